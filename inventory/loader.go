@@ -1,0 +1,152 @@
+package inventory
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Listing names one read of a scan.
+type Listing struct {
+	Kind  *Kind
+	Place string // empty for the whole account
+	// Key tells listings of one kind and place apart, such as the instances of each scale set.
+	Key string
+}
+
+// Gap is a listing that was not read. What it would have returned is unknown, not absent.
+type Gap struct {
+	Listing
+	Err error // nil when the user skipped the kind
+}
+
+func (g Gap) String() string {
+	what := g.Kind.Name
+	if g.Place != "" {
+		what += " in " + g.Place
+	}
+	if g.Err == nil {
+		return what + " was not checked (--skip-kind)"
+	}
+	return what + " could not be read: " + g.Err.Error()
+}
+
+// Progress is the state of a running scan.
+type Progress struct {
+	Done, Total int // listings; Total grows as the scan follows references
+	Gaps        []Gap
+	// ThrottledUntil is in the future while the cloud makes the scan wait.
+	ThrottledUntil time.Time
+	// Snapshots are partial, and their verdicts may still change.
+	Snapshots []*Snapshot
+}
+
+const (
+	concurrentListings = 64
+	progressInterval   = 200 * time.Millisecond
+)
+
+// Loader runs a scan's listings concurrently and gathers their items and gaps.
+type Loader[T any] struct {
+	ctx     context.Context
+	skip    Skipped
+	slots   chan struct{}
+	running sync.WaitGroup
+
+	mu       sync.Mutex // guards the rest
+	asked    map[Listing]bool
+	items    []T
+	progress Progress
+}
+
+// NewLoader returns a loader whose listings run under ctx.
+func NewLoader[T any](ctx context.Context, skip Skipped) *Loader[T] {
+	l := &Loader[T]{skip: skip, slots: make(chan struct{}, concurrentListings), asked: map[Listing]bool{}}
+	l.ctx = WithThrottleNotice(ctx, func(until time.Time) {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.progress.ThrottledUntil = until
+	})
+	return l
+}
+
+// Go starts a listing unless it has been asked for before, and reports whether it did.
+// read may call Go. What it returns along with an error is kept.
+func (l *Loader[T]) Go(listing Listing, read func(context.Context) ([]T, error)) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.asked[listing] {
+		return false
+	}
+	l.asked[listing] = true
+	if l.skip.Has(listing.Kind) {
+		l.progress.Gaps = append(l.progress.Gaps, Gap{Listing: listing})
+		return false
+	}
+	l.progress.Total++
+	l.running.Go(func() {
+		l.slots <- struct{}{}
+		items, err := read(l.ctx)
+		<-l.slots
+
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.progress.Done++
+		l.items = append(l.items, items...)
+		if err != nil {
+			l.progress.Gaps = append(l.progress.Gaps, Gap{listing, err})
+		}
+	})
+	return true
+}
+
+// Wait returns all items and gaps so far, once no listing is running. Meanwhile it calls
+// report, if that is set, with the snapshots that assemble makes of what has arrived.
+// Go may be called again afterwards.
+func (l *Loader[T]) Wait(report func(Progress), assemble func([]T, []Gap) []*Snapshot) ([]T, []Gap) {
+	idle := make(chan struct{})
+	go func() {
+		l.running.Wait()
+		close(idle)
+	}()
+	for {
+		var tick <-chan time.Time
+		if report != nil {
+			items, progress := l.state()
+			progress.Snapshots = assemble(items, progress.Gaps)
+			for _, s := range progress.Snapshots {
+				s.Partial = true
+			}
+			report(progress)
+			tick = time.After(progressInterval)
+		}
+		select {
+		case <-idle:
+			items, progress := l.state()
+			return items, progress.Gaps
+		case <-tick:
+		}
+	}
+}
+
+func (l *Loader[T]) state() ([]T, Progress) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	progress := l.progress
+	progress.Gaps = slices.SortedFunc(slices.Values(progress.Gaps), func(a, b Gap) int {
+		return cmp.Or(cmp.Compare(a.Kind.Name, b.Kind.Name), cmp.Compare(a.Place, b.Place), cmp.Compare(a.Key, b.Key))
+	})
+	return slices.Clone(l.items), progress
+}
+
+// FirstFailure returns an error that describes the first failed listing among gaps, or nil.
+func FirstFailure(gaps []Gap) error {
+	for _, gap := range gaps {
+		if gap.Err != nil {
+			return &Error{Class: AsError(gap.Err).Class, Message: gap.String(), Cause: gap.Err}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,73 @@
+package inventory
+
+import (
+	"slices"
+	"strings"
+)
+
+// Remembered is what an earlier run recorded about a resource. Deleting destroys evidence:
+// once a server is gone, only this ties its volumes to the cluster.
+type Remembered struct {
+	Cluster Cluster
+	// Resource has the identity, place, verdict and evidence of that time. Its Kind has only a Name.
+	Resource *Resource
+	Gone     bool
+}
+
+// Recall gives resources their remembered verdicts where today's evidence is weaker.
+// Today's facts win: a resource stays as it was judged if it is another incarnation, if its
+// marks have changed, if it is known to be shared, or if someone else now uses it.
+func Recall(resources []*Resource, memory []Remembered) {
+	if len(memory) == 0 {
+		return
+	}
+	g := NewGraph(withStubs(resources))
+	recalled := map[ID]Remembered{}
+	for _, m := range memory {
+		then, now := m.Resource, g.Get(m.Resource.ID)
+		if !m.Gone && now != nil && now.Verdict != Shared && now.Kind.Name == then.Kind.Name &&
+			then.Incarnation != "" && now.Incarnation == then.Incarnation && now.Seal == then.Seal {
+			recalled[now.ID] = m
+		}
+	}
+
+	var dropIfUsedByStranger func(r *Resource)
+	dropIfUsedByStranger = func(r *Resource) {
+		stranger := func(user *Resource) bool {
+			_, ours := recalled[user.ID]
+			return !ours && !user.Verdict.Deletable()
+		}
+		if _, ok := recalled[r.ID]; ok && slices.ContainsFunc(g.Blockers(r.ID), stranger) {
+			delete(recalled, r.ID)
+			for _, used := range g.Blocks(r.ID) {
+				dropIfUsedByStranger(used)
+			}
+		}
+	}
+	for _, r := range resources {
+		dropIfUsedByStranger(r)
+	}
+
+	for id, m := range recalled {
+		then, now := m.Resource, g.Get(id)
+		idle := len(g.Blockers(id)) == 0
+		if now.Verdict < then.Verdict {
+			now.Judge(then.Verdict, m.Evidence())
+			now.PartOf = then.PartOf
+		}
+		if idle && now.Pool == "" {
+			now.Pool = then.Pool
+		}
+		// A root volume that was put to another use may hold data by now.
+		if idle && !then.Data {
+			now.Data, now.Role = false, then.Role
+		}
+	}
+}
+
+const recordedBy = "an earlier run recorded: "
+
+// Evidence words the remembered evidence for today.
+func (m Remembered) Evidence() string {
+	return recordedBy + strings.TrimPrefix(m.Resource.Evidence, recordedBy)
+}

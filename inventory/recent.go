@@ -1,0 +1,60 @@
+package inventory
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// Recent shares reads between workers, so that two hundred guards cost one listing.
+// The zero value is ready.
+type Recent[T any] struct {
+	mu    sync.Mutex
+	reads map[string]*recentRead[T]
+}
+
+type recentRead[T any] struct {
+	began time.Time
+	done  chan struct{} // closed once the rest is set
+	value T
+	err   error
+}
+
+// Get returns the value for key from a read that began after since, and when that read began.
+// One read of a key runs at a time. A failed read is shared with nobody.
+func (c *Recent[T]) Get(ctx context.Context, key string, since time.Time, read func(context.Context) (T, error)) (T, time.Time, error) {
+	var outdated *recentRead[T]
+	for {
+		r, mine := c.claim(key, outdated)
+		if mine {
+			r.value, r.err = read(ctx)
+			close(r.done)
+			return r.value, r.began, r.err
+		}
+		select {
+		case <-ctx.Done():
+			var none T
+			return none, time.Time{}, &Error{Class: Transient, Message: "the read was interrupted", Cause: ctx.Err()}
+		case <-r.done:
+		}
+		if r.err == nil && r.began.After(since) {
+			return r.value, r.began, nil
+		}
+		outdated = r
+	}
+}
+
+// claim returns the latest read of key, or a new one for the caller to make if that is outdated.
+func (c *Recent[T]) claim(key string, outdated *recentRead[T]) (r *recentRead[T], mine bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if latest := c.reads[key]; latest != outdated {
+		return latest, false
+	}
+	if c.reads == nil {
+		c.reads = map[string]*recentRead[T]{}
+	}
+	r = &recentRead[T]{began: time.Now(), done: make(chan struct{})}
+	c.reads[key] = r
+	return r, true
+}

@@ -1,0 +1,182 @@
+package inventory
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// Snapshot is one cluster at one moment: its resources, and the others that bear on them.
+type Snapshot struct {
+	*Graph
+	Cluster Cluster
+	Gaps    []Gap
+	// Partial marks an early view of a scan that is still running. No run starts from one.
+	Partial bool
+}
+
+// NewSnapshot takes judged resources, which it may change, and keeps those that bear on the
+// cluster. What the cluster uses or lives in becomes shared, what holds something of its stays
+// as foreign, and protection spreads to contents and parts.
+func NewSnapshot(cluster Cluster, resources []*Resource, gaps []Gap) *Snapshot {
+	all := NewGraph(withStubs(resources))
+	spreadProtection(all)
+	for _, r := range all.Resources() {
+		if r.Verdict.Deletable() {
+			shareWhatItUses(all, r)
+		}
+	}
+
+	var kept []*Resource
+	for _, r := range all.Resources() {
+		if r.Verdict == Foreign {
+			i := slices.IndexFunc(all.Blocks(r.ID), func(held *Resource) bool { return mayChange(all, held) })
+			if i < 0 {
+				continue
+			}
+			r.Evidence = cmp.Or(r.Evidence, "nothing marks it as the cluster's, and it "+Relation(r, all.Blocks(r.ID)[i]))
+		}
+		kept = append(kept, r)
+	}
+	slices.SortFunc(kept, func(a, b *Resource) int {
+		if a.Kind.Name != b.Kind.Name {
+			return cmp.Compare(a.Kind.Name, b.Kind.Name)
+		}
+		if a.Name != b.Name {
+			return cmp.Compare(a.Name, b.Name)
+		}
+		return cmp.Compare(a.ID, b.ID)
+	})
+	return &Snapshot{Graph: NewGraph(kept), Cluster: cluster, Gaps: gaps}
+}
+
+// Relation says how blocker holds blocked, such as "uses subnet eastus".
+func Relation(blocker, blocked *Resource) string {
+	if blocker.Parent == blocked.ID {
+		return "lies in " + blocked.String()
+	}
+	return "uses " + blocked.String()
+}
+
+// withStubs adds the holders that no listing returned, so that no edge to them is lost.
+func withStubs(resources []*Resource) []*Resource {
+	known := make(map[ID]bool, len(resources))
+	for _, r := range resources {
+		known[r.ID] = true
+	}
+	all := slices.Clip(resources)
+	for _, r := range resources {
+		for _, id := range r.UsedBy {
+			if !known[id] {
+				known[id] = true
+				all = append(all, Stub(id))
+			}
+		}
+	}
+	return all
+}
+
+// mayChange reports whether a plan could delete r, or detach something of the cluster's from it.
+func mayChange(g *Graph, r *Resource) bool {
+	return r.Verdict.Deletable() || slices.ContainsFunc(r.Associations, func(a Association) bool {
+		target := g.Get(a.Target)
+		return target != nil && target.Verdict.Deletable()
+	})
+}
+
+func shareWhatItUses(g *Graph, user *Resource) {
+	for _, used := range g.Blocks(user.ID) {
+		for holder := user; used != nil && used.Verdict == Foreign; holder, used = used, g.Get(used.Parent) {
+			used.Judge(Shared, "nothing marks it as the cluster's, but "+holder.String()+" "+relationVerb(holder, used))
+		}
+	}
+}
+
+func relationVerb(blocker, blocked *Resource) string {
+	if blocker.Parent == blocked.ID {
+		return "lies in it"
+	}
+	return "uses it"
+}
+
+func spreadProtection(g *Graph) {
+	var cover func(r *Resource, reason string)
+	cover = func(r *Resource, reason string) {
+		covered := slices.Clone(g.Parts(r.ID))
+		for _, blocker := range g.Blockers(r.ID) {
+			if blocker.Parent == r.ID {
+				covered = append(covered, blocker)
+			}
+		}
+		for _, c := range covered {
+			if c.Protection == "" {
+				c.Protection = reason
+				cover(c, reason)
+			}
+		}
+	}
+	sources := slices.DeleteFunc(slices.Clone(g.Resources()), func(r *Resource) bool { return r.Protection == "" })
+	for _, r := range sources {
+		cover(r, InheritedProtection(r))
+	}
+}
+
+// InheritedProtection words the protection that the contents and parts of r get from it.
+func InheritedProtection(r *Resource) string { return r.String() + " is " + r.Protection }
+
+// Exists reports whether anything of the cluster is left.
+func (s *Snapshot) Exists() bool {
+	return slices.ContainsFunc(s.Resources(), func(r *Resource) bool { return r.Verdict.Deletable() })
+}
+
+// Unreadable reports whether a listing failed. One that the user skipped does not count.
+func (s *Snapshot) Unreadable() bool {
+	return slices.ContainsFunc(s.Gaps, func(g Gap) bool { return g.Err != nil })
+}
+
+// Created returns when the oldest and the newest owned resource were made; zero when none says.
+func (s *Snapshot) Created() (oldest, newest time.Time) {
+	for _, r := range s.Resources() {
+		if r.Verdict != Owned || r.Created.IsZero() {
+			continue
+		}
+		if oldest.IsZero() || r.Created.Before(oldest) {
+			oldest = r.Created
+		}
+		if r.Created.After(newest) {
+			newest = r.Created
+		}
+	}
+	return oldest, newest
+}
+
+// FailureDomains returns the zones that the control plane spans, sorted.
+func (s *Snapshot) FailureDomains() []string {
+	var zones []string
+	for _, r := range s.Resources() {
+		if r.Verdict == Owned && r.Role == RoleControlPlane && r.Kind.Machine {
+			zones = append(zones, r.Zones...)
+		}
+	}
+	slices.Sort(zones)
+	return slices.Compact(zones)
+}
+
+// Summary counts the cluster's resources.
+func (s *Snapshot) Summary() Summary {
+	summary := Summary{Cluster: s.Cluster, Counted: true}
+	summary.Created, _ = s.Created()
+	for _, r := range s.Resources() {
+		if !r.Verdict.Deletable() {
+			continue
+		}
+		summary.Resources++
+		if r.Kind.Machine {
+			summary.Machines++
+		}
+		if summary.Location == "" || summary.Location == "global" {
+			summary.Location = r.Location
+		}
+	}
+	return summary
+}

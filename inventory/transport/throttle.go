@@ -1,0 +1,81 @@
+package transport
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"unmoor/inventory"
+)
+
+const (
+	firstPause   = 500 * time.Millisecond
+	longestPause = 30 * time.Second
+)
+
+// throttle is the pause that every request of a Gate shares after a 429.
+type throttle struct {
+	mu     sync.Mutex
+	struck time.Time
+	until  time.Time
+	pause  time.Duration // the last one chosen without a Retry-After
+}
+
+// strike notes that a request sent at sent was throttled.
+func (t *throttle) strike(sent time.Time, retryAfter time.Duration) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	now := time.Now()
+	switch {
+	case t.pause > 0 && !sent.After(t.struck):
+		// It was already under way at the last strike, so it says nothing new.
+	case t.pause > 0 && sent.Sub(t.until) < firstPause:
+		t.pause, t.struck = min(2*t.pause, longestPause), now
+	default:
+		t.pause, t.struck = firstPause, now
+	}
+	if until := now.Add(cmp.Or(retryAfter, t.pause)); until.After(t.until) {
+		t.until = until
+	}
+}
+
+// wait returns once no pause is in force and ctx is still live.
+func (t *throttle) wait(ctx context.Context, req *http.Request) error {
+	for ctx.Err() == nil {
+		t.mu.Lock()
+		until := t.until
+		t.mu.Unlock()
+		if !time.Now().Before(until) {
+			return nil
+		}
+		inventory.NoticeThrottle(req.Context(), until)
+		if err := sleep(ctx, time.Until(until)); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// RetryAfter returns the wait that a reply asks for, or zero.
+func RetryAfter(header http.Header) time.Duration {
+	value := header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if at, err := http.ParseTime(value); err == nil {
+		return max(time.Until(at), 0)
+	}
+	return 0
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(d):
+		return nil
+	}
+}
