@@ -161,3 +161,6 @@ func KeepTag(tags []Tag) string {
 func Stub(id ID) *Resource {
 	return &Resource{ID: id, Ref: string(id), Kind: Unread, Name: string(id), Role: RoleOther}
 }
+
+// Restorable reports whether the resource can be made again after it is deleted.
+func (r *Resource) Restorable() bool { return r.Kind.Restorable && !r.Data && len(r.Raw) > 0 }

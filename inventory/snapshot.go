@@ -87,12 +87,13 @@ func mayChange(g *Graph, r *Resource) bool {
 func shareWhatItUses(g *Graph, user *Resource) {
 	for _, used := range g.Blocks(user.ID) {
 		for holder := user; used != nil && used.Verdict == Foreign; holder, used = used, g.Get(used.Parent) {
-			used.Judge(Shared, "nothing marks it as the cluster's, but "+holder.String()+" "+relationVerb(holder, used))
+			used.Judge(Shared, "nothing marks it as the cluster's, but "+holder.String()+" "+RelationVerb(holder, used))
 		}
 	}
 }
 
-func relationVerb(blocker, blocked *Resource) string {
+// RelationVerb says how blocker holds blocked: "uses it" or "lies in it".
+func RelationVerb(blocker, blocked *Resource) string {
 	if blocker.Parent == blocked.ID {
 		return "lies in it"
 	}

@@ -1,0 +1,83 @@
+package deleter
+
+import (
+	"fmt"
+	"slices"
+
+	"unmoor/inventory"
+)
+
+// Warnings returns what the user should know before confirming.
+func (p *Plan) Warnings() []string {
+	if p.Undoes != "" {
+		return p.caveats()
+	}
+	var warnings []string
+	running := 0
+	for _, r := range p.Targets() {
+		if r.Kind.Machine && r.Running {
+			running++
+		}
+	}
+	switch {
+	case running == 1:
+		warnings = append(warnings, "1 machine is running and will not be drained")
+	case running > 1:
+		warnings = append(warnings, fmt.Sprintf("%d machines are running and will not be drained", running))
+	}
+	if c := p.Snapshot.Cluster; c.Installer == inventory.ClusterAPI && len(p.Steps) > 0 {
+		warnings = append(warnings, "If its management cluster still runs, pause it first (spec.paused: true on the Cluster), or it will create these again")
+	}
+	return warnings
+}
+
+func (p *Plan) caveats() []string {
+	var caveats []string
+	for _, r := range p.Targets() {
+		if r.Kind.Caveat != "" && !slices.Contains(caveats, r.Kind.Caveat) {
+			caveats = append(caveats, r.Kind.Caveat)
+		}
+	}
+	return caveats
+}
+
+// Hints returns the flags that would make the plan delete more.
+func (p *Plan) Hints() []string {
+	var hints []string
+	for _, hint := range [][2]string{
+		{"data", "Data stays; --include data deletes it too"},
+		{"likely", "What is only likely the cluster's stays; check its evidence, then add --include likely"},
+		{"data,likely", "Data that is only likely the cluster's stays; check its evidence, then add --include data,likely"},
+	} {
+		if slices.ContainsFunc(p.Stays, func(n Note) bool { return includeValue(n.Resource) == hint[0] }) {
+			hints = append(hints, hint[1])
+		}
+	}
+	if p.Undoes == "" && p.DetachHelps() {
+		hints = append(hints, "A subnet that stays holds some of it; --detach removes just those associations")
+	}
+	return hints
+}
+
+// Next returns what the user can do now, most pressing first.
+func (r *Report) Next() []string {
+	var next []string
+	if len(r.Recreated) > 0 || r.Regrown() {
+		next = append(next, "Something is still running this cluster. Pause its controller or autoscaler, then run again")
+	}
+	if len(r.Failed)+len(r.Unfinished)+len(r.Skipped) > 0 {
+		next = append(next, "Run the same command again to finish")
+	}
+	next = append(next, r.Plan.Hints()...)
+	if r.Plan.Undoes != "" {
+		return next
+	}
+	cluster := r.Plan.Snapshot.Cluster
+	if cluster.Installer == inventory.KOps && r.After != nil && r.Outcome <= OutcomeHeld && r.Plan.Whole() && r.After.Summary().Machines == 0 {
+		next = append(next, "Remove it from the state store: "+inventory.Command("kops", "delete", "cluster", "--name", cluster.Name, "--unregister", "--yes"))
+	}
+	if len(r.Relinked) > 0 || slices.ContainsFunc(r.Done, (*inventory.Resource).Restorable) {
+		next = append(next, "To bring back what holds no data and is not a machine: unmoor restore "+r.RunID)
+	}
+	return next
+}

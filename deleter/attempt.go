@@ -1,0 +1,142 @@
+package deleter
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"unmoor/inventory"
+)
+
+// result is what a worker found out about a task. With every field empty, the step is done.
+type result struct {
+	task    *task
+	refused *refusal
+	// busy says why the step cannot be sent yet.
+	busy string
+	// operation is still running; trouble says why it could not be watched just now.
+	operation inventory.Operation
+	trouble   string
+	err       error
+	// sent says that a request may have reached the cloud.
+	sent bool
+	// partial says that the request was for a leftover of the step, so more may remain.
+	partial bool
+}
+
+// attempt checks the guards of tasks that share a job, an action and a batch, and sends one
+// request for those that pass. It reads under admission, and so gives way to a pause at once.
+func attempt(ctx, admission context.Context, tasks []*task, since time.Time) []result {
+	job, action := tasks[0].job, tasks[0].step.Action
+	results := make([]result, len(tasks))
+	for i, t := range tasks {
+		results[i].task = t
+	}
+	vet := vetRemovals
+	if action == inventory.Create || action == inventory.Attach {
+		vet = vetAdditions
+	}
+	change, checked := vet(admission, job, results, since)
+	if len(change.Resources) == 0 {
+		return results
+	}
+
+	fresh, cancel := context.WithDeadline(admission, checked.Add(maxGuardAge))
+	defer cancel()
+	operation, err := job.cloud.Start(inventory.WithAdmission(ctx, fresh), change)
+	if action == inventory.Delete && len(change.Resources) > 1 && inventory.IsGone(err) {
+		// One of the batch has vanished, which says nothing about the others.
+		err = &inventory.Error{Class: inventory.Transient, Message: err.Error()}
+	}
+	for i := range results {
+		if r := &results[i]; r.sent {
+			r.operation, r.err, r.sent = operation, err, !errors.Is(err, inventory.ErrNotSent)
+		}
+	}
+	return results
+}
+
+// vetRemovals returns the change for the steps that pass their guards, and marks those as sent.
+func vetRemovals(ctx context.Context, job *job, results []result, since time.Time) (inventory.Change, time.Time) {
+	var wanted []*inventory.Resource
+	for _, r := range results {
+		wanted = slices.Concat(wanted, r.task.step.Members(), r.task.step.guarded)
+	}
+	seen, err := job.cloud.Look(ctx, wanted, since)
+
+	var change inventory.Change
+	for i := range results {
+		r, step := &results[i], results[i].task.step
+		if err != nil {
+			r.err = checkFailed(ctx, err)
+			continue
+		}
+		// If the step's own resource has vanished, what it would have taken along still has to go.
+		members := step.Members()
+		first := slices.IndexFunc(members, func(m *inventory.Resource) bool { return seen.Found[m.ID] != nil })
+		if first < 0 {
+			continue
+		}
+		target := seen.Found[members[first].ID]
+		associations := slices.DeleteFunc(slices.Clone(step.Associations), func(a inventory.Association) bool {
+			return !slices.Contains(target.Associations, a)
+		})
+		if step.Action == inventory.Detach && len(associations) == 0 {
+			continue
+		}
+		if r.refused = checkGuards(job.plan, step, seen.Found); r.refused != nil {
+			continue
+		}
+		if r.busy = target.Busy; r.busy == "" {
+			r.sent, r.partial = true, first > 0
+			change = inventory.Change{Action: step.Action, Resources: append(change.Resources, target), Associations: associations}
+		}
+	}
+	return change, seen.At
+}
+
+// vetAdditions returns the change for the steps that are still needed, and marks those as sent.
+func vetAdditions(ctx context.Context, job *job, results []result, _ time.Time) (inventory.Change, time.Time) {
+	var change inventory.Change
+	checked := time.Now()
+	for i := range results {
+		r, step := &results[i], results[i].task.step
+		switch finding, err := job.cloud.Probe(ctx, step.change()); {
+		case err != nil:
+			r.err = checkFailed(ctx, err)
+		case finding.Conflict != "":
+			r.refused = &refusal{reason: finding.Conflict}
+		case !finding.InPlace:
+			r.sent = true
+			change = inventory.Change{Action: step.Action, Resources: append(change.Resources, step.Resource), Associations: step.Associations}
+		}
+	}
+	return change, checked
+}
+
+func (s *Step) change() inventory.Change {
+	return inventory.Change{Action: s.Action, Resources: []*inventory.Resource{s.Resource}, Associations: s.Associations}
+}
+
+// checkFailed words a failed guard read, which must never pass for "gone".
+func checkFailed(admission context.Context, err error) error {
+	if admission.Err() != nil {
+		return &inventory.Error{Class: inventory.Transient, Message: "interrupted", Cause: inventory.ErrNotSent}
+	}
+	failure := &inventory.Error{Message: "its guards could not be checked: " + err.Error()}
+	if inventory.AsError(err).Class == inventory.Transient {
+		failure.Class = inventory.Transient
+	}
+	return failure
+}
+
+// watch looks once at a task's operation.
+func watch(ctx context.Context, t *task, operation inventory.Operation, partial bool) result {
+	status, err := operation.Poll(ctx)
+	r := result{task: t, err: err, trouble: status.Trouble, sent: true, partial: partial}
+	if err == nil && !status.Done {
+		r.operation = operation
+	}
+	return r
+}

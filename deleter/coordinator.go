@@ -1,0 +1,198 @@
+package deleter
+
+import (
+	"context"
+	"time"
+
+	"unmoor/inventory"
+)
+
+const (
+	// reusableRead is the age up to which a read is reused for guards. The rest of
+	// maxGuardAge is left for the write to queue behind the rate limit.
+	reusableRead = 3 * time.Second
+	// stopGrace is how long a write that has left may take to be answered once the run is ending.
+	stopGrace = 2 * time.Second
+)
+
+// coordinator schedules the tasks of one run. Only its goroutine touches tasks' changing
+// fields; a worker lives for one attempt or one poll, so waiting on the cloud holds none.
+type coordinator struct {
+	run   *Run
+	tasks []*task
+
+	ready    taskQueue // free to start, longest chain first
+	sleeping taskQueue // until their next poll or retry
+	polls    []*task   // due, and waiting for a worker
+	// lanes has an entry for each lane in use, with the tasks that wait for it.
+	lanes map[string][]*task
+
+	parallel, workers int
+	results           chan []result
+	notices           *mailbox[throttleNotice]
+	paused            bool
+}
+
+type throttleNotice struct {
+	task  *task
+	until time.Time
+}
+
+func newCoordinator(run *Run, jobs []*job, parallel int) *coordinator {
+	c := &coordinator{
+		run: run, parallel: parallel,
+		lanes: map[string][]*task{}, results: make(chan []result), notices: newMailbox[throttleNotice](),
+	}
+	c.ready.before = func(a, b *task) bool {
+		return a.step.remaining > b.step.remaining || a.step.remaining == b.step.remaining && a.index < b.index
+	}
+	c.sleeping.before = func(a, b *task) bool { return a.due.Before(b.due) }
+	for _, j := range jobs {
+		for _, t := range j.tasks {
+			t.index = len(c.tasks)
+			c.tasks = append(c.tasks, t)
+			if t.pending == 0 {
+				c.ready.push(t)
+			}
+		}
+	}
+	return c
+}
+
+// work returns once nothing more can be done, or ctx has ended, and no worker is left.
+func (c *coordinator) work(ctx context.Context) {
+	writes, abandonWrites := context.WithCancel(context.WithoutCancel(ctx))
+	defer abandonWrites()
+
+	for ctx.Err() == nil {
+		c.dispatch(ctx, writes)
+		if c.workers+c.ready.Len()+c.sleeping.Len() == 0 {
+			return
+		}
+		var alarm <-chan time.Time
+		if c.sleeping.Len() > 0 {
+			alarm = time.After(time.Until(c.sleeping.peek().due))
+		}
+		select {
+		case results := <-c.results:
+			c.collect(results)
+		case <-c.run.commands.filled:
+			c.obey()
+		case <-c.notices.filled:
+			c.showThrottling()
+		case <-alarm:
+		case <-ctx.Done():
+		}
+	}
+
+	c.run.announce(Stopping)
+	defer time.AfterFunc(stopGrace, abandonWrites).Stop()
+	for c.workers > 0 {
+		c.collect(<-c.results)
+	}
+}
+
+// dispatch gives every free worker something to do. Polls go first: they may free other steps.
+func (c *coordinator) dispatch(reads, writes context.Context) {
+	for now := time.Now(); c.sleeping.Len() > 0 && !c.sleeping.peek().due.After(now); {
+		if t := c.sleeping.pop(); t.operation != nil {
+			c.polls = append(c.polls, t)
+		} else {
+			c.ready.push(t)
+		}
+	}
+	for ; len(c.polls) > 0 && c.workers < c.parallel; c.polls = c.polls[1:] {
+		t, operation, partial := c.polls[0], c.polls[0].operation, c.polls[0].partial
+		c.spawn(func() []result { return []result{watch(c.noticing(reads, t), t, operation, partial)} })
+	}
+	admission := c.run.admission()
+	for admission.Err() == nil && c.ready.Len() > 0 && c.workers < c.parallel {
+		t := c.ready.pop()
+		if !c.claimLane(t) {
+			continue
+		}
+		batch, since := c.batchWith(t)
+		c.spawn(func() []result { return attempt(c.noticing(writes, t), c.noticing(admission, t), batch, since) })
+	}
+}
+
+// batchWith returns t and the ready tasks that can share its request, and how fresh their guards must be.
+func (c *coordinator) batchWith(t *task) (batch []*task, since time.Time) {
+	batch = []*task{t}
+	if key := t.step.Resource.Batch; key != "" {
+		batch = append(batch, c.ready.extract(func(other *task) bool { return other.job == t.job && other.step.Resource.Batch == key })...)
+	}
+	since = time.Now().Add(-reusableRead)
+	for _, member := range batch {
+		if member.since.After(since) {
+			since = member.since
+		}
+	}
+	return batch, since
+}
+
+func (c *coordinator) spawn(work func() []result) {
+	c.workers++
+	go func() { c.results <- work() }()
+}
+
+func (c *coordinator) collect(results []result) {
+	c.workers--
+	c.showThrottling() // before the results, which outdate it
+	for _, r := range results {
+		c.apply(r)
+	}
+}
+
+// claimLane reports whether t's lane is free. If not, t waits in it.
+func (c *coordinator) claimLane(t *task) bool {
+	lane := t.step.Resource.Lane
+	if lane == "" {
+		return true
+	}
+	if queue, inUse := c.lanes[lane]; inUse {
+		c.lanes[lane] = append(queue, t)
+		return false
+	}
+	c.lanes[lane] = nil
+	return true
+}
+
+func (c *coordinator) leaveLane(t *task) {
+	lane := t.step.Resource.Lane
+	for _, next := range c.lanes[lane] {
+		next.since = time.Now()
+		c.ready.push(next)
+	}
+	delete(c.lanes, lane)
+}
+
+func (c *coordinator) obey() {
+	for _, command := range c.run.commands.drain() {
+		switch {
+		case command == pause && !c.paused:
+			c.paused = true
+			c.run.announce(Paused)
+		case command == resume && c.paused:
+			c.paused = false
+			c.run.announce(Running)
+		case command == retryFailed:
+			c.retryFailed()
+		}
+	}
+}
+
+func (c *coordinator) noticing(ctx context.Context, t *task) context.Context {
+	return inventory.WithThrottleNotice(ctx, func(until time.Time) { c.notices.put(throttleNotice{t, until}) })
+}
+
+func (c *coordinator) showThrottling() {
+	const reason = "the cloud is throttling requests"
+	for _, notice := range c.notices.drain() {
+		if t := notice.task; t.operation != nil {
+			c.enter(t, Working, reason, time.Time{})
+		} else {
+			c.enter(t, Retrying, reason, notice.until)
+		}
+	}
+}

@@ -1,0 +1,89 @@
+package deleter
+
+import (
+	"sync"
+	"time"
+
+	"unmoor/deleter/record"
+)
+
+// State is where a step stands.
+type State string
+
+// The states. A step begins as Waiting; the last five are final, unless a failed step is retried.
+const (
+	Waiting  State = "waiting"  // for other steps, its lane or a worker
+	Working  State = "working"  // the cloud has accepted the request
+	Retrying State = "retrying" // the event says why, and until when it waits
+	Done     State = record.StateDone
+	Held     State = record.StateHeld
+	Failed   State = "failed"
+	// Unfinished means that the run ended while the cloud may still have been working on the step.
+	Unfinished State = "unfinished"
+	// Skipped means that the run ended before the step began.
+	Skipped State = record.StateSkipped
+)
+
+// Settled reports whether the run has nothing more to do for a step in this state.
+func (s State) Settled() bool { return s != Waiting && s != Working && s != Retrying }
+
+// Phase is where a run stands.
+type Phase string
+
+// The phases.
+const (
+	Running    Phase = "running"
+	Paused     Phase = "paused"
+	Stopping   Phase = "stopping"
+	Rescanning Phase = "rescanning"
+)
+
+// Event is a StepEvent or a PhaseEvent.
+type Event interface{ event() }
+
+// StepEvent reports a step's new state, or a new reason for its state.
+type StepEvent struct {
+	At     time.Time
+	Plan   *Plan
+	Step   *Step
+	State  State
+	Reason string
+	Until  time.Time // when a Retrying step is next tried
+}
+
+// PhaseEvent reports a run's new phase.
+type PhaseEvent struct {
+	At    time.Time
+	Phase Phase
+}
+
+func (StepEvent) event()  {}
+func (PhaseEvent) event() {}
+
+// mailbox is a queue without a bound, so that a slow reader never slows the writer.
+type mailbox[T any] struct {
+	mu    sync.Mutex
+	items []T
+	// filled has a token whenever items may be non-empty.
+	filled chan struct{}
+}
+
+func newMailbox[T any]() *mailbox[T] { return &mailbox[T]{filled: make(chan struct{}, 1)} }
+
+func (m *mailbox[T]) put(item T) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.items = append(m.items, item)
+	select {
+	case m.filled <- struct{}{}:
+	default:
+	}
+}
+
+func (m *mailbox[T]) drain() []T {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	items := m.items
+	m.items = nil
+	return items
+}

@@ -1,0 +1,166 @@
+package deleter
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"unmoor/deleter/record"
+	"unmoor/inventory"
+)
+
+// Wanted is a cluster as the user names it.
+type Wanted struct {
+	Name      string // or namespace/name
+	Installer inventory.Installer
+	Group     string
+}
+
+// NotFoundError is a name that no cluster in scope has.
+type NotFoundError struct {
+	Name string
+	// FinishedBy is the run that deleted a cluster of this name, if any.
+	FinishedBy string
+	Nearest    []string
+}
+
+func (e *NotFoundError) Error() string {
+	switch {
+	case e.FinishedBy != "":
+		return fmt.Sprintf("nothing is left of %s; run %s deleted it", e.Name, e.FinishedBy)
+	case len(e.Nearest) > 0:
+		return fmt.Sprintf("there is no cluster %q; the nearest are: %s", e.Name, strings.Join(e.Nearest, ", "))
+	}
+	return fmt.Sprintf("there is no cluster %q; `unmoor clusters` lists those that these credentials can see", e.Name)
+}
+
+func (e *NotFoundError) Unwrap() error { return inventory.ErrUsage }
+
+// AmbiguousError is a name that several clusters have.
+type AmbiguousError struct{ Choices []inventory.Cluster }
+
+func (e *AmbiguousError) Error() string {
+	return fmt.Sprintf("%d clusters are named %s", len(e.Choices), e.Choices[0].Name)
+}
+
+func (e *AmbiguousError) Unwrap() error { return inventory.ErrUsage }
+
+// Find scans the accounts in scope for the one cluster that is wanted. problems are the accounts
+// that could not be searched, any of which might hold another cluster of that name.
+func (e *Engine) Find(ctx context.Context, scope inventory.Scope, wanted Wanted) (snapshot *inventory.Snapshot, problems []error, err error) {
+	query := inventory.Query{Name: wanted.Name, Installer: wanted.Installer, Group: wanted.Group}
+	if namespace, name, qualified := strings.Cut(wanted.Name, "/"); qualified {
+		query.Namespace, query.Name = namespace, name
+	}
+	if query.Name == "" {
+		return nil, nil, inventory.Usage("the cluster's name is empty", "")
+	}
+	found, runs := newMailbox[*inventory.Snapshot](), newMailbox[*record.Run]()
+	problems = e.eachCloud(ctx, scope, func(cloud inventory.Cloud) error {
+		snapshots, history, err := e.scan(ctx, cloud, query)
+		for _, s := range snapshots {
+			found.put(s)
+		}
+		for _, run := range history {
+			runs.put(run)
+		}
+		return err
+	})
+
+	switch snapshots := found.drain(); {
+	case len(snapshots) == 1:
+		// A managed cluster of the same name is no rival: unmoor could not delete it.
+		return snapshots[0], slices.DeleteFunc(problems, func(err error) bool { return errors.Is(err, inventory.ErrManaged) }), nil
+	case len(snapshots) > 1:
+		return nil, problems, ambiguous(snapshots)
+	case len(problems) > 0:
+		return nil, nil, errors.Join(problems...)
+	}
+	missing := &NotFoundError{Name: wanted.Name}
+	for _, run := range runs.drain() {
+		if c := run.Cluster; run.Undoes == "" && (query.Group == "" || run.Mentions(query.Group)) &&
+			cmp.Or(query.Namespace, c.Namespace) == c.Namespace && cmp.Or(query.Installer, c.Installer) == c.Installer {
+			missing.FinishedBy = run.ID
+		}
+	}
+	if missing.FinishedBy == "" {
+		rows, _ := e.Clusters(ctx, scope, nil)
+		missing.Nearest = nearest(wanted.Name, rows)
+	}
+	return nil, nil, missing
+}
+
+// Scan loads a cluster that Clusters or Find has returned. If nothing is left of it, the snapshot is empty.
+// progress, if set, gets at most one partial snapshot at a time.
+func (e *Engine) Scan(ctx context.Context, cluster inventory.Cluster, progress func(inventory.Progress)) (*inventory.Snapshot, error) {
+	cloud, err := e.cloud(cluster.Account)
+	if err != nil {
+		return nil, err
+	}
+	query := inventory.Query{Name: cluster.Name, Installer: cluster.Installer, Namespace: cluster.Namespace, Group: cluster.Group}
+	if progress != nil {
+		query.Progress = func(p inventory.Progress) {
+			if len(p.Snapshots) > 1 {
+				p.Snapshots = nil
+			}
+			progress(p)
+		}
+	}
+	switch snapshots, _, err := e.scan(ctx, cloud, query); {
+	case err != nil && !errors.Is(err, inventory.ErrManaged):
+		return nil, err
+	case len(snapshots) > 1:
+		return nil, ambiguous(snapshots)
+	case len(snapshots) == 1:
+		return snapshots[0], nil
+	}
+	return inventory.NewSnapshot(cluster, nil, nil), nil
+}
+
+// scan hands the cloud what the records remember, and returns those records too.
+func (e *Engine) scan(ctx context.Context, cloud inventory.Cloud, query inventory.Query) ([]*inventory.Snapshot, []*record.Run, error) {
+	runs, err := e.options.Store.Runs(func(h record.Header) bool {
+		return h.Cluster.Name == query.Name && accountKey(h.Cluster.Cluster().Account) == accountKey(cloud.Account())
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	query.Memory, query.Skip, query.Declared = record.Memory(runs), e.options.Skip, e.options.Declared
+	snapshots, err := cloud.Scan(ctx, query)
+	if ctx.Err() != nil {
+		return nil, nil, ctx.Err() // its gaps would only be this
+	}
+	return snapshots, runs, err
+}
+
+func ambiguous(snapshots []*inventory.Snapshot) error {
+	choices := make([]inventory.Cluster, len(snapshots))
+	for i, s := range snapshots {
+		choices[i] = s.Cluster
+	}
+	slices.SortFunc(choices, compareClusters)
+	return &AmbiguousError{choices}
+}
+
+func nearest(name string, rows []inventory.Summary) []string {
+	const most = 3
+	distance := map[string]int{}
+	var names []string
+	for _, row := range rows {
+		other := row.Cluster.FullName()
+		if _, seen := distance[other]; !seen {
+			distance[other] = levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(other))
+			if strings.Contains(other, name) {
+				distance[other] = min(distance[other], 1)
+			}
+			names = append(names, other)
+		}
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(distance[a], distance[b]) })
+	return names[:min(most, len(names))]
+}

@@ -1,0 +1,111 @@
+package deleter
+
+import (
+	"slices"
+
+	"unmoor/inventory"
+)
+
+// Note is a resource with a sentence about it.
+type Note struct {
+	Resource *inventory.Resource
+	Reason   string
+}
+
+// Hold says why a resource that was asked for stays. Its Reason names the root cause.
+type Hold struct {
+	Note
+	// By is the next link towards the root cause, or nil if the cause lies in the resource itself.
+	By *inventory.Resource
+	// cause is the root cause as a clause of its own, for what this resource holds in turn.
+	cause string
+}
+
+// holdFinder works out which of the resources that were asked for must stay.
+type holdFinder struct {
+	graph *inventory.Graph
+	asked Set
+	// detaching resources stay, but release their associations unless they are held themselves.
+	detaching Set
+	holds     map[inventory.ID]*Hold
+	queue     []*Hold // found, but not yet followed
+}
+
+func findHolds(g *inventory.Graph, asked, detaching Set) map[inventory.ID]*Hold {
+	f := &holdFinder{graph: g, asked: asked, detaching: detaching, holds: map[inventory.ID]*Hold{}}
+	takers, riders := map[inventory.ID][]*inventory.Resource{}, map[inventory.ID][]*inventory.Resource{}
+	for _, r := range g.Resources() {
+		if !asked[r.ID] && !detaching[r.ID] {
+			continue
+		}
+		f.findRootCause(r)
+		for _, id := range r.Takes {
+			takers[id] = append(takers[id], r)
+		}
+		if r.Precedes != "" {
+			riders[r.Precedes] = append(riders[r.Precedes], r)
+		}
+	}
+
+	// Breadth first, so that each hold names its nearest root cause.
+	for ; len(f.queue) > 0; f.queue = f.queue[1:] {
+		held := f.queue[0]
+		for _, r := range g.Blocks(held.Resource.ID) {
+			f.follow(r, held, held.Resource.String()+" "+inventory.RelationVerb(held.Resource, r)+" and stays")
+		}
+		for _, r := range takers[held.Resource.ID] {
+			f.follow(r, held, "it would take along "+held.Resource.String())
+		}
+		for _, r := range riders[held.Resource.ID] {
+			f.follow(r, held, "it goes only with "+held.Resource.String())
+		}
+	}
+	return f.holds
+}
+
+func (f *holdFinder) findRootCause(r *inventory.Resource) {
+	switch {
+	case r.Protection != "":
+		f.add(r, nil, "protected: "+r.Protection, r.String()+" is protected: "+r.Protection)
+	case r.Unknown != "":
+		f.add(r, nil, r.Unknown, r.Unknown)
+	}
+	for _, id := range r.Takes {
+		if taken := f.graph.Get(id); taken == nil {
+			f.addStaying(r, nil, "would take along "+string(id)+", which could not be read")
+		} else if !f.asked[id] {
+			f.addStaying(r, taken, "would take along "+taken.String()+", which "+standing(taken))
+		}
+	}
+	if machine := f.graph.Get(r.Precedes); machine != nil && !f.asked[machine.ID] {
+		f.addStaying(r, machine, "goes only with "+machine.String()+", which "+standing(machine))
+	}
+	for _, blocker := range f.graph.Blockers(r.ID) {
+		if f.holds[r.ID] == nil && !f.asked[blocker.ID] && !f.releases(blocker, r) {
+			f.add(r, blocker, blocker.String()+" "+inventory.RelationVerb(blocker, r)+" and "+standing(blocker),
+				blocker.String()+" "+inventory.Relation(blocker, r)+" and "+standing(blocker))
+		}
+	}
+}
+
+func (f *holdFinder) releases(blocker, r *inventory.Resource) bool {
+	return f.detaching[blocker.ID] && slices.ContainsFunc(blocker.Associations, func(a inventory.Association) bool { return a.Target == r.ID })
+}
+
+func (f *holdFinder) addStaying(r, by *inventory.Resource, predicate string) {
+	f.add(r, by, "it "+predicate, r.String()+" "+predicate)
+}
+
+func (f *holdFinder) follow(r *inventory.Resource, held *Hold, link string) {
+	if f.asked[r.ID] || f.detaching[r.ID] {
+		f.add(r, held.Resource, link+", because "+held.cause, held.cause)
+	}
+}
+
+// add keeps the first reason found for a resource.
+func (f *holdFinder) add(r, by *inventory.Resource, reason, cause string) {
+	if f.holds[r.ID] == nil {
+		f.holds[r.ID] = &Hold{Note{r, reason}, by, cause}
+		f.queue = append(f.queue, f.holds[r.ID])
+	}
+}

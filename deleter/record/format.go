@@ -1,0 +1,88 @@
+// Package record keeps run records and saved plans on disk. Its types are the file
+// formats: a change to them needs a new Format and a migration.
+package record
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"unmoor/inventory"
+)
+
+// Format is the version that this build writes, and the newest that it reads.
+const Format = 1
+
+// Cluster identifies a cluster.
+type Cluster struct {
+	Provider    inventory.Provider  `json:"provider"`
+	Account     string              `json:"account"`
+	AccountName string              `json:"accountName,omitempty"`
+	Installer   inventory.Installer `json:"installer"`
+	Name        string              `json:"name"`
+	Namespace   string              `json:"namespace,omitempty"`
+	Group       string              `json:"group,omitempty"`
+}
+
+// NewCluster returns the stored form of c.
+func NewCluster(c inventory.Cluster) Cluster {
+	return Cluster{c.Account.Provider, c.Account.ID, c.Account.Name, c.Installer, c.Name, c.Namespace, c.Group}
+}
+
+// Cluster reverses NewCluster.
+func (c Cluster) Cluster() inventory.Cluster {
+	return inventory.Cluster{
+		Account:   inventory.Account{Provider: c.Provider, ID: c.Account, Name: c.AccountName},
+		Installer: c.Installer, Name: c.Name, Namespace: c.Namespace, Group: c.Group,
+	}
+}
+
+// Plan is what was confirmed, with everything that was attributed to the cluster at the time.
+type Plan struct {
+	Steps     []Step     `json:"steps"`
+	Held      []Held     `json:"held,omitempty"`
+	Resources []Resource `json:"resources"`
+}
+
+// Step is one request.
+type Step struct {
+	Action       inventory.Action `json:"action"`
+	ID           inventory.ID     `json:"id"`
+	Along        []inventory.ID   `json:"along,omitempty"`
+	Associations []Association    `json:"associations,omitempty"`
+}
+
+// Association is a reference that a step removes or puts back.
+type Association struct {
+	Slot   string       `json:"slot"`
+	Target inventory.ID `json:"target"`
+}
+
+// Held is a resource that was asked for and stays.
+type Held struct {
+	ID     inventory.ID `json:"id"`
+	Reason string       `json:"reason"`
+}
+
+// Entry is a line appended to a run record: a step's new state or, with no ID, the run's outcome.
+type Entry struct {
+	At     time.Time    `json:"at"`
+	ID     inventory.ID `json:"id,omitempty"`
+	State  string       `json:"state"`
+	Reason string       `json:"reason,omitempty"`
+}
+
+// checkFormat reads only the version, since a newer format may have changed everything else.
+func checkFormat(document []byte) error {
+	var version struct{ Format int }
+	if err := json.Unmarshal(document, &version); err != nil {
+		return err
+	}
+	switch {
+	case version.Format > Format:
+		return fmt.Errorf("it has format %d, and this unmoor reads up to format %d; upgrade unmoor", version.Format, Format)
+	case version.Format < 1:
+		return fmt.Errorf("it has no format version, so unmoor did not write it")
+	}
+	return nil
+}

@@ -1,0 +1,108 @@
+package record
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gofrs/flock"
+
+	"unmoor/inventory"
+)
+
+const recordSuffix = ".jsonl"
+
+// Store is a folder of run records. It is created by the first run.
+type Store struct{ Dir string }
+
+// DefaultStore returns the store under $XDG_STATE_HOME, or under ~/.local/state without it.
+func DefaultStore() (Store, error) {
+	state := os.Getenv("XDG_STATE_HOME")
+	if state == "" {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return Store{}, fmt.Errorf("there is no folder for run records (%w); set XDG_STATE_HOME", err)
+		}
+		state = filepath.Join(home, ".local", "state")
+	}
+	return Store{filepath.Join(state, "unmoor")}, nil
+}
+
+func (s Store) runsDir() string { return filepath.Join(s.Dir, "runs") }
+
+// Runs reads the records that wanted accepts, oldest first. Records that cannot
+// be read are named in the error, and the others are still returned.
+func (s Store) Runs(wanted func(Header) bool) ([]*Run, error) {
+	files, err := os.ReadDir(s.runsDir())
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("the run records cannot be read: %w", err)
+	}
+	var runs []*Run
+	var problems []error
+	for _, file := range files {
+		if filepath.Ext(file.Name()) != recordSuffix {
+			continue
+		}
+		path := filepath.Join(s.runsDir(), file.Name())
+		switch run, err := readRun(path, wanted); {
+		case err != nil:
+			problems = append(problems, fmt.Errorf("the run record %s cannot be read: %w", path, err))
+		case run != nil:
+			runs = append(runs, run)
+		}
+	}
+	slices.SortFunc(runs, func(a, b *Run) int { return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID)) })
+	return runs, errors.Join(problems...)
+}
+
+// Last is the name of the newest run.
+const Last = "last"
+
+// Run reads the record with this ID, or the newest one for Last.
+func (s Store) Run(id string) (*Run, error) {
+	var newest Header
+	runs, err := s.Runs(func(h Header) bool {
+		if h.Started.After(newest.Started) {
+			newest = h
+		}
+		return h.ID == id
+	})
+	switch {
+	case len(runs) > 0:
+		return runs[0], nil
+	case err != nil: // it may be the one that was asked for
+		return nil, err
+	case id == Last && newest.ID != "":
+		return s.Run(newest.ID)
+	case id == Last:
+		return nil, inventory.Usage("no run is recorded in "+s.Dir, "")
+	}
+	return nil, inventory.Usage(fmt.Sprintf("there is no run %q", id), "`unmoor runs` lists them")
+}
+
+// lock claims a cluster for this process. The system releases it when the process dies.
+func (s Store) lock(cluster inventory.Cluster) (*flock.Flock, error) {
+	dir := filepath.Join(s.Dir, "locks")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, unwritable(err)
+	}
+	digest := sha256.Sum256([]byte(cluster.Key()))
+	lock := flock.New(filepath.Join(dir, hex.EncodeToString(digest[:12])))
+	switch locked, err := lock.TryLock(); {
+	case err != nil:
+		return nil, unwritable(err)
+	case !locked:
+		return nil, fmt.Errorf("another unmoor on this machine is working on %s; wait for it, or stop it first", cluster.FullName())
+	}
+	return lock, nil
+}
+
+func unwritable(err error) error {
+	return fmt.Errorf("the run record cannot be written (%w); free the folder, or point XDG_STATE_HOME at another", err)
+}

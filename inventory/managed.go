@@ -1,0 +1,37 @@
+package inventory
+
+import (
+	"regexp"
+	"strings"
+)
+
+var plainWord = regexp.MustCompile(`^[\w./:=@,-]+$`)
+
+// Command joins words into a command for the user to paste, quoting those that a shell would interpret.
+func Command(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = word
+		if !plainWord.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+// Managed is a cluster that the cloud itself runs. unmoor leaves it to the cloud's own command.
+type Managed struct {
+	Service string // "AKS" or "Kapsule"
+	Name    string
+	Delete  string // the command
+}
+
+// Protection words the protection of the cluster's resources.
+func (m Managed) Protection() string {
+	return "run by " + m.Service + " (delete it with: " + m.Delete + ")"
+}
+
+// Refusal is the answer to a user who names this cluster. It is ErrManaged.
+func (m Managed) Refusal() error {
+	return &Error{Message: m.Name + " is run by " + m.Service + ", so its resources are protected", Advice: "delete it with: " + m.Delete, Cause: ErrManaged}
+}
