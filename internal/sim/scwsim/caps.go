@@ -1,0 +1,172 @@
+package scwsim
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Origin says who made an optional piece of a cluster.
+type Origin int
+
+// An Own piece is in Cluster.Made, and one of the Users in Cluster.Borrowed.
+const (
+	Absent Origin = iota
+	Own
+	Users
+)
+
+// CAPSOptions describes a Cluster API cluster. The zero value is default/capi, with one control-plane
+// machine and two nodes, each with a tagged flexible IP, and a main load balancer.
+type CAPSOptions struct {
+	Place
+	Namespace, Name string
+	// ControlPlane and Nodes count machines. A negative number means none.
+	ControlPlane, Nodes int
+	// Root is the type of the boot volumes, which are untagged.
+	Root VolumeType
+	// ExtraVolumes counts the tagged SBS volumes of each machine. They are Data.
+	ExtraVolumes int
+	// NoPublicIPs needs a network.
+	NoPublicIPs bool
+
+	// UsersMainIP gives the main load balancer an address that the user brought. Otherwise the
+	// address is Made but Unproven, since the two look the same.
+	UsersMainIP bool
+	// ExtraLBs adds one load balancer per entry, which says whose its IP is.
+	// An Own IP is proven by the tag caps-lb-ip=managed on the load balancer.
+	ExtraLBs []Origin
+	// GatewayIP adds a public gateway, and says whose its IP is. It implies an Own network if there is none.
+	// An Own IP is proven by the tag caps-vpcgw-ip=managed on the gateway.
+	GatewayIP Origin
+
+	Network, SecurityGroup, PlacementGroup Origin
+	// NetworkID is an existing private network for the cluster to borrow, in place of Network.
+	NetworkID string
+
+	// DNSZone gets an A record for each load balancer, and is made if need be. Empty means no DNS.
+	// The records' comment and values prove them.
+	DNSZone string
+	// DNSName is the records' name within the zone, and defaults to Name.
+	DNSName string
+}
+
+type capsBuilder struct {
+	*Cloud
+	opts    CAPSOptions
+	cluster *Cluster
+}
+
+// AddCAPS adds a cluster of the Cluster API provider for Scaleway.
+// It has no Pools, since nothing in the cloud names a machine's group.
+func (c *Cloud) AddCAPS(opts CAPSOptions) *Cluster {
+	c.lock()
+	defer c.mu.Unlock()
+	k := c.newCluster(cmp.Or(opts.Name, "capi"), opts.Place)
+	b := capsBuilder{c, opts, k}
+
+	b.addNetworking()
+	if origin := opts.SecurityGroup; origin != Absent {
+		k.SecurityGroup = c.addSecurityGroup(k.Place, k.Name, b.tagsIf(origin)...).id
+		k.has(k.SecurityGroup, origin)
+	}
+	if origin := opts.PlacementGroup; origin != Absent {
+		k.PlacementGroup = c.addPlacementGroup(k.Place, k.Name, b.tagsIf(origin)...).id
+		k.has(k.PlacementGroup, origin)
+	}
+	k.ControlPlane = b.addMachines("control-plane", cmp.Or(opts.ControlPlane, 1))
+	k.Nodes = b.addMachines("md-0", cmp.Or(opts.Nodes, 2))
+	b.addLoadBalancers()
+	if opts.DNSZone != "" {
+		z := c.ensureDNSZone(k.Place, opts.DNSZone)
+		for _, lb := range append([]LoadBalancer{k.API}, k.ExtraLBs...) {
+			c.addClusterRecord(k, z, Record{
+				Name: cmp.Or(opts.DNSName, k.Name), Type: "A", Data: mustFind[*frontIP](c, lb.IP).address,
+				Comment: "Created by cluster-api-provider-scaleway",
+			})
+		}
+	}
+	return k
+}
+
+func (b capsBuilder) tags(more ...string) []string {
+	return slices.Concat(
+		[]string{"caps-namespace=" + cmp.Or(b.opts.Namespace, "default"), "caps-scalewaycluster=" + b.cluster.Name},
+		more, []string{"created-by=cluster-api-provider-scaleway"})
+}
+
+func (b capsBuilder) tagsIf(origin Origin) []string {
+	if origin != Own {
+		return nil
+	}
+	return b.tags()
+}
+
+func (b capsBuilder) addNetworking() {
+	k := b.cluster
+	switch {
+	case b.opts.NetworkID != "":
+		k.Network = b.opts.NetworkID
+		k.borrowed(k.Network)
+	case b.opts.Network != Absent || b.opts.GatewayIP != Absent:
+		origin := cmp.Or(b.opts.Network, Own)
+		k.Network = b.addNetwork(k.Place, k.Name, b.tagsIf(origin)...).id
+		k.has(k.Network, origin)
+	}
+	if b.opts.GatewayIP == Absent {
+		return
+	}
+	tags := b.tags()
+	if b.opts.GatewayIP == Own {
+		tags = b.tags("caps-vpcgw-ip=managed")
+	}
+	k.Gateway = b.addGateway(k.Place, k.Name+"-0", mustFind[*network](b.Cloud, k.Network), tags...)
+	k.made(k.Gateway.ID, k.Gateway.Attachment)
+	k.has(k.Gateway.IP, b.opts.GatewayIP)
+}
+
+func (b capsBuilder) addMachines(role string, count int) []Server {
+	k := b.cluster
+	var machines []Server
+	for range count {
+		name := fmt.Sprintf("%s-%s-%.6s", k.Name, role, b.newID())
+		tags := b.tags("caps-scalewaymachine=" + name)
+		s := b.addMachine(k, ServerOptions{
+			Name: name, Tags: tags, Root: b.opts.Root, FlexibleIP: !b.opts.NoPublicIPs, NoPublicIP: b.opts.NoPublicIPs,
+		}, tags...)
+		for i := range b.opts.ExtraVolumes {
+			id := b.addVolume(VolumeOptions{Place: k.Place, Name: fmt.Sprintf("%s-%d", name, i), Tags: tags, Server: s.ID}).id
+			k.Volumes = append(k.Volumes, id)
+			k.madeData(id)
+		}
+		machines = append(machines, s)
+	}
+	return machines
+}
+
+func (b capsBuilder) addLoadBalancers() {
+	k := b.cluster
+	if b.opts.UsersMainIP {
+		k.API = b.addAPILB(k.Name, Users, "caps-lb=main")
+	} else {
+		k.API = b.addAPILB(k.Name, Own, "caps-lb=main")
+		k.unproven(k.API.IP)
+	}
+	for i, ip := range b.opts.ExtraLBs {
+		tags := []string{"caps-lb=extra"}
+		if ip == Own {
+			tags = append(tags, "caps-lb-ip=managed")
+		}
+		k.ExtraLBs = append(k.ExtraLBs, b.addAPILB(fmt.Sprintf("%s-%d", k.Name, i), ip, tags...))
+	}
+}
+
+func (b capsBuilder) addAPILB(name string, ip Origin, tags ...string) LoadBalancer {
+	k := b.cluster
+	lb := b.addLB(LBOptions{
+		Place: k.Place, Name: name, Tags: b.tags(tags...), Servers: serverIDs(k.ControlPlane), Network: k.Network,
+	}, "kube-apiserver").ids()
+	k.made(lb.ID)
+	k.has(lb.IP, ip)
+	return lb
+}

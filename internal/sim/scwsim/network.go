@@ -1,0 +1,153 @@
+package scwsim
+
+import (
+	"net/netip"
+	"slices"
+)
+
+type network struct {
+	meta
+	vpcID   string
+	subnets []*subnet  // IPv4, then IPv6
+	members []resource // everything that was ever in it
+}
+
+type subnet struct {
+	id     string
+	prefix netip.Prefix
+	last   netip.Addr // the last address given out
+}
+
+// AddNetwork adds an empty private network in the region of the zone, and returns its ID.
+func (c *Cloud) AddNetwork(at Place, name string, tags ...string) string {
+	c.lock()
+	defer c.mu.Unlock()
+	return c.addNetwork(at, name, tags...).id
+}
+
+// addNetwork gives every network the same IPv4 range, as separate VPCs may:
+// a private address means nothing without its network.
+func (c *Cloud) addNetwork(at Place, name string, tags ...string) *network {
+	n := &network{meta: c.newMeta(networkKind, at, name, tags...), vpcID: c.newID()}
+	v6 := netip.AddrFrom16([16]byte{0xfd, 0x46, 5: byte(c.serial >> 16), byte(c.serial >> 8), byte(c.serial)})
+	for _, prefix := range []netip.Prefix{netip.MustParsePrefix("172.16.0.0/20"), netip.PrefixFrom(v6, 64)} {
+		n.subnets = append(n.subnets, &subnet{id: c.newID(), prefix: prefix, last: prefix.Addr().Next()})
+	}
+	return store(c, n)
+}
+
+func (n *network) cascade(c *Cloud) { dropAll(c, n.members) }
+
+func (n *network) matches(_ *Cloud, q query) bool {
+	return q.allows("private_network_ids", n.id) && q.allows("vpc_id", n.vpcID)
+}
+
+func (n *network) delete(c *Cloud, _ query) reply {
+	lingers := func(r resource) bool { return r.exists() || c.now.Sub(r.base().goneAt) < c.takes.NetworkRelease }
+	if slices.ContainsFunc(n.members, lingers) {
+		return stillInUse(&n.meta, "Private Network must be empty to be deleted")
+	}
+	return c.deleteNow(n)
+}
+
+func (n *network) render(*Cloud) object {
+	subnets := collect(n.subnets, func(s *subnet) object {
+		return object{"id": s.id, "subnet": s.prefix, "private_network_id": n.id, "project_id": n.Project, "vpc_id": n.vpcID}
+	})
+	return n.fields().with(object{"vpc_id": n.vpcID, "subnets": subnets, "dhcp_enabled": true})
+}
+
+// holder is how IPAM names the user of an address. It is zero for a bare reservation.
+type holder struct{ resourceType, id, name string }
+
+// port is a member's place in a private network.
+type port struct {
+	network *network
+	mac     string
+	leases  []*lease // IPv4, then IPv6
+}
+
+func (c *Cloud) connect(n *network, member resource, h holder) port {
+	p := port{network: n, mac: c.newMAC()}
+	for _, s := range n.subnets {
+		l := c.newLease(member.base().Place, n, s)
+		l.holder, l.mac = h, p.mac
+		p.leases = append(p.leases, store(c, l))
+	}
+	n.members = append(n.members, member)
+	return p
+}
+
+func (p *port) cascade(c *Cloud) { dropAll(c, p.leases) }
+
+// lease is a private address in IPAM. It is in its holder's project, which need not be the network's.
+type lease struct {
+	meta
+	network *network
+	subnet  *subnet
+	address netip.Prefix
+	holder  holder
+	mac     string
+}
+
+func (c *Cloud) newLease(at Place, n *network, s *subnet) *lease {
+	at.Zone, s.last = n.Zone, s.last.Next()
+	return &lease{meta: c.newMeta(leaseKind, at, ""), network: n, subnet: s, address: netip.PrefixFrom(s.last, s.prefix.Bits())}
+}
+
+// ReserveAddress books a private address that nothing uses, and returns its ID. It keeps the network in use.
+func (c *Cloud) ReserveAddress(networkID string) string {
+	c.lock()
+	defer c.mu.Unlock()
+	n := mustFind[*network](c, networkID)
+	l := c.newLease(n.Place, n, n.subnets[0])
+	l.internal = false
+	n.members = append(n.members, l)
+	return store(c, l).id
+}
+
+func (l *lease) matches(_ *Cloud, q query) bool {
+	h := l.holder
+	return q.allows("private_network_id", l.network.id) && q.allows("subnet_id", l.subnet.id) &&
+		q.allows("vpc_id", l.network.vpcID) && q.allows("ip_ids", l.id) && !q.Has("zonal") &&
+		q.allows("resource_id", h.id) && q.allows("resource_ids", h.id) && q.allows("resource_name", h.name) &&
+		q.allows("resource_type", h.resourceType) && q.allows("resource_types", h.resourceType) &&
+		q.allows("mac_address", l.mac) && q.allowsBool("attached", h.id != "") && q.allowsBool("is_ipv6", l.address.Addr().Is6())
+}
+
+func (l *lease) delete(c *Cloud, _ query) reply {
+	if l.holder.id != "" {
+		return stillInUse(&l.meta, "IP is attached to a resource")
+	}
+	return c.deleteNow(l)
+}
+
+// render names the subnet and not the network, as the real API does.
+func (l *lease) render(*Cloud) object {
+	o := l.fieldsWithout("organization_id").with(object{
+		"address": l.address, "is_ipv6": l.address.Addr().Is6(), "source": object{"subnet_id": l.subnet.id},
+		"resource": nil, "reverses": []object{}, "zone": nil,
+	})
+	if h := l.holder; h.id != "" {
+		o["resource"] = object{"type": h.resourceType, "id": h.id, "name": h.name, "mac_address": l.mac}
+	}
+	return o
+}
+
+// occupant is a resource of a product that is not simulated.
+type occupant struct {
+	meta
+	port
+}
+
+// AddOccupant puts a resource that only IPAM shows into a private network, and returns its ID.
+// The type is IPAM's, such as "rdb_instance". A listing filtered by another project misses it.
+func (c *Cloud) AddOccupant(networkID, projectID, resourceType, name string) string {
+	c.lock()
+	defer c.mu.Unlock()
+	o := &occupant{meta: c.newMeta(occupantKind, Place{Project: projectID}, name)}
+	o.port = c.connect(mustFind[*network](c, networkID), o, holder{resourceType, o.id, name})
+	return store(c, o).id
+}
+
+func (o *occupant) render(*Cloud) object { return o.summary() }

@@ -1,0 +1,154 @@
+package scwsim
+
+import (
+	"encoding/json"
+	"maps"
+	"net/http"
+	"time"
+)
+
+type object map[string]any
+
+func (o object) with(more object) object {
+	maps.Copy(o, more)
+	return o
+}
+
+// strip deletes, at any depth, the named fields and those that are null or empty.
+func (o object) strip(fields map[string]bool) {
+	for name, value := range o {
+		empty := value == nil || value == ""
+		switch value := value.(type) {
+		case object:
+			value.strip(fields)
+		case []object:
+			empty = len(value) == 0
+			for _, item := range value {
+				item.strip(fields)
+			}
+		case []string:
+			empty = len(value) == 0
+		}
+		if empty || fields[name] {
+			delete(o, name)
+		}
+	}
+}
+
+type reply struct {
+	status int
+	header http.Header
+	body   object
+}
+
+func (r reply) write(w http.ResponseWriter) {
+	maps.Copy(w.Header(), r.header)
+	w.WriteHeader(r.status)
+	if r.body != nil {
+		_ = json.NewEncoder(w).Encode(r.body) // plain values into a buffer
+	}
+}
+
+var (
+	noContent        = reply{status: http.StatusNoContent}
+	unknownService   = untyped(http.StatusNotImplemented, "unknown service")
+	unknownPath      = untyped(http.StatusNotFound, "Not Found")
+	methodNotAllowed = untyped(http.StatusMethodNotAllowed, "Method Not Allowed")
+)
+
+func success(body object) reply { return reply{status: http.StatusOK, body: body} }
+
+func untyped(status int, message string) reply {
+	return reply{status: status, body: object{"message": message}}
+}
+
+func typed(status int, errorType, message string, details object) reply {
+	return reply{status: status, body: object{"type": errorType, "message": message}.with(details)}
+}
+
+func notFound(k *kind, id string) reply {
+	if k.product == LB {
+		return untyped(http.StatusNotFound, k.collection+" not Found")
+	}
+	return typed(http.StatusNotFound, "not_found", "resource is not found", object{"resource": k.noun, "resource_id": id})
+}
+
+func unauthenticated(reason string) reply {
+	return typed(http.StatusUnauthorized, "denied_authentication", "authentication is denied",
+		object{"method": "api_key", "reason": reason})
+}
+
+func forbidden(k *kind, access Access) reply {
+	return typed(http.StatusForbidden, "permissions_denied", "insufficient permissions",
+		object{"details": []object{{"action": access, "resource": k.noun}}})
+}
+
+func invalidArgument(name, reason, help string) reply {
+	return typed(http.StatusBadRequest, "invalid_arguments", "invalid argument(s)",
+		object{"details": []object{{"argument_name": name, "reason": reason, "help_message": help}}})
+}
+
+func transientState(m *meta, state string) reply {
+	return typed(http.StatusConflict, "transient_state", "resource is in a transient state",
+		object{"resource": m.kind.noun, "resource_id": m.id, "current_state": state})
+}
+
+func preconditionFailed(precondition, help string) reply {
+	return typed(http.StatusPreconditionFailed, "precondition_failed", "precondition is not respected",
+		object{"precondition": precondition, "help_message": help})
+}
+
+func stillInUse(m *meta, help string) reply {
+	r := preconditionFailed("resource_still_in_use", help)
+	if m.kind.product == Instance {
+		r.status = http.StatusBadRequest
+	}
+	return r
+}
+
+// fields renders what a product's resources have in common. The Instance API has its own spelling.
+func (m *meta) fields() object {
+	o := object{"id": m.id}
+	if m.name != "" {
+		o["name"] = m.name
+	}
+	if !m.kind.untagged {
+		o["tags"] = m.tags
+	}
+	switch products[m.kind.product].scope {
+	case zonal:
+		o["zone"] = m.locality
+	case regional:
+		o["region"] = m.locality
+	}
+	if m.kind.product == Instance {
+		created := m.Created.UTC().Format("2006-01-02T15:04:05.000000-07:00")
+		return o.with(object{"project": m.Project, "organization": OrganizationID, "creation_date": created, "modification_date": created})
+	}
+	created := timestamp(m.Created)
+	return o.with(object{"project_id": m.Project, "organization_id": OrganizationID, "created_at": created, "updated_at": created})
+}
+
+// fieldsWithout is fields for a kind that lacks some of them.
+func (m *meta) fieldsWithout(names ...string) object {
+	o := m.fields()
+	for _, name := range names {
+		delete(o, name)
+	}
+	return o
+}
+
+func (m *meta) summary() object { return object{"id": m.id, "name": m.name} }
+
+func timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000000Z") }
+
+func nullIfEmpty(s string) any {
+	if s == "" {
+		return nil
+	}
+	return s
+}
+
+func renderAll[T resource](c *Cloud, resources []T) []object {
+	return collect(resources, func(r T) object { return r.render(c) })
+}
