@@ -38,9 +38,12 @@ func Unsafe(r rune) bool {
 	return r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp)
 }
 
+// Number gives n with thousands separators.
+func Number(n int) string { return humanize.Comma(int64(n)) }
+
 // Count gives a number with its noun, such as "1 disk" or "1,200 disks".
 func Count(n int, noun string) string {
-	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
+	return Number(n) + " " + english.PluralWord(n, noun, "")
 }
 
 // Bytes gives a size such as "256 GiB", or "" for zero.
