@@ -1,0 +1,80 @@
+package azuresim
+
+import (
+	"net/http"
+	"strings"
+)
+
+// cache tells /resources about a new resource, late once the account is in use.
+func (c *Cloud) cache(r *resource) {
+	if r.kind.unlisted {
+		return
+	}
+	if c.serving {
+		r.listed = c.now.Add(c.scaled(c.options.AppearLag))
+	}
+	for _, scope := range []string{r.group(), r.subscription} {
+		c.cached[scope] = append(c.cached[scope], r)
+	}
+}
+
+func (c *Cloud) isCached(r *resource) bool {
+	if c.now.Before(r.listed) {
+		return false
+	}
+	if !r.gone() {
+		return true
+	}
+	successor := c.resources[r.key]
+	replaced := c.graveyard[r.key] != r || successor != nil && !c.now.Before(successor.listed)
+	return !replaced && c.now.Before(r.removed.Add(c.scaled(c.options.VanishLag)))
+}
+
+// listCached is /resources. It silently leaves out the types that the caller may not read.
+func (c *Cloud) listCached(req *request) *reply {
+	wanted, ok := parseFilter(req.query.Get("$filter"), "tagname", "tagvalue", "tagprefix", "resourcetype", "name", "resourcegroup", "location")
+	if !ok {
+		return badFilter(req.query.Get("$filter"))
+	}
+	if len(wanted) > 0 && req.groupName == "" && !req.query.Has(skipToken) {
+		return respond(http.StatusOK, object{"value": array{}, "nextLink": req.nextLink(0)})
+	}
+	matches := filter(c.cached[req.parent], func(r *resource) bool {
+		return wanted.matchesTags(r) && wanted.allows("resourcetype", r.kind.name) && wanted.allows("name", r.name) &&
+			wanted.allows("resourcegroup", r.groupName) && wanted.allows("location", r.location()) &&
+			c.isCached(r) && !c.trouble.denies(r.kind.name, verbRead)
+	})
+	return c.page(req, matches, func(r *resource) object {
+		if wanted.byTag() {
+			return omit(c.summary(r, ""), "tags")
+		}
+		return c.summary(r, req.query.Get("$expand"))
+	})
+}
+
+func (c *Cloud) summary(r *resource, expand string) object {
+	body := object{"id": r.spelledID(), "name": r.name, "type": r.kind.name, "location": r.location()}
+	if r.container != nil && !r.container.is(TypeGroup) {
+		body["name"] = r.container.name + "/" + r.name
+	}
+	for _, field := range []string{"tags", "sku", "kind", "zones", "managedBy", "plan", "extendedLocation"} {
+		if value := r.definition[field]; value != nil {
+			body[field] = value
+		}
+	}
+	if identity := r.identity(); identity != nil {
+		body["identity"] = identity
+	}
+	if r.is(TypeDisk) && c.attachedTo(r) != "" {
+		body["managedBy"] = c.attachedTo(r)
+	}
+	for field := range strings.SplitSeq(expand, ",") {
+		switch field = strings.TrimSpace(field); field {
+		case "createdTime", "changedTime":
+			body[field] = timestamp(r.created)
+		case "provisioningState":
+			body[field] = r.state()
+		}
+	}
+	return body
+}

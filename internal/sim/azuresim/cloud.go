@@ -1,0 +1,157 @@
+// Package azuresim simulates Azure Resource Manager and its sign-in endpoints at the HTTP level.
+//
+// Make a [Cloud] with [New], fill it with [Cloud.AddKOps], [Cloud.AddCAPZ], [Cloud.AddAKS] and
+// strangers such as [Cloud.Add], and serve it through sim.Transport or any TLS server. It starts
+// no goroutine and no timer, so it runs under testing/synctest.
+//
+// Methods take IDs in any case and return them in lower case. Builders panic when a scenario
+// cannot exist, such as two resources with one ID.
+package azuresim
+
+import (
+	"encoding/binary"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/google/uuid"
+	"golang.org/x/time/rate"
+
+	"unmoor/internal/sim"
+)
+
+// Cloud is one simulated tenant. It is safe for concurrent use.
+type Cloud struct {
+	sim.Front
+	options Options
+
+	// mu guards everything below. Take it with lock.
+	mu  sync.Mutex
+	now time.Time
+	store
+	trouble    trouble
+	counters   Counters
+	serial     uint64
+	serving    bool // an ARM request has arrived, so new resources lag in /resources
+	operations map[string]*operation
+	pending    []*operation // by due time
+	buckets    map[bucket]*rate.Limiter
+	tokens     map[string]time.Time
+	zones      map[string][]string // by location, where not the default
+}
+
+var _ sim.Cloud = (*Cloud)(nil)
+
+// Counters says how well a client has behaved.
+type Counters struct {
+	// Throttled counts the requests refused by a rate limit or by Throttle.
+	Throttled int
+	// EarlyPolls counts the polls of an operation made before its Retry-After had passed.
+	EarlyPolls int
+	// Conflicts counts the writes refused because their network or scale set was busy.
+	Conflicts int
+	// Refusals counts the deletes refused because the resource was in use or locked.
+	Refusals int
+	// Tokens counts the tokens issued.
+	Tokens int
+}
+
+// New returns a tenant that holds only the role assignments which every subscription
+// inherits from the root and from a management group.
+func New(options Options) *Cloud {
+	options = options.withDefaults()
+	c := &Cloud{
+		options:    options,
+		now:        time.Now(),
+		store:      newStore(options.Durations),
+		trouble:    newTrouble(),
+		operations: map[string]*operation{},
+		buckets:    map[bucket]*rate.Limiter{},
+		tokens:     map[string]time.Time{},
+		zones:      map[string][]string{},
+	}
+	c.assignRole("", c.guid(), roleOwner, c.now)
+	c.assignRole(managementGroup, c.guid(), roleContributor, c.now)
+	return c
+}
+
+// lock takes mu and finishes the operations that have fallen due.
+func (c *Cloud) lock() {
+	c.mu.Lock()
+	now := time.Now()
+	for len(c.pending) > 0 && !c.pending[0].due.After(now) {
+		op := c.pending[0]
+		c.pending, c.now = c.pending[1:], op.due
+		c.finish(op)
+	}
+	c.now = now
+}
+
+// IDs lists everything that exists now, in lower case and sorted. That includes subnets,
+// scale set instances, record sets, locks and role assignments, the inherited ones too.
+func (c *Cloud) IDs() []string {
+	c.lock()
+	defer c.mu.Unlock()
+	return slices.Sorted(maps.Keys(c.resources))
+}
+
+// Has reports whether the resource exists now. One that is being deleted still does.
+func (c *Cloud) Has(id string) bool {
+	c.lock()
+	defer c.mu.Unlock()
+	return c.find(id) != nil
+}
+
+// Remove makes a resource vanish at once with all that its delete would take along, whatever holds it.
+func (c *Cloud) Remove(id string) {
+	c.lock()
+	defer c.mu.Unlock()
+	if r := c.find(id); r != nil {
+		c.remove(r)
+	}
+}
+
+// Tag adds a tag to a resource, and reports false if it is absent or its kind takes none.
+func (c *Cloud) Tag(id, key, value string) bool {
+	c.lock()
+	defer c.mu.Unlock()
+	r := c.find(id)
+	if r == nil || r.kind.untagged {
+		return false
+	}
+	c.tag(r, key, value)
+	return true
+}
+
+// Counters returns the counts so far.
+func (c *Cloud) Counters() Counters {
+	c.lock()
+	defer c.mu.Unlock()
+	return c.counters
+}
+
+func (c *Cloud) tag(r *resource, key, value string) {
+	tags := object{key: value}
+	for k, v := range child(r.definition, "tags") {
+		if !strings.EqualFold(k, key) {
+			tags[k] = v
+		}
+	}
+	r.definition = with(r.definition, object{"tags": tags})
+	c.touch(r)
+}
+
+func (c *Cloud) next() uint64 {
+	c.serial++
+	return c.serial
+}
+
+func (c *Cloud) guid() string {
+	return guidOf(c.next())
+}
+
+func guidOf(serial uint64) string {
+	return uuid.NewSHA1(uuid.Nil, binary.BigEndian.AppendUint64(nil, serial)).String()
+}

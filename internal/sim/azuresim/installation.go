@@ -1,0 +1,91 @@
+package azuresim
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"unmoor/internal/sim"
+)
+
+// Installation is what kOps and CAPZ clusters have in common: the ground truth, handy IDs, and
+// methods that add what the cluster makes at run time. Those methods update the ground truth,
+// so read it after calling them. IDs are in lower case, and empty for what the cluster lacks.
+type Installation struct {
+	sim.Cluster
+
+	Group           string
+	Vnet            string
+	NodeSubnet      string
+	NodeNSG         string
+	RouteTable      string
+	NATGateway      string
+	NATPublicIP     string
+	APILoadBalancer string
+	APIPublicIP     string
+	EtcdDisks       []string
+	RoleAssignments []string
+
+	home     site        // the cluster's group, recording into Made
+	pool     string      // the instance group being built
+	machines []*resource // control plane first
+	backends []*resource // the NICs, scale sets and instances that a Service's pool takes in
+}
+
+func (in *Installation) begin(c *Cloud, name, groupID, location string, created time.Time, ownsGroup bool) {
+	in.Name, in.Pools = name, map[string][]string{}
+	created = cmp.Or(created, c.now.Add(-72*time.Hour))
+	in.home = site{cloud: c, created: created, record: in.record}
+	if ownsGroup {
+		in.home.group = in.home.create(groupID, object{"location": cmp.Or(location, defaultLocation)})
+	} else {
+		in.home.group = in.borrow(c.ensureGroup(groupID, location, created))
+	}
+	in.Group = in.home.group.key
+}
+
+func (in *Installation) record(r *resource) {
+	in.Made = append(in.Made, r.key)
+	if in.pool != "" {
+		in.Pools[in.pool] = append(in.Pools[in.pool], r.key)
+	}
+}
+
+func (in *Installation) borrow(r *resource) *resource {
+	if !slices.Contains(in.Borrowed, r.key) && !slices.Contains(in.Made, r.key) {
+		in.Borrowed = append(in.Borrowed, r.key)
+	}
+	return r
+}
+
+// inPool counts everything that build makes as a machine, or a part of one, of an instance group.
+func (in *Installation) inPool(name string, build func()) {
+	in.pool = name
+	build()
+	in.pool = ""
+}
+
+// theirs returns a site for what the cluster did not make, in the named group of its subscription.
+func (in *Installation) theirs(group string) site {
+	c := in.home.cloud
+	id := c.spellScope(in.home.group.subscription) + "/resourceGroups/" + group
+	return site{cloud: c, group: c.ensureGroup(id, in.home.group.location(), in.home.created), created: in.home.created}
+}
+
+func (in *Installation) assignRole(scope string, holder *resource, role string) {
+	assignment := in.home.cloud.assignRole(scope, holder.principalID(), role, in.home.created)
+	in.record(assignment)
+	in.RoleAssignments = append(in.RoleAssignments, assignment.key)
+}
+
+func (in *Installation) ownsGroup() bool {
+	return !slices.Contains(in.Borrowed, in.Group)
+}
+
+func keys(resources []*resource) []string {
+	found := make([]string, len(resources))
+	for i, r := range resources {
+		found[i] = r.key
+	}
+	return found
+}

@@ -1,0 +1,156 @@
+package azuresim
+
+import (
+	"strings"
+	"time"
+)
+
+// Resource types, for Options.Durations, Add and the Deny methods. Any other type works too.
+const (
+	TypeGroup              = "Microsoft.Resources/resourceGroups"
+	TypeVnet               = "Microsoft.Network/virtualNetworks"
+	TypeSubnet             = TypeVnet + "/subnets"
+	TypePeering            = TypeVnet + "/virtualNetworkPeerings"
+	TypeNSG                = "Microsoft.Network/networkSecurityGroups"
+	TypeASG                = "Microsoft.Network/applicationSecurityGroups"
+	TypeRouteTable         = "Microsoft.Network/routeTables"
+	TypeNATGateway         = "Microsoft.Network/natGateways"
+	TypePublicIP           = "Microsoft.Network/publicIPAddresses"
+	TypeLoadBalancer       = "Microsoft.Network/loadBalancers"
+	TypeNIC                = "Microsoft.Network/networkInterfaces"
+	TypeBastion            = "Microsoft.Network/bastionHosts"
+	TypePrivateEndpoint    = "Microsoft.Network/privateEndpoints"
+	TypePrivateLinkService = "Microsoft.Network/privateLinkServices"
+	TypeDNSZone            = "Microsoft.Network/privateDnsZones"
+	TypeDNSLink            = TypeDNSZone + "/virtualNetworkLinks"
+	TypeARecord            = TypeDNSZone + "/A"
+	TypeVM                 = "Microsoft.Compute/virtualMachines"
+	TypeVMExtension        = TypeVM + "/extensions"
+	TypeScaleSet           = "Microsoft.Compute/virtualMachineScaleSets"
+	TypeInstance           = TypeScaleSet + "/virtualMachines"
+	TypeDisk               = "Microsoft.Compute/disks"
+	TypeSnapshot           = "Microsoft.Compute/snapshots"
+	TypeAvailabilitySet    = "Microsoft.Compute/availabilitySets"
+	TypeRoleAssignment     = "Microsoft.Authorization/roleAssignments"
+	TypeLock               = "Microsoft.Authorization/locks"
+	TypeIdentity           = "Microsoft.ManagedIdentity/userAssignedIdentities"
+	TypeStorageAccount     = "Microsoft.Storage/storageAccounts"
+	TypeDatabase           = "Microsoft.DBforPostgreSQL/flexibleServers"
+	TypeAKS                = "Microsoft.ContainerService/managedClusters"
+
+	typeSubscription = "Microsoft.Resources/subscriptions"
+	typeSOARecord    = TypeDNSZone + "/SOA"
+	namespaceNetwork = "Microsoft.Network"
+	namespaceCompute = "Microsoft.Compute"
+)
+
+// kind is how one resource type behaves.
+type kind struct {
+	name string
+	// duration is how long a write takes. Zero is synchronous.
+	duration time.Duration
+	// firstWait and pollWait are the Retry-After, in seconds, of the first reply and of a poll.
+	firstWait, pollWait int
+	// incarnation and birth name the properties that hold its GUID and its creation time.
+	incarnation, birth string
+	// inline names the arrays of parts that have an ID but live inside its body.
+	inline []string
+	// computed names the read-only properties and back-references that a PUT ignores.
+	computed []string
+	untagged bool
+	unlisted bool // absent from /resources
+}
+
+func network(name string, inline []string, computed ...string) kind {
+	return kind{name: name, duration: 2 * time.Second, firstWait: 10, pollWait: 10, incarnation: "resourceGuid", inline: inline, computed: computed}
+}
+
+func compute(name string, duration time.Duration, incarnation string, computed ...string) kind {
+	return kind{name: name, duration: duration, firstWait: 10, pollWait: 30, incarnation: incarnation, birth: "timeCreated", computed: computed}
+}
+
+func (k kind) taking(duration time.Duration) kind {
+	k.duration = duration
+	return k
+}
+
+func (k kind) waiting(seconds int) kind {
+	k.firstWait, k.pollWait = seconds, seconds
+	return k
+}
+
+func (k kind) withoutGUID() kind {
+	k.incarnation = ""
+	return k
+}
+
+// nested marks a kind that only its parent shows.
+func (k kind) nested() kind {
+	k.untagged, k.unlisted = true, true
+	return k
+}
+
+var knownKinds = []kind{
+	{name: TypeGroup, duration: 10 * time.Second, firstWait: 15, pollWait: 15, unlisted: true},
+
+	network(TypeVnet, nil, "subnets", "virtualNetworkPeerings"),
+	network(TypeSubnet, nil, "ipConfigurations", "privateEndpoints", "serviceAssociationLinks").withoutGUID().nested(),
+	network(TypePeering, nil, "peeringState", "peeringSyncLevel", "remoteAddressSpace", "remoteVirtualNetworkAddressSpace").nested(),
+	network(TypeNSG, []string{"securityRules"}, "subnets", "networkInterfaces", "defaultSecurityRules").taking(time.Second).waiting(1),
+	network(TypeASG, nil).taking(time.Second).waiting(1),
+	network(TypeRouteTable, []string{"routes"}, "subnets").waiting(2),
+	network(TypeNATGateway, nil, "subnets"),
+	network(TypePublicIP, nil, "ipAddress", "ipConfiguration", "natGateway"),
+	network(TypeLoadBalancer, []string{"frontendIPConfigurations", "backendAddressPools", "loadBalancingRules", "probes", "inboundNatRules", "inboundNatPools", "outboundRules"}),
+	network(TypeNIC, []string{"ipConfigurations"}, "virtualMachine", "privateEndpoint", "privateLinkService").waiting(4),
+	network(TypeBastion, []string{"ipConfigurations"}, "dnsName").withoutGUID(),
+	network(TypePrivateEndpoint, []string{"privateLinkServiceConnections", "manualPrivateLinkServiceConnections"}, "networkInterfaces"),
+	network(TypePrivateLinkService, []string{"ipConfigurations"}, "networkInterfaces", "privateEndpointConnections"),
+
+	network(TypeDNSZone, nil, "numberOfRecordSets", "numberOfVirtualNetworkLinks", "maxNumberOfRecordSets").withoutGUID().waiting(30),
+	{name: TypeDNSLink, duration: 2 * time.Second, firstWait: 30, pollWait: 30, computed: []string{"virtualNetworkLinkState"}, unlisted: true},
+	recordKind("A"), recordKind("AAAA"), recordKind("CNAME"), recordKind("MX"),
+	recordKind("PTR"), recordKind("SOA"), recordKind("SRV"), recordKind("TXT"),
+
+	compute(TypeVM, 24*time.Second, "vmId"),
+	{name: TypeVMExtension, duration: 2 * time.Second, firstWait: 10, pollWait: 30},
+	compute(TypeScaleSet, 28*time.Second, "uniqueId").waiting(10),
+	compute(TypeInstance, 24*time.Second, "vmId").nested(),
+	compute(TypeDisk, 300*time.Millisecond, "uniqueId", "diskState").waiting(0),
+	compute(TypeSnapshot, 300*time.Millisecond, "uniqueId").waiting(0),
+	{name: TypeAvailabilitySet, computed: []string{"virtualMachines"}},
+
+	kind{name: TypeRoleAssignment, birth: "createdOn"}.nested(),
+	kind{name: TypeLock}.nested(),
+	{name: TypeIdentity, incarnation: "clientId", computed: []string{"principalId", "tenantId"}},
+	{name: TypeStorageAccount, birth: "creationTime"},
+	{name: TypeDatabase},
+	{name: TypeAKS, duration: 4 * time.Minute, incarnation: "resourceUID"},
+}
+
+func recordKind(recordType string) kind {
+	return kind{name: TypeDNSZone + "/" + recordType, computed: []string{"fqdn", "isAutoRegistered"}}.nested()
+}
+
+func (k *kind) isDNS() bool {
+	return strings.HasPrefix(k.name, TypeDNSZone)
+}
+
+func (k *kind) isRecord() bool {
+	return k.isDNS() && k.untagged
+}
+
+func (k *kind) isAuthorization() bool {
+	return k.name == TypeRoleAssignment || k.name == TypeLock
+}
+
+// partSegment is what stands for an inline array in the IDs of its parts.
+func (k *kind) partSegment(field string) string {
+	switch {
+	case k.name == TypeBastion:
+		return "bastionHostIpConfigurations"
+	case field == "networkInterfaceConfigurations":
+		return "networkInterfaces"
+	}
+	return field
+}

@@ -1,0 +1,232 @@
+package azuresim
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
+
+// KOpsOptions describes a kOps cluster. The zero value is a small one in its own group.
+type KOpsOptions struct {
+	// Subscription is an ID, and defaults to the first.
+	Subscription string
+	// Name defaults to "dev.k8s.local", and Location to "eastus".
+	Name, Location string
+	// Group, Vnet and RouteTable name what the user brought, unless empty or the cluster's name.
+	// Each is created if absent, and kOps tags it as if it were its own. With a shared network,
+	// the security group and NAT gateway take its name and stay attached to its subnet.
+	Group, Vnet, RouteTable string
+	// OwnsGroup makes the cluster create Group although it has another name, as a second
+	// cluster of the same name needs. Nothing proves that, so the group is Unproven.
+	OwnsGroup bool
+	// ControlPlanes is the number of control-plane scale sets, each of one instance with two
+	// attached etcd disks. It defaults to one. They spread over Zones, which defaults to 1, 2 and 3.
+	ControlPlanes int
+	Zones         []string
+	// InstanceGroups defaults, when nil, to "nodes" with two instances.
+	InstanceGroups []InstanceGroup
+	// MasterRole gives the control plane only the old "master" names and role tag.
+	MasterRole bool
+	// InternalAPI puts the API load balancer in the subnet, with no public IP.
+	InternalAPI bool
+	// Each control-plane scale set has a role assignment at the group and one at the state store.
+	// NodeRoles gives them to every scale set, as older versions did. NoRoles gives them to none.
+	NodeRoles, NoRoles bool
+	// StateGroup is the group of the state store's account, and defaults to "kops-state".
+	StateGroup string
+	// Created defaults to three days ago.
+	Created time.Time
+}
+
+// InstanceGroup is a kOps group of nodes.
+type InstanceGroup struct {
+	Name   string
+	Size   int
+	Labels map[string]string
+	// Taints are written "key=value:Effect".
+	Taints []string
+}
+
+// ReferenceKOps describes the benchmarks' cluster: three control-plane scale sets, ten nodes
+// and six role assignments, in its own group. Its Floor is 44 seconds.
+func ReferenceKOps() KOpsOptions {
+	return KOpsOptions{ControlPlanes: 3, InstanceGroups: []InstanceGroup{{Name: "nodes", Size: 10}}}
+}
+
+// KOps is a kOps cluster. Its Pools hold each instance group's scale set, instances and role assignments.
+type KOps struct {
+	Installation
+	ControlPlaneASG string
+	NodeASG         string
+	StateAccount    string
+	// ScaleSets and Instances are by instance group, such as "nodes" or "control-plane-eastus-1".
+	ScaleSets map[string]string
+	Instances map[string][]string
+}
+
+type kopsBuilder struct {
+	*KOps
+	options                                 KOpsOptions
+	tags                                    object
+	subnet, controlASG, nodeASG, api, state *resource
+}
+
+const kopsClusterTag = "KubernetesCluster"
+
+// AddKOps builds a kOps cluster.
+func (c *Cloud) AddKOps(options KOpsOptions) *KOps {
+	c.lock()
+	defer c.mu.Unlock()
+	name := cmp.Or(options.Name, "dev.k8s.local")
+	if options.Zones == nil {
+		options.Zones = allZones
+	}
+	if options.InstanceGroups == nil {
+		options.InstanceGroups = []InstanceGroup{{Name: "nodes", Size: 2}}
+	}
+	k := &KOps{ScaleSets: map[string]string{}, Instances: map[string][]string{}}
+	group := cmp.Or(options.Group, name)
+	k.begin(c, name, c.groupID(options.Subscription, group), options.Location, options.Created, group == name || options.OwnsGroup)
+	c.tag(k.home.group, kopsClusterTag, name)
+	if group != name && options.OwnsGroup {
+		k.Unproven = append(k.Unproven, k.Group)
+	}
+
+	b := kopsBuilder{KOps: k, options: options, tags: object{kopsClusterTag: name}}
+	b.addNetwork()
+	b.addAPI()
+	if !options.NoRoles {
+		b.addStateStore()
+	}
+	b.addControlPlane()
+	for _, nodes := range options.InstanceGroups {
+		b.addNodes(nodes)
+	}
+	return k
+}
+
+// claim makes a resource, or tags the one that is there already.
+func (b *kopsBuilder) claim(typ, name string, build func() *resource) *resource {
+	r := b.borrow(b.home.ensure(typ, name, build))
+	b.home.cloud.tag(r, kopsClusterTag, b.Name)
+	return r
+}
+
+// maker returns the site that makes a network or route table: the user, if it has another name.
+func (b *kopsBuilder) maker(name string) site {
+	if name == b.Name {
+		return b.home
+	}
+	return b.theirs(b.home.group.name)
+}
+
+func (b *kopsBuilder) addNetwork() {
+	home, c := b.home, b.home.cloud
+	name, routesName := cmp.Or(b.options.Vnet, b.Name), cmp.Or(b.options.RouteTable, b.Name)
+	b.controlASG = home.add(TypeASG, "control-plane."+b.Name, b.tags, object{})
+	b.nodeASG = home.add(TypeASG, "nodes."+b.Name, b.tags, object{})
+	nsg := b.claim(TypeNSG, name, func() *resource { return home.add(TypeNSG, name, nil, object{"securityRules": b.securityRules()}) })
+	ip := b.claim(TypePublicIP, name, func() *resource { return home.publicIP(name, nil) })
+	nat := b.claim(TypeNATGateway, name, func() *resource { return home.natGateway(name, nil, ip) })
+	routes := b.claim(TypeRouteTable, routesName, func() *resource { return b.maker(routesName).add(TypeRouteTable, routesName, nil, object{}) })
+	vnet := b.claim(TypeVnet, name, func() *resource { return b.maker(name).vnet(name, nil, "10.0.0.0/16") })
+
+	if b.subnet = c.find(vnet.id + "/subnets/" + vnet.location()); b.subnet == nil {
+		b.subnet = b.maker(name).subnet(vnet, vnet.location(), "10.0.0.0/16", nil)
+	}
+	c.edit(b.borrow(b.subnet), func(definition object) {
+		maps.Copy(child(definition, "properties"), object{"networkSecurityGroup": link(nsg.id), "natGateway": link(nat.id), "routeTable": link(routes.id)})
+	})
+	b.Vnet, b.NodeSubnet, b.NodeNSG, b.RouteTable = vnet.key, b.subnet.key, nsg.key, routes.key
+	b.NATGateway, b.NATPublicIP, b.ControlPlaneASG, b.NodeASG = nat.key, ip.key, b.controlASG.key, b.nodeASG.key
+}
+
+func (b *kopsBuilder) securityRules() array {
+	control, nodes := array{link(b.controlASG.id)}, array{link(b.nodeASG.id)}
+	return array{
+		allowRule("AllowSSH", 100, "22", object{"sourceAddressPrefix": "*", "destinationApplicationSecurityGroups": slices.Concat(control, nodes)}),
+		allowRule("AllowKubernetesAPI", 200, "443", object{"sourceAddressPrefix": "*", "destinationApplicationSecurityGroups": control}),
+		allowRule("AllowControlPlaneToNodes", 1001, "*", object{"sourceApplicationSecurityGroups": control, "destinationApplicationSecurityGroups": nodes}),
+	}
+}
+
+func (b *kopsBuilder) addAPI() {
+	frontend := privateFrontend(b.subnet, "10.0.0.4")
+	if !b.options.InternalAPI {
+		ip := b.home.publicIP("api-"+b.Name, b.tags)
+		frontend, b.APIPublicIP = publicFrontend(ip), ip.key
+	}
+	b.api = b.home.loadBalancer("api-"+b.Name, b.tags, named("LoadBalancerFrontEnd", frontend), "LoadBalancerBackEnd", 443)
+	b.APILoadBalancer = b.api.key
+}
+
+func (b *kopsBuilder) addStateStore() {
+	s := b.theirs(cmp.Or(b.options.StateGroup, "kops-state"))
+	b.state = b.borrow(s.ensure(TypeStorageAccount, "kopsstate", func() *resource { return s.storageAccount("kopsstate", nil) }))
+	b.StateAccount = b.state.key
+}
+
+func (b *kopsBuilder) addControlPlane() {
+	role, roleTags := "control-plane", object{"k8s.io_role_control-plane": "1", "k8s.io_role_master": "1"}
+	if b.options.MasterRole {
+		role, roleTags = "master", object{"k8s.io_role_master": "1"}
+	}
+	members := make([]string, cmp.Or(b.options.ControlPlanes, 1))
+	for i := range members {
+		members[i] = string(rune('a' + i))
+	}
+	for i, member := range members {
+		zone := machineSpec{zones: b.options.Zones}.zone(i)
+		group := fmt.Sprintf("%s-%s-%d", role, b.home.group.location(), i+1)
+		instance := b.addScaleSet(group, 1, true, machineSpec{
+			name: group + ".masters." + b.Name, tags: roleTags, zones: []string{zone},
+			ipConfiguration: object{
+				"subnet": link(b.subnet.id), "applicationSecurityGroups": array{link(b.controlASG.id)},
+				"loadBalancerBackendAddressPools": array{firstPool(b.api)},
+			},
+		})[1]
+		for _, etcd := range []string{"main", "events"} {
+			disk := b.home.disk(member+".etcd-"+etcd+"."+b.Name, with(with(b.tags, roleTags), object{
+				"k8s.io_etcd_" + etcd: member + "/" + strings.Join(members, ","), "kubernetes.io_cluster_" + b.Name: "owned",
+			}), 20, zone)
+			b.home.cloud.attach(instance, disk, attachedLater(instance))
+			b.EtcdDisks = append(b.EtcdDisks, disk.key)
+		}
+	}
+}
+
+func (b *kopsBuilder) addNodes(group InstanceGroup) {
+	const prefix = "k8s.io_cluster_node-template_"
+	tags := object{"k8s.io_role_node": "1"}
+	for i, key := range slices.Sorted(maps.Keys(group.Labels)) {
+		tags[fmt.Sprintf("%slabel_%d", prefix, i)] = key + "=" + group.Labels[key]
+	}
+	for _, taint := range group.Taints {
+		if key, value, ok := strings.Cut(taint, "="); ok {
+			tags[prefix+"taint_"+strings.ReplaceAll(key, "/", "_")] = value
+		}
+	}
+	b.backends = append(b.backends, b.addScaleSet(group.Name, group.Size, b.options.NodeRoles, machineSpec{
+		name: group.Name + "." + b.Name, tags: tags, zones: b.options.Zones,
+		ipConfiguration: object{"subnet": link(b.subnet.id), "applicationSecurityGroups": array{link(b.nodeASG.id)}},
+	})...)
+}
+
+// addScaleSet returns the scale set followed by its instances.
+func (b *kopsBuilder) addScaleSet(group string, size int, hasRoles bool, m machineSpec) (made []*resource) {
+	m.tags, m.identity = with(with(b.tags, m.tags), object{"kops.k8s.io_instancegroup": group}), systemIdentity()
+	b.inPool(group, func() {
+		set, instances := b.home.uniformScaleSet(m, size)
+		if hasRoles && !b.options.NoRoles {
+			b.assignRole(b.home.group.id, set, roleContributor)
+			b.assignRole(b.state.id, set, roleBlobContributor)
+		}
+		b.ScaleSets[group], b.Instances[group] = set.key, keys(instances)
+		b.machines = append(b.machines, instances...)
+		made = append([]*resource{set}, instances...)
+	})
+	return made
+}

@@ -1,0 +1,74 @@
+package azuresim
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+)
+
+// The one service principal that can sign in, and the default subscription.
+const (
+	TenantID         = "7e4a4700-0000-4000-8000-000000000001"
+	ClientID         = "c11e4700-0000-4000-8000-000000000002"
+	ClientSecret     = "simulated-client-secret"
+	SubscriptionID   = "11111111-1111-1111-1111-111111111111"
+	SubscriptionName = "Platform"
+)
+
+// NoLag turns off Options.AppearLag or Options.VanishLag.
+const NoLag time.Duration = -1
+
+// Subscription is one subscription of the tenant.
+type Subscription struct {
+	ID   string
+	Name string
+	// State defaults to "Enabled". A "Disabled" subscription refuses writes.
+	State string
+}
+
+// Options configures a Cloud. The zero value behaves like the real service.
+type Options struct {
+	// Subscriptions defaults to one, with SubscriptionID and SubscriptionName.
+	// Builders use the first unless told otherwise.
+	Subscriptions []Subscription
+	// TimeScale multiplies durations, lags, rate limit periods and Retry-After: 0.25 is four
+	// times as fast. Retry-After stays a whole number of seconds, and at least one.
+	TimeScale float64
+	// Durations overrides how long a delete or a PUT takes, by resource type. Zero makes the type
+	// synchronous. The defaults are: scale set 28 s, VM or instance 24 s, security groups 1 s,
+	// other network kinds 2 s, disk and snapshot 0.3 s, empty group 10 s, AKS 4 min.
+	Durations map[string]time.Duration
+	// PageSize is the length of a page in every listing. It defaults to 1000.
+	PageSize int
+	// AppearLag is how long /resources misses a resource added after the first ARM request,
+	// and VanishLag how long it still shows a deleted one. Both default to five minutes.
+	AppearLag, VanishLag time.Duration
+	// TokenLifetime defaults to one hour.
+	TokenLifetime time.Duration
+}
+
+func (o Options) withDefaults() Options {
+	o.Subscriptions = slices.Clone(o.Subscriptions)
+	if len(o.Subscriptions) == 0 {
+		o.Subscriptions = []Subscription{{ID: SubscriptionID, Name: SubscriptionName}}
+	}
+	for i, s := range o.Subscriptions {
+		o.Subscriptions[i].State = cmp.Or(s.State, "Enabled")
+	}
+	o.TimeScale = cmp.Or(o.TimeScale, 1)
+	o.PageSize = cmp.Or(o.PageSize, 1000)
+	o.AppearLag = max(0, cmp.Or(o.AppearLag, 5*time.Minute))
+	o.VanishLag = max(0, cmp.Or(o.VanishLag, 5*time.Minute))
+	o.TokenLifetime = cmp.Or(o.TokenLifetime, time.Hour)
+	return o
+}
+
+func (c *Cloud) scaled(d time.Duration) time.Duration {
+	return time.Duration(float64(d) * c.options.TimeScale)
+}
+
+// wholeSeconds rounds up, as a Retry-After header must.
+func wholeSeconds(d time.Duration) int {
+	return int(math.Ceil(d.Seconds()))
+}

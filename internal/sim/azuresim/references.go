@@ -1,0 +1,145 @@
+package azuresim
+
+import (
+	"slices"
+	"strings"
+)
+
+// reference is an ID in a definition. Back-references, refusals and cascades all derive from these.
+type reference struct {
+	user     *resource
+	from     string // the user's ID, or that of its part which holds the reference
+	to       string // the key referred to, which may be that of an inline part
+	target   string // the key of the resource that has that part
+	cascades bool   // deleteOption is Delete
+}
+
+func referencesIn(r *resource, definition object) []*reference {
+	var found []*reference
+	var walk func(o object, from string, cascades bool)
+	walk = func(o object, from string, cascades bool) {
+		for field, value := range o {
+			switch value := value.(type) {
+			case string:
+				if (field == "id" || field == "privateLinkServiceId") && strings.HasPrefix(value, "/") {
+					to := strings.ToLower(value)
+					found = append(found, &reference{r, from, to, ownerOf(to), cascades || deletes(child(o, "properties"))})
+				}
+			case object:
+				walk(value, from, field == "managedDisk" && deletes(o))
+			case array:
+				for _, item := range items(o, field) {
+					if name := text(item, "name"); name != "" && hasPartIDs(r, field) {
+						walk(item, from+"/"+r.kind.partSegment(field)+"/"+name, false)
+					} else {
+						walk(item, from, false)
+					}
+				}
+			}
+		}
+	}
+	walk(child(definition, "properties"), r.id, false)
+	slices.SortStableFunc(found, func(a, b *reference) int { return strings.Compare(a.to, b.to) })
+	return found
+}
+
+func deletes(o object) bool {
+	return text(o, "deleteOption") == "Delete"
+}
+
+func hasPartIDs(r *resource, field string) bool {
+	if r.is(TypeInstance) {
+		return field == "networkInterfaceConfigurations" || field == "ipConfigurations"
+	}
+	return slices.Contains(r.kind.inline, field)
+}
+
+// ownerOf cuts a key down to the stored resource: the top-level one, unless it is a subnet or an instance.
+func ownerOf(key string) string {
+	segments := strings.Split(key, "/")
+	length := 9
+	if len(segments) > 10 && (segments[9] == "subnets" || segments[9] == "virtualmachines") {
+		length = 11
+	}
+	if len(segments) <= length {
+		return key
+	}
+	return strings.Join(segments[:length], "/")
+}
+
+func (c *Cloud) unlink(r *resource) {
+	for _, ref := range r.references {
+		c.users[ref.target] = slices.DeleteFunc(c.users[ref.target], func(other *reference) bool { return other == ref })
+	}
+}
+
+// usersOf returns the references to r from resources of the given types.
+func (c *Cloud) usersOf(r *resource, types ...string) []*reference {
+	var found []*reference
+	for _, ref := range c.users[r.key] {
+		if ref.user.is(types...) {
+			found = append(found, ref)
+		}
+	}
+	return found
+}
+
+// dropReferencesTo takes a removed resource out of its users' definitions, as when a load balancer
+// goes from under its NICs. Peerings and DNS links go on naming a network that is gone.
+func (c *Cloud) dropReferencesTo(r *resource) {
+	if r.is(TypeVnet) {
+		return
+	}
+	for _, ref := range slices.Clone(c.users[r.key]) {
+		c.define(ref.user, rewritten(ref.user.definition, func(o object) bool {
+			_, isDiskSlot := o["lun"]
+			emptied := isDiskSlot && o["managedDisk"] == nil && r.is(TypeDisk) && text(o, "name") == r.name
+			return !emptied && !within(strings.ToLower(text(o, "id")), r.key)
+		}))
+	}
+}
+
+// takenAlong lists what a delete of r destroys directly.
+func (c *Cloud) takenAlong(r *resource) []*resource {
+	along := slices.DeleteFunc(slices.Concat(r.children, r.managed), func(part *resource) bool {
+		return part.gone() || part.is(TypeDNSLink)
+	})
+	for _, ref := range r.references {
+		if target := c.resources[ref.target]; ref.cascades && target != nil {
+			along = append(along, target)
+		}
+	}
+	if r.is(TypeScaleSet) {
+		for _, member := range c.usersOf(r, TypeVM) {
+			along = append(along, member.user)
+		}
+	}
+	return along
+}
+
+// cascade lists r and everything that goes with it, and returns the same as a set.
+func (c *Cloud) cascade(r *resource) ([]*resource, map[*resource]bool) {
+	doomed, seen := []*resource{r}, map[*resource]bool{r: true}
+	for i := 0; i < len(doomed); i++ {
+		for _, part := range c.takenAlong(doomed[i]) {
+			if !seen[part] {
+				doomed, seen[part] = append(doomed, part), true
+			}
+		}
+	}
+	return doomed, seen
+}
+
+// otherHalf returns the peering that points back at r's network, if r is a peering and has one.
+func (c *Cloud) otherHalf(r *resource) *resource {
+	if !r.is(TypePeering) {
+		return nil
+	}
+	remote := text(child(r.properties(), "remoteVirtualNetwork"), "id")
+	for _, ref := range c.usersOf(r.container, TypePeering) {
+		if strings.EqualFold(ref.user.parent, remote) {
+			return ref.user
+		}
+	}
+	return nil
+}

@@ -1,0 +1,242 @@
+package azuresim
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// resource is one incarnation of anything that has an ID.
+type resource struct {
+	address
+	kind       *kind
+	definition object // what a PUT would set
+	serial     uint64 // its place in listings
+	guid       string
+	principal  uint64 // seeds the GUID of its identity
+	version    uint64 // seeds its etag
+	created    time.Time
+	listed     time.Time // when /resources first shows it
+	removed    time.Time
+
+	container  *resource   // its parent or its group, if that is a resource
+	children   []*resource // once it is removed, those that went with it
+	manager    *resource   // what made it and takes it along, such as a NIC's private endpoint
+	managed    []*resource
+	references []*reference
+
+	operation    *operation // the write in progress on it
+	busy         *operation // the write in progress on it or a child, where those exclude each other
+	failed       bool
+	disconnected bool // a peering whose other half was deleted
+}
+
+func (r *resource) is(types ...string) bool {
+	return slices.Contains(types, r.kind.name)
+}
+
+func (r *resource) properties() object {
+	return child(r.definition, "properties")
+}
+
+func (r *resource) gone() bool {
+	return !r.removed.IsZero()
+}
+
+func (r *resource) location() string {
+	if location := text(r.definition, "location"); location != "" || r.container == nil {
+		return location
+	}
+	return r.container.location()
+}
+
+// collection names the resources of one kind in a parent, a group or a subscription.
+// The empty scope holds all role assignments and locks.
+type collection struct {
+	scope string
+	kind  *kind
+}
+
+// store indexes the resources. Every slice of resources is in order of serial.
+type store struct {
+	kinds       map[string]*kind // by type in lower case
+	resources   map[string]*resource
+	collections map[collection][]*resource
+	users       map[string][]*reference // by the key of the resource referred to
+	cached      map[string][]*resource  // what /resources has ever known, by group and by subscription
+	graveyard   map[string]*resource    // the last removed incarnation of each key
+}
+
+func newStore(durations map[string]time.Duration) store {
+	s := store{
+		kinds:       map[string]*kind{},
+		resources:   map[string]*resource{},
+		collections: map[collection][]*resource{},
+		users:       map[string][]*reference{},
+		cached:      map[string][]*resource{},
+		graveyard:   map[string]*resource{},
+	}
+	for _, k := range knownKinds {
+		s.kinds[strings.ToLower(k.name)] = &k
+	}
+	for typ, duration := range durations {
+		s.kind(typ).duration = duration
+	}
+	return s
+}
+
+// kind returns the behaviour of a type, and a plain one for a type not seen before.
+func (s *store) kind(typ string) *kind {
+	key := strings.ToLower(typ)
+	if s.kinds[key] == nil {
+		s.kinds[key] = &kind{name: typ, firstWait: 15, pollWait: 15}
+	}
+	return s.kinds[key]
+}
+
+func (s *store) find(id string) *resource {
+	return s.resources[strings.ToLower(id)]
+}
+
+func (s *store) mustFind(id string) *resource {
+	r := s.find(id)
+	if r == nil {
+		panic(fmt.Sprintf("azuresim: %q does not exist", id))
+	}
+	return r
+}
+
+func (s *store) members(scope, typ string) []*resource {
+	return s.collections[collection{scope, s.kinds[strings.ToLower(typ)]}]
+}
+
+// scopes lists the collections that show r.
+func (r *resource) scopes() []string {
+	switch {
+	case r.kind.isAuthorization():
+		return []string{""}
+	case r.container != nil && r.container.is(TypeGroup):
+		return []string{r.parent, r.subscription}
+	}
+	return []string{r.parent}
+}
+
+// create stores a resource, together with what Azure makes for it unasked.
+func (c *Cloud) create(id string, definition object, created time.Time) *resource {
+	a := parseAddress(id)
+	if c.resources[a.key] != nil {
+		panic(fmt.Sprintf("azuresim: %q exists already", id))
+	}
+	r := &resource{address: a, kind: c.kind(a.typ), serial: c.next(), container: c.resources[a.parent]}
+	c.resources[r.key] = r
+	if r.container != nil {
+		r.container.children = append(r.container.children, r)
+	}
+	for _, scope := range r.scopes() {
+		in := collection{scope, r.kind}
+		c.collections[in] = append(c.collections[in], r)
+	}
+	c.incarnate(r, created)
+	c.define(r, definition)
+	c.cache(r)
+
+	switch r.kind.name {
+	case TypeDNSZone:
+		c.create(r.id+"/SOA/@", object{"properties": object{"ttl": 3600, "soaRecord": object{
+			"host": "azureprivatedns.net", "email": "azureprivatedns-host.microsoft.com", "serialNumber": 1,
+		}}}, created)
+	case TypePrivateEndpoint:
+		c.createOwnNIC(r, child(r.properties(), "subnet"))
+	case TypePrivateLinkService:
+		if configurations := items(r.properties(), "ipConfigurations"); len(configurations) > 0 {
+			c.createOwnNIC(r, child(configurations[0], "properties", "subnet"))
+		}
+	}
+	return r
+}
+
+func (c *Cloud) createOwnNIC(owner *resource, subnet object) {
+	id := fmt.Sprintf("%s/providers/%s/%s.nic.%s", owner.container.id, TypeNIC, owner.name, c.guid())
+	owner.manage(c.create(id, object{"location": owner.location(), "properties": object{
+		"ipConfigurations": array{named("ipConfig."+c.guid(), object{"subnet": subnet, "privateIPAllocationMethod": "Dynamic"})},
+	}}, owner.created))
+}
+
+func (r *resource) manage(managed *resource) {
+	managed.manager, r.managed = r, append(r.managed, managed)
+}
+
+func (c *Cloud) incarnate(r *resource, created time.Time) {
+	r.guid, r.principal, r.created = c.guid(), c.next(), created
+	c.touch(r)
+}
+
+// touch changes the etag. A network and its children share theirs.
+func (c *Cloud) touch(r *resource) {
+	r.versioned().version = c.next()
+}
+
+func (r *resource) versioned() *resource {
+	if r.is(TypeSubnet, TypePeering) {
+		return r.container
+	}
+	return r
+}
+
+func (c *Cloud) define(r *resource, definition object) {
+	c.unlink(r)
+	r.definition, r.references = definition, referencesIn(r, definition)
+	for _, ref := range r.references {
+		c.users[ref.target] = append(c.users[ref.target], ref)
+	}
+	c.touch(r)
+}
+
+// edit changes a copy of the definition and stores that.
+func (c *Cloud) edit(r *resource, change func(definition object)) {
+	definition := deepCopy(r.definition)
+	change(definition)
+	c.define(r, definition)
+}
+
+// remove makes r vanish with all that it takes along.
+func (c *Cloud) remove(r *resource) {
+	if r.gone() {
+		return
+	}
+	along := slices.Concat(r.children, c.takenAlong(r))
+	if other := c.otherHalf(r); other != nil {
+		other.disconnected = true
+	}
+	r.removed = c.now
+	delete(c.resources, r.key)
+	c.graveyard[r.key] = r
+	for _, scope := range r.scopes() {
+		in := collection{scope, r.kind}
+		c.collections[in] = withoutResource(c.collections[in], r)
+	}
+	if r.container != nil && !r.container.gone() {
+		r.container.children = withoutResource(r.container.children, r)
+	}
+	c.unlink(r)
+	c.touch(r)
+	for _, part := range along {
+		c.remove(part)
+	}
+	c.dropReferencesTo(r)
+}
+
+func withoutResource(resources []*resource, r *resource) []*resource {
+	if i, found := positionOf(resources, r.serial); found {
+		return slices.Delete(resources, i, i+1)
+	}
+	return resources
+}
+
+func positionOf(resources []*resource, serial uint64) (int, bool) {
+	return slices.BinarySearchFunc(resources, serial, func(r *resource, serial uint64) int {
+		return cmp.Compare(r.serial, serial)
+	})
+}

@@ -1,0 +1,209 @@
+package azuresim
+
+import (
+	"net/http"
+	"strings"
+	"time"
+)
+
+// Conflict is a refusal that clears by waiting.
+type Conflict int
+
+// The conflicts that RefuseDeletes takes.
+const (
+	// AnotherOperationInProgress is a 409 without Retry-After.
+	AnotherOperationInProgress Conflict = iota
+	// RetryableError is a 429 with Retry-After that is not throttling.
+	RetryableError
+)
+
+// trouble is what tests have asked to go wrong. Its maps are by key, or by type in lower case.
+type trouble struct {
+	outcomes       map[string]Outcome
+	reservedUntil  map[string]time.Time
+	conflicts      map[string][]Conflict
+	hiddenHolders  map[string]string
+	denied         map[string]bool // by action
+	unregistered   map[string]bool
+	throttledUntil time.Time
+	throttledWait  time.Duration
+	bare           bool
+	strippedFields []string
+	shiftingPages  bool
+}
+
+func newTrouble() trouble {
+	return trouble{
+		outcomes:      map[string]Outcome{},
+		reservedUntil: map[string]time.Time{},
+		conflicts:     map[string][]Conflict{},
+		hiddenHolders: map[string]string{},
+		denied:        map[string]bool{},
+		unregistered:  map[string]bool{},
+	}
+}
+
+func (c *Cloud) arrange(change func(t *trouble)) {
+	c.lock()
+	defer c.mu.Unlock()
+	change(&c.trouble)
+}
+
+// Heal ends the injected faults and all other trouble. An operation that was never to end is
+// canceled. Locks, ghosts and zones stay as they are.
+func (c *Cloud) Heal() {
+	c.Front.Heal()
+	c.lock()
+	defer c.mu.Unlock()
+	c.trouble = newTrouble()
+	for _, op := range c.operations {
+		if op.outcome == Never {
+			op.outcome, op.due = Canceled, c.now
+			c.finish(op)
+		}
+	}
+}
+
+// EndNextDelete makes the next accepted delete of a resource end badly, and the resource stay.
+// A synchronous kind has no operation, so it answers 500 instead.
+func (c *Cloud) EndNextDelete(id string, outcome Outcome) {
+	c.arrange(func(t *trouble) { t.outcomes[strings.ToLower(id)] = outcome })
+}
+
+// ReserveNIC refuses deletes of a NIC with NicReservedForAnotherVm, from now until the duration has passed.
+func (c *Cloud) ReserveNIC(id string, duration time.Duration) {
+	c.arrange(func(t *trouble) { t.reservedUntil[strings.ToLower(id)] = c.now.Add(duration) })
+}
+
+// RefuseDeletes refuses the next deletes of a resource with a conflict.
+func (c *Cloud) RefuseDeletes(id string, times int, conflict Conflict) {
+	key := strings.ToLower(id)
+	c.arrange(func(t *trouble) {
+		for range times {
+			t.conflicts[key] = append(t.conflicts[key], conflict)
+		}
+	})
+}
+
+// HideHolder refuses deletes of a resource as in use by holderID, which no listing or back-reference shows.
+func (c *Cloud) HideHolder(id, holderID string) {
+	c.arrange(func(t *trouble) { t.hiddenHolders[strings.ToLower(id)] = holderID })
+}
+
+// DenyReads answers reads of a type with 403 AuthorizationFailed. /resources leaves the type out without a word.
+func (c *Cloud) DenyReads(typ string) { c.deny(typ, verbRead) }
+
+// DenyDeletes answers deletes of a type with 403 AuthorizationFailed.
+func (c *Cloud) DenyDeletes(typ string) { c.deny(typ, verbDelete) }
+
+// DenyWrites answers PUTs of a type with 403 AuthorizationFailed.
+func (c *Cloud) DenyWrites(typ string) { c.deny(typ, verbWrite) }
+
+func (c *Cloud) deny(typ, verb string) {
+	c.arrange(func(t *trouble) { t.denied[strings.ToLower(typ)+"/"+verb] = true })
+}
+
+func (t *trouble) denies(typ, verb string) bool {
+	return len(t.denied) > 0 && t.denied[strings.ToLower(typ)+"/"+verb]
+}
+
+// Unregister answers every request to a provider, such as "Microsoft.Storage", with
+// 409 MissingSubscriptionRegistration until a client registers it.
+func (c *Cloud) Unregister(namespace string) {
+	c.arrange(func(t *trouble) { t.unregistered[strings.ToLower(namespace)] = true })
+}
+
+// Throttle answers every ARM request with 429 for a duration. A zero retryAfter sends no header.
+func (c *Cloud) Throttle(duration, retryAfter time.Duration) {
+	c.arrange(func(t *trouble) { t.throttledUntil, t.throttledWait = c.now.Add(duration), retryAfter })
+}
+
+// ShiftPages makes each page start with the last entry of the one before, as when a listing grows while it is read.
+func (c *Cloud) ShiftPages() {
+	c.arrange(func(t *trouble) { t.shiftingPages = true })
+}
+
+// StripOptionalFields leaves only the ID, name, type and tags in what reads return.
+func (c *Cloud) StripOptionalFields() {
+	c.arrange(func(t *trouble) { t.bare = true })
+}
+
+// StripFields removes the named fields, at any depth, from what reads return.
+func (c *Cloud) StripFields(fields ...string) {
+	c.arrange(func(t *trouble) { t.strippedFields = append(t.strippedFields, fields...) })
+}
+
+func (t *trouble) strip(body object) object {
+	if t.bare {
+		for field := range body {
+			if field != "id" && field != "name" && field != "type" && field != "tags" {
+				delete(body, field)
+			}
+		}
+	}
+	if t.strippedFields == nil {
+		return body
+	}
+	return rewritten(body, func(o object) bool {
+		for _, field := range t.strippedFields {
+			delete(o, field)
+		}
+		return true
+	})
+}
+
+// troubleFor returns the refusal that a test has arranged for this delete.
+func (c *Cloud) troubleFor(req *request, r *resource) *reply {
+	if c.now.Before(c.trouble.reservedUntil[r.key]) {
+		return failure(http.StatusBadRequest, "NicReservedForAnotherVm",
+			"Nic(s) in request is reserved for another Virtual Machine for 180 seconds. Please provide another nic(s) or retry after 180 seconds. Reserved VM: %s/providers/%s/%s",
+			r.container.id, TypeVM, strings.TrimSuffix(r.name, "-nic"))
+	}
+	queued := c.trouble.conflicts[r.key]
+	if len(queued) == 0 {
+		return nil
+	}
+	c.trouble.conflicts[r.key] = queued[1:]
+	other := &operation{id: c.guid(), target: r}
+	if queued[0] == RetryableError {
+		return c.retryableError(other)
+	}
+	return anotherOperation(req, other)
+}
+
+// AddGhost puts an entry in /resources, for good, that no provider knows: its GET is 404. It returns the ID.
+func (c *Cloud) AddGhost(group, typ, name string) string {
+	c.lock()
+	defer c.mu.Unlock()
+	in := c.siteAt(group, c.now).group
+	ghost := &resource{
+		address: parseAddress(in.id + "/providers/" + typ + "/" + name), kind: c.kind(typ),
+		serial: c.next(), created: c.now, container: in,
+	}
+	c.cache(ghost)
+	ghost.listed = time.Time{}
+	return ghost.key
+}
+
+// Recreate puts a new incarnation under an old name, with new GUIDs, identity, address and creation
+// time. A deleted resource returns with its last definition, and with its subnets or instances; one
+// that exists is replaced where it stands. It reports false if the ID never existed or its parent is gone.
+func (c *Cloud) Recreate(id string) bool {
+	c.lock()
+	defer c.mu.Unlock()
+	if r := c.find(id); r != nil {
+		c.incarnate(r, c.now)
+		return true
+	}
+	old := c.graveyard[strings.ToLower(id)]
+	if old == nil || old.container != nil && c.resources[old.parent] == nil {
+		return false
+	}
+	c.create(old.id, old.definition, c.now)
+	for _, part := range old.children {
+		if part.is(TypeSubnet, TypeInstance) {
+			c.create(part.id, part.definition, c.now)
+		}
+	}
+	return true
+}
