@@ -60,7 +60,7 @@ func (c *Cloud) addSubnetUsers(subnet *resource, properties object) {
 			// Their instances and NICs show instead.
 		case ref.user.is(TypePrivateEndpoint):
 			appendTo(properties, "privateEndpoints", link(shoutNames(ref.from)))
-		case ref.user.is(TypeInstance) || ref.user.namespace == namespaceNetwork:
+		case ref.user.is(TypeInstance) || strings.EqualFold(ref.user.namespace, namespaceNetwork):
 			configurations = append(configurations, link(shoutNames(ref.from)))
 		default:
 			appendTo(properties, "serviceAssociationLinks", with(link(subnet.id+"/serviceAssociationLinks/"+ref.user.name),

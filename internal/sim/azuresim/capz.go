@@ -19,7 +19,8 @@ type CAPZOptions struct {
 	// owns unless UsersVnet is set.
 	NetworkGroup string
 	// UsersVnet says that the user brought the network with its subnets, security groups and
-	// route table, all untagged. There is then no NAT gateway.
+	// route table, all untagged. There is then no NAT gateway. Without NetworkGroup or
+	// UsersGroup they lie in the cluster's own group, and so hold it.
 	UsersVnet bool
 	// UsersAPIPublicIP says that the user brought the API's address, in the cluster's group.
 	UsersAPIPublicIP bool

@@ -99,7 +99,8 @@ func (c *Cloud) dropReferencesTo(r *resource) {
 	}
 }
 
-// takenAlong lists what a delete of r destroys directly.
+// takenAlong lists what a delete of r destroys directly. Whether a Flexible scale set destroys
+// its members or refuses is not on record, so it does the more dangerous of the two.
 func (c *Cloud) takenAlong(r *resource) []*resource {
 	along := slices.DeleteFunc(slices.Concat(r.children, r.managed), func(part *resource) bool {
 		return part.gone() || part.is(TypeDNSLink)

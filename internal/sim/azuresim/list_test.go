@@ -1,0 +1,115 @@
+package azuresim_test
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"unmoor/internal/sim/azuresim"
+)
+
+func TestPaging(t *testing.T) {
+	simulate(t, azuresim.Options{PageSize: 2}, func(c *client) {
+		var disks []string
+		for _, name := range []string{"a", "b", "c", "d", "e"} {
+			disks = append(disks, c.AddDisk("g", name))
+		}
+		path := subscription + "/RESOURCEGROUPS/G/providers/" + azuresim.TypeDisk
+		if got := c.list(path); !slices.Equal(got, disks) {
+			c.Errorf("got %q", got)
+		}
+		c.ShiftPages()
+		if got := c.list(path); len(got) != 7 || !slices.Equal(slices.Compact(got), disks) {
+			c.Errorf("shifting pages gave %q", got)
+		}
+	})
+}
+
+func TestTagFilterStartsEmptyAndDropsTags(t *testing.T) {
+	simulate(t, azuresim.Options{}, func(c *client) {
+		c.AddKOps(azuresim.KOpsOptions{})
+		c.AddUnrelated(20, 2)
+		first := c.get(subscription + "/resources?$expand=createdTime&$filter=tagName eq 'kubernetescluster' and tagValue eq 'dev.k8s.local'")
+		second := c.get(first.Next)
+		if len(first.Value) != 0 || len(second.Value) != 13 || strings.Contains(second.raw, `"tags"`) || strings.Contains(second.raw, "createdTime") {
+			c.Errorf("got %s\nthen %s", first.raw, second.raw)
+		}
+		c.expect(c.get(subscription+"/resources?$filter=tagName eq 'a' or tagName eq 'b'"), http.StatusBadRequest, "InvalidFilterInQueryString")
+	})
+}
+
+func TestResourcesLagsBothWays(t *testing.T) {
+	simulate(t, azuresim.Options{}, func(c *client) {
+		group, old := c.AddGroup("g"), c.AddDisk("g", "old")
+		c.destroy(old)
+		young, ghost := c.AddDisk("g", "young"), c.AddGhost("g", azuresim.TypeDisk, "ghost")
+		if got := c.list(group + "/resources"); !slices.Equal(got, []string{old, ghost}) {
+			c.Errorf("at first: %q", got)
+		}
+		if got := c.list(group + "/providers/" + azuresim.TypeDisk); !slices.Equal(got, []string{young}) {
+			c.Errorf("the provider's own list: %q", got)
+		}
+		time.Sleep(5 * time.Minute)
+		if got := c.list(group + "/resources"); !slices.Equal(got, []string{young, ghost}) {
+			c.Errorf("later: %q", got)
+		}
+		c.expect(c.get(ghost), http.StatusNotFound, "ResourceNotFound")
+	})
+}
+
+func TestRoleAssignmentsIncludeInheritedOnes(t *testing.T) {
+	simulate(t, azuresim.Options{}, func(c *client) {
+		k := c.AddKOps(azuresim.ReferenceKOps())
+		const assignments = "/providers/" + azuresim.TypeRoleAssignment
+		for path, want := range map[string]int{
+			subscription + assignments:                                 8,
+			subscription + assignments + "?$filter=atScope()":          2,
+			subscription + assignments + "?$filter=principalId eq 'x'": 0,
+			k.Vnet + assignments:                                       5,
+		} {
+			if got := c.list(path); len(got) != want {
+				c.Errorf("%s: got %d, want %d", path, len(got), want)
+			}
+		}
+	})
+}
+
+func TestThrottling(t *testing.T) {
+	simulate(t, azuresim.Options{}, func(c *client) {
+		group := c.AddGroup("g")
+		for range 250 {
+			c.expect(c.get(group), http.StatusOK, "")
+		}
+		refused := c.expect(c.get(group), http.StatusTooManyRequests, "SubscriptionRequestsThrottled")
+		if refused.header.Get("Retry-After") != "1" || c.Counters().Throttled != 1 {
+			c.Errorf("got %v and %+v", refused.header, c.Counters())
+		}
+		time.Sleep(10 * time.Second)
+		vm := c.AddVM(azuresim.VMOptions{Group: "g", Name: "vm"})
+		for range 36 {
+			c.expect(c.get(vm.ID), http.StatusOK, "")
+		}
+		c.expect(c.get(vm.ID), http.StatusTooManyRequests, "OperationNotAllowed")
+	})
+}
+
+func BenchmarkBuildSmallAccount(b *testing.B) {
+	for b.Loop() {
+		c := azuresim.New(azuresim.Options{})
+		c.AddKOps(azuresim.KOpsOptions{}).AddService(azuresim.ServiceOptions{})
+		c.AddCAPZ(azuresim.CAPZOptions{})
+	}
+}
+
+func BenchmarkBuildLargeAccount(b *testing.B) {
+	for b.Loop() {
+		c := azuresim.New(azuresim.Options{})
+		c.AddUnrelated(10000, 100)
+		k := c.AddKOps(azuresim.KOpsOptions{InstanceGroups: []azuresim.InstanceGroup{{Name: "nodes", Size: 1000}}})
+		k.AddService(azuresim.ServiceOptions{})
+		c.Floor(c.AddCAPZ(azuresim.CAPZOptions{Workers: 200}).Made)
+		c.Remove(k.Group)
+	}
+}
