@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -112,4 +113,27 @@ func BenchmarkBuildLargeAccount(b *testing.B) {
 		c.Floor(c.AddCAPZ(azuresim.CAPZOptions{Workers: 200}).Made)
 		c.Remove(k.Group)
 	}
+}
+
+// Replies are encoded outside the lock, so this gives the race detector something to watch.
+func TestReadsOverlapChanges(t *testing.T) {
+	simulate(t, azuresim.Options{}, func(c *client) {
+		k := c.AddKOps(azuresim.ReferenceKOps())
+		var readers sync.WaitGroup
+		for _, path := range []string{k.Vnet, k.APILoadBalancer, k.ScaleSets["nodes"] + "/virtualMachines", k.Group + "/resources"} {
+			readers.Go(func() {
+				for range 20 {
+					c.get(path)
+				}
+			})
+		}
+		for _, id := range slices.Backward(slices.Clone(k.Made)) {
+			c.Tag(id, "touched", "yes")
+			c.Remove(id)
+		}
+		readers.Wait()
+		if left := c.IDs(); len(left) != 4 {
+			c.Errorf("want only the state store, its group and two inherited roles, got %q", left)
+		}
+	})
 }
