@@ -1,0 +1,98 @@
+package scaleway
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"unmoor/inventory"
+)
+
+// Start implements inventory.Cloud.
+func (c *cloud) Start(ctx context.Context, change inventory.Change) (inventory.Operation, error) {
+	l, err := batchListing(change.Resources)
+	switch {
+	case err != nil:
+		return nil, err
+	case change.Action == inventory.Delete && l.kind.remove != nil:
+		return c.delete(ctx, l, change.Resources)
+	case change.Action == inventory.Create && l.kind.restore != nil:
+		return nil, c.create(ctx, l, change.Resources)
+	}
+	return nil, unsupported(change.Action, l.kind)
+}
+
+func unsupported(action inventory.Action, k *kind) error {
+	return inventory.Usage(fmt.Sprintf("unmoor does not %s a Scaleway %s", action, k.Label), "")
+}
+
+// batchListing returns the listing that the resources of one change are in.
+func batchListing(resources []*inventory.Resource) (listing, error) {
+	var common listing
+	for i, r := range resources {
+		l, err := listingOf(r)
+		if err != nil {
+			return listing{}, err
+		}
+		if i > 0 && (l != common || l.kind != dnsRecord) {
+			return listing{}, inventory.Usage("only the records of one DNS zone can be changed together", "")
+		}
+		common = l
+	}
+	if common.kind == nil {
+		return listing{}, inventory.Usage("the change names no resource", "")
+	}
+	return common, nil
+}
+
+func (c *cloud) delete(ctx context.Context, l listing, resources []*inventory.Resource) (inventory.Operation, error) {
+	targets, err := readEach(ctx, resources, c.vetted)
+	if err != nil {
+		return nil, err
+	}
+	target := targets[0]
+	if err := l.kind.remove(c.call(ctx, l.place, target.ID), targets); err != nil || !l.kind.lingers || target.stopped {
+		return nil, explain(err)
+	}
+	now := time.Now()
+	return &deletion{cloud: c, listing: l, id: target.ID, accepted: now, polled: now}, nil
+}
+
+// vetted returns the object behind a resource from Look. One from anywhere else is not believed, but read again.
+func (c *cloud) vetted(ctx context.Context, r *inventory.Resource) (o *object, err error) {
+	if sighted, ok := c.sighted.LoadAndDelete(r.ID); ok && &sighted.(*object).Resource == r {
+		o = sighted.(*object)
+	} else if o, err = c.viewSince(time.Now()).sight(ctx, r); err != nil {
+		return nil, err
+	}
+	switch {
+	case o == nil:
+		return nil, &inventory.Error{Class: inventory.Gone, Message: r.String() + " is gone"}
+	case o.Protection != "":
+		return nil, &inventory.Error{Message: o.String() + " is " + o.Protection, Cause: inventory.ErrProtected}
+	}
+	return o, nil
+}
+
+// settlingTime is how long a resource may go on looking untouched after its delete was accepted.
+const settlingTime = 30 * time.Second
+
+// deletion watches the resource itself: the task that terminate returns says nothing.
+type deletion struct {
+	cloud            *cloud
+	listing          listing
+	id               inventory.ID
+	accepted, polled time.Time
+}
+
+func (d *deletion) Poll(ctx context.Context) (inventory.Status, error) {
+	o, err := d.cloud.viewSince(d.polled).find(ctx, d.listing, d.id, true)
+	d.polled = time.Now()
+	switch {
+	case err != nil:
+		return inventory.Status{Trouble: err.Error()}, nil
+	case o != nil && o.Busy == "" && time.Since(d.accepted) > settlingTime:
+		return inventory.Status{}, &inventory.Error{Class: inventory.Transient, Message: "the cloud accepted the delete, but is no longer working on it"}
+	}
+	return inventory.Status{Done: o == nil}, nil
+}

@@ -1,0 +1,142 @@
+package scaleway
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	domain "github.com/scaleway/scaleway-sdk-go/api/domain/v2beta1"
+
+	"unmoor/inventory"
+)
+
+// dnsZone is the one kind without a UUID. Its name is its ID.
+var dnsZone = &kind{
+	Kind:    inventory.Kind{Name: "dns-zone", Label: "DNS zone", Role: inventory.RoleNetwork},
+	console: "domains",
+	list: func(c call) (page, error) {
+		r, err := plain(c.domain.ListDNSZones(&domain.ListDNSZonesRequest{ProjectID: c.project, Page: c.page, PageSize: c.size}, c.ctx))
+		return pageOf(r.DNSZones, r.TotalCount, readZone), err
+	},
+}
+
+func readZone(z *domain.DNSZone) *object {
+	name := qualified(z.Subdomain, z.Domain)
+	return newObject(z, name, name, z.ProjectID, nil, nil)
+}
+
+func qualified(name, zone string) string {
+	return strings.ToLower(strings.TrimPrefix(name+"."+zone, "."))
+}
+
+var dnsRecord = &kind{
+	Kind: inventory.Kind{
+		Name: "dns-record", Label: "DNS record", Role: inventory.RoleNetwork, Typical: 200 * time.Millisecond, Restorable: true,
+		Caveat: "A restored DNS record has its old value. If that address was released, it may be someone else's by now",
+	},
+	console: "domains", within: dnsZone, restore: &restorer{probe: probeRecord, create: createRecords},
+	list: func(c call) (page, error) { return listRecords(c, nil) },
+	get: func(c call) (*object, error) {
+		p, err := listRecords(c, &c.id)
+		if err == nil && len(p.rows) == 0 {
+			err = &inventory.Error{Class: inventory.Gone, Message: "there is no such record"}
+		}
+		if err != nil {
+			return nil, err
+		}
+		return p.rows[0], nil
+	},
+	remove: func(c call, records []*object) error {
+		return patchZone(c, collect(records, func(o *object) *domain.RecordChange {
+			return &domain.RecordChange{Delete: &domain.RecordChangeDelete{ID: &o.Ref}}
+		})...)
+	},
+}
+
+func listRecords(c call, id *string) (page, error) {
+	r, err := plain(c.domain.ListDNSZoneRecords(&domain.ListDNSZoneRecordsRequest{DNSZone: c.place, ID: id, Page: c.page, PageSize: c.size}, c.ctx))
+	return pageOf(r.Records, r.TotalCount, func(r *domain.Record) *object { return readRecord(r, c.place) }), err
+}
+
+func patchZone(c call, changes ...*domain.RecordChange) error {
+	_, err := c.domain.UpdateDNSZoneRecords(&domain.UpdateDNSZoneRecordsRequest{
+		DNSZone: c.place, Changes: changes, ReturnAllRecords: new(false), DisallowNewZoneCreation: true,
+	}, c.ctx)
+	return err
+}
+
+// dnsDefinition is a record as a run record keeps it.
+type dnsDefinition struct {
+	Record domain.Record `json:"record"`
+	// Neighbours are the contents of all records of its name, so that a restore can tell them from newcomers.
+	Neighbours []string `json:"neighbours,omitempty"`
+}
+
+func (d *dnsDefinition) content() string { return d.Record.Type.String() + " " + d.Record.Data }
+
+// steered reports whether the record has further values, for some clients or some of the time.
+func (d *dnsDefinition) steered() bool {
+	r := d.Record
+	return r.GeoIPConfig != nil || r.HTTPServiceConfig != nil || r.WeightedConfig != nil || r.ViewConfig != nil
+}
+
+// writable reports whether an installer writes records of this type. NS and SOA are not among them.
+func (d *dnsDefinition) writable() bool {
+	return d.Record.Type == domain.RecordTypeA || d.Record.Type == domain.RecordTypeTXT
+}
+
+func readRecord(r *domain.Record, zone string) *object {
+	definition := &dnsDefinition{Record: *r}
+	o := newObject(definition, r.ID, qualified(r.Name, zone), "", nil, nil)
+	o.record, o.Parent, o.Batch = definition, idOf(zone), "dns "+zone
+	o.Size, o.Seal = definition.content(), o.Name+" "+definition.content()
+	if definition.steered() {
+		o.Seal += " steered"
+	}
+	if !definition.writable() {
+		o.Protection = "of a type that no installer writes"
+	}
+	return o
+}
+
+func noteNeighbours(records []*object) {
+	byName := map[string][]string{}
+	for _, o := range records {
+		byName[o.Name] = append(byName[o.Name], o.record.content())
+	}
+	for _, o := range records {
+		o.record.Neighbours = byName[o.Name]
+	}
+}
+
+func probeRecord(definition json.RawMessage, present []*object) (inventory.Finding, error) {
+	var wanted dnsDefinition
+	if json.Unmarshal(definition, &wanted) != nil || !wanted.writable() || wanted.Record.Data == "" {
+		return inventory.Finding{}, errDefinition
+	}
+	var finding inventory.Finding
+	for _, o := range present {
+		switch content := o.record.content(); {
+		case !strings.EqualFold(o.record.Record.Name, wanted.Record.Name):
+		case content == wanted.content():
+			return inventory.Finding{InPlace: true}, nil
+		case !slices.Contains(wanted.Neighbours, content):
+			finding.Conflict = "a different record has taken its name: " + content
+		}
+	}
+	return finding, nil
+}
+
+func createRecords(c call, definitions []json.RawMessage) error {
+	var add domain.RecordChangeAdd
+	for _, definition := range definitions {
+		var d dnsDefinition
+		if json.Unmarshal(definition, &d) != nil {
+			return errDefinition
+		}
+		d.Record.ID, d.Record.UpdatedAt = "", nil
+		add.Records = append(add.Records, &d.Record)
+	}
+	return patchZone(c, &domain.RecordChange{Add: &add})
+}

@@ -1,0 +1,55 @@
+package scaleway
+
+import (
+	"time"
+
+	instance "github.com/scaleway/scaleway-sdk-go/api/instance/v1"
+
+	"unmoor/inventory"
+)
+
+var securityGroup = &kind{
+	Kind:   inventory.Kind{Name: "security-group", Label: "security group", Role: inventory.RoleNetwork, Typical: 200 * time.Millisecond},
+	places: instanceZones, console: "instance/security-groups/{place}/{id}/overview", holder: server,
+	list: func(c call) (page, error) {
+		r, err := plain(c.instance.ListSecurityGroups(&instance.ListSecurityGroupsRequest{Zone: c.zone, Project: c.project, Page: c.page, PerPage: c.size}, c.ctx))
+		return pageOf(r.SecurityGroups, r.TotalCount, readSecurityGroup), err
+	},
+	get: func(c call) (*object, error) {
+		r, err := plain(c.instance.GetSecurityGroup(&instance.GetSecurityGroupRequest{Zone: c.zone, SecurityGroupID: c.id}, c.ctx))
+		return one(r.SecurityGroup, readSecurityGroup), err
+	},
+	remove: func(c call, _ []*object) error {
+		return c.instance.DeleteSecurityGroup(&instance.DeleteSecurityGroupRequest{Zone: c.zone, SecurityGroupID: c.id}, c.ctx)
+	},
+}
+
+func readSecurityGroup(g *instance.SecurityGroup) *object {
+	o := newObject(g, g.ID, g.Name, g.Project, g.Tags, g.CreationDate)
+	o.users = idsOf(collect(g.Servers, func(s *instance.ServerSummary) string { return value(s).ID })...)
+	if g.ProjectDefault {
+		o.Judge(inventory.Shared, "it is the project's default security group")
+		o.Seal = "project default"
+	}
+	return o
+}
+
+var placementGroup = &kind{
+	Kind:   inventory.Kind{Name: "placement-group", Label: "placement group", Role: inventory.RoleOther, Typical: 200 * time.Millisecond},
+	places: instanceZones, console: "instance/placement-groups/{place}/{id}/overview", holder: server,
+	list: func(c call) (page, error) {
+		r, err := plain(c.instance.ListPlacementGroups(&instance.ListPlacementGroupsRequest{Zone: c.zone, Project: c.project, Page: c.page, PerPage: c.size}, c.ctx))
+		return pageOf(r.PlacementGroups, r.TotalCount, readPlacementGroup), err
+	},
+	get: func(c call) (*object, error) {
+		r, err := plain(c.instance.GetPlacementGroup(&instance.GetPlacementGroupRequest{Zone: c.zone, PlacementGroupID: c.id}, c.ctx))
+		return one(r.PlacementGroup, readPlacementGroup), err
+	},
+	remove: func(c call, _ []*object) error {
+		return c.instance.DeletePlacementGroup(&instance.DeletePlacementGroupRequest{Zone: c.zone, PlacementGroupID: c.id}, c.ctx)
+	},
+}
+
+func readPlacementGroup(g *instance.PlacementGroup) *object {
+	return newObject(g, g.ID, g.Name, g.Project, g.Tags, nil)
+}

@@ -1,0 +1,92 @@
+package scaleway
+
+import (
+	"cmp"
+	"net/netip"
+	"time"
+
+	ipam "github.com/scaleway/scaleway-sdk-go/api/ipam/v1"
+	vpc "github.com/scaleway/scaleway-sdk-go/api/vpc/v2"
+
+	"unmoor/inventory"
+)
+
+var privateNetwork = &kind{
+	Kind:   inventory.Kind{Name: "private-network", Label: "private network", Role: inventory.RoleNetwork, Typical: 3 * time.Second},
+	places: placeNames(new(vpc.API).Regions()), console: "vpc/{place}/pn/{id}/overview",
+	list: func(c call) (page, error) {
+		r, err := plain(c.vpc.ListPrivateNetworks(&vpc.ListPrivateNetworksRequest{
+			Region: c.region, ProjectID: c.project, Page: c.page, PageSize: c.size, OrderBy: vpc.ListPrivateNetworksRequestOrderByCreatedAtAsc,
+		}, c.ctx))
+		return pageOf(r.PrivateNetworks, r.TotalCount, readPrivateNetwork), err
+	},
+	get: func(c call) (*object, error) {
+		r, err := c.vpc.GetPrivateNetwork(&vpc.GetPrivateNetworkRequest{Region: c.region, PrivateNetworkID: c.id}, c.ctx)
+		return one(r, readPrivateNetwork), err
+	},
+	remove: func(c call, _ []*object) error {
+		return c.vpc.DeletePrivateNetwork(&vpc.DeletePrivateNetworkRequest{Region: c.region, PrivateNetworkID: c.id}, c.ctx)
+	},
+}
+
+func readPrivateNetwork(n *vpc.PrivateNetwork) *object {
+	o := newObject(n, n.ID, n.Name, n.ProjectID, n.Tags, n.CreatedAt)
+	for _, subnet := range collect(n.Subnets, value) {
+		if subnet.Subnet.IP.To4() != nil {
+			o.Size = subnet.Subnet.String()
+		}
+	}
+	return o
+}
+
+// occupant is whatever has an address in a private network and is of no other kind here: a database,
+// another project's server, a bare reservation. Its listing has a row per address, from every project.
+var occupant = &kind{
+	Kind:   inventory.Kind{Name: "occupant", Label: "network occupant", Role: inventory.RoleOther},
+	places: placeNames(new(ipam.API).Regions()), console: "ipam",
+	list: func(c call) (page, error) {
+		r, err := plain(c.ipam.ListIPs(&ipam.ListIPsRequest{
+			Region: c.region, PrivateNetworkID: &c.id, Page: c.page, PageSize: c.size, OrderBy: ipam.ListIPsRequestOrderByCreatedAtAsc,
+		}, c.ctx))
+		return pageOf(r.IPs, r.TotalCount, func(ip *ipam.IP) *object { return readLease(ip, idOf(c.id)) }), err
+	},
+}
+
+// endpoint is an address that means nothing without its network.
+type endpoint struct {
+	network inventory.ID
+	address netip.Addr
+}
+
+// lease is a private address in IPAM.
+type lease struct {
+	endpoint
+	holder inventory.ID // for a server, its NIC; empty for a reservation
+	// listable says that a listing of the holder's project would show it.
+	listable bool
+}
+
+func readLease(ip *ipam.IP, network inventory.ID) *object {
+	holder, address := value(ip.Resource), addressText(ip.Address.IP)
+	name := "reserved address " + address
+	if holder.ID != "" {
+		name = cmp.Or(value(holder.Name), holder.ID) + " (" + holder.Type.String() + ")"
+	}
+	o := newObject(ip, ip.ID, name, ip.ProjectID, nil, ip.CreatedAt)
+	o.lease = &lease{endpoint: endpoint{network, cmp.Or(addressesOf(address)...)}, holder: idOf(holder.ID)}
+	switch holder.Type {
+	case ipam.ResourceTypeInstancePrivateNic, ipam.ResourceTypeLBServer, ipam.ResourceTypeVpcGatewayNetwork:
+		o.lease.listable = true
+	default:
+	}
+	return o
+}
+
+// leasesOf returns the listings that say who is in a private network, or behind a load balancer's private backends.
+func leasesOf(o *object) []listing {
+	networks := o.networks
+	if o.kind == privateNetwork {
+		networks = []inventory.ID{o.ID}
+	}
+	return collect(networks, func(id inventory.ID) listing { return listing{occupant, o.Location, id} })
+}

@@ -1,0 +1,78 @@
+package scaleway
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"unmoor/inventory"
+)
+
+// restorer makes resources of one kind again from their definitions.
+type restorer struct {
+	// probe compares a definition with the listing that it would appear in.
+	probe  func(definition json.RawMessage, present []*object) (inventory.Finding, error)
+	create func(c call, definitions []json.RawMessage) error
+}
+
+var errDefinition = &inventory.Error{Message: "its definition in the run record is not usable"}
+
+// Probe implements inventory.Cloud.
+func (c *cloud) Probe(ctx context.Context, change inventory.Change) (inventory.Finding, error) {
+	l, err := batchListing(change.Resources)
+	if err != nil {
+		return inventory.Finding{}, err
+	}
+	if change.Action != inventory.Create || l.kind.restore == nil {
+		return inventory.Finding{}, unsupported(change.Action, l.kind)
+	}
+	findings, err := c.probe(ctx, l, change.Resources[:1])
+	if err != nil {
+		return inventory.Finding{}, err
+	}
+	return findings[0], nil
+}
+
+// probe reuses no earlier read: Scaleway would store a duplicate without complaint.
+func (c *cloud) probe(ctx context.Context, l listing, resources []*inventory.Resource) ([]inventory.Finding, error) {
+	listings := []listing{l}
+	if l.kind == dnsRecord {
+		listings = append(listings, listing{kind: dnsZone})
+	}
+	results, err := readEach(ctx, listings, c.viewSince(time.Now()).listing)
+	if err != nil {
+		return nil, err
+	}
+	findings := make([]inventory.Finding, len(resources))
+	for i, r := range resources {
+		if l.kind == dnsRecord && !among(results[1].objects)(idOf(l.place)) {
+			findings[i].Conflict = "the project has no DNS zone " + l.place
+		} else if findings[i], err = l.kind.restore.probe(r.Raw, results[0].objects); err != nil {
+			return nil, err
+		}
+	}
+	return findings, nil
+}
+
+// create sends what is still missing, and nothing at all if a name has been taken.
+func (c *cloud) create(ctx context.Context, l listing, resources []*inventory.Resource) error {
+	findings, err := c.probe(ctx, l, resources)
+	if err != nil {
+		return err
+	}
+	if i := slices.IndexFunc(findings, func(f inventory.Finding) bool { return f.Conflict != "" }); i >= 0 {
+		// The next attempt's probes set this one aside, and the rest goes on.
+		return &inventory.Error{Class: inventory.Transient, Message: resources[i].String() + ": " + findings[i].Conflict}
+	}
+	var missing []json.RawMessage
+	for i, r := range resources {
+		if !findings[i].InPlace {
+			missing = append(missing, r.Raw)
+		}
+	}
+	if len(missing) == 0 {
+		return nil
+	}
+	return explain(l.kind.restore.create(c.call(ctx, l.place, ""), missing))
+}

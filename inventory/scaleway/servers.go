@@ -1,0 +1,118 @@
+package scaleway
+
+import (
+	"cmp"
+	"net"
+	"time"
+
+	instance "github.com/scaleway/scaleway-sdk-go/api/instance/v1"
+
+	"unmoor/inventory"
+)
+
+var instanceZones = placeNames(new(instance.API).Zones())
+
+var server = &kind{
+	Kind:   inventory.Kind{Name: "server", Label: "server", Role: inventory.RoleNodes, Typical: 5 * time.Second, Machine: true, Billed: true},
+	places: instanceZones, console: "instance/servers/{place}/{id}/overview", lingers: true,
+	list: func(c call) (page, error) {
+		r, err := plain(c.instance.ListServers(&instance.ListServersRequest{
+			Zone: c.zone, Project: c.project, Page: c.page, PerPage: c.size, Order: instance.ListServersRequestOrderCreationDateAsc,
+		}, c.ctx))
+		return pageOf(r.Servers, r.TotalCount, readServer), err
+	},
+	get: func(c call) (*object, error) {
+		r, err := plain(c.instance.GetServer(&instance.GetServerRequest{Zone: c.zone, ServerID: c.id}, c.ctx))
+		return one(r.Server, readServer), err
+	},
+	// A stopped server offers no terminate, and any other refuses a DELETE.
+	remove: func(c call, servers []*object) error {
+		if servers[0].stopped {
+			return c.instance.DeleteServer(&instance.DeleteServerRequest{Zone: c.zone, ServerID: c.id}, c.ctx)
+		}
+		_, err := c.instance.ServerAction(&instance.ServerActionRequest{Zone: c.zone, ServerID: c.id, Action: instance.ServerActionTerminate}, c.ctx)
+		return err
+	},
+}
+
+func readServer(s *instance.Server) *object {
+	s.AdminPasswordEncryptedValue = nil
+	o := newObject(s, s.ID, s.Name, s.Project, s.Tags, s.CreationDate)
+	o.Size, o.Running, o.stopped = s.CommercialType, s.State == instance.ServerStateRunning, s.State == instance.ServerStateStopped
+	setStatus(o, s.State, instance.ServerStateStarting, instance.ServerStateStopping)
+	if s.Protected { // the cloud itself would let a stopped one go
+		o.Protection = "marked protected"
+	}
+	o.Uses = idsOf(value(s.SecurityGroup).ID, value(s.PlacementGroup).ID)
+
+	addresses := []string{value(s.PrivateIP)}            //nolint:staticcheck // older servers have no other
+	for _, ip := range append(s.PublicIPs, s.PublicIP) { //nolint:staticcheck // likewise
+		addresses = append(addresses, value(ip).Address.String())
+		if !value(ip).Dynamic {
+			o.Uses = append(o.Uses, idsOf(value(ip).ID)...)
+		}
+	}
+	o.addresses = addressesOf(addresses...)
+	for _, address := range o.addresses {
+		o.addFact("address", address.String())
+	}
+	for _, nic := range collect(s.PrivateNics, value) {
+		o.networks = append(o.networks, idsOf(nic.PrivateNetworkID)...)
+		o.ports = append(o.ports, idsOf(append(nic.IpamIPIDs, nic.ID)...)...)
+	}
+	readSlots(o, s.Volumes)
+	return o
+}
+
+// readSlots takes slot 0 for the root volume, whose boot flag is seldom set. If the
+// server boots from another slot, neither volume is proven to hold only a system.
+func readSlots(o *object, slots map[string]*instance.VolumeServer) {
+	o.root, o.local = idOf(value(slots["0"]).ID), map[inventory.ID]bool{}
+	for slot, v := range slots {
+		if value(v).ID == "" {
+			continue
+		}
+		o.Uses = append(o.Uses, idOf(v.ID))
+		o.local[idOf(v.ID)] = v.VolumeType != instance.VolumeServerVolumeTypeSbsVolume
+		if v.Boot && slot != "0" {
+			o.root = ""
+		}
+	}
+}
+
+var serverIP = &kind{
+	Kind:   inventory.Kind{Name: "ip", Label: "flexible IP", Role: inventory.RoleNetwork, Typical: 400 * time.Millisecond, Billed: true},
+	places: instanceZones, console: "instance/ips", holder: server,
+	list: func(c call) (page, error) {
+		r, err := plain(c.instance.ListIPs(&instance.ListIPsRequest{Zone: c.zone, Project: c.project, Page: c.page, PerPage: c.size}, c.ctx))
+		return pageOf(r.IPs, r.TotalCount, readServerIP), err
+	},
+	get: func(c call) (*object, error) {
+		r, err := plain(c.instance.GetIP(&instance.GetIPRequest{Zone: c.zone, IP: c.id}, c.ctx))
+		return one(r.IP, readServerIP), err
+	},
+	remove: func(c call, _ []*object) error {
+		return c.instance.DeleteIP(&instance.DeleteIPRequest{Zone: c.zone, IP: c.id}, c.ctx)
+	},
+}
+
+func readServerIP(ip *instance.IP) *object {
+	name := addressText(ip.Address)
+	if ip.Prefix.IP != nil {
+		name = cmp.Or(name, ip.Prefix.String())
+	}
+	return asAddress(newObject(ip, ip.ID, name, ip.Project, ip.Tags, nil), value(ip.Server).ID)
+}
+
+// asAddress completes an IP of any product, which is named after its address.
+func asAddress(o *object, user string) *object {
+	o.addresses, o.users = addressesOf(o.Name), idsOf(user)
+	return o
+}
+
+func addressText(ip net.IP) string {
+	if ip == nil {
+		return ""
+	}
+	return ip.String()
+}

@@ -1,0 +1,65 @@
+package scaleway
+
+import (
+	"slices"
+
+	"unmoor/inventory"
+)
+
+// witnesses returns the listings that could show something that holds o, or that its delete would affect.
+func witnesses(o *object) (listings []listing) {
+	for _, k := range []*kind{o.kind.holder, o.kind.within} {
+		if k == dnsZone {
+			listings = append(listings, listing{kind: k})
+		} else if k != nil {
+			listings = append(listings, listing{kind: k, place: o.Place})
+		}
+	}
+	switch {
+	case o.kind == loadBalancer:
+		return append(listings, leasesOf(o)...)
+	case o.kind == privateNetwork:
+		return slices.Concat(leasesOf(o), server.listings(o.Location), loadBalancer.listings(o.Location), gatewayNetwork.listings(o.Location))
+	case o.kind == server && len(o.local) == 0: // only the volumes can say that they are its
+		return []listing{{kind: volume, place: o.Place}}
+	}
+	return listings
+}
+
+// markUnknown holds whatever a listing that was not read could have held.
+func (j *judgement) markUnknown(gaps []inventory.Gap) {
+	if len(gaps) == 0 {
+		return
+	}
+	for _, o := range j.ours(kinds...) {
+		needed := collect(slices.Concat(witnesses(o), j.alsoNeeded(o)), listing.name)
+		i := slices.IndexFunc(gaps, func(gap inventory.Gap) bool {
+			isDNS := gap.Kind == &dnsZone.Kind || gap.Kind == &dnsRecord.Kind
+			return slices.Contains(needed, gap.Listing) || isDNS && j.mayHaveRecord(o)
+		})
+		if i >= 0 && o.Unknown == "" {
+			o.Unknown = gaps[i].String()
+		}
+	}
+}
+
+// alsoNeeded returns the listings that a verdict needs, but that a fresh check can do without.
+func (j *judgement) alsoNeeded(o *object) (listings []listing) {
+	// Once the server is gone, nothing would tie a volume that was never recorded to the cluster.
+	for id, local := range o.local {
+		if j.byID[id] == nil && local {
+			listings = append(listings, listing{kind: volume, place: o.Place})
+		} else if j.byID[id] == nil {
+			listings = append(listings, listing{kind: blockVolume, place: o.Place})
+		}
+	}
+	if o.strays > 0 {
+		listings = append(listings, server.listings("")...)
+	}
+	return listings
+}
+
+// mayHaveRecord reports whether o is an IP that the installer points DNS records at.
+func (j *judgement) mayHaveRecord(o *object) bool {
+	return j.owner.writesDNS("") && (o.kind == lbIP && o.Workload == "" || o.kind == serverIP && o.Role == inventory.RoleControlPlane)
+}

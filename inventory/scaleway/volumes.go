@@ -1,0 +1,133 @@
+package scaleway
+
+import (
+	"fmt"
+	"time"
+
+	block "github.com/scaleway/scaleway-sdk-go/api/block/v1"
+	instance "github.com/scaleway/scaleway-sdk-go/api/instance/v1"
+	"github.com/scaleway/scaleway-sdk-go/scw"
+
+	"unmoor/inventory"
+)
+
+var blockZones = placeNames(new(block.API).Zones())
+
+var volume = &kind{
+	Kind:   inventory.Kind{Name: "volume", Label: "volume", Role: inventory.RoleData, Typical: 200 * time.Millisecond, Billed: true},
+	places: instanceZones, console: "instance/volumes", holder: server,
+	list: func(c call) (page, error) {
+		r, err := plain(c.instance.ListVolumes(&instance.ListVolumesRequest{Zone: c.zone, Project: c.project, Page: c.page, PerPage: c.size}, c.ctx))
+		return pageOf(r.Volumes, r.TotalCount, readVolume), err
+	},
+	get: func(c call) (*object, error) {
+		r, err := plain(c.instance.GetVolume(&instance.GetVolumeRequest{Zone: c.zone, VolumeID: c.id}, c.ctx))
+		return one(r.Volume, readVolume), err
+	},
+	remove: func(c call, _ []*object) error {
+		return c.instance.DeleteVolume(&instance.DeleteVolumeRequest{Zone: c.zone, VolumeID: c.id}, c.ctx)
+	},
+}
+
+func readVolume(v *instance.Volume) *object {
+	o := sized(newObject(v, v.ID, v.Name, v.Project, v.Tags, v.CreationDate), v.Size, string(v.VolumeType))
+	o.users = idsOf(value(v.Server).ID)
+	setStatus(o, v.State, instance.VolumeStateSnapshotting, instance.VolumeStateSaving, instance.VolumeStateResizing)
+	return o
+}
+
+var blockVolume = &kind{
+	// Its time is the wait for it to come free.
+	Kind:   inventory.Kind{Name: "block-volume", Label: "block volume", Role: inventory.RoleData, Typical: 3 * time.Second, Billed: true},
+	places: blockZones, console: "block-storage/volumes/{place}/{id}/overview", holder: server,
+	list: func(c call) (page, error) {
+		r, err := plain(c.block.ListVolumes(&block.ListVolumesRequest{
+			Zone: c.zone, ProjectID: c.project, Page: c.page, PageSize: c.size, OrderBy: block.ListVolumesRequestOrderByCreatedAtAsc,
+		}, c.ctx))
+		return pageOf(r.Volumes, r.TotalCount, readBlockVolume), err
+	},
+	get: func(c call) (*object, error) {
+		r, err := c.block.GetVolume(&block.GetVolumeRequest{Zone: c.zone, VolumeID: c.id}, c.ctx)
+		return one(r, readBlockVolume), err
+	},
+	remove: func(c call, _ []*object) error {
+		return c.block.DeleteVolume(&block.DeleteVolumeRequest{Zone: c.zone, VolumeID: c.id}, c.ctx)
+	},
+}
+
+func readBlockVolume(v *block.Volume) *object {
+	o := sized(newObject(v, v.ID, v.Name, v.ProjectID, v.Tags, v.CreatedAt), v.Size, v.Type)
+	setStatus(o, v.Status, block.VolumeStatusCreating, block.VolumeStatusDeleting, block.VolumeStatusResizing, block.VolumeStatusSnapshotting, block.VolumeStatusUpdating)
+	for _, reference := range collect(v.References, value) {
+		switch {
+		case reference.Status == block.ReferenceStatusDetaching || reference.Status == block.ReferenceStatusDetached:
+		case reference.ProductResourceType == "instance_server":
+			o.users = append(o.users, idsOf(reference.ProductResourceID)...)
+		default:
+			o.UsedBy = append(o.UsedBy, idsOf(reference.ProductResourceID)...)
+		}
+	}
+	if v.Status == block.VolumeStatusInUse && len(o.users)+len(o.UsedBy) == 0 {
+		o.Busy = "it is still detaching from its server"
+	}
+	return o
+}
+
+var snapshot = &kind{
+	Kind:   inventory.Kind{Name: "snapshot", Label: "snapshot", Role: inventory.RoleData, Typical: 200 * time.Millisecond, Billed: true},
+	places: instanceZones, console: "instance/snapshots",
+	list: func(c call) (page, error) {
+		r, err := plain(c.instance.ListSnapshots(&instance.ListSnapshotsRequest{Zone: c.zone, Project: c.project, Page: c.page, PerPage: c.size}, c.ctx))
+		return pageOf(r.Snapshots, r.TotalCount, readSnapshot), err
+	},
+	get: func(c call) (*object, error) {
+		r, err := plain(c.instance.GetSnapshot(&instance.GetSnapshotRequest{Zone: c.zone, SnapshotID: c.id}, c.ctx))
+		return one(r.Snapshot, readSnapshot), err
+	},
+	remove: func(c call, _ []*object) error {
+		return c.instance.DeleteSnapshot(&instance.DeleteSnapshotRequest{Zone: c.zone, SnapshotID: c.id}, c.ctx)
+	},
+}
+
+// readSnapshot adds no reference: a snapshot does not hold its volume.
+func readSnapshot(s *instance.Snapshot) *object {
+	o := sized(newObject(s, s.ID, s.Name, s.Project, s.Tags, s.CreationDate), s.Size, string(s.VolumeType))
+	o.origin = idOf(value(s.BaseVolume).ID)
+	setStatus(o, s.State, instance.SnapshotStateSnapshotting, instance.SnapshotStateExporting)
+	return o
+}
+
+var blockSnapshot = &kind{
+	Kind:   inventory.Kind{Name: "block-snapshot", Label: "block snapshot", Role: inventory.RoleData, Typical: 200 * time.Millisecond, Billed: true},
+	places: blockZones, console: "block-storage/snapshots", lingers: true,
+	list: func(c call) (page, error) {
+		r, err := plain(c.block.ListSnapshots(&block.ListSnapshotsRequest{
+			Zone: c.zone, ProjectID: c.project, Page: c.page, PageSize: c.size, OrderBy: block.ListSnapshotsRequestOrderByCreatedAtAsc,
+		}, c.ctx))
+		return pageOf(r.Snapshots, r.TotalCount, readBlockSnapshot), err
+	},
+	get: func(c call) (*object, error) {
+		r, err := c.block.GetSnapshot(&block.GetSnapshotRequest{Zone: c.zone, SnapshotID: c.id}, c.ctx)
+		return one(r, readBlockSnapshot), err
+	},
+	remove: func(c call, _ []*object) error {
+		return c.block.DeleteSnapshot(&block.DeleteSnapshotRequest{Zone: c.zone, SnapshotID: c.id}, c.ctx)
+	},
+}
+
+func readBlockSnapshot(s *block.Snapshot) *object {
+	o := sized(newObject(s, s.ID, s.Name, s.ProjectID, s.Tags, s.CreatedAt), s.Size, string(s.Class))
+	o.origin = idOf(value(s.ParentVolume).ID)
+	o.UsedBy = idsOf(collect(s.References, func(r *block.Reference) string { return value(r).ProductResourceID })...)
+	setStatus(o, s.Status, block.SnapshotStatusCreating, block.SnapshotStatusDeleting, block.SnapshotStatusExporting)
+	return o
+}
+
+// sized counts in decimal gigabytes, as Scaleway sells them.
+func sized(o *object, size scw.Size, volumeType string) *object {
+	if o.Bytes = int64(size); size > 0 {
+		o.Size = fmt.Sprintf("%d GB", (size+scw.GB-1)/scw.GB)
+	}
+	o.addFact("type", volumeType)
+	return o
+}
