@@ -21,7 +21,7 @@ type result struct {
 	err       error
 	// sent says that a request may have reached the cloud.
 	sent bool
-	// partial says that the request was for a leftover of the step, so more may remain.
+	// partial says that the request leaves some of the step's members, so the step goes round again.
 	partial bool
 }
 
@@ -89,11 +89,27 @@ func vetRemovals(ctx context.Context, job *job, results []result, since time.Tim
 			continue
 		}
 		if r.busy = target.Busy; r.busy == "" {
-			r.sent, r.partial = true, first > 0
+			r.sent, r.partial = true, leavesAny(target, members, seen.Found)
 			change = inventory.Change{Action: step.Action, Resources: append(change.Resources, target), Associations: associations}
 		}
 	}
 	return change, seen.At
+}
+
+// leavesAny reports whether deleting target, as it is now, would leave one of the members behind.
+func leavesAny(target *inventory.Resource, members []*inventory.Resource, found map[inventory.ID]*inventory.Resource) bool {
+	taken := Set{target.ID: true}
+	for _, member := range members { // parents first
+		if now := found[member.ID]; now != nil {
+			if !taken[now.ID] {
+				return true
+			}
+			for _, id := range now.Takes {
+				taken[id] = true
+			}
+		}
+	}
+	return false
 }
 
 // vetAdditions returns the change for the steps that are still needed, and marks those as sent.

@@ -51,10 +51,10 @@ func checkGuards(plan *Plan, step *Step, found map[inventory.ID]*inventory.Resou
 
 func checkResource(plan *Plan, reviewed, now *inventory.Resource, goes func(inventory.ID) bool) *refusal {
 	switch {
-	case now.Incarnation != reviewed.Incarnation:
-		return &refusal{reason: "has been created again since the review", replaced: true}
 	case now.Protection != "":
 		return &refusal{reason: "is now protected: " + now.Protection}
+	case now.Incarnation != reviewed.Incarnation:
+		return &refusal{reason: "has been created again since the review", replaced: true}
 	case now.Seal != reviewed.Seal:
 		return &refusal{reason: "has changed its ownership marks since the review"}
 	}

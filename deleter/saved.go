@@ -60,12 +60,13 @@ func (e *Engine) Reopen(ctx context.Context, scope inventory.Scope, saved record
 
 	selection := Selection{Delete: Set{}, Detach: Set{}}
 	var refused []*Hold
+	refuse := func(r *inventory.Resource, reason string) { refused = append(refused, &Hold{Note: Note{r, reason}}) }
 	var replaced []Note
 	var unseen []*inventory.Resource
 	for _, step := range saved.Steps {
 		for _, id := range append([]inventory.ID{step.ID}, step.Along...) {
 			then, now := reviewed.Get(id), snapshot.Get(id)
-			switch refuse := func(reason string) { refused = append(refused, &Hold{Note: Note{now, reason}}) }; {
+			switch {
 			case then == nil:
 				return nil, inventory.Usage(fmt.Sprintf("the plan has a step for %s, but does not list that resource", id), "save the plan again")
 			case now == nil:
@@ -75,16 +76,24 @@ func (e *Engine) Reopen(ctx context.Context, scope inventory.Scope, saved record
 			case step.Action == inventory.Detach:
 				selection.Detach[id] = true
 			case !now.Verdict.Deletable():
-				refuse("it " + standing(now))
+				refuse(now, "it "+standing(now))
 			case now.Verdict == inventory.Likely && !likely:
-				refuse("it is not proven to be the cluster's, so a saved plan needs --include likely for it")
+				refuse(now, "it is not proven to be the cluster's, so a saved plan needs --include likely for it")
 			case now.Data && !then.Data:
-				refuse("it counts as data now, and was not reviewed as such")
+				refuse(now, "it counts as data now, and was not reviewed as such")
 			case now.Seal != then.Seal:
-				refuse("its ownership marks have changed since the review")
+				refuse(now, "its ownership marks have changed since the review")
 			default:
 				selection.Delete[id] = true
 			}
+		}
+	}
+	// Where the cluster was rebuilt, what has no incarnation of its own belongs to the new one.
+	for _, now := range snapshot.Resources() {
+		rebuilt := func(n Note) bool { return now.Incarnation == "" || n.Resource.ID == now.PartOf }
+		if selection.Delete[now.ID] && slices.ContainsFunc(replaced, rebuilt) {
+			delete(selection.Delete, now.ID)
+			refuse(now, "it belongs with what has been created again since the review")
 		}
 	}
 	// The scan shows neither what is gone nor what is a stranger's. Only the first is a success.
@@ -95,7 +104,7 @@ func (e *Engine) Reopen(ctx context.Context, scope inventory.Scope, saved record
 		}
 		for _, then := range unseen {
 			if seen.Found[then.ID] != nil {
-				refused = append(refused, &Hold{Note: Note{then, "it is not the cluster's"}})
+				refuse(then, "it is not the cluster's")
 			}
 		}
 	}

@@ -7,8 +7,8 @@ import (
 
 // Declaration names a resource that a manifest says the user brought.
 type Declaration struct {
-	Kind string // a Kind's Name; empty when Name is a full ID
-	Name string
+	Kind string // a Kind's Name
+	Name string // or its full ID
 }
 
 // Declared is what a manifest declares shared. It can only make unmoor keep more.

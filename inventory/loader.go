@@ -102,6 +102,13 @@ func (l *Loader[T]) Go(listing Listing, read func(context.Context) ([]T, error))
 	return true
 }
 
+// Started returns how many listings have been started.
+func (l *Loader[T]) Started() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.progress.Total
+}
+
 // Wait returns all items and gaps so far, once no listing is running. Meanwhile it calls
 // report, if that is set, with the snapshots that assemble makes of what has arrived.
 // Go may be called again afterwards.

@@ -1,0 +1,197 @@
+package azure
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"unmoor/inventory"
+)
+
+const (
+	createdByTag = "k8s-azure-created-by"
+	// defaultClusterName is what the cloud provider calls every cluster that does not tell it better.
+	defaultClusterName = "kubernetes"
+)
+
+var (
+	controllerClusterTags = []string{"k8s-azure-cluster-name", "kubernetes-cluster-name"}
+	serviceAddressSuffix  = regexp.MustCompile(`^-a[0-9a-f]{31}(-ipv[46])?$`)
+)
+
+func controllerCluster(it *item) string {
+	return cmp.Or(it.tag(controllerClusterTags[0]), it.tag(controllerClusterTags[1]))
+}
+
+// judgeAddOns attributes what the cluster's own controllers made: Services' and claims' resources.
+func (j *judge) judgeAddOns() {
+	for _, balancer := range j.ofKind(kindBalancer) {
+		j.judgeBalancerByBackends(balancer)
+	}
+	for _, address := range j.ofKind(kindAddress) {
+		j.judgeServiceAddress(address)
+	}
+	for _, balancer := range j.ofKind(kindBalancer) {
+		j.judgeBalancerByFrontends(balancer)
+	}
+	for _, service := range j.ofKind(kindLinkService) {
+		j.judgeLinkService(service)
+		j.judgeNICsOf(service)
+	}
+	for _, disk := range j.ofKind(kindDisk) {
+		j.judgeClaimedDisk(disk)
+	}
+	for _, store := range j.ofKind(kindSnapshot, kindStorage) {
+		j.judgeStore(store)
+	}
+}
+
+// inOwnedGroup reports whether it lies in a group that is the cluster's alone. Where
+// another cluster's machines live too, a volume could as well be theirs.
+func (j *judge) inOwnedGroup(it *item) bool {
+	if j.hostsRival == nil {
+		j.hostsRival = map[inventory.ID]bool{}
+		for _, machine := range j.ofKind(kindVM, kindScaleSet) {
+			if j.rivals(machine) {
+				j.hostsRival[groupOf(machine.ID)] = true
+			}
+		}
+	}
+	group := j.group(it)
+	return group.Verdict == inventory.Owned && !j.hostsRival[group.ID]
+}
+
+func (j *judge) backends(balancer *item) []*item {
+	backends := slices.DeleteFunc(j.users(balancer), func(user *item) bool { return user.is(kindLinkService) })
+	for _, address := range balancer.backendAddresses {
+		backend := &item{Resource: *inventory.Stub(inventory.ID(address))}
+		for _, nic := range j.ofKind(kindNIC) {
+			if slices.Contains(nic.addresses, address) && (backend.Kind == inventory.Unread || nic.Verdict != inventory.Owned) {
+				backend = nic
+			}
+		}
+		backends = append(backends, backend)
+	}
+	return backends
+}
+
+func (j *judge) judgeBalancerByBackends(balancer *item) {
+	backends := j.backends(balancer)
+	switch {
+	case firstOwned(backends) == nil:
+	case !allOwned(backends):
+		if balancer.byController {
+			j.raise(balancer, inventory.Likely, "made for a Service, but not all of its backends are the cluster's machines")
+		}
+	case balancer.byController:
+		j.raise(balancer, inventory.Owned, "made for a Service, and all of its backends are the cluster's machines")
+	default:
+		j.raise(balancer, inventory.Likely, "all of its backends are the cluster's machines, but no controller named it")
+	}
+	// Azure would delete it under a stranger's feet, and an address is no resource that could hold it.
+	for _, backend := range backends {
+		if balancer.Verdict == inventory.Owned && slices.Contains(balancer.backendAddresses, string(backend.ID)) {
+			balancer.Unknown = "its backend " + backend.Name + " is no machine of the cluster's"
+		}
+	}
+}
+
+func (j *judge) judgeServiceAddress(address *item) {
+	address.Workload = cmp.Or(address.tag("k8s-azure-service"), address.tag("service"))
+	cluster := controllerCluster(address)
+	if address.Workload == "" || cluster != j.cluster.Name && cluster != defaultClusterName {
+		return
+	}
+	users := j.users(address)
+	tied := len(users) > 0 && allOwned(users) || len(users) == 0 && j.inOwnedGroup(address)
+	suffix, prefixed := strings.CutPrefix(strings.ToLower(address.Name), strings.ToLower(cluster))
+	switch tagged := "tagged by the cloud provider for cluster " + cluster; {
+	case cluster == defaultClusterName:
+		if tied {
+			j.raise(address, inventory.Likely, tagged+", which is any cluster's default name")
+		}
+	case j.namesake && !tied:
+		if len(users) == 0 && j.ceiling(groupOf(address.ID)) != inventory.Foreign {
+			j.raise(address, inventory.Likely, tagged+namesakeEvidence)
+		}
+	case prefixed && serviceAddressSuffix.MatchString(suffix):
+		j.raise(address, inventory.Owned, tagged+", and named as it names a Service's address")
+	default:
+		j.raise(address, inventory.Likely, tagged+", but not named by it: a user may have brought it")
+	}
+}
+
+// judgeBalancerByFrontends covers a controller's load balancer whose machines are gone.
+func (j *judge) judgeBalancerByFrontends(balancer *item) {
+	var services []string
+	for _, address := range j.used(balancer) {
+		if address.Workload != "" {
+			services = append(services, address.Workload)
+		}
+	}
+	balancer.Workload = strings.Join(services, ",")
+	name := j.cluster.Name
+	switch address := firstOwned(slices.DeleteFunc(j.used(balancer), func(it *item) bool { return !it.is(kindAddress) })); {
+	case len(j.backends(balancer)) > 0:
+	case address != nil && balancer.byController:
+		j.raise(balancer, inventory.Owned, "made for a Service, with no backends left, and fronted by the cluster's "+address.String())
+	case balancer.byController && (j.inOwnedGroup(balancer) || firstOwned(j.used(balancer)) != nil):
+		j.raise(balancer, inventory.Likely, "made for a Service where the cluster lives, but no backend is left to prove whose")
+	case name != defaultClusterName && !j.namesake && oneOf(balancer.Name, name, name+"-internal"):
+		j.raise(balancer, inventory.Likely, "named as the cloud provider names the cluster's, but no backend is left to prove it")
+	}
+}
+
+func (j *judge) judgeLinkService(service *item) {
+	service.Workload = service.tag("k8s-azure-owner-service")
+	balancer := firstOwned(slices.DeleteFunc(j.used(service), func(it *item) bool { return !it.is(kindBalancer) }))
+	switch cluster := controllerCluster(service); {
+	case service.Workload == "":
+	case cluster == defaultClusterName && balancer != nil:
+		j.raise(service, inventory.Likely, "made for a Service on "+balancer.String()+", but tagged with any cluster's default name")
+	case cluster == j.cluster.Name && cluster != defaultClusterName && (balancer != nil || !j.namesake):
+		j.raise(service, inventory.Owned, "tagged by the cloud provider for cluster "+cluster)
+	}
+}
+
+func claimOf(it *item, object string) string {
+	if name := it.tag("kubernetes.io-created-for-" + object + "-name"); name != "" {
+		return it.tag("kubernetes.io-created-for-"+object+"-namespace") + "/" + name
+	}
+	return ""
+}
+
+func madeByDiskDriver(it *item) bool {
+	return it.tag(createdByTag) == "kubernetes-azure-dd" || it.tag("kubernetes.io-created-for-pv-name") != ""
+}
+
+func (j *judge) judgeClaimedDisk(disk *item) {
+	disk.Workload = claimOf(disk, "pvc")
+	machines := j.users(disk)
+	switch {
+	case madeByDiskDriver(disk) && len(machines) > 0 && allOwned(machines):
+		j.adopt(disk, machines[0], "a persistent volume attached to "+machines[0].String())
+	case len(machines) > 0 || !j.inOwnedGroup(disk):
+	case madeByDiskDriver(disk):
+		j.raise(disk, inventory.Owned, "a persistent volume in the cluster's own group")
+	case j.installer == &capz && (strings.HasSuffix(disk.Name, "_OSDisk") || strings.HasSuffix(disk.Name, "_etcddisk")):
+		j.raise(disk, inventory.Likely, "named as CAPZ names a machine's disk, in the cluster's own group, but the machine is gone")
+	}
+}
+
+func (j *judge) judgeStore(store *item) {
+	store.Workload = claimOf(store, "snapshot")
+	source := j.byID[store.remote]
+	switch {
+	case store.is(kindStorage):
+		if store.tag(createdByTag) == "azure" && j.inOwnedGroup(store) {
+			j.raise(store, inventory.Likely, "made by the file CSI driver in the cluster's own group, but it may hold others' shares too")
+		}
+	case !madeByDiskDriver(store):
+	case j.inOwnedGroup(store):
+		j.raise(store, inventory.Owned, "a volume snapshot in the cluster's own group")
+	case source != nil && source.Verdict == inventory.Owned:
+		j.raise(store, inventory.Likely, "a volume snapshot of the cluster's "+source.String())
+	}
+}

@@ -1,0 +1,107 @@
+package azure
+
+import (
+	"cmp"
+	"slices"
+
+	"unmoor/inventory"
+)
+
+// candidate is one cluster that a query could mean, judged.
+type candidate struct {
+	*judge
+	// tangled says that it is really several clusters which share their groups.
+	tangled bool
+}
+
+// candidates judges what was read once for each cluster that has the query's name.
+func (c *cloud) candidates(query inventory.Query, read []*item) []candidate {
+	var all []candidate
+	for _, in := range installers {
+		cluster := inventory.Cluster{Account: c.account, Installer: in.name, Name: query.Name}
+		memory := slices.DeleteFunc(slices.Clone(query.Memory), func(m inventory.Remembered) bool { return m.Cluster.Installer != in.name })
+		if len(memory) == 0 && !slices.ContainsFunc(read, func(it *item) bool { return in.marks(query.Name, it) }) {
+			continue
+		}
+		all = append(all, split(read, in, cluster, query.Group, memory)...)
+	}
+
+	everyInstaller := slices.ContainsFunc(all, func(k candidate) bool { return k.installer != all[0].installer })
+	all = slices.DeleteFunc(all, func(k candidate) bool { return query.Installer != "" && k.installer.name != query.Installer })
+	for _, k := range all {
+		k.namesake, k.declared = k.namesake || everyInstaller, query.Declared
+		k.judgeAll()
+	}
+	return all
+}
+
+// split returns a candidate for each cluster that carries one installer's marks, or the one that group picks.
+func split(read []*item, in *installer, cluster inventory.Cluster, group string, memory []inventory.Remembered) []candidate {
+	ts := findTerritories(newWorld(read), in, cluster, memory)
+	anchored := ts.anchored()
+	if group == "" && (len(anchored) == 0 || len(anchored) == 1 && !anchored[0].tangled()) {
+		everywhere := func(inventory.ID) inventory.Verdict { return inventory.Owned }
+		return []candidate{{judge: &judge{world: newWorld(read), installer: in, cluster: cluster, memory: memory, ceiling: everywhere}}}
+	}
+
+	picked := anchored
+	if group != "" {
+		picked = []*territory{ts.of(groupID(cluster.Account, group))}
+	}
+	var candidates []candidate
+	for _, mine := range picked {
+		j := &judge{world: newWorld(read), installer: in, cluster: cluster, ceiling: ts.ceiling(mine)}
+		j.namesake = mine.tangled() || slices.ContainsFunc(anchored, func(t *territory) bool { return t != mine })
+		j.cluster.Group = cmp.Or(group, nameOf(mine.home))
+		if home := j.byID[groupID(cluster.Account, j.cluster.Group)]; home != nil {
+			j.cluster.Group = home.Name
+		}
+		j.memory = slices.DeleteFunc(slices.Clone(memory), func(m inventory.Remembered) bool {
+			if m.Cluster.Group == "" {
+				return j.namesake && ts[groupOf(m.Resource.ID)] != mine
+			}
+			return ts[groupID(cluster.Account, m.Cluster.Group)] != mine
+		})
+		remembered := slices.ContainsFunc(j.memory, func(m inventory.Remembered) bool { return m.Cluster.Group != "" || ts[groupOf(m.Resource.ID)] == mine })
+		if mine.marked || remembered {
+			candidates = append(candidates, candidate{j, mine.tangled()})
+		}
+	}
+	return candidates
+}
+
+// snapshots turns the candidates of which something is left into snapshots.
+func (c *cloud) snapshots(candidates []candidate, gaps []inventory.Gap) []*inventory.Snapshot {
+	var snapshots []*inventory.Snapshot
+	for _, k := range candidates {
+		for _, it := range k.items {
+			if it.Verdict.Deletable() || len(it.Associations) > 0 {
+				it.Unknown = cmp.Or(it.Unknown, k.unknown(it, gaps))
+			}
+			it.URL = c.portal + "/#resource" + it.Ref
+		}
+		if s := inventory.NewSnapshot(k.cluster, k.resources(), gaps); s.Exists() {
+			snapshots = append(snapshots, s)
+		}
+	}
+	return snapshots
+}
+
+// unknown says which gap could hide something that holds or protects it, or returns "".
+func (w *world) unknown(it *item, gaps []inventory.Gap) string {
+	if it.presence == cached {
+		return "only Azure's lagging list of resources shows it"
+	}
+	if it.row != assignmentRow && w.byID[groupOf(it.ID)] == nil {
+		return "its resource group could not be read"
+	}
+	for _, gap := range gaps {
+		i := slices.IndexFunc(rows, func(r *row) bool { return &r.Kind == gap.Kind })
+		// A listing below a parent has that parent as its key.
+		contains := it.row == groupRow && oneOf(gap.Place, it.Name) && gap.Kind != &assignmentRow.Kind || gap.Key == string(it.ID)
+		if contains || gap.Kind == &lockRow.Kind || i >= 0 && it.is(rows[i].mayUse...) {
+			return gap.String()
+		}
+	}
+	return ""
+}

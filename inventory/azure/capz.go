@@ -1,0 +1,108 @@
+package azure
+
+import (
+	"slices"
+	"strings"
+
+	"unmoor/inventory"
+)
+
+const (
+	capzClusterPrefix = "sigs.k8s.io_cluster-api-provider-azure_cluster_"
+	capzRoleTag       = "sigs.k8s.io_cluster-api-provider-azure_role"
+	capzAPIRecord     = "apiserver"
+)
+
+var capz = installer{
+	name: inventory.ClusterAPI,
+	mark: func(cluster string) inventory.Tag {
+		return inventory.Tag{Key: capzClusterPrefix + cluster, Value: "owned"}
+	},
+	clusterOf: func(tag inventory.Tag) string {
+		if tag.Value != "owned" {
+			return ""
+		}
+		if cluster, ok := strings.CutPrefix(strings.ToLower(tag.Key), capzClusterPrefix); ok {
+			return cluster
+		}
+		return ""
+	},
+	makes: []string{
+		kindGroup, kindNetwork, kindSecurityGroup, kindRouteTable, kindAddress, kindNAT, kindBalancer, kindBastion, kindEndpoint,
+		kindZone, kindZoneLink, kindNIC, kindVM, kindScaleSet, kindAvailabilitySet, kindManagedCluster,
+	},
+	borrows:    func(string, *item) bool { return false },
+	secondSign: capzSecondSign,
+	anchor: func(_ string, it *item) string {
+		switch role := it.tag(capzRoleTag); {
+		case it.is(kindNetwork):
+			return "network"
+		case it.is(kindBalancer) && role == "apiserver":
+			return "API load balancer"
+		case it.is(kindBalancer) && role == "apiserver-internal":
+			return "internal API load balancer"
+		}
+		return ""
+	},
+	describe: describeCAPZ,
+	namedSubnet: func(cluster string, subnet *item) bool {
+		return oneOf(subnet.Name, "control-plane-subnet", "node-subnet", cluster+"-controlplane-subnet", cluster+"-node-subnet", cluster+"-cluster-subnet")
+	},
+}
+
+func capzSecondSign(j *judge, it *item) string {
+	cluster := j.cluster.Name
+	if sign := j.ownTag(it, capzRoleTag, "kubernetes.io_cluster_"+cluster); sign != "" {
+		return sign
+	}
+	if oneOf(it.tag("Name"), it.Name) && j.ownTag(it, "Name") != "" {
+		return "its Name tag is its own name"
+	}
+	names := map[string][]string{
+		kindNetwork:       {cluster + "-vnet"},
+		kindSecurityGroup: {cluster + "-controlplane-nsg", cluster + "-node-nsg"},
+		kindRouteTable:    {cluster + "-node-routetable"},
+		kindNAT:           {cluster + "-node-natgw", cluster + "-node-natgw-1"},
+		kindBalancer:      {cluster + "-public-lb", cluster + "-internal-lb", cluster + "-outbound-lb"},
+		kindBastion:       {cluster + "-azure-bastion"},
+		kindZone:          {cluster + ".capz.io"},
+		kindAddress: {
+			"pip-" + cluster + "-apiserver", "pip-" + cluster + "-node-outbound", "pip-" + cluster + "-controlplane-outbound",
+			"pip-" + cluster + "-node-natgw", "pip-" + cluster + "-node-natgw-1", cluster + "-azure-bastion-pip",
+		},
+	}[it.Kind.Name]
+	if it.is(kindZoneLink) && slices.ContainsFunc(j.used(it), func(network *item) bool { return j.installer.marks(cluster, network) }) {
+		names = []string{nameOf(it.remote) + "-link"}
+	}
+	if oneOf(it.Name, names...) {
+		return "named as CAPZ names it"
+	}
+	return ""
+}
+
+func describeCAPZ(cluster string, it *item) {
+	switch {
+	case it.is(kindScaleSet):
+		it.Pool = it.Name
+	case it.is(kindAvailabilitySet):
+		it.Pool = deploymentOf(cluster, it.ID)
+	case it.is(kindVM):
+		for _, id := range it.Uses {
+			if strings.HasSuffix(typeOf(id), "/availabilitysets") {
+				it.Pool = deploymentOf(cluster, id)
+			}
+		}
+	}
+	if it.is(kindVM) && it.tag(capzRoleTag) == "control-plane" || it.Pool == "control-plane" {
+		it.Role, it.Pool = inventory.RoleControlPlane, "control-plane"
+	}
+	if it.is(kindVM) && it.Pool == "" {
+		// A MachineDeployment leaves no tag, so its machines cannot be told from another's.
+		it.Pool = "nodes"
+	}
+}
+
+// deploymentOf reads the MachineDeployment from an availability set's name, <cluster>_<deployment>-as.
+func deploymentOf(cluster string, set inventory.ID) string {
+	return strings.TrimSuffix(strings.TrimPrefix(nameOf(set), cluster+"_"), "-as")
+}

@@ -1,0 +1,93 @@
+package azure
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
+
+	"unmoor/inventory"
+)
+
+// client sends requests through the SDK's ARM pipeline. Its errors are classified.
+type client struct {
+	pipeline runtime.Pipeline
+	endpoint string
+	portal   string
+}
+
+func (c *client) url(path, apiVersion string, query url.Values) string {
+	values := url.Values{"api-version": {apiVersion}}
+	maps.Copy(values, query)
+	encoded, _ := runtime.EncodeQueryParams("?" + values.Encode()) // spaces as %20, as ARM wants them
+	return c.endpoint + (&url.URL{Path: path}).EscapedPath() + encoded
+}
+
+// send makes one request, with body as JSON if it is not nil.
+func (c *client) send(ctx context.Context, method, url string, header http.Header, body any) (*http.Response, error) {
+	req, err := runtime.NewRequest(ctx, method, url)
+	if err == nil && body != nil {
+		err = runtime.MarshalAsJSON(req, body)
+	}
+	if err != nil {
+		return nil, inventory.AsError(err)
+	}
+	req.Raw().Header.Set("Accept", "application/json")
+	maps.Copy(req.Raw().Header, header)
+	resp, err := c.pipeline.Do(req)
+	if err == nil && resp.StatusCode >= http.StatusMultipleChoices {
+		err = runtime.NewResponseError(resp)
+	}
+	if err != nil && ctx.Err() != nil && !errors.Is(err, inventory.ErrNotSent) {
+		return nil, &inventory.Error{Class: inventory.Transient, Message: "the request was interrupted", Cause: ctx.Err()}
+	}
+	return resp, explain(err, req.Raw().URL.Path)
+}
+
+// get decodes the reply to a GET into result.
+func (c *client) get(ctx context.Context, url string, result any) error {
+	for renewed := false; ; renewed = true {
+		resp, err := c.send(ctx, http.MethodGet, url, nil, nil) //nolint:bodyclose // the gate has read and closed it
+		switch {
+		case errors.Is(err, errTokenExpired) && !renewed:
+			continue // the pipeline has dropped that token
+		case err != nil:
+			return err
+		}
+		body, err := runtime.Payload(resp)
+		if err == nil {
+			err = json.Unmarshal(body, result)
+		}
+		if err != nil {
+			return &inventory.Error{Class: inventory.Transient, Message: "the reply is not what Azure sends: " + err.Error()}
+		}
+		return nil
+	}
+}
+
+// listAs follows a listing to its end, through empty pages too. at is when it asked for the last page.
+func listAs[T any](ctx context.Context, c *client, url string) (all []T, at time.Time, err error) {
+	for seen := map[string]bool{}; url != ""; {
+		if seen[url] {
+			return nil, at, &inventory.Error{Message: "the listing's pages go round in a circle"}
+		}
+		seen[url] = true
+		var page struct {
+			Value    []T
+			NextLink string
+		}
+		at = time.Now()
+		if err := c.get(ctx, url, &page); inventory.IsGone(err) && len(seen) > 1 {
+			return nil, at, &inventory.Error{Class: inventory.Transient, Message: "the listing broke off: " + err.Error()}
+		} else if err != nil {
+			return nil, at, err
+		}
+		all, url = append(all, page.Value...), page.NextLink
+	}
+	return all, at, nil
+}

@@ -1,0 +1,160 @@
+package azure
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armresources/v3"
+
+	"unmoor/inventory"
+)
+
+// cloud is one subscription.
+type cloud struct {
+	*client
+	account inventory.Account
+	root    string // the subscription's path
+
+	recent    inventory.Recent[reading]
+	providers inventory.Recent[armresources.Provider]
+	zones     inventory.Recent[[]string]
+	gone      sync.Map // the IDs that were last seen to be absent
+	slow      sync.Map // the collections that took long to list
+	versions  sync.Map // by type: the API version to use, where it is not the row's
+	watched   sync.Map // by collection: how many operations are under way
+}
+
+// reading is the result of one listing or GET.
+type reading struct {
+	items []*item
+	at    time.Time
+}
+
+// slowListing is the duration from which single GETs serve a few guards better than a listing.
+const slowListing = 3 * time.Second
+
+func (c *cloud) Account() inventory.Account { return c.account }
+
+func (c *cloud) groupRef(name string) string { return c.root + "/resourceGroups/" + name }
+
+// owns reports whether ref is a well-formed ID in this subscription.
+func (c *cloud) owns(ref string) bool {
+	return path.Clean(ref) == ref && len(segments(ref))%2 == 0 && within(toID(ref), toID(c.root))
+}
+
+func (c *cloud) knownGone(id inventory.ID) bool {
+	_, gone := c.gone.Load(id)
+	return gone
+}
+
+// list reads a collection of r. One whose parent or provider is absent is empty.
+func (c *cloud) list(ctx context.Context, r *row, collection string, query url.Values) (reading, error) {
+	began := time.Now()
+	var raws []json.RawMessage
+	result := reading{at: began}
+	err := c.withVersion(ctx, r, func(version string) (err error) {
+		raws, result.at, err = listAs[json.RawMessage](ctx, c.client, c.url(collection, version, query))
+		return err
+	})
+	if err != nil && !inventory.IsGone(err) {
+		return result, err
+	}
+	if time.Since(began) > slowListing {
+		c.slow.Store(toID(collection), true)
+	}
+	for _, raw := range raws {
+		it, err := decode(raw, r == otherRow)
+		if err != nil {
+			return result, err
+		}
+		result.items = append(result.items, it.withInline()...)
+	}
+	return result, nil
+}
+
+// read gets one resource with what it holds inline. If it is absent, the one item says so.
+func (c *cloud) read(ctx context.Context, ref string) (reading, error) {
+	result := reading{at: time.Now()}
+	if !c.owns(ref) {
+		return result, &inventory.Error{Message: ref + " is not a resource of this subscription"}
+	}
+	var raw json.RawMessage
+	err := c.withVersion(ctx, rowOf(ref), func(version string) error { return c.get(ctx, c.url(ref, version, nil), &raw) })
+	if inventory.IsGone(err) {
+		c.gone.Store(toID(ref), true)
+		result.items = []*item{absent(ref)}
+		return result, nil
+	}
+	if err != nil {
+		return result, err
+	}
+	c.gone.Delete(toID(ref))
+	it, err := decode(raw, false)
+	if err == nil {
+		result.items = it.withInline()
+	}
+	return result, err
+}
+
+// withVersion calls request with r's API version. A type without a row has none, and a sovereign
+// cloud may lack the SDK's: then it asks the provider for the newest that it serves.
+func (c *cloud) withVersion(ctx context.Context, r *row, request func(version string) error) error {
+	version := r.apiVersion
+	if served, ok := c.versions.Load(strings.ToLower(r.armType)); ok {
+		return request(served.(string))
+	}
+	unsupported := error(&inventory.Error{Message: "Azure names no API version for " + r.armType})
+	if version != "" {
+		if unsupported = request(version); !errors.Is(unsupported, errUnsupported) {
+			return unsupported
+		}
+	}
+
+	namespace, typeName, _ := strings.Cut(r.armType, "/")
+	provider, _, err := c.providers.Get(ctx, strings.ToLower(namespace), time.Time{}, func(ctx context.Context) (p armresources.Provider, err error) {
+		err = c.get(ctx, c.url(c.root+"/providers/"+namespace, resourcesAPI, nil), &p)
+		return p, err
+	})
+	if err != nil && !inventory.IsGone(err) {
+		return err
+	}
+	if served := newestVersion(provider, typeName); served != "" {
+		c.versions.Store(strings.ToLower(r.armType), served)
+		return request(served)
+	}
+	if r.place == inOwnedGroup {
+		return &inventory.Error{Class: inventory.Gone, Message: "this Azure cloud has no " + r.armType}
+	}
+	return unsupported
+}
+
+// newestVersion prefers a stable version to a preview. A child type without an entry uses its parent's.
+func newestVersion(provider armresources.Provider, typeName string) string {
+	for ; typeName != "."; typeName = path.Dir(typeName) {
+		var stable, all []string
+		for _, t := range provider.ResourceTypes {
+			if t == nil || !strings.EqualFold(val(t.ResourceType), typeName) {
+				continue
+			}
+			for _, version := range t.APIVersions {
+				if all = append(all, val(version)); len(val(version)) == len(time.DateOnly) {
+					stable = append(stable, *version)
+				}
+			}
+		}
+		if len(stable) > 0 {
+			return slices.Max(stable)
+		}
+		if len(all) > 0 {
+			return slices.Max(all)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,147 @@
+package azure
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"unmoor/inventory"
+)
+
+// census finds every cluster in a subscription. /resources only says where to look,
+// since it lags: what is counted comes from the providers' own lists.
+type census struct {
+	scan
+
+	mu     sync.Mutex
+	groups map[string]map[inventory.ID]bool // by cluster name
+}
+
+// markedKinds are listed in every group with a mark, even if /resources does not show them yet.
+var markedKinds = []string{kindNetwork, kindBalancer, kindScaleSet, kindVM}
+
+func (c *cloud) Clusters(ctx context.Context, skip inventory.Skipped, early func([]inventory.Summary)) ([]inventory.Summary, error) {
+	s := &census{scan: scan{cloud: c, Loader: inventory.NewLoader[*item](ctx, skip)}, groups: map[string]map[inventory.ID]bool{}}
+	s.load(inventory.Listing{}, groupRow, c.root+"/resourcegroups", nil, func(groups []*item) {
+		if rows := c.byGroupAlone(groups); early != nil && len(rows) > 0 {
+			early(rows)
+		}
+		s.survey(groups)
+	})
+	s.load(inventory.Listing{}, otherRow, c.root+"/resources", url.Values{"$expand": {"createdTime"}}, s.survey)
+	read, _ := s.Wait(nil, nil)
+	s.listWhatIsShown(read)
+	read, gaps := s.Wait(nil, nil)
+
+	byGroup := map[inventory.ID][]*item{}
+	for _, it := range read {
+		byGroup[groupOf(it.ID)] = append(byGroup[groupOf(it.ID)], it)
+	}
+	var summaries []inventory.Summary
+	for name, groups := range s.groups {
+		var own []*item
+		for group := range groups {
+			own = append(own, byGroup[group]...)
+		}
+		for _, k := range c.candidates(inventory.Query{Name: name}, withoutStale(own)) {
+			if summary := k.summary(); summary.Resources > 0 {
+				summaries = append(summaries, summary)
+			}
+		}
+	}
+	return summaries, inventory.FirstFailure(gaps)
+}
+
+func (c *cloud) byGroupAlone(groups []*item) []inventory.Summary {
+	var summaries []inventory.Summary
+	for _, group := range groups {
+		eachMark(group, func(in *installer, name string) {
+			cluster := inventory.Cluster{Account: c.account, Installer: in.name, Name: name}
+			listed := slices.ContainsFunc(summaries, func(s inventory.Summary) bool { return s.Cluster == cluster })
+			if in.ownsGroup(name, group) && !listed {
+				summaries = append(summaries, inventory.Summary{Cluster: cluster, Location: group.Location})
+			}
+		})
+	}
+	return summaries
+}
+
+func eachMark(it *item, visit func(in *installer, cluster string)) {
+	for _, tag := range it.Tags {
+		for _, in := range installers {
+			if name := in.clusterOf(tag); name != "" {
+				visit(in, name)
+			}
+		}
+	}
+}
+
+// survey notes in which groups each name is marked, and starts to list them.
+func (s *census) survey(items []*item) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, it := range items {
+		eachMark(it, func(_ *installer, name string) {
+			if s.groups[name] == nil {
+				s.groups[name] = map[inventory.ID]bool{}
+			}
+			if group := groupOf(it.ID); group != "" && !s.groups[name][group] {
+				s.groups[name][group] = true
+				for _, r := range rows {
+					if slices.Contains(markedKinds, r.Name) {
+						s.listIn(it.Place, r)
+					}
+				}
+			}
+		})
+	}
+}
+
+// listWhatIsShown checks the rest of what /resources shows in the marked groups that still exist.
+func (s *census) listWhatIsShown(read []*item) {
+	marked, exists := map[inventory.ID]bool{}, map[inventory.ID]bool{}
+	for _, groups := range s.groups {
+		for group := range groups {
+			marked[group] = true
+		}
+	}
+	for _, it := range read {
+		exists[it.ID] = it.row == groupRow
+	}
+	for _, it := range read {
+		if group := groupOf(it.ID); it.presence != cached || !marked[group] || !exists[group] {
+			continue
+		}
+		if it.row.place == inGroup {
+			s.listIn(it.Place, it.row)
+		} else {
+			eachMark(it, func(*installer, string) { s.readOne(it.Ref, false) })
+		}
+	}
+}
+
+func (s *census) listIn(group string, r *row) {
+	s.load(inventory.Listing{Place: strings.ToLower(group)}, r, s.groupRef(group)+"/providers/"+r.armType, nil, nil)
+}
+
+// withoutStale drops what only /resources shows. It keeps the entries that were confirmed, for their creation times.
+func withoutStale(items []*item) []*item {
+	confirmed := map[inventory.ID]bool{}
+	for _, it := range items {
+		confirmed[it.ID] = confirmed[it.ID] || it.presence == present
+	}
+	return slices.DeleteFunc(items, func(it *item) bool { return !confirmed[it.ID] })
+}
+
+// summary counts a candidate. Uniform instances are taken from their scale set's capacity.
+func (k candidate) summary() inventory.Summary {
+	summary := (&inventory.Snapshot{Graph: k.graph, Cluster: k.cluster}).Summary()
+	for _, set := range k.ofKind(kindScaleSet) {
+		if set.Verdict.Deletable() && !set.flexible {
+			summary.Machines, summary.Resources = summary.Machines+set.capacity, summary.Resources+set.capacity
+		}
+	}
+	return summary
+}

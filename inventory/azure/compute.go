@@ -1,0 +1,159 @@
+package azure
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/authorization/armauthorization/v2"
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/compute/armcompute/v9"
+
+	"unmoor/inventory"
+)
+
+const gibibyte = 1 << 30
+
+// attachment is a disk as its machine describes it.
+type attachment struct {
+	id inventory.ID
+	os bool
+	// madeWithMachine is false for a disk that existed before and was attached.
+	madeWithMachine bool
+}
+
+func readVM(it *item, vm armcompute.VirtualMachine) {
+	p := val(vm.Properties)
+	it.Size, it.Running = string(val(val(p.HardwareProfile).VMSize)), true
+	it.readIdentity(val(vm.Identity).PrincipalID, val(vm.Identity).UserAssignedIdentities)
+	it.uses(val(p.AvailabilitySet).ID)
+	it.Parent = cmp.Or(referent(val(p.VirtualMachineScaleSet).ID), it.Parent)
+	for _, nic := range val(p.NetworkProfile).NetworkInterfaces {
+		if val(val(val(nic).Properties).DeleteOption) == armcompute.DeleteOptionsDelete {
+			it.takesAlong(nic.ID)
+		} else {
+			it.uses(val(nic).ID)
+		}
+	}
+	// An ephemeral OS disk lives on the host, and is no resource.
+	if os := val(val(p.StorageProfile).OSDisk); os.DiffDiskSettings == nil {
+		it.attach(os.ManagedDisk, true, val(os.CreateOption), val(os.DeleteOption))
+	}
+	for _, disk := range val(p.StorageProfile).DataDisks {
+		d := val(disk)
+		it.attach(d.ManagedDisk, false, val(d.CreateOption), val(d.DeleteOption))
+	}
+	for _, extension := range vm.Resources {
+		it.fact("Extension", nameOf(val(val(extension).ID)))
+	}
+}
+
+func (it *item) attach(disk *armcompute.ManagedDiskParameters, os bool, created armcompute.DiskCreateOptionTypes, onDelete armcompute.DiskDeleteOptionTypes) {
+	ref := val(disk).ID
+	made := created != "" && created != armcompute.DiskCreateOptionTypesAttach
+	inFlexibleSet := it.Parent != groupOf(it.ID) && it.Kind.Name == kindVM
+	if onDelete == armcompute.DiskDeleteOptionTypesDelete || onDelete == "" && inFlexibleSet && made {
+		it.takesAlong(ref)
+	} else {
+		it.uses(ref)
+	}
+	it.disks = append(it.disks, attachment{referent(ref), os, made})
+}
+
+func readScaleSet(it *item, set armcompute.VirtualMachineScaleSet) {
+	p := val(set.Properties)
+	it.Lane, it.capacity = string(it.ID), int(val(val(set.SKU).Capacity))
+	it.flexible = val(p.OrchestrationMode) == armcompute.OrchestrationModeFlexible
+	if it.sku != "" {
+		it.Size = fmt.Sprintf("%d × %s", it.capacity, strings.TrimPrefix(it.sku, "Standard_"))
+	}
+	it.readIdentity(val(set.Identity).PrincipalID, val(set.Identity).UserAssignedIdentities)
+	for _, nic := range val(val(p.VirtualMachineProfile).NetworkProfile).NetworkInterfaceConfigurations {
+		n := val(val(nic).Properties)
+		it.uses(val(n.NetworkSecurityGroup).ID)
+		for _, configuration := range n.IPConfigurations {
+			c := val(val(configuration).Properties)
+			it.uses(val(c.Subnet).ID)
+			for _, used := range slices.Concat(c.LoadBalancerBackendAddressPools, c.LoadBalancerInboundNatPools, c.ApplicationSecurityGroups) {
+				it.uses(val(used).ID)
+			}
+		}
+	}
+}
+
+func readInstance(it *item, instance armcompute.VirtualMachineScaleSetVM) {
+	p := val(instance.Properties)
+	it.Lane, it.Size = string(it.Parent), strings.TrimPrefix(it.sku, "Standard_")
+	it.Running = !slices.ContainsFunc(val(p.InstanceView).Statuses, func(s *armcompute.InstanceViewStatus) bool {
+		return val(val(s).Code) == "PowerState/deallocated" || val(val(s).Code) == "PowerState/stopped"
+	})
+	it.fact("Goes with it", "its own OS disk and NICs")
+	for _, disk := range val(p.StorageProfile).DataDisks {
+		d := val(disk)
+		if created := val(d.CreateOption); created == armcompute.DiskCreateOptionTypesAttach || created == "" {
+			it.attach(d.ManagedDisk, false, created, val(d.DeleteOption))
+			continue
+		}
+		own := newItem(instanceDiskRow, envelope{ID: fmt.Sprintf("%s/disks/%d", it.Ref, val(d.Lun)), Name: val(d.Name), Location: it.Location})
+		own.Incarnation, own.Zones, own.Bytes = it.Incarnation, it.Zones, int64(val(d.DiskSizeGB))*gibibyte
+		it.inline, it.Takes = append(it.inline, own), append(it.Takes, own.ID)
+	}
+}
+
+// readIdentity notes the system-assigned principal, and the user-assigned identities as items of their own.
+func (it *item) readIdentity(system *string, assigned map[string]*armcompute.UserAssignedIdentitiesValue) {
+	it.Identity = strings.ToLower(val(system))
+	for _, ref := range slices.Sorted(maps.Keys(assigned)) {
+		identity := newItem(identityRow, envelope{ID: ref})
+		identity.principal = strings.ToLower(val(val(assigned[ref]).PrincipalID))
+		it.inline = append(it.inline, identity)
+		it.uses(&ref)
+	}
+}
+
+func readAvailabilitySet(it *item, set armcompute.AvailabilitySet) {
+	for _, vm := range val(set.Properties).VirtualMachines {
+		it.usedBy(val(vm).ID)
+	}
+}
+
+func readDisk(it *item, disk armcompute.Disk) {
+	p := val(disk.Properties)
+	it.Bytes = cmp.Or(val(p.DiskSizeBytes), int64(val(p.DiskSizeGB))*gibibyte)
+	it.idle = val(p.DiskState) == armcompute.DiskStateReserved
+	for _, machine := range append(disk.ManagedByExtended, disk.ManagedBy) {
+		it.UsedBy = appendID(it.UsedBy, machineID(val(machine)))
+	}
+}
+
+func readSnapshot(it *item, snapshot armcompute.Snapshot) {
+	p := val(snapshot.Properties)
+	it.Bytes = cmp.Or(val(p.DiskSizeBytes), int64(val(p.DiskSizeGB))*gibibyte)
+	it.remote = cmp.Or(referent(val(p.CreationData).SourceResourceID), toID(it.tag("source_volume_id")))
+}
+
+// builtInRoles are the roles that the installers assign. Their IDs are the same everywhere.
+var builtInRoles = map[string]string{
+	"8e3af657-a8ff-443c-a75c-2fe8c4bcb635": "Owner",
+	"b24988ac-6180-42a0-ab88-20f7382dd24c": "Contributor",
+	"acdd72a7-3385-48ef-bd42-f606fba81ae7": "Reader",
+	"ba92f5b4-2d11-453d-a403-e96b0029c9fe": "Storage Blob Data Contributor",
+}
+
+func readAssignment(it *item, assignment armauthorization.RoleAssignment) {
+	p := val(assignment.Properties)
+	role := nameOf(val(p.RoleDefinitionID))
+	it.principal = strings.ToLower(val(p.PrincipalID))
+	it.seal(it.principal)
+	// It neither holds its scope nor is held by it.
+	it.Parent = ""
+	it.fact("Name", it.Name)
+	it.fact("Scope", val(p.Scope))
+	if scope := nameOf(val(p.Scope)); role != "" && scope != "" {
+		if groupOf(it.ID) == "" {
+			scope = "the subscription"
+		}
+		it.Name = cmp.Or(builtInRoles[strings.ToLower(role)], "role "+role) + " on " + scope
+	}
+}

@@ -1,0 +1,131 @@
+package azure
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
+
+	"unmoor/inventory"
+	"unmoor/inventory/transport"
+)
+
+var (
+	errTokenExpired = errors.New("token expired")
+	// errUnsupported is a type or an API version that this Azure cloud does not know. It proves no absence.
+	errUnsupported = errors.New("unsupported API version")
+)
+
+// apiError is ARM's error body. Decoding ignores case, which older replies need.
+type apiError struct {
+	Code, Message string
+	Details       []apiError
+}
+
+var (
+	// A provider that the subscription never registered holds nothing.
+	absentCodes      = []string{"MissingSubscriptionRegistration", "SubscriptionNotRegistered", "InvalidResourceNamespace"}
+	unsupportedCodes = []string{"NoRegisteredProviderFound", "InvalidResourceType", "InvalidApiVersionParameter"}
+	transientCodes   = []string{
+		"AnotherOperationInProgress", "Canceled", "CanceledAndSupersededDueToAnotherOperation", "Conflict",
+		"InternalExecutionError", "InternalOperationError", "InternalServerError", "NicReservedForAnotherVm",
+		"OperationPreempted", "PreconditionFailed", "ReferencedResourceNotProvisioned", "ResourceGroupBeingDeleted",
+		"ResourceGroupDeletionTimeout", "RetryableError", "StorageAccountOperationInProgress",
+	}
+	inUseCode = regexp.MustCompile(`InUse|CannotBeDeleted|CannotDelete|^OperationNotAllowed$`)
+
+	fullID       = regexp.MustCompile(`(?i)/subscriptions/[^\s,'"]+`)
+	nestedID     = regexp.MustCompile(`(?i)'(Microsoft\.[^\s,']+)`)
+	deniedAction = regexp.MustCompile(`perform action '([^']+)'`)
+)
+
+// explain classifies whatever the SDK returned for a request about ref.
+func explain(err error, ref string) error {
+	if reply, ok := errors.AsType[*azcore.ResponseError](err); ok && reply.RawResponse != nil {
+		body, _ := runtime.Payload(reply.RawResponse)
+		return classify(reply.StatusCode, reply.RawResponse.Header, body, toID(ref))
+	}
+	if err == nil {
+		return nil
+	}
+	return inventory.AsError(err)
+}
+
+// classify reads a refusal, or the last status of an operation that did not succeed.
+func classify(status int, header http.Header, body []byte, subject inventory.ID) *inventory.Error {
+	var reply struct {
+		Status string
+		Error  apiError
+	}
+	_ = json.Unmarshal(body, &reply) // a proxy's page has only its status to offer
+	code, message := cmp.Or(reply.Error.Code, reply.Status), reply.Error.Message
+	if code == "RetryableError" && len(reply.Error.Details) > 0 {
+		message = reply.Error.Details[0].Message
+	}
+	e := &inventory.Error{Message: cmp.Or(code, http.StatusText(status)), RetryAfter: transport.RetryAfter(header)}
+	if message != "" {
+		e.Message += ": " + firstSentence(fullID.ReplaceAllStringFunc(message, nameOf))
+	}
+
+	switch {
+	case slices.Contains(unsupportedCodes, code):
+		e.Cause = errUnsupported
+	case code == "SubscriptionNotFound":
+	case status == http.StatusNotFound || slices.Contains(absentCodes, code):
+		e.Class = inventory.Gone
+	case code == "ScopeLocked":
+		e.Message, e.Cause = "locked since the review", inventory.ErrProtected
+	case code == "ExpiredAuthenticationToken":
+		e.Class, e.Message, e.Advice, e.Cause = inventory.Transient, "the access token has expired", signInAdvice, errTokenExpired
+	case status == http.StatusUnauthorized:
+		e.Advice = signInAdvice
+	case status == http.StatusForbidden:
+		e.Cause = inventory.ErrDenied
+		if action := deniedAction.FindStringSubmatch(message); action != nil && code == "AuthorizationFailed" {
+			e.Message, e.Advice = "the permission "+action[1]+" is missing", "ask for a role that has it"
+		}
+	case slices.Contains(transientCodes, code) || reply.Status == "Canceled" || transport.TransientStatus(status):
+		e.Class = inventory.Transient
+	case inUseCode.MatchString(code):
+		// It clears by itself if the holder is already on its way out.
+		e.Class, e.Holders = inventory.Transient, holders(message, subject)
+	}
+	return e
+}
+
+// holders returns the resources, other than subject and its parents, that an in-use message names.
+func holders(message string, subject inventory.ID) []inventory.ID {
+	refs := fullID.FindAllString(message, -1)
+	for _, nested := range nestedID.FindAllStringSubmatch(message, -1) {
+		refs = append(refs, string(groupOf(subject))+"/providers/"+nested[1])
+	}
+	var ids []inventory.ID
+	for _, ref := range refs {
+		id := machineID(strings.TrimRight(ref, ".;:)"))
+		if child := prefix(id, topLevelSegments+2); knownRow(typeOf(child)) != nil && (child == id || typeOf(child) != strings.ToLower(instanceType)) {
+			id = child
+		} else {
+			id = topLevel(id)
+		}
+		if id != "" && !within(subject, id) && !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+func firstSentence(message string) string {
+	const longest = 240
+	message, _, _ = strings.Cut(strings.TrimSpace(message), "\n")
+	message, _, _ = strings.Cut(message, ". ")
+	if runes := []rune(message); len(runes) > longest {
+		return string(runes[:longest]) + "..."
+	}
+	return strings.TrimSuffix(strings.TrimSpace(message), ".")
+}

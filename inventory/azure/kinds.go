@@ -1,0 +1,212 @@
+package azure
+
+import (
+	"encoding/json"
+	"strings"
+	"time"
+
+	"unmoor/inventory"
+)
+
+// The API versions are those of the SDK modules whose models decode the replies.
+const (
+	resourcesAPI     = "2025-04-01"
+	networkAPI       = "2025-03-01"
+	computeAPI       = "2026-04-01"
+	diskAPI          = "2026-03-02"
+	skusAPI          = "2021-07-01"
+	dnsAPI           = "2024-06-01"
+	authorizationAPI = "2022-04-01"
+)
+
+const (
+	groupType    = "Microsoft.Resources/resourceGroups"
+	instanceType = "Microsoft.Compute/virtualMachineScaleSets/virtualMachines"
+	zoneType     = "Microsoft.Network/privateDnsZones"
+)
+
+// The kinds' names.
+const (
+	kindGroup           = "resource-group"
+	kindNetwork         = "virtual-network"
+	kindSubnet          = "subnet"
+	kindPeering         = "peering"
+	kindRouteTable      = "route-table"
+	kindSecurityGroup   = "network-security-group"
+	kindAppGroup        = "application-security-group"
+	kindNAT             = "nat-gateway"
+	kindAddress         = "public-ip"
+	kindBalancer        = "load-balancer"
+	kindNIC             = "network-interface"
+	kindEndpoint        = "private-endpoint"
+	kindLinkService     = "private-link-service"
+	kindBastion         = "bastion"
+	kindZone            = "private-dns-zone"
+	kindZoneLink        = "private-dns-link"
+	kindRecord          = "private-dns-record"
+	kindScaleSet        = "scale-set"
+	kindInstance        = "instance"
+	kindInstanceDisk    = "instance-disk"
+	kindVM              = "vm"
+	kindAvailabilitySet = "availability-set"
+	kindDisk            = "disk"
+	kindSnapshot        = "snapshot"
+	kindStorage         = "storage-account"
+	kindIdentity        = "user-identity"
+	kindAssignment      = "role-assignment"
+	kindManagedCluster  = "aks-cluster"
+	kindLock            = "lock"
+)
+
+// place is where a kind is listed.
+type place uint8
+
+const (
+	apart        place = iota // by a listing of its own, or only by reference
+	inGroup                   // in each of the cluster's groups
+	inOwnedGroup              // in a group that could be deleted, since /resources may lag
+	inParent                  // inline, in its parent's body
+	underParent               // in a collection below its parent
+)
+
+// row is one kind of resource.
+type row struct {
+	inventory.Kind
+	armType, apiVersion string
+	place               place
+	// references reads the kind's own properties. Without it the kind is opaque, and counts as data.
+	references func(*item, json.RawMessage) error
+	// mayUse names the kinds that stay while this one cannot be listed.
+	mayUse []string
+	// generated names the properties, at any depth, that Azure fills in. Only a restorable kind has any.
+	generated []string
+}
+
+type option func(*row)
+
+func newRow(name, label, armType, apiVersion string, p place, role inventory.Role, typical time.Duration, options ...option) *row {
+	r := &row{Kind: inventory.Kind{Name: name, Label: label, Role: role, Typical: typical}, armType: armType, apiVersion: apiVersion, place: p}
+	for _, apply := range options {
+		apply(r)
+	}
+	return r
+}
+
+func networkRow(name, label, typeName string, p place, options ...option) *row {
+	return newRow(name, label, "Microsoft.Network/"+typeName, networkAPI, p, inventory.RoleNetwork, 2*time.Second, options...)
+}
+
+func storeRow(name, label, armType, apiVersion string) *row {
+	return newRow(name, label, armType, apiVersion, inOwnedGroup, inventory.RoleData, 10*time.Second, billed)
+}
+
+// model decodes a kind into the SDK's model M and hands that to read.
+func model[M any](read func(*item, M)) option {
+	return func(r *row) {
+		r.references = func(it *item, raw json.RawMessage) error {
+			var m M
+			err := json.Unmarshal(raw, &m)
+			read(it, m)
+			return err
+		}
+	}
+}
+
+func mayUse(kinds ...string) option { return func(r *row) { r.mayUse = kinds } }
+func takes(d time.Duration) option  { return func(r *row) { r.Typical = d } }
+func caveat(text string) option     { return func(r *row) { r.Caveat = text } }
+func billed(r *row)                 { r.Billed = true }
+func machine(r *row)                { r.Machine, r.Billed = true, true }
+func noReferences(r *row)           { r.references = func(*item, json.RawMessage) error { return nil } }
+
+func restorable(generated ...string) option {
+	return func(r *row) { r.Restorable, r.generated = true, generated }
+}
+
+var (
+	// otherRow stands for /resources, which lists every type, without properties.
+	otherRow = newRow("other", "other resources", "Microsoft.Resources/resources", resourcesAPI, apart, inventory.RoleOther, 0)
+
+	groupRow      = newRow(kindGroup, "resource group", groupType, resourcesAPI, apart, inventory.RolePlace, 10*time.Second, noReferences, restorable("properties"))
+	lockRow       = newRow(kindLock, "lock", "Microsoft.Authorization/locks", "2016-09-01", apart, inventory.RoleOther, 0, noReferences)
+	assignmentRow = newRow(kindAssignment, "role assignment", "Microsoft.Authorization/roleAssignments", authorizationAPI, apart, inventory.RoleOther, 0, model(readAssignment))
+	identityRow   = newRow(kindIdentity, "identity", "Microsoft.ManagedIdentity/userAssignedIdentities", "2023-01-31", apart, inventory.RoleOther, 0, noReferences)
+
+	subnetRow = networkRow(kindSubnet, "subnet", "virtualNetworks/subnets", inParent, model(readSubnet),
+		restorable("ipConfigurations", "ipConfigurationProfiles", "privateEndpoints", "applicationGatewayIPConfigurations", "serviceAssociationLinks", "resourceNavigationLinks", "purpose"))
+	peeringRow = networkRow(kindPeering, "peering", "virtualNetworks/virtualNetworkPeerings", inParent, model(readPeering),
+		restorable("peeringState", "peeringSyncLevel", "remoteAddressSpace", "remoteVirtualNetworkAddressSpace", "remoteBgpCommunities", "remoteVirtualNetworkEncryption", "routeServiceVips"))
+
+	zoneRow     = newRow(kindZone, "private DNS zone", zoneType, dnsAPI, inGroup, inventory.RoleNetwork, 30*time.Second, model(readZone), billed, mayUse(kindNetwork), restorable("properties"))
+	zoneLinkRow = newRow(kindZoneLink, "DNS link", zoneType+"/virtualNetworkLinks", dnsAPI, underParent, inventory.RoleNetwork, 30*time.Second, model(readZoneLink), mayUse(kindNetwork), restorable("virtualNetworkLinkState"))
+	recordRow   = newRow(kindRecord, "DNS record", zoneType+"/ALL", dnsAPI, underParent, inventory.RoleNetwork, 0, model(readRecord), restorable("fqdn", "isAutoRegistered"))
+
+	instanceRow = newRow(kindInstance, "instance", instanceType, computeAPI, underParent, inventory.RoleNodes, 24*time.Second, model(readInstance), machine, mayUse(kindDisk))
+	// A disk from a Uniform scale set's model exists only inside its instance.
+	instanceDiskRow = newRow(kindInstanceDisk, "instance disk", instanceType+"/disks", computeAPI, inParent, inventory.RoleData, 0, billed)
+	vmRow           = newRow(kindVM, "VM", "Microsoft.Compute/virtualMachines", computeAPI, inGroup, inventory.RoleNodes, 24*time.Second, model(readVM), machine, mayUse(kindDisk, kindNIC, kindAvailabilitySet, kindScaleSet))
+)
+
+var rows = []*row{
+	groupRow, lockRow, assignmentRow, identityRow, subnetRow, peeringRow, zoneRow, zoneLinkRow, recordRow, instanceRow, instanceDiskRow, vmRow,
+
+	networkRow(kindNetwork, "virtual network", "virtualNetworks", inGroup, readNetwork, mayUse(kindSecurityGroup, kindRouteTable, kindNAT), restorable("subnets", "virtualNetworkPeerings", "flowLogs")),
+	networkRow(kindRouteTable, "route table", "routeTables", inGroup, model(readRouteTable), restorable("subnets")),
+	networkRow(kindSecurityGroup, "security group", "networkSecurityGroups", inGroup, model(readSecurityGroup), takes(time.Second), mayUse(kindAppGroup), restorable("subnets", "networkInterfaces", "defaultSecurityRules", "flowLogs")),
+	networkRow(kindAppGroup, "app security group", "applicationSecurityGroups", inGroup, noReferences, takes(time.Second), restorable()),
+	networkRow(kindNAT, "NAT gateway", "natGateways", inGroup, model(readNAT), billed, mayUse(kindAddress), restorable("subnets")),
+	networkRow(kindAddress, "public IP", "publicIPAddresses", inGroup, model(readAddress), billed, restorable("ipAddress", "ipConfiguration", "natGateway", "fqdn"),
+		caveat("A public IP comes back with a new address; the old one cannot be had again")),
+	networkRow(kindBalancer, "load balancer", "loadBalancers", inGroup, model(readBalancer), billed, mayUse(kindAddress, kindSubnet), restorable("backendIPConfigurations", "backendIPConfiguration", "loadBalancerBackendAddresses"),
+		caveat("A load balancer comes back with empty backend pools")),
+	networkRow(kindNIC, "NIC", "networkInterfaces", inGroup, model(readNIC), mayUse(kindSubnet, kindAddress, kindBalancer, kindSecurityGroup, kindAppGroup)),
+	networkRow(kindEndpoint, "private endpoint", "privateEndpoints", inGroup, model(readEndpoint), billed, mayUse(kindSubnet, kindAppGroup, kindLinkService, kindStorage), restorable("networkInterfaces", "customDnsConfigs", "privateLinkServiceConnectionState")),
+	networkRow(kindLinkService, "link service", "privateLinkServices", inGroup, model(readLinkService), mayUse(kindSubnet, kindBalancer)),
+	networkRow(kindBastion, "bastion", "bastionHosts", inGroup, model(readBastion), billed, takes(6*time.Minute), mayUse(kindSubnet, kindAddress), restorable("dnsName")),
+
+	newRow(kindScaleSet, "scale set", "Microsoft.Compute/virtualMachineScaleSets", computeAPI, inGroup, inventory.RoleNodes, 28*time.Second, model(readScaleSet), mayUse(kindSubnet, kindBalancer, kindSecurityGroup, kindAppGroup, kindDisk)),
+	newRow(kindAvailabilitySet, "availability set", "Microsoft.Compute/availabilitySets", computeAPI, inGroup, inventory.RoleNodes, 0, model(readAvailabilitySet)),
+	newRow(kindDisk, "disk", "Microsoft.Compute/disks", diskAPI, inGroup, inventory.RoleData, 300*time.Millisecond, model(readDisk), billed),
+	newRow(kindSnapshot, "snapshot", "Microsoft.Compute/snapshots", diskAPI, inGroup, inventory.RoleData, 300*time.Millisecond, model(readSnapshot), billed),
+
+	storeRow(kindStorage, "storage account", "Microsoft.Storage/storageAccounts", "2023-05-01"),
+	storeRow(kindManagedCluster, "AKS cluster", "Microsoft.ContainerService/managedClusters", "2025-08-01"),
+	storeRow("key-vault", "key vault", "Microsoft.KeyVault/vaults", "2023-07-01"),
+	storeRow("registry", "registry", "Microsoft.ContainerRegistry/registries", "2023-07-01"),
+	storeRow("sql-server", "SQL server", "Microsoft.Sql/servers", "2021-11-01"),
+	storeRow("postgresql-server", "PostgreSQL server", "Microsoft.DBforPostgreSQL/flexibleServers", "2024-08-01"),
+	storeRow("mysql-server", "MySQL server", "Microsoft.DBforMySQL/flexibleServers", "2023-12-30"),
+	storeRow("cosmos-account", "Cosmos DB account", "Microsoft.DocumentDB/databaseAccounts", "2024-11-15"),
+	storeRow("redis-cache", "Redis cache", "Microsoft.Cache/redis", "2024-11-01"),
+	storeRow("backup-vault", "backup vault", "Microsoft.RecoveryServices/vaults", "2024-04-01"),
+}
+
+var rowsByType = func() map[string]*row {
+	byType := map[string]*row{}
+	for _, r := range rows {
+		byType[strings.ToLower(r.armType)] = r
+	}
+	for _, recordType := range []string{"a", "aaaa", "cname", "mx", "ptr", "soa", "srv", "txt"} {
+		byType[strings.ToLower(zoneType)+"/"+recordType] = recordRow
+	}
+	return byType
+}()
+
+func knownRow(armType string) *row { return rowsByType[strings.ToLower(armType)] }
+
+// rowOf returns the row for a reference, making one up for a type that has none.
+func rowOf[S ~string](ref S) *row {
+	armType := typeOf(ref)
+	if r := knownRow(armType); r != nil {
+		return r
+	}
+	return newRow(strings.ToLower(armType), strings.TrimPrefix(armType, "Microsoft."), armType, "", apart, inventory.RoleOther, 10*time.Second)
+}
+
+// listedAs returns the kind under which reads of r are tracked. Rows that rowOf makes up share one.
+func (r *row) listedAs() *inventory.Kind {
+	if knownRow(r.armType) == r {
+		return &r.Kind
+	}
+	return &otherRow.Kind
+}

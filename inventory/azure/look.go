@@ -1,0 +1,229 @@
+package azure
+
+import (
+	"context"
+	"path"
+	"slices"
+	"sync"
+	"time"
+
+	"unmoor/inventory"
+)
+
+const (
+	// sharedRead is how old a read of the locks or of a group's tags may be. Every delete needs both.
+	sharedRead = 3 * time.Second
+	// manyWanted is how many resources of one collection make even a slow listing worth it.
+	manyWanted = 50
+)
+
+// look is one fresh view of some resources. It prefers listings, which all workers
+// share, and believes a listing's silence or its holders only once a GET agrees.
+type look struct {
+	*cloud
+	*inventory.Loader[*item]
+	since time.Time
+
+	mu     sync.Mutex
+	oldest time.Time
+}
+
+func (c *cloud) Look(ctx context.Context, resources []*inventory.Resource, since time.Time) (inventory.Sightings, error) {
+	for _, r := range resources {
+		if toID(r.Ref) != r.ID || !c.owns(r.Ref) {
+			return inventory.Sightings{}, &inventory.Error{Message: r.Ref + " is not a resource of this subscription"}
+		}
+	}
+	seen, err := c.lookOnce(ctx, resources, since)
+	if err == nil && time.Since(seen.At) > sharedRead+slowListing {
+		// One slow listing has aged the other reads. It is still recent itself, and is reused.
+		return c.lookOnce(ctx, resources, since)
+	}
+	return seen, err
+}
+
+func (c *cloud) lookOnce(ctx context.Context, resources []*inventory.Resource, since time.Time) (inventory.Sightings, error) {
+	l := &look{cloud: c, Loader: inventory.NewLoader[*item](ctx, nil), since: since, oldest: time.Now()}
+	wanted, sources := map[inventory.ID]bool{}, map[inventory.ID]string{}
+	for _, r := range resources {
+		wanted[r.ID] = true
+		for _, ref := range l.lineage(r) {
+			sources[toID(ref)] = ref
+		}
+	}
+	l.loadSources(sources, wanted)
+
+	for {
+		read, gaps := l.Wait(nil, nil)
+		if err := inventory.FirstFailure(gaps); err != nil {
+			return inventory.Sightings{}, err
+		}
+		w, before := newWorld(read), l.Started()
+		for id, ref := range sources {
+			if it := w.byID[id]; (it == nil || it.presence == cached || l.knownGone(id)) && !w.isAbsent(id) {
+				l.confirm(ref, true)
+			}
+		}
+		for id := range wanted {
+			if it := w.byID[id]; it != nil {
+				l.loadContents(it)
+				l.confirmHolders(w, it, wanted)
+			}
+		}
+		if l.Started() == before {
+			return inventory.Sightings{At: l.oldest, Found: sightings(w, resources)}, nil
+		}
+	}
+}
+
+// lineage returns what has to be read to judge r: itself, and all that could protect it.
+func (l *look) lineage(r *inventory.Resource) []string {
+	refs := []string{r.Ref}
+	if rowOf(r.Ref) == assignmentRow {
+		return append(refs, l.existing(groupOf(r.Ref))...)
+	}
+	for ref := parentOf(r.Ref); ref != ""; ref = parentOf(ref) {
+		refs = append(refs, ref)
+	}
+	for _, id := range []inventory.ID{r.Parent, r.PartOf} {
+		if !within(r.ID, id) {
+			refs = append(refs, l.existing(string(id))...)
+		}
+	}
+	// An inline child comes with its parent.
+	return slices.DeleteFunc(refs, func(ref string) bool { return rowOf(ref).place == inParent })
+}
+
+func (l *look) existing(ref string) []string {
+	if id := toID(ref); ref == "" || l.knownGone(id) || l.knownGone(parentOf(id)) || !l.owns(ref) {
+		return nil
+	}
+	return []string{ref}
+}
+
+func (l *look) loadSources(sources map[inventory.ID]string, wanted map[inventory.ID]bool) {
+	recently := time.Now().Add(-sharedRead)
+	l.loadList(lockRow, l.root+"/providers/"+lockRow.armType, recently)
+	perCollection := map[string]int{}
+	for id := range sources {
+		perCollection[path.Dir(string(id))]++
+	}
+	for id, ref := range sources {
+		r := rowOf(ref)
+		_, slow := l.slow.Load(toID(path.Dir(ref)))
+		switch {
+		case r == groupRow && wanted[id]:
+			l.confirm(ref, true)
+			l.loadGroup(ref)
+		case r == groupRow:
+			l.share(r, ref, recently, true, func(ctx context.Context) (reading, error) { return l.read(ctx, ref) })
+		case r.place == inGroup && (!slow || perCollection[path.Dir(string(id))] >= manyWanted), r == instanceRow && wanted[parentOf(id)]:
+			l.loadList(r, path.Dir(ref), l.since)
+		default:
+			l.confirm(ref, true)
+		}
+	}
+}
+
+// loadGroup asks /resources and the providers' own lists, since the first lags both ways.
+func (l *look) loadGroup(ref string) {
+	l.loadList(otherRow, ref+"/resources", l.since)
+	for _, r := range rows {
+		if r.place == inGroup || r.place == inOwnedGroup {
+			l.loadList(r, ref+"/providers/"+r.armType, l.since)
+		}
+	}
+}
+
+func (l *look) loadContents(it *item) {
+	for _, r := range childRows(it) {
+		l.loadList(r, collectionBelow(it.Ref, r), l.since)
+	}
+	if it.flexible {
+		l.loadList(vmRow, groupOf(it.Ref)+"/providers/"+vmRow.armType, l.since)
+	}
+	if it.row.references == nil && it.row.place != inParent {
+		l.loadList(otherRow, groupOf(it.Ref)+"/resources", l.since)
+	}
+}
+
+func (l *look) confirmHolders(w *world, it *item, wanted map[inventory.ID]bool) {
+	for _, id := range slices.Concat(holdersOf(w, it), it.Takes) {
+		switch holder := w.byID[id]; {
+		case wanted[id] || rowOf(id) == instanceDiskRow || !l.owns(string(id)):
+		case holder != nil && holder.presence == cached && holder.row.place == inGroup && it.row == groupRow && l.knownGone(id):
+			// The provider's own list agrees with what this process has seen.
+			l.Go(inventory.Listing{Kind: holder.Kind, Key: string(id)}, func(context.Context) ([]*item, error) { return []*item{absent(holder.Ref)}, nil })
+		default:
+			l.confirm(string(id), false)
+		}
+	}
+}
+
+// holdersOf returns its back-references and its contents.
+func holdersOf(w *world, it *item) []inventory.ID {
+	holders := slices.Clone(it.UsedBy)
+	for _, blocker := range w.graph.Blockers(it.ID) {
+		if blocker.Parent == it.ID {
+			holders = append(holders, blocker.ID)
+		}
+	}
+	return holders
+}
+
+// confirm starts a GET. A holder that cannot be read still holds, so it is not needed.
+func (l *look) confirm(ref string, needed bool) {
+	l.share(rowOf(ref), ref, l.since, needed, func(ctx context.Context) (reading, error) {
+		found, err := l.read(ctx, ref)
+		if !needed && rowOf(ref).place == inParent && len(found.items) == 1 && found.items[0].presence == present {
+			found.items = nil // its parent's copy has the incarnation
+		}
+		return found, err
+	})
+}
+
+func (l *look) loadList(r *row, collection string, since time.Time) {
+	l.share(r, collection, since, true, func(ctx context.Context) (reading, error) { return l.list(ctx, r, collection, nil) })
+}
+
+// share starts a read of path, or takes another worker's if that began after since and is still recent.
+func (l *look) share(r *row, path string, since time.Time, needed bool, read func(context.Context) (reading, error)) {
+	key := string(toID(path))
+	l.Go(inventory.Listing{Kind: r.listedAs(), Key: key}, func(ctx context.Context) ([]*item, error) {
+		found, _, err := l.recent.Get(ctx, key, since, read)
+		if err == nil && time.Since(found.at) > sharedRead+time.Second {
+			found, _, err = l.recent.Get(ctx, key, found.at, read)
+		}
+		if err != nil {
+			if !needed && inventory.AsError(err).Class == inventory.Final {
+				return nil, nil
+			}
+			return nil, err
+		}
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if found.at.Before(l.oldest) {
+			l.oldest = found.at
+		}
+		return found.items, nil
+	})
+}
+
+func sightings(w *world, resources []*inventory.Resource) map[inventory.ID]*inventory.Resource {
+	found := make(map[inventory.ID]*inventory.Resource, len(resources))
+	for _, reviewed := range resources {
+		it := w.byID[reviewed.ID]
+		if it == nil {
+			continue
+		}
+		now := it.Resource
+		now.UsedBy = holdersOf(w, it)
+		for _, above := range []inventory.ID{it.Parent, reviewed.PartOf, topLevel(it.ID), groupOf(it.ID)} {
+			if cover := w.byID[above]; now.Protection == "" && cover != nil && cover.Protection != "" && it.row != assignmentRow {
+				now.Protection = inventory.InheritedProtection(&cover.Resource)
+			}
+		}
+		found[reviewed.ID] = &now
+	}
+	return found
+}

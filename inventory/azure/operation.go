@@ -1,0 +1,139 @@
+package azure
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"path"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
+
+	"unmoor/inventory"
+	"unmoor/inventory/transport"
+)
+
+const (
+	// slowestPoll keeps within Compute's limit of one poll in four seconds, and serves where no Retry-After is given.
+	slowestPoll = 5 * time.Second
+	// crowd is how many deletes in one collection are cheaper to watch through its listing.
+	crowd = 3
+	// lingering is how long a resource may outlast the success of its delete before that is sent again.
+	lingering = 30 * time.Second
+)
+
+// operation follows a write in two ways. The resource itself shows success first: Retry-After is often
+// ten times what a delete takes. The operation's own status, polled no earlier than asked, shows failure.
+type operation struct {
+	*cloud
+	resource *inventory.Resource
+	deletes  bool
+	poller   *runtime.Poller[json.RawMessage]
+
+	began, nextPoll, succeeded time.Time
+	// peers counts the operations under way in the resource's collection.
+	peers *atomic.Int32
+}
+
+// track returns the operation that resp announces, or nil if the write is already complete.
+func (c *cloud) track(resp *http.Response, r *inventory.Resource, deletes bool) (inventory.Operation, error) {
+	op := &operation{cloud: c, resource: r, deletes: deletes, began: time.Now()}
+	op.schedule(resp)
+	var err error
+	if op.poller, err = runtime.NewPoller[json.RawMessage](resp, c.pipeline, nil); err != nil {
+		// Accepted, but with nothing to poll: only watching is left.
+		op.poller, op.succeeded = nil, time.Now()
+	} else if op.poller.Done() {
+		if deletes {
+			c.gone.Store(r.ID, true)
+		}
+		return nil, nil
+	}
+	peers, _ := c.watched.LoadOrStore(path.Dir(string(r.ID)), new(atomic.Int32))
+	op.peers = peers.(*atomic.Int32)
+	op.peers.Add(1)
+	return op, nil
+}
+
+func (op *operation) schedule(resp *http.Response) {
+	op.nextPoll = time.Now().Add(slowestPoll)
+	if resp != nil {
+		op.nextPoll = time.Now().Add(max(transport.RetryAfter(resp.Header), slowestPoll))
+	}
+}
+
+func (op *operation) Poll(ctx context.Context) (status inventory.Status, err error) {
+	defer func() {
+		if status.Done || err != nil {
+			op.peers.Add(-1)
+		}
+	}()
+	done, trouble := op.watch(ctx)
+	if done {
+		return inventory.Status{Done: true}, nil
+	}
+	if trouble != nil && ctx.Err() == nil {
+		status.Trouble = "it cannot be watched: " + trouble.Error()
+	}
+
+	if op.succeeded.IsZero() && !time.Now().Before(op.nextPoll) {
+		err = op.pollStatus(ctx)
+	}
+	switch {
+	case op.succeeded.IsZero():
+	case !op.deletes || trouble != nil && op.poller != nil:
+		status = inventory.Status{Done: true}
+	case time.Since(op.succeeded) > lingering:
+		err = &inventory.Error{Class: inventory.Transient, Message: "Azure reported it deleted, but it is still there"}
+	}
+	return status, err
+}
+
+// pollStatus returns the operation's failure, if it has ended in one.
+func (op *operation) pollStatus(ctx context.Context) error {
+	resp, err := op.poller.Poll(ctx) //nolint:bodyclose // the gate has read and closed it
+	op.schedule(resp)
+	if err != nil || !op.poller.Done() {
+		return nil //nolint:nilerr // a failed poll says nothing about the operation
+	}
+	_, err = op.poller.Result(ctx)
+	if err = explain(err, op.resource.Ref); err == nil {
+		op.succeeded = time.Now()
+	} else if inventory.IsGone(err) {
+		// It is the operation that was not found. The next attempt's guards look for the resource.
+		return &inventory.Error{Class: inventory.Transient, Message: "Azure has lost track of the operation"}
+	}
+	return err
+}
+
+// watch reports whether the resource shows that the write is complete.
+func (op *operation) watch(ctx context.Context) (done bool, trouble error) {
+	r := op.resource
+	same := func(it *item) bool {
+		return it.ID == r.ID && it.presence == present && (it.Incarnation == r.Incarnation || it.row.place == inParent)
+	}
+	// Compute allows a machine only 36 GETs and then 12 a minute, but listings by the hundred.
+	row, collection := rowOf(r.Ref), path.Dir(r.Ref)
+	_, slow := op.slow.Load(toID(collection))
+	limited := row.Machine || row.Name == kindScaleSet
+	if op.deletes && op.succeeded.IsZero() && (limited || row.place == inGroup && op.peers.Load() >= crowd && !slow) {
+		since := time.Now().Add(-inventory.WatchInterval(time.Since(op.began)) / 2)
+		listed, _, err := op.recent.Get(ctx, string(toID(collection)), since, func(ctx context.Context) (reading, error) {
+			return op.list(ctx, row, collection, nil)
+		})
+		if err != nil || slices.ContainsFunc(listed.items, same) {
+			return false, err
+		}
+	}
+
+	found, err := op.read(ctx, r.Ref)
+	if err != nil {
+		return false, err
+	}
+	if op.deletes {
+		return !same(found.items[0]), nil
+	}
+	return found.items[0].state == "Succeeded", nil
+}

@@ -1,0 +1,192 @@
+package azure
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"unmoor/inventory"
+)
+
+// flexibleSuffix is what a Flexible scale set appends to its own name for the VMs that it makes.
+var flexibleSuffix = regexp.MustCompile(`^_[0-9a-f]{8}$`)
+
+func (j *judge) judgeMachineParts() {
+	for _, it := range j.ofKind(kindInstance, kindVM) {
+		set := j.byID[it.Parent]
+		if set == nil || !set.is(kindScaleSet) {
+			continue
+		}
+		// Anyone can add a VM of their own to a Flexible scale set.
+		suffix, named := strings.CutPrefix(strings.ToLower(it.Name), strings.ToLower(set.Name))
+		if it.is(kindInstance) || it.Verdict == inventory.Owned || named && flexibleSuffix.MatchString(suffix) {
+			j.adopt(it, set, "an instance of "+set.String())
+		}
+	}
+	for _, machine := range j.ofKind(kindInstance, kindVM) {
+		j.judgeDisksOf(machine)
+	}
+	for _, user := range j.ofKind(kindVM, kindEndpoint, kindNIC) {
+		j.judgeNICsOf(user)
+	}
+}
+
+func (j *judge) judgeDisksOf(machine *item) {
+	for _, id := range machine.Takes {
+		if disk := j.byID[id]; disk != nil && disk.is(kindInstanceDisk) {
+			j.adopt(disk, machine, "made with "+machine.String())
+		}
+	}
+	for _, attached := range machine.disks {
+		disk := j.byID[attached.id]
+		switch {
+		case disk == nil || !machine.Verdict.Deletable():
+		case attached.os:
+			machine.Running = !disk.idle
+			j.adoptSystemDisk(disk, machine, "the OS disk of ")
+		case attached.madeWithMachine && oneOf(disk.Name, machine.Name+"_etcddisk"):
+			j.adoptSystemDisk(disk, machine, "the etcd disk of ")
+		case attached.madeWithMachine && (strings.HasPrefix(strings.ToLower(disk.Name), strings.ToLower(machine.Name)+"_")):
+			j.adopt(disk, machine, "made with "+machine.String()+", and named after it")
+		}
+	}
+}
+
+func (j *judge) adoptSystemDisk(disk, machine *item, evidence string) {
+	if j.adopt(disk, machine, evidence+machine.String()) {
+		disk.Data, disk.Role = false, machine.Role
+	}
+}
+
+// judgeNICsOf adopts the NICs that are made and deleted with user, and makes parts of the
+// NICs and addresses that it uses and that are the cluster's by their own marks.
+func (j *judge) judgeNICsOf(user *item) {
+	for _, used := range j.used(user) {
+		taken := slices.Contains(user.Takes, used.ID)
+		switch {
+		case used.is(kindNIC) && (taken || used.Verdict == inventory.Owned):
+			j.adopt(used, user, "the NIC of "+user.String())
+		case used.is(kindAddress) && used.Verdict == inventory.Owned && user.Verdict.Deletable():
+			used.MakePartOf(&user.Resource)
+		}
+	}
+}
+
+func (j *judge) judgeNetworkParts() {
+	for _, subnet := range j.ofKind(kindSubnet) {
+		if network := j.byID[subnet.Parent]; network != nil {
+			j.judgeSubnet(subnet, network)
+		}
+	}
+	for _, peering := range j.ofKind(kindPeering) {
+		// CAPZ names each half after the network that it lies in and the one that it points at.
+		named := j.installer == &capz && oneOf(peering.Name, nameOf(peering.Parent)+"-To-"+nameOf(peering.remote))
+		for _, network := range []*item{j.byID[peering.Parent], j.byID[peering.remote]} {
+			if network == nil || !network.Verdict.Deletable() || peering.PartOf != "" {
+				continue
+			}
+			if named {
+				j.adopt(peering, network, "one half of a peering of "+network.String()+", named as CAPZ names it")
+			} else {
+				j.raise(peering, inventory.Likely, "one half of a peering of "+network.String()+", but not named by the installer")
+				peering.PartOf = network.ID
+			}
+		}
+	}
+}
+
+func (j *judge) judgeSubnet(subnet, network *item) {
+	user, associated := firstOwned(j.users(subnet)), firstOwned(j.used(subnet))
+	switch {
+	case network.Verdict == inventory.Shared && (user != nil || associated != nil):
+		j.raise(subnet, inventory.Shared, "a subnet of the shared "+network.String())
+	case user != nil:
+		j.adopt(subnet, network, "a subnet of "+network.String()+" that "+user.String()+" uses")
+	case j.installer.namedSubnet(j.cluster.Name, subnet):
+		j.adopt(subnet, network, "a subnet of "+network.String()+", named as "+j.installer.name.Label()+" names it")
+	case associated != nil && network.Verdict.Deletable():
+		j.raise(subnet, inventory.Likely, "a subnet of "+network.String()+" with the cluster's "+associated.Kind.Label+", but nothing of the cluster's is in it")
+		subnet.PartOf = network.ID
+	}
+}
+
+func (j *judge) judgeDNS() {
+	linked := map[inventory.ID]bool{}
+	for _, link := range j.ofKind(kindZoneLink) {
+		if network := j.byID[link.remote]; network != nil && network.Verdict == inventory.Owned && j.installer.marks(j.cluster.Name, link) && oneOf(link.Name, network.Name+"-link") {
+			j.raise(link, inventory.Owned, "tagged for the cluster, and links "+network.String())
+		}
+		if zone := j.byID[link.Parent]; link.Verdict == inventory.Owned {
+			linked[link.Parent] = true
+			if zone != nil && zone.Verdict == inventory.Owned {
+				link.PartOf = zone.ID
+			}
+		}
+	}
+	ours := map[string]bool{}
+	for _, balancer := range j.ofKind(kindBalancer) {
+		for _, address := range balancer.addresses {
+			ours[address] = ours[address] || balancer.Verdict == inventory.Owned
+		}
+	}
+	for _, record := range j.ofKind(kindRecord) {
+		// Private addresses repeat from network to network, so the zone must be tied to this cluster too.
+		zone := j.byID[record.Parent]
+		if j.installer != &capz || zone == nil || record.ID != zone.ID+"/a/"+capzAPIRecord || zone.Verdict != inventory.Owned && !linked[zone.ID] {
+			continue
+		}
+		if len(record.addresses) > 0 && !slices.ContainsFunc(record.addresses, func(a string) bool { return !ours[a] }) {
+			j.raise(record, inventory.Owned, "CAPZ's API record, pointing at the cluster's load balancer")
+		} else {
+			j.raise(record, inventory.Likely, "named as CAPZ's API record, but it points at nothing of the cluster's")
+		}
+		if zone.Verdict == inventory.Owned {
+			record.PartOf = zone.ID
+		}
+	}
+}
+
+func (j *judge) judgeAssignments() {
+	byPrincipal := map[string]*item{}
+	for _, it := range j.ofKind(kindVM, kindScaleSet) {
+		byPrincipal[it.Identity] = it
+	}
+	identities := map[string]*item{}
+	for _, identity := range j.ofKind(kindIdentity) {
+		if user := firstOwned(j.users(identity)); user != nil {
+			identities[identity.principal] = identity
+		}
+	}
+	// An assignment outlives its machine. Only a machine that is certainly gone leaves orphans.
+	departed := map[string]*inventory.Resource{}
+	for _, m := range j.memory {
+		if m.Gone || j.isAbsent(m.Resource.ID) || j.byID[m.Resource.ID] != nil {
+			departed[m.Resource.Identity] = m.Resource
+		}
+	}
+
+	for _, assignment := range j.ofKind(kindAssignment) {
+		machine, identity, gone := byPrincipal[assignment.principal], identities[assignment.principal], departed[assignment.principal]
+		switch {
+		case assignment.principal == "":
+		case machine != nil:
+			if j.adopt(assignment, machine, "grants a role to the system-assigned identity of "+machine.String()) {
+				assignment.Precedes = machine.ID
+			}
+		case identity != nil:
+			j.raise(assignment, inventory.Shared, "grants a role to "+identity.String()+", which the cluster only borrows")
+		case gone != nil:
+			j.raise(assignment, gone.Verdict, "an earlier run recorded that its principal was the identity of "+gone.Name)
+			assignment.Pool, assignment.Role = gone.Pool, gone.Role
+		}
+	}
+}
+
+// judgeOpaqueParts covers what deleting a kind without a row would take along, such as a server's databases.
+func (j *judge) judgeOpaqueParts() {
+	for _, it := range j.items {
+		if parent := j.byID[it.Parent]; parent != nil && parent.row.references == nil && parent.Verdict == inventory.Likely {
+			j.adopt(it, parent, "lies in "+parent.String())
+		}
+	}
+}

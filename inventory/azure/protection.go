@@ -1,0 +1,55 @@
+package azure
+
+import (
+	"cmp"
+	"strings"
+
+	"unmoor/inventory"
+)
+
+func ownProtection(it *item) string {
+	if managed, ok := managedCluster(it); ok {
+		return managed.Protection()
+	}
+	if it.row == groupRow && it.managedBy != "" {
+		return "run by " + it.managedBy
+	}
+	return inventory.KeepTag(it.Tags)
+}
+
+// managedCluster returns the AKS cluster that it is, or that runs it.
+func managedCluster(it *item) (inventory.Managed, bool) {
+	name, group := it.tag("aks-managed-cluster-name"), it.tag("aks-managed-cluster-rg")
+	for _, ref := range []string{it.Ref, it.managedBy} {
+		if strings.EqualFold(typeOf(ref), "Microsoft.ContainerService/managedClusters") {
+			name, group = nameOf(ref), nameOf(groupOf(ref))
+		}
+	}
+	if name == "" {
+		return inventory.Managed{}, false
+	}
+	command := inventory.Command("az", "aks", "delete", "--resource-group", group, "--name", name)
+	return inventory.Managed{Service: "AKS", Name: name, Delete: command}, true
+}
+
+// applyLocks protects what lies at or below a lock's scope. A lock on a detail, such as one
+// rule of a security group, protects the resource that it belongs to.
+func (w *world) applyLocks(locks []*item) {
+	byScope := map[inventory.ID]string{}
+	for _, lock := range locks {
+		scope := prefix(lock.ID, len(segments(lock.ID))-4)
+		byScope[scope] = "locked by " + lock.Name + " on " + nameOf(scope)
+		if owner := w.byID[topLevel(scope)]; owner != nil && w.byID[scope] == nil {
+			owner.Protection = cmp.Or(owner.Protection, byScope[scope])
+		}
+	}
+	for _, it := range w.items {
+		for scope := it.ID; len(byScope) > 0 && it.Protection == "" && scope != ""; scope = scope[:max(strings.LastIndexByte(string(scope), '/'), 0)] {
+			it.Protection = byScope[scope]
+		}
+		// A role assignment has no parent to inherit from, but lies within its scope's group.
+		if group := w.group(it); it.row == assignmentRow && it.Protection == "" && group.Protection != "" {
+			it.Protection = inventory.InheritedProtection(&group.Resource)
+		}
+	}
+}

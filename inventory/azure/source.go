@@ -1,0 +1,153 @@
+// Package azure maps Azure Resource Manager onto the inventory's types.
+//
+// Every ARM type is listed, read, written and deleted the same way, so all kinds share one
+// azcore/arm client, and with it one token. A kind adds a table row and the SDK's model of it.
+package azure
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armsubscriptions"
+
+	"unmoor/inventory"
+	"unmoor/inventory/transport"
+)
+
+const subscriptionsAPI = "2022-12-01"
+
+// Options configures a Source.
+type Options struct {
+	Transport transport.Options
+	// Credential, if set, replaces DefaultAzureCredential, and no variable is read.
+	Credential azcore.TokenCredential
+}
+
+// Source signs in to Azure.
+type Source struct {
+	options       Options
+	client        func() (*client, error)
+	subscriptions inventory.Recent[[]armsubscriptions.Subscription]
+
+	mu     sync.Mutex
+	clouds map[string]*cloud
+}
+
+// NewSource returns a Source. It signs in when it is first used.
+func NewSource(options Options) *Source {
+	return &Source{
+		options: options, clouds: map[string]*cloud{},
+		client: sync.OnceValues(func() (*client, error) { return signIn(options) }),
+	}
+}
+
+// Provider implements inventory.Source.
+func (*Source) Provider() inventory.Provider { return inventory.Azure }
+
+// Kinds implements inventory.Source.
+func (*Source) Kinds() []*inventory.Kind {
+	kinds := []*inventory.Kind{&otherRow.Kind}
+	for _, r := range rows {
+		kinds = append(kinds, &r.Kind)
+	}
+	return kinds
+}
+
+// Open implements inventory.Source.
+func (s *Source) Open(ctx context.Context, scope inventory.Scope) ([]inventory.Cloud, error) {
+	all, err := s.list(ctx)
+	if err != nil {
+		return nil, err
+	}
+	wanted := scope.Subscription
+	if wanted == "" && s.options.Credential == nil {
+		wanted = os.Getenv("AZURE_SUBSCRIPTION_ID")
+	}
+	var clouds []inventory.Cloud
+	for _, sub := range all {
+		named := strings.EqualFold(val(sub.SubscriptionID), wanted) || strings.EqualFold(val(sub.DisplayName), wanted)
+		if wanted == "" && enabled(sub) || wanted != "" && named {
+			clouds = append(clouds, s.cloud(sub))
+		}
+	}
+	switch {
+	case len(all) == 0 || len(clouds) == 0 && wanted == "":
+		return nil, &inventory.Error{Message: "these credentials can see no enabled subscription", Advice: "give them a role in one, or sign in to another tenant"}
+	case len(clouds) == 0:
+		return nil, inventory.Usage(fmt.Sprintf("there is no subscription %q", wanted), "these credentials can see: "+labels(all))
+	case len(clouds) > 1 && wanted != "":
+		return nil, inventory.Usage(fmt.Sprintf("%d subscriptions are named %q", len(clouds), wanted), "pass the ID of one: "+labels(all))
+	}
+	return clouds, nil
+}
+
+// Choices implements inventory.Source.
+func (s *Source) Choices(ctx context.Context, _ inventory.Scope) ([]inventory.Choice, error) {
+	all, err := s.list(ctx)
+	var choices []inventory.Choice
+	for _, sub := range all {
+		if enabled(sub) {
+			scope := inventory.Scope{Provider: inventory.Azure, Subscription: val(sub.SubscriptionID)}
+			choices = append(choices, inventory.Choice{Label: account(sub).String(), Scope: scope})
+		}
+	}
+	return choices, err
+}
+
+func (s *Source) list(ctx context.Context) ([]armsubscriptions.Subscription, error) {
+	c, err := s.client()
+	if err != nil {
+		return nil, err
+	}
+	all, _, err := s.subscriptions.Get(ctx, "", time.Now().Add(-time.Minute), func(ctx context.Context) ([]armsubscriptions.Subscription, error) {
+		all, _, err := listAs[armsubscriptions.Subscription](ctx, c, c.url("/subscriptions", subscriptionsAPI, nil))
+		return slices.DeleteFunc(all, func(sub armsubscriptions.Subscription) bool { return sub.SubscriptionID == nil }), err
+	})
+	return all, err
+}
+
+func (s *Source) cloud(sub armsubscriptions.Subscription) *cloud {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	id := *sub.SubscriptionID
+	if s.clouds[id] == nil {
+		c, _ := s.client() // it has already listed sub
+		s.clouds[id] = &cloud{client: c, account: account(sub), root: "/subscriptions/" + id}
+	}
+	return s.clouds[id]
+}
+
+func account(sub armsubscriptions.Subscription) inventory.Account {
+	return inventory.Account{Provider: inventory.Azure, ID: val(sub.SubscriptionID), Name: val(sub.DisplayName)}
+}
+
+func enabled(sub armsubscriptions.Subscription) bool {
+	state := val(sub.State)
+	return state != armsubscriptions.SubscriptionStateDisabled && state != armsubscriptions.SubscriptionStateDeleted
+}
+
+func labels(all []armsubscriptions.Subscription) string {
+	const most = 10
+	var names []string
+	for _, sub := range all[:min(len(all), most)] {
+		names = append(names, val(sub.DisplayName)+" ("+val(sub.SubscriptionID)+")")
+	}
+	if len(all) > most {
+		names = append(names, fmt.Sprintf("and %d more", len(all)-most))
+	}
+	return strings.Join(names, ", ")
+}
+
+// val reads an optional field of an SDK model.
+func val[T any](p *T) (v T) {
+	if p != nil {
+		v = *p
+	}
+	return v
+}

@@ -1,0 +1,84 @@
+package azure
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+
+	"unmoor/inventory"
+)
+
+// write is one request that changes a resource.
+type write struct {
+	method string
+	header http.Header
+	body   any
+}
+
+func (c *cloud) Start(ctx context.Context, change inventory.Change) (inventory.Operation, error) {
+	r := change.Resources[0]
+	if !c.owns(r.Ref) {
+		return nil, &inventory.Error{Message: r.Ref + " is not a resource of this subscription"}
+	}
+	w, err := c.prepare(ctx, change)
+	if err != nil || w.method == "" {
+		return nil, err
+	}
+	var resp *http.Response
+	err = c.withVersion(ctx, rowOf(r.Ref), func(version string) (err error) {
+		resp, err = c.send(ctx, w.method, c.url(r.Ref, version, nil), w.header, w.body) //nolint:bodyclose // the gate has read and closed it
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c.track(resp, r, change.Action == inventory.Delete)
+}
+
+// prepare returns the write for a change, or an empty one if nothing is left to do.
+func (c *cloud) prepare(ctx context.Context, change inventory.Change) (write, error) {
+	r := change.Resources[0]
+	switch change.Action {
+	case inventory.Delete:
+		// A record set is the one kind whose delete can be tied to the read behind its guards.
+		if e, err := readEnvelope(r.Raw); err == nil && r.Kind == &recordRow.Kind && e.Etag != "" {
+			return write{method: http.MethodDelete, header: http.Header{"If-Match": {e.Etag}}}, nil
+		}
+		return write{method: http.MethodDelete}, nil
+	case inventory.Detach:
+		return rewrite(r.Raw, func(properties map[string]any) {
+			for _, a := range change.Associations {
+				delete(properties, a.Slot)
+			}
+		})
+	}
+
+	live, finding, err := c.compare(ctx, change)
+	switch {
+	case err != nil || finding.InPlace:
+		return write{}, err
+	case finding.Conflict != "":
+		return write{}, &inventory.Error{Message: finding.Conflict}
+	case live != nil: // to attach, or to finish a create that failed
+		return rewrite(live.Raw, func(properties map[string]any) {
+			for _, a := range change.Associations {
+				properties[a.Slot] = map[string]any{"id": a.Target}
+			}
+		})
+	}
+	body, err := definition(r)
+	return write{http.MethodPut, http.Header{"If-None-Match": {"*"}}, body}, err
+}
+
+// rewrite sends a resource back as it was read, but for edit, and only if nobody has changed it since.
+func rewrite(raw json.RawMessage, edit func(properties map[string]any)) (write, error) {
+	var body map[string]any
+	_ = json.Unmarshal(raw, &body) // anything but a resource fails the check below
+	etag, _ := body["etag"].(string)
+	properties, _ := body["properties"].(map[string]any)
+	if etag == "" || properties == nil {
+		return write{}, &inventory.Error{Message: "Azure gave no etag for it, so it cannot be updated safely"}
+	}
+	edit(properties)
+	return write{http.MethodPut, http.Header{"If-Match": {etag}}, body}, nil
+}

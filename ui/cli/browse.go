@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"unmoor/deleter"
+	"unmoor/inventory"
+	"unmoor/ui"
+)
+
+func (a *app) browseCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:   "browse [CLUSTER]",
+		Short: "Open the screens (the default)",
+		Example: `  unmoor browse
+  unmoor browse dev.example.com --read-only`,
+	}
+	a.takesCluster(c)
+	a.browseFlags(c)
+	return c
+}
+
+func (a *app) browseFlags(c *cobra.Command) {
+	mouse := c.Flags().Bool("mouse", false, "let the mouse scroll and pick rows")
+	a.poolFlags(c)
+	c.RunE = func(c *cobra.Command, args []string) error {
+		if !a.InIsTerminal || !a.OutIsTerminal {
+			return inventory.Usage("the screens need a terminal", "without one, use `unmoor clusters`, `list` and `delete`")
+		}
+		options := ui.Options{
+			Demo: a.demo, Mouse: *mouse, Input: a.In, Output: a.Out,
+			OpenDemo: func() (*deleter.Engine, error) { return a.newEngine(true) },
+		}
+		var err error
+		if len(args) == 0 && a.manifest == "" {
+			options.Engine, err = a.engine()
+		} else {
+			var f found
+			if f, err = a.find(c.Context(), args); err == nil {
+				options.Engine, options.Cluster = f.engine, &f.snapshot.Cluster
+			}
+		}
+		if err != nil {
+			return err
+		}
+		options.Scope = a.scope
+
+		reports, err := ui.Run(c.Context(), options)
+		return errors.Join(err, conclude(a.printer(), reports))
+	}
+}

@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"unmoor/deleter"
+	"unmoor/deleter/record"
+	"unmoor/inventory"
+)
+
+func (a *app) deleteCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:   "delete CLUSTER",
+		Short: "Print the plan, and delete after the typed name or with --yes",
+		Example: `  unmoor delete dev.example.com --dry-run
+  unmoor delete dev.example.com --include data --yes
+  unmoor delete dev.example.com --only pool=gpu --yes
+  unmoor delete shop-eu --out plan.json
+  unmoor delete --plan plan.json --yes`,
+	}
+	a.takesCluster(c)
+	run, criteria := a.runFlags(c), criteriaFlags(c)
+	var out, saved string
+	c.Flags().Var(nameFlag(&out, "FILE"), "out", "save the plan for review, and delete nothing")
+	c.Flags().Var(nameFlag(&saved, "FILE"), "plan", "delete only what this saved plan names")
+	ignoreNotFound := c.Flags().Bool("ignore-not-found", false, "exit 0 if there is no such cluster")
+	c.MarkFlagsMutuallyExclusive("out", "yes")
+	for _, other := range []string{"out", "only", "keep", "detach", "manifest", "group", "installer"} {
+		c.MarkFlagsMutuallyExclusive("plan", other)
+	}
+
+	c.RunE = func(c *cobra.Command, args []string) (err error) {
+		var engine *deleter.Engine
+		var plan *deleter.Plan
+		if saved != "" {
+			engine, plan, err = a.reopen(c.Context(), saved, args, criteria.Likely)
+		} else {
+			engine, plan, err = a.plan(c.Context(), args, *criteria)
+		}
+		if err != nil {
+			return a.excuseFinished(err, *ignoreNotFound)
+		}
+		printer := a.printer()
+		printer.plan(plan, run.dryRun || !run.yes)
+		if out != "" {
+			if err := plan.Save(out); err != nil {
+				return err
+			}
+			a.note("saved; to carry it out: " + inventory.Command("unmoor", "delete", "--plan", out, "--yes"))
+			run.dryRun = true
+		}
+		return a.carryOut(c.Context(), engine, printer, *run, plan)
+	}
+	return c
+}
+
+func (a *app) plan(ctx context.Context, args []string, criteria deleter.Criteria) (*deleter.Engine, *deleter.Plan, error) {
+	f, err := a.find(ctx, args)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(f.problems) > 0 {
+		unsure := &inventory.Error{
+			Message: "the name may be ambiguous, since not every account could be searched",
+			Advice:  "to go ahead in the one that has it, name it: " + arguments(f.snapshot.Cluster, []inventory.Cluster{{Installer: f.snapshot.Cluster.Installer}}),
+		}
+		return nil, nil, errors.Join(append(f.problems, unsure)...)
+	}
+	if err := criteria.Check(f.snapshot); err != nil {
+		// What could not be read may be just what the selector meant.
+		return nil, nil, errors.Join(inventory.FirstFailure(f.snapshot.Gaps), err)
+	}
+	return f.engine, deleter.NewPlan(f.snapshot, criteria.Select(f.snapshot)), nil
+}
+
+func (a *app) reopen(ctx context.Context, path string, args []string, likely bool) (*deleter.Engine, *deleter.Plan, error) {
+	saved, err := record.LoadPlan(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	if cluster := saved.Cluster.Cluster(); len(args) > 0 && args[0] != cluster.Name && args[0] != cluster.FullName() {
+		return nil, nil, inventory.Usage("the plan is for "+cluster.FullName()+", not for "+args[0], "")
+	}
+	engine, err := a.engine()
+	if err != nil {
+		return nil, nil, err
+	}
+	plan, err := engine.Reopen(ctx, a.scope, saved, likely)
+	return engine, plan, err
+}
+
+// excuseFinished makes a success of a cluster that an earlier run deleted or, with always, of any that is not there.
+func (a *app) excuseFinished(err error, always bool) error {
+	missing, ok := errors.AsType[*deleter.NotFoundError](err)
+	if !ok || missing.FinishedBy == "" && !always {
+		return err
+	}
+	a.note(missing.Error())
+	a.printer().absent(missing)
+	return nil
+}
