@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"errors"
+	"cmp"
 
 	"github.com/spf13/cobra"
 
@@ -48,6 +48,6 @@ func (a *app) browseFlags(c *cobra.Command) {
 		options.Scope = a.scope
 
 		reports, err := ui.Run(c.Context(), options)
-		return errors.Join(err, conclude(a.printer(), reports))
+		return cmp.Or(err, conclude(a.printer(), reports))
 	}
 }

@@ -3,12 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"unmoor/deleter"
 	"unmoor/deleter/record"
 	"unmoor/inventory"
+	"unmoor/ui/outline"
 )
 
 func (a *app) deleteCommand() *cobra.Command {
@@ -28,7 +30,7 @@ func (a *app) deleteCommand() *cobra.Command {
 	c.Flags().Var(nameFlag(&saved, "FILE"), "plan", "delete only what this saved plan names")
 	ignoreNotFound := c.Flags().Bool("ignore-not-found", false, "exit 0 if there is no such cluster")
 	c.MarkFlagsMutuallyExclusive("out", "yes")
-	for _, other := range []string{"out", "only", "keep", "detach", "manifest", "group", "installer"} {
+	for _, other := range []string{"out", "only", "keep", "detach", "manifest"} {
 		c.MarkFlagsMutuallyExclusive("plan", other)
 	}
 
@@ -81,8 +83,10 @@ func (a *app) reopen(ctx context.Context, path string, args []string, likely boo
 	if err != nil {
 		return nil, nil, err
 	}
-	if cluster := saved.Cluster.Cluster(); len(args) > 0 && args[0] != cluster.Name && args[0] != cluster.FullName() {
-		return nil, nil, inventory.Usage("the plan is for "+cluster.FullName()+", not for "+args[0], "")
+	cluster := saved.Cluster.Cluster()
+	otherName := len(args) > 0 && args[0] != cluster.Name && args[0] != cluster.FullName()
+	if otherName || a.installer != "" && a.installer != cluster.Installer || a.group != "" && !strings.EqualFold(a.group, cluster.Group) {
+		return nil, nil, inventory.Usage("the plan is for "+outline.Cluster(cluster)+", and the command names another cluster", "")
 	}
 	engine, err := a.engine()
 	if err != nil {
