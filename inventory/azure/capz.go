@@ -1,7 +1,6 @@
 package azure
 
 import (
-	"slices"
 	"strings"
 
 	"unmoor/inventory"
@@ -52,7 +51,10 @@ var capz = installer{
 
 func capzSecondSign(j *judge, it *item) string {
 	cluster := j.cluster.Name
-	if sign := j.ownTag(it, capzRoleTag, "kubernetes.io_cluster_"+cluster); sign != "" {
+	if j.ownTag(it, capzRoleTag) != "" {
+		return "with CAPZ's role " + it.tag(capzRoleTag)
+	}
+	if sign := j.ownTag(it, "kubernetes.io_cluster_"+cluster); sign != "" {
 		return sign
 	}
 	if oneOf(it.tag("Name"), it.Name) && j.ownTag(it, "Name") != "" {
@@ -65,15 +67,13 @@ func capzSecondSign(j *judge, it *item) string {
 		kindNAT:           {cluster + "-node-natgw", cluster + "-node-natgw-1"},
 		kindBalancer:      {cluster + "-public-lb", cluster + "-internal-lb", cluster + "-outbound-lb"},
 		kindBastion:       {cluster + "-azure-bastion"},
+		kindZoneLink:      {nameOf(it.remote) + "-link"},
 		kindZone:          {cluster + ".capz.io"},
 		kindAddress: {
 			"pip-" + cluster + "-apiserver", "pip-" + cluster + "-node-outbound", "pip-" + cluster + "-controlplane-outbound",
 			"pip-" + cluster + "-node-natgw", "pip-" + cluster + "-node-natgw-1", cluster + "-azure-bastion-pip",
 		},
 	}[it.Kind.Name]
-	if it.is(kindZoneLink) && slices.ContainsFunc(j.used(it), func(network *item) bool { return j.installer.marks(cluster, network) }) {
-		names = []string{nameOf(it.remote) + "-link"}
-	}
 	if oneOf(it.Name, names...) {
 		return "named as CAPZ names it"
 	}
