@@ -2,12 +2,16 @@
 package ui
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"io"
+	"os"
+
+	tea "github.com/charmbracelet/bubbletea"
 
 	"unmoor/deleter"
 	"unmoor/inventory"
+	"unmoor/ui/desktop"
 )
 
 // Options is what the screens work on.
@@ -24,7 +28,20 @@ type Options struct {
 	Output   io.Writer
 }
 
-// Run shows the screens until the user leaves, and returns the reports of the runs made.
-func Run(context.Context, Options) ([]*deleter.Report, error) {
-	return nil, errors.ErrUnsupported
+// Run shows the screens until the user leaves. It returns the reports of the runs made, without
+// those that a retry superseded, and does so along with any error. Ending ctx or pressing Ctrl-C
+// stops a run and waits for its report; outside a run the error is context.Canceled.
+func Run(ctx context.Context, o Options) ([]*deleter.Report, error) {
+	output := cmp.Or[io.Writer](o.Output, os.Stdout)
+	a := newApp(ctx, o, desktop.New(output))
+	settings := []tea.ProgramOption{tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithOutput(output), tea.WithFPS(120)}
+	if o.Input != nil {
+		settings = append(settings, tea.WithInput(o.Input))
+	}
+	if o.Mouse {
+		settings = append(settings, tea.WithMouseCellMotion())
+	}
+	_, err := tea.NewProgram(a, settings...).Run()
+	reports := a.close()
+	return reports, cmp.Or(err, a.err)
 }

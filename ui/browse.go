@@ -1,0 +1,91 @@
+package ui
+
+import (
+	"context"
+	"errors"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"unmoor/deleter"
+	"unmoor/inventory"
+	"unmoor/ui/look"
+	"unmoor/ui/menu"
+	"unmoor/ui/outline"
+	"unmoor/ui/picker"
+	"unmoor/ui/screen"
+	"unmoor/ui/tree"
+)
+
+// Back implements screen.Host. Behind a cluster that was opened directly lies the picker.
+func (a *app) Back() tea.Cmd {
+	if len(a.layers) == 1 {
+		return a.openPicker()
+	}
+	a.keep(len(a.layers) - 1)
+	return nil
+}
+
+// openPicker starts afresh, with the current engine and scope.
+func (a *app) openPicker() tea.Cmd {
+	options := picker.Options{Engine: a.options.Engine, Scope: a.options.Scope, Open: a.openCluster, SwitchScope: a.openScopes}
+	if a.options.OpenDemo != nil && !a.options.Demo {
+		options.OpenDemo = a.openDemo
+	}
+	a.keep(0)
+	return a.Open(picker.New(a, options))
+}
+
+func (a *app) openDemo() tea.Cmd {
+	return screen.Try(a.ctx, a.options.OpenDemo, func(engine *deleter.Engine, err error) tea.Cmd {
+		switch {
+		case a.options.Demo: // the key was pressed twice
+			return nil
+		case err != nil:
+			a.Say(look.Danger, "The demo could not be opened: "+err.Error())
+			return nil
+		}
+		a.options.Engine, a.options.Scope, a.options.Demo = engine, inventory.Scope{}, true
+		return a.openPicker()
+	})
+}
+
+func (a *app) openScopes() tea.Cmd {
+	engine, current := a.options.Engine, a.options.Scope
+	return a.Open(menu.New(a, "Accounts", "Where should unmoor look for clusters?", func(ctx context.Context) ([]menu.Item, error) {
+		choices, problems := engine.Choices(ctx, current)
+		var items []menu.Item
+		for _, choice := range append([]inventory.Choice{{Label: "the default accounts of every cloud"}}, choices...) {
+			items = append(items, menu.Item{Label: choice.Label, Choose: func() tea.Cmd {
+				a.options.Scope = choice.Scope
+				return a.openPicker()
+			}})
+		}
+		return items, errors.Join(problems...)
+	}))
+}
+
+func (a *app) openCluster(cluster inventory.Cluster) tea.Cmd {
+	return a.Open(tree.New(a, tree.Options{
+		Cluster: cluster, Scan: a.options.Engine.Scan, Desktop: a.desktop, Demo: a.options.Demo, ReadOnly: a.options.Engine.ReadOnly(),
+		Review: a.reviewDeletion, Disambiguate: a.openNamesakes,
+	}))
+}
+
+// openNamesakes puts a choice of clusters in the place of the tree that could not tell them apart.
+func (a *app) openNamesakes(clusters []inventory.Cluster) tea.Cmd {
+	ambiguous, _ := find[*tree.Model](&a.stack)
+	if a.top() != ambiguous {
+		return nil // it shows the error, and a rescan asks again
+	}
+	depth := a.depth(ambiguous)
+	items := make([]menu.Item, len(clusters))
+	for i, cluster := range clusters {
+		items[i] = menu.Item{Label: outline.Cluster(cluster), Choose: func() tea.Cmd {
+			a.keep(depth)
+			return a.openCluster(cluster)
+		}}
+	}
+	a.keep(depth)
+	question := "Several clusters in " + clusters[0].Account.String() + " carry this name. Which one do you mean?"
+	return a.Open(menu.New(a, clusters[0].Name, question, func(context.Context) ([]menu.Item, error) { return items, nil }))
+}

@@ -1,0 +1,119 @@
+package catalog
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"unmoor/inventory"
+)
+
+const strangers inventory.Role = "not the cluster's"
+
+var roleOrder = []inventory.Role{
+	inventory.RolePlace, inventory.RoleControlPlane, inventory.RoleNodes, inventory.RoleNetwork, inventory.RoleData, inventory.RoleOther, strangers,
+}
+
+func roleOf(e Entry) inventory.Role {
+	switch {
+	case e.Kind.Role == inventory.RolePlace:
+		return inventory.RolePlace
+	case e.Verdict == inventory.Foreign:
+		return strangers
+	case e.Data:
+		return inventory.RoleData
+	}
+	return cmp.Or(e.Role, e.Kind.Role, inventory.RoleOther)
+}
+
+// placeOf is in lower case, since Azure spells one group in several ways.
+func placeOf(e Entry) string {
+	if roleOf(e) == inventory.RolePlace {
+		return strings.ToLower(e.Name)
+	}
+	return cmp.Or(strings.ToLower(e.Place), "elsewhere in the account")
+}
+
+// byPlace sorts into groups or zones, then roles and instance groups. Parts lie below their whole.
+func (c *Catalog) byPlace() *draft {
+	type top struct {
+		entry, rank int
+		place       string
+	}
+	var tops []top
+	below, firstRole := map[int][]int{}, map[string]int{}
+	for i, e := range c.Entries {
+		if whole := c.wholeOf(i); whole != None && c.hasTop(i) {
+			below[whole] = append(below[whole], i)
+			continue
+		}
+		t := top{i, slices.Index(roleOrder, roleOf(e)), placeOf(e)}
+		tops = append(tops, t)
+		if t.rank > 0 {
+			firstRole[t.place] = min(cmp.Or(firstRole[t.place], t.rank), t.rank)
+		}
+	}
+	// The places with the control plane come first.
+	slices.SortStableFunc(tops, func(a, b top) int {
+		return cmp.Or(cmp.Compare(firstRole[a.place], firstRole[b.place]), cmp.Compare(a.place, b.place), cmp.Compare(a.rank, b.rank))
+	})
+
+	var grow func(parent *draft, entry int)
+	grow = func(parent *draft, entry int) {
+		d, role := parent.add(entry), roleOf(c.Entries[entry])
+		d.Folded = role == inventory.RoleControlPlane || role == inventory.RoleNodes
+		for _, part := range below[entry] {
+			grow(d, part)
+		}
+	}
+	root := &draft{}
+	for _, t := range tops {
+		e, place := c.Entries[t.entry], root.heading(t.place)
+		switch role := roleOf(e); {
+		// A group that may stay must not look marked when its contents are, so only an owned one heads them.
+		case role == inventory.RolePlace && e.Bulk && place.Entry == None && below[t.entry] == nil:
+			place.Entry = t.entry
+		case role == inventory.RolePlace:
+			grow(place, t.entry)
+		case role == inventory.RoleNodes && e.Pool != "":
+			grow(place.heading("instance group "+e.Pool), t.entry)
+		default:
+			grow(place.heading(string(role)), t.entry)
+		}
+	}
+	return root
+}
+
+// wholeOf returns the entry that this one is shown below, or None. Data and strangers are never tucked away.
+func (c *Catalog) wholeOf(entry int) int {
+	e := c.Entries[entry]
+	whole := c.Index(cmp.Or(e.PartOf, e.Parent))
+	if whole == None {
+		return None
+	}
+	role, wholeRole := roleOf(e), roleOf(c.Entries[whole])
+	if wholeRole == inventory.RolePlace || role != wholeRole && (role == inventory.RoleData || role == strangers || wholeRole == strangers) {
+		return None
+	}
+	return whole
+}
+
+// hasTop reports whether the chain of wholes ends, which one in a cycle does not.
+func (c *Catalog) hasTop(entry int) bool {
+	const deepest = 8
+	for range deepest {
+		if entry = c.wholeOf(entry); entry == None {
+			return true
+		}
+	}
+	return false
+}
+
+// byKind relies on the snapshot's order, which is by kind and then by name.
+func (c *Catalog) byKind() *draft {
+	root := &draft{}
+	for i, e := range c.Entries {
+		root.heading(e.Kind.Label).add(i)
+	}
+	return root
+}

@@ -1,0 +1,51 @@
+package confirm
+
+import (
+	"github.com/charmbracelet/bubbles/key"
+
+	"unmoor/ui/screen"
+)
+
+// KeyMap holds the confirm screen's keys. None of them types a character.
+type KeyMap struct{ Confirm, Scroll, Detach, Save key.Binding }
+
+// Keys are the bindings.
+var Keys = KeyMap{
+	Confirm: screen.Bind("enter", "go ahead, once the name is typed", "enter"),
+	Scroll:  screen.Bind("↑↓", "scroll; also pgup, pgdn, home and end", "up", "down", "pgup", "pgdown", "home", "end"),
+	Detach:  screen.Bind("ctrl+t", "detach from subnets that stay, or not", "ctrl+t"),
+	Save:    screen.Bind("ctrl+s", "save the plan to a file", "ctrl+s"),
+}
+
+// Group lists the bindings for the help.
+func (k KeyMap) Group() screen.KeyGroup {
+	return screen.KeyGroup{Title: "Confirm", Bindings: []key.Binding{k.Confirm, k.Scroll, k.Detach, k.Save}}
+}
+
+// Help implements screen.Screen.
+func (m *Model) Help() []screen.KeyGroup { return []screen.KeyGroup{Keys.Group()} }
+
+func (m *Model) hints() []key.Binding {
+	switch {
+	case m.saving:
+		return []key.Binding{screen.Hint(Keys.Confirm, "save"), screen.Hint(screen.Keys.Back, "cancel")}
+	case m.review == nil:
+		return []key.Binding{screen.Keys.Back}
+	}
+	var hints []key.Binding
+	if m.named() {
+		hints = append(hints, screen.Hint(Keys.Confirm, m.verb()))
+	}
+	hints = append(hints, screen.Keys.Back)
+	switch {
+	case m.detach:
+		hints = append(hints, screen.Hint(Keys.Detach, "do not detach"))
+	case m.review.detachHelps:
+		hints = append(hints, screen.Hint(Keys.Detach, "detach"))
+	}
+	hints = append(hints, screen.Hint(Keys.Scroll, "scroll"))
+	if m.review.savable() {
+		hints = append(hints, screen.Hint(Keys.Save, "save plan"))
+	}
+	return hints
+}

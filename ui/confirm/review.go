@@ -1,0 +1,54 @@
+package confirm
+
+import (
+	"strings"
+
+	"unmoor/deleter"
+	"unmoor/inventory"
+	"unmoor/ui/look"
+	"unmoor/ui/outline"
+	"unmoor/ui/pager"
+	"unmoor/ui/sheet"
+	"unmoor/ui/text"
+)
+
+// review is a plan, laid out.
+type review struct {
+	plan     *deleter.Plan
+	headline string
+	facts    []inventory.Fact
+	blocks   pager.Blocks
+	// stakes names the data that goes, beside the name field, wherever the list is scrolled to.
+	stakes      string
+	detachHelps bool
+}
+
+func newReview(plan *deleter.Plan, options Options, detach bool) *review {
+	o := outline.Plan(plan)
+	r := &review{plan: plan, headline: o.Headline, facts: o.Facts, detachHelps: options.Detachable && !detach && plan.DetachHelps()}
+
+	advice := o.Advice
+	if options.Hidden > 0 {
+		advice = append(advice, "The filter hid "+text.Count(options.Hidden, "marked resource")+"; this list has everything")
+	}
+	sheet.AddSentences(&r.blocks, "✗", look.Danger, o.Problems)
+	sheet.AddSentences(&r.blocks, "!", look.Warning, advice)
+	if r.detachHelps {
+		sheet.AddSentences(&r.blocks, "→", look.Plain, []string{"A subnet that stays holds some of it; " + Keys.Detach.Help().Key + " removes just those associations"})
+	}
+	sheet.AddSections(&r.blocks, o.Sections)
+
+	titles := make([]string, len(o.Sections))
+	for i, section := range o.Sections {
+		titles[i] = section.Title
+		if section.Tone == outline.Danger {
+			r.stakes = section.Title
+		}
+	}
+	if len(titles) > 1 {
+		r.facts = append(r.facts, inventory.Fact{Label: "Below", Value: strings.Join(titles, " · ")})
+	}
+	return r
+}
+
+func (r *review) savable() bool { return r.plan.Undoes == "" && len(r.plan.Steps) > 0 }

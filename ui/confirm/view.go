@@ -1,0 +1,70 @@
+package confirm
+
+import (
+	"slices"
+
+	"unmoor/ui/look"
+	"unmoor/ui/screen"
+	"unmoor/ui/sheet"
+)
+
+// roomy is the height from which every fact stays in view, and not only the account and the time.
+const roomy = 18
+
+// Status implements screen.Screen.
+func (m *Model) Status() screen.Status {
+	planning := m.review == nil && m.err == nil
+	return screen.Status{
+		Title: screen.ClusterTitle(m.options.Cluster), Hints: m.hints(), Busy: planning,
+		Typing: planning || m.saving || m.review != nil && m.obstacle() == "",
+	}
+}
+
+// View implements screen.Screen.
+func (m *Model) View(width, height int) []string {
+	switch {
+	case m.err != nil:
+		return append([]string{""}, look.Hang(look.Danger.Paint(" ✗ "), look.Plain.Wrap(m.err.Error(), width-4))...)
+	case m.review == nil:
+		return []string{"", " " + look.Spinner() + " Planning…"}
+	}
+	style, facts := look.Danger, m.review.facts
+	if m.review.plan.Undoes != "" || len(m.review.plan.Steps) == 0 {
+		style = look.Plain
+	}
+	if height < roomy {
+		facts = facts[:min(len(facts), 2)]
+	}
+	top := append(sheet.Head(style, m.review.headline, facts, width), look.Rule("", width))
+	bottom := append([]string{look.Rule(look.Danger.Bold().Paint(m.review.stakes), width)}, look.Hang(" ", m.viewPrompt(width-2))...)
+	// With a very long name, the field and a little of the list matter more than the facts.
+	top = top[:max(min(len(top), height-len(bottom)-2), 0)]
+	return slices.Concat(top, m.list.View(width, max(height-len(top)-len(bottom), 0)), bottom)
+}
+
+func (m *Model) viewPrompt(width int) []string {
+	const minField = 12
+	if m.saving {
+		label := "Save the plan to: "
+		return []string{label + m.path.View(look.Strong, width-len(label))}
+	}
+	if m.obstacle() != "" {
+		return look.Warning.Wrap(m.obstacle(), width)
+	}
+	name, style, sign := m.options.Cluster.FullName(), look.Strong, ""
+	if m.named() {
+		style, sign = look.Good.Bold(), look.Good.Paint("✓")
+	}
+	label := "Type " + look.Strong.Paint(name) + " to " + m.verb() + ": "
+	if room := width - look.Width(label) - 1; room > max(look.Width(name)+2, minField) {
+		return []string{label + m.name.View(style, room) + sign}
+	}
+	return append(look.Plain.Wrap("Type "+name+" to "+m.verb()+":", width), look.Accent.Paint("> ")+m.name.View(style, width-3)+sign)
+}
+
+func (m *Model) verb() string {
+	if m.review.plan.Undoes != "" {
+		return "restore"
+	}
+	return "delete"
+}

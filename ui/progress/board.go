@@ -1,0 +1,125 @@
+package progress
+
+import (
+	"slices"
+	"time"
+
+	"unmoor/deleter"
+	"unmoor/inventory"
+	"unmoor/ui/look"
+	"unmoor/ui/text"
+)
+
+// rank orders the states: what needs the user's attention comes first.
+type rank uint8
+
+const (
+	failed rank = iota
+	retrying
+	unfinished
+	working
+	waiting
+	held
+	skipped
+	done
+	ranks
+)
+
+var states = [ranks]deleter.State{
+	failed: deleter.Failed, retrying: deleter.Retrying, unfinished: deleter.Unfinished, working: deleter.Working,
+	waiting: deleter.Waiting, held: deleter.Held, skipped: deleter.Skipped, done: deleter.Done,
+}
+
+// item is a step, or a resource that the plan holds.
+type item struct {
+	rank      rank
+	resources int // itself and what goes along
+	// chain is the typical time of the step with all that waits for it, and own that of the step alone.
+	chain, own time.Duration
+	began      time.Time
+	at, until  time.Time
+
+	resource *inventory.Resource
+	action   inventory.Action
+	reason   string
+	waits    []int
+}
+
+// board is the state of every step. It is pager.Content.
+type board struct {
+	items []item
+	index map[*deleter.Step]int
+	order []int
+
+	counts, resources [ranks]int // items, and the resources in them
+	total             int        // resources in steps
+	// left is the estimate at the time sorted. It runs down to least, which is what has not begun.
+	left, least time.Duration
+	sorted      time.Time
+
+	kindWidth, nameWidth int // of the widest
+}
+
+func newBoard(plan *deleter.Plan) *board {
+	b := &board{index: make(map[*deleter.Step]int, len(plan.Steps))}
+	for i, step := range plan.Steps {
+		b.index[step] = i
+	}
+	for _, step := range plan.Steps {
+		it := item{rank: waiting, resource: step.Resource, action: step.Action, resources: 1 + len(step.Along), chain: step.Remaining(), own: step.Resource.Kind.Typical}
+		for _, first := range step.Waits {
+			it.waits = append(it.waits, b.index[first])
+		}
+		b.items, b.total = append(b.items, it), b.total+it.resources
+	}
+	for _, hold := range plan.Held {
+		b.items = append(b.items, item{rank: held, resource: hold.Resource, reason: hold.Reason, resources: 1})
+	}
+	for _, it := range b.items {
+		b.kindWidth = max(b.kindWidth, look.Width(text.Safe(it.resource.Kind.Label)))
+		b.nameWidth = max(b.nameWidth, look.Width(text.Safe(it.label())))
+	}
+	b.order = make([]int, len(b.items))
+	b.sort()
+	return b
+}
+
+func (b *board) apply(event deleter.StepEvent) {
+	it := &b.items[b.index[event.Step]]
+	it.rank, it.reason, it.at, it.until = rank(slices.Index(states[:], event.State)), event.Reason, event.At, event.Until
+	if it.rank == waiting {
+		it.began = time.Time{}
+	} else if it.began.IsZero() {
+		it.began = event.At
+	}
+}
+
+// sort counts the items, orders them by rank in linear time, and estimates what is left.
+func (b *board) sort() {
+	b.counts, b.resources, b.sorted = [ranks]int{}, [ranks]int{}, time.Now()
+	b.left, b.least = 0, 0
+	for i := range b.items {
+		it := &b.items[i]
+		b.counts[it.rank]++
+		b.resources[it.rank] += it.resources
+		switch it.rank {
+		case working, retrying:
+			b.left = max(b.left, it.chain-b.sorted.Sub(it.began))
+			b.least = max(b.least, it.chain-it.own)
+		case waiting:
+			b.least = max(b.least, it.chain)
+		}
+	}
+	var next [ranks]int
+	for r := range ranks - 1 {
+		next[r+1] = next[r] + b.counts[r]
+	}
+	for i := range b.items {
+		r := b.items[i].rank
+		b.order[next[r]] = i
+		next[r]++
+	}
+}
+
+// estimate is the typical time of the longest chain that is left.
+func (b *board) estimate() time.Duration { return max(b.left-time.Since(b.sorted), b.least) }

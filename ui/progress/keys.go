@@ -1,0 +1,44 @@
+package progress
+
+import (
+	"github.com/charmbracelet/bubbles/key"
+
+	"unmoor/deleter"
+	"unmoor/ui/cursor"
+	"unmoor/ui/pager"
+	"unmoor/ui/screen"
+)
+
+// KeyMap holds the progress screen's keys.
+type KeyMap struct{ Pause, Retry, Stop key.Binding }
+
+// Keys are the bindings.
+var Keys = KeyMap{
+	Pause: screen.Bind("p", "pause or resume", "p"),
+	Retry: screen.Bind("r", "retry what has failed", "r"),
+	Stop:  screen.Bind("s", "stop: start nothing new, and sum up", "s"),
+}
+
+// Group lists the bindings for the help.
+func (k KeyMap) Group() screen.KeyGroup {
+	return screen.KeyGroup{Title: "Progress", Bindings: []key.Binding{k.Pause, k.Retry, k.Stop}}
+}
+
+// Help implements screen.Screen.
+func (m *Model) Help() []screen.KeyGroup {
+	return []screen.KeyGroup{Keys.Group(), cursor.Keys.Group()}
+}
+
+func (m *Model) hints() []key.Binding {
+	if !m.working() {
+		return []key.Binding{pager.ScrollHint}
+	}
+	hints := []key.Binding{screen.Hint(Keys.Pause, "pause")}
+	if m.phase == deleter.Paused {
+		hints[0] = screen.Hint(Keys.Pause, "resume")
+	}
+	if m.failed() > 0 {
+		hints = append(hints, screen.Hint(Keys.Retry, "retry failed"))
+	}
+	return append(hints, screen.Hint(Keys.Stop, "stop"), pager.ScrollHint)
+}

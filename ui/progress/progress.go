@@ -1,0 +1,158 @@
+// Package progress is the screen that follows a run, and pauses, retries or stops it.
+package progress
+
+import (
+	"context"
+	"time"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"unmoor/deleter"
+	"unmoor/ui/look"
+	"unmoor/ui/pager"
+	"unmoor/ui/screen"
+	"unmoor/ui/text"
+)
+
+// gathering is how long events pile up between frames, so that a flood of them does not crowd out the keys.
+const gathering = 40 * time.Millisecond
+
+// Run is the part of *deleter.Run that the screen needs.
+type Run interface {
+	Next() []deleter.Event
+	Wait() []*deleter.Report
+	Pause()
+	Resume()
+	RetryFailed()
+}
+
+// Options is what is run, and where that leads.
+type Options struct {
+	Plan *deleter.Plan
+	// Start begins the run, which ending ctx stops. It runs in a command.
+	Start func(ctx context.Context) (Run, error)
+	// End gets the report, or why the run could not begin.
+	End func(*deleter.Report, error) tea.Cmd
+}
+
+// Model is the progress screen.
+type Model struct {
+	host    screen.Host
+	options Options
+	ctx     context.Context
+	stop    context.CancelFunc
+
+	run     Run // nil until it has begun
+	started time.Time
+	phase   deleter.Phase
+	board   *board
+	list    pager.Model
+}
+
+// New returns the screen for a run that is yet to begin.
+func New(host screen.Host, options Options) *Model {
+	return &Model{host: host, options: options, phase: deleter.Running}
+}
+
+// Init implements screen.Screen.
+func (m *Model) Init(ctx context.Context) tea.Cmd {
+	type begun struct {
+		run   Run
+		board *board
+	}
+	running, stop := context.WithCancel(ctx)
+	m.ctx, m.stop, m.started = ctx, stop, time.Now()
+	return screen.Try(ctx, func() (begun, error) {
+		b := newBoard(m.options.Plan)
+		run, err := m.options.Start(running)
+		return begun{run, b}, err
+	}, func(b begun, err error) tea.Cmd {
+		if err != nil {
+			return m.options.End(nil, err)
+		}
+		m.run, m.board, m.list = b.run, b.board, pager.New(b.board)
+		if m.phase == deleter.Paused {
+			m.run.Pause()
+		}
+		return m.listen(0)
+	})
+}
+
+func (m *Model) listen(after time.Duration) tea.Cmd {
+	run := m.run
+	return screen.Work(m.ctx, func() []deleter.Event {
+		time.Sleep(after)
+		return run.Next()
+	}, func(events []deleter.Event) tea.Cmd {
+		if len(events) == 0 {
+			return m.options.End(run.Wait()[0], nil) // the run is over, so Wait does not wait
+		}
+		m.apply(events)
+		return m.listen(gathering)
+	})
+}
+
+func (m *Model) apply(events []deleter.Event) {
+	for _, event := range events {
+		switch event := event.(type) {
+		case deleter.StepEvent:
+			m.board.apply(event)
+		case deleter.PhaseEvent:
+			// Pausing is shown from the key press on, and a late event must not undo that.
+			if m.phase != deleter.Stopping && event.Phase != deleter.Running && event.Phase != deleter.Paused || event.Phase == deleter.Rescanning {
+				m.phase = event.Phase
+			}
+		}
+	}
+	m.board.sort()
+}
+
+// Stop starts nothing new. The report follows within moments.
+func (m *Model) Stop() {
+	m.phase = deleter.Stopping
+	m.stop()
+}
+
+func (m *Model) working() bool { return m.phase == deleter.Running || m.phase == deleter.Paused }
+
+// Update implements screen.Screen.
+func (m *Model) Update(msg tea.Msg) tea.Cmd {
+	switch pressed, _ := msg.(tea.KeyMsg); {
+	case key.Matches(pressed, Keys.Stop):
+		m.Stop()
+	case key.Matches(pressed, screen.Keys.Back):
+		m.host.Say(look.Warning, "The run is still going. Press s to stop it")
+	case key.Matches(pressed, Keys.Pause, Keys.Retry) && !m.working():
+		m.host.Say(look.Plain, "The run is ending")
+	case key.Matches(pressed, Keys.Pause):
+		m.togglePause()
+	case key.Matches(pressed, Keys.Retry) && m.failed() == 0:
+		m.host.Say(look.Plain, "Nothing has failed")
+	case key.Matches(pressed, Keys.Retry):
+		m.host.Say(look.Plain, "Trying "+text.Count(m.failed(), "failed step")+" again")
+		m.run.RetryFailed()
+	default:
+		m.list.Update(msg)
+	}
+	return nil
+}
+
+func (m *Model) togglePause() {
+	tell := Run.Pause
+	if m.phase == deleter.Paused {
+		m.phase, tell = deleter.Running, Run.Resume
+	} else {
+		m.phase = deleter.Paused
+	}
+	if m.run != nil {
+		tell(m.run)
+	}
+}
+
+func (m *Model) failed() int {
+	if m.board == nil {
+		return 0
+	}
+	return m.board.counts[failed]
+}

@@ -1,0 +1,94 @@
+package progress
+
+import (
+	"time"
+
+	"unmoor/ui/look"
+	"unmoor/ui/outline"
+	"unmoor/ui/text"
+)
+
+const stateWidth = len("* unfinished")
+
+var looks = [ranks]struct {
+	sign  string
+	style look.Style
+}{
+	failed: {"✗", look.Danger.Bold()}, retrying: {"↻", look.Warning}, unfinished: {"●", look.Warning}, working: {"●", look.Accent},
+	waiting: {"○", look.Dim}, held: {"■", look.Warning}, skipped: {"○", look.Dim}, done: {"✓", look.Good},
+}
+
+// Len implements pager.Content.
+func (b *board) Len() int { return len(b.order) }
+
+// Block implements pager.Content. The reason for trouble gets lines of its own if it needs them.
+func (b *board) Block(index, width int) []string {
+	it := &b.items[b.order[index]]
+	l := looks[it.rank]
+	kindWidth := min(b.kindWidth, width/5)
+	nameWidth := min(b.nameWidth, (width-stateWidth-kindWidth)*3/5)
+	line := look.Fit(l.style.Paint(l.sign+" "+outline.StateWord(it.action, states[it.rank])), stateWidth) + " " +
+		look.Fit(look.Dim.Paint(it.resource.Kind.Label), kindWidth) + " " + look.Fit(look.Elide(it.label(), nameWidth), nameWidth) + "  "
+	room := width - look.Width(line)
+	line += look.Dim.Paint(b.timing(it, room))
+	if it.reason == "" {
+		return []string{line}
+	}
+	if reason := "  " + look.Plain.Paint(it.reason); look.Width(line+reason) <= width {
+		return []string{line + reason}
+	}
+	return append([]string{line}, look.Hang(look.Spaces(stateWidth+1), look.Plain.Wrap(it.reason, width-stateWidth-1))...)
+}
+
+func (it *item) label() string {
+	if it.resources > 1 {
+		return it.resource.Name + " +" + text.Number(it.resources-1)
+	}
+	return it.resource.Name
+}
+
+func (b *board) timing(it *item, width int) string {
+	switch it.rank {
+	case working:
+		return "for " + text.Duration(time.Since(it.began))
+	case retrying:
+		if wait := time.Until(it.until); wait >= time.Second/2 {
+			return "in " + text.Duration(wait)
+		}
+		return "now"
+	case waiting:
+		return b.waitsOn(it, width)
+	case done:
+		if took := it.at.Sub(it.began); took >= time.Second/2 {
+			return "in " + text.Duration(took)
+		}
+	}
+	return ""
+}
+
+// waitsOn names the first step that is waited for, by its kind alone if its name has no room.
+func (b *board) waitsOn(it *item, width int) string {
+	var first *item
+	others := 0
+	for _, i := range it.waits {
+		switch other := &b.items[i]; {
+		case other.rank == done:
+		case first == nil:
+			first = other
+		default:
+			others++
+		}
+	}
+	if first == nil {
+		return "for its turn"
+	}
+	kind, more := "on "+first.resource.Kind.Label, ""
+	if others > 0 {
+		more = " +" + text.Number(others)
+	}
+	const minName = 12
+	if room := width - look.Width(text.Safe(kind+more)) - 1; room >= minName {
+		return kind + " " + look.Elide(first.resource.Name, room) + more
+	}
+	return look.Cut(text.Safe(kind), width-len(more)) + more
+}

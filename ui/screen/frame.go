@@ -1,0 +1,98 @@
+package screen
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/bubbles/key"
+
+	"unmoor/inventory"
+	"unmoor/ui/look"
+	"unmoor/ui/outline"
+	"unmoor/ui/text"
+)
+
+// The smallest terminal that the screens fit.
+const (
+	MinWidth  = 60
+	MinHeight = 15
+)
+
+// HeaderLines is how far below the top of the terminal a screen begins.
+const HeaderLines = 1
+
+const maxNoticeLines = 3
+
+// Frame is the header, the notice and the footer around a screen.
+type Frame struct {
+	Width, Height int
+	Badges        []string
+	Notice        string
+	NoticeStyle   look.Style
+}
+
+// Fits reports whether the terminal is large enough to show a screen.
+func (f Frame) Fits() bool { return f.Width >= MinWidth && f.Height >= MinHeight }
+
+// View draws s in the frame.
+func (f Frame) View(s Screen) string {
+	if !f.Fits() {
+		lines := look.Warning.Wrap("The terminal is too small: "+size(f.Width, f.Height)+". unmoor needs "+size(MinWidth, MinHeight)+".", f.Width)
+		return strings.Join(look.Fill(lines, f.Height), "\n")
+	}
+	status := s.Status()
+	header := look.Brand.Paint(" unmoor ")
+	for _, badge := range f.Badges {
+		header += " " + look.Badge.Paint(" "+badge+" ")
+	}
+	bottom := append(f.noticeLines(), " "+footer(status, f.Width-2))
+	height := f.Height - HeaderLines - len(bottom)
+	lines := slices.Concat([]string{header + " " + status.Title}, look.Fill(s.View(f.Width, height), height), bottom)
+	for i, line := range lines {
+		lines[i] = look.Cut(line, f.Width)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// ClusterTitle is the title of a screen about one cluster.
+func ClusterTitle(c inventory.Cluster) string {
+	rest := strings.TrimPrefix(outline.Cluster(c), c.FullName())
+	return look.Dotted(look.Strong.Paint(c.FullName())+look.Plain.Paint(rest), look.Dim.Paint(look.Account(c.Account)))
+}
+
+func size(width, height int) string { return text.Number(width) + "×" + text.Number(height) }
+
+// noticeLines takes the place of the rule above the footer, so a short notice moves nothing.
+func (f Frame) noticeLines() []string {
+	if f.Notice == "" {
+		return []string{look.Rule("", f.Width)}
+	}
+	lines := f.NoticeStyle.Wrap(f.Notice, f.Width-4)
+	if len(lines) > maxNoticeLines {
+		lines = append(lines[:maxNoticeLines-1], lines[maxNoticeLines-1]+"…")
+	}
+	lines = look.Hang(look.Dim.Paint("─ "), lines)
+	lines[0] += " " + look.Rule("", f.Width-look.Width(lines[0])-1)
+	return lines
+}
+
+// footer drops the last hints until the rest fit, but never the way to the help.
+func footer(status Status, width int) string {
+	always := []key.Binding{Keys.Help, Keys.Quit}
+	switch {
+	case status.Typing:
+		always = []key.Binding{Hint(Keys.HelpWhileTyping, "help")}
+	case status.Running:
+		always = []key.Binding{Keys.Help}
+	}
+	var parts []string
+	for _, b := range slices.Concat(status.Hints, always) {
+		parts = append(parts, look.Accent.Paint(b.Help().Key)+" "+look.Dim.Paint(b.Help().Desc))
+	}
+	for n := len(status.Hints); ; n-- {
+		line := strings.Join(slices.Concat(parts[:n], parts[len(status.Hints):]), "  ")
+		if n == 0 || look.Width(line) <= width {
+			return line
+		}
+	}
+}

@@ -1,0 +1,81 @@
+// Package screen is what every screen has in common: its contract with the program,
+// the frame around it, and the way that it does slow work.
+package screen
+
+import (
+	"context"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"unmoor/ui/look"
+)
+
+// Screen fills the space between the header and the footer.
+type Screen interface {
+	// Init starts the screen's work. ctx ends when the screen is closed.
+	Init(ctx context.Context) tea.Cmd
+	// Update gets keys, and mouse events in the coordinates of View.
+	Update(tea.Msg) tea.Cmd
+	View(width, height int) []string
+	Status() Status
+	// Help lists all of the screen's keys.
+	Help() []KeyGroup
+}
+
+// Status is what the frame shows for a screen.
+type Status struct {
+	Title string // painted
+	// Hints are the keys that work now, the most useful first.
+	Hints []key.Binding
+	// Busy has the screen redrawn as time passes.
+	Busy bool
+	// Typing gives the screen every character, the one that quits included.
+	Typing bool
+	// Running says that the screen cannot simply be left, since it is changing the cloud.
+	Running bool
+}
+
+// Host is the program around a screen. Its methods take effect at once,
+// so a key that was typed ahead reaches the screen that it was meant for.
+type Host interface {
+	Open(Screen) tea.Cmd
+	// Back closes the screen on top.
+	Back() tea.Cmd
+	// Say shows a notice until the next key.
+	Say(style look.Style, notice string)
+}
+
+// KeyGroup is a titled part of the help.
+type KeyGroup struct {
+	Title    string
+	Bindings []key.Binding
+}
+
+// Bind returns a binding whose help shows label and what it does.
+func Bind(label, does string, keys ...string) key.Binding {
+	return key.NewBinding(key.WithKeys(keys...), key.WithHelp(label, does))
+}
+
+// Hint returns the binding with fewer words, for the footer.
+func Hint(b key.Binding, does string) key.Binding {
+	b.SetHelp(b.Help().Key, does)
+	return b
+}
+
+// KeyMap holds the keys that work on every screen.
+type KeyMap struct{ Back, Help, HelpWhileTyping, Quit, Interrupt key.Binding }
+
+// Keys are the bindings.
+var Keys = KeyMap{
+	Back:            Bind("esc", "back", "esc"),
+	Help:            Bind("?", "help", "?"),
+	HelpWhileTyping: Bind("f1", "help, also while typing", "f1"),
+	Quit:            Bind("q", "quit", "q"),
+	Interrupt:       Bind("ctrl+c", "stop any run, and quit", "ctrl+c"),
+}
+
+// Group lists the bindings for the help.
+func (k KeyMap) Group() KeyGroup {
+	return KeyGroup{"Everywhere", []key.Binding{k.Back, k.Help, k.HelpWhileTyping, k.Quit, k.Interrupt}}
+}

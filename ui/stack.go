@@ -1,0 +1,57 @@
+package ui
+
+import (
+	"context"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"unmoor/ui/screen"
+)
+
+// stack holds the open screens. Those below the top get no keys, but their work goes on.
+type stack struct {
+	ctx    context.Context
+	layers []layer
+}
+
+type layer struct {
+	screen screen.Screen
+	close  context.CancelFunc
+}
+
+// Open implements screen.Host.
+func (s *stack) Open(next screen.Screen) tea.Cmd {
+	ctx, cancel := context.WithCancel(s.ctx)
+	s.layers = append(s.layers, layer{next, cancel})
+	return next.Init(ctx)
+}
+
+func (s *stack) top() screen.Screen { return s.layers[len(s.layers)-1].screen }
+
+// keep closes all but the lowest n screens.
+func (s *stack) keep(n int) {
+	for _, closed := range s.layers[n:] {
+		closed.close()
+	}
+	clear(s.layers[n:])
+	s.layers = s.layers[:n]
+}
+
+// depth returns how many screens lie below one that is open.
+func (s *stack) depth(open screen.Screen) int {
+	n := 0
+	for s.layers[n].screen != open {
+		n++
+	}
+	return n
+}
+
+// find returns the lowest open screen of a type.
+func find[S screen.Screen](s *stack) (found S, ok bool) {
+	for _, l := range s.layers {
+		if found, ok = l.screen.(S); ok {
+			break
+		}
+	}
+	return found, ok
+}

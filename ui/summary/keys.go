@@ -1,0 +1,43 @@
+package summary
+
+import (
+	"github.com/charmbracelet/bubbles/key"
+
+	"unmoor/ui/cursor"
+	"unmoor/ui/pager"
+	"unmoor/ui/screen"
+)
+
+// KeyMap holds the summary's keys.
+type KeyMap struct{ Leave, Retry, Restore key.Binding }
+
+// Keys are the bindings.
+var Keys = KeyMap{
+	Leave:   screen.Bind("enter", "go on to what is left", "enter"),
+	Retry:   screen.Bind("r", "retry what was left undone", "r"),
+	Restore: screen.Bind("u", "review and undo the run", "u"),
+}
+
+// Group lists the bindings for the help.
+func (k KeyMap) Group() screen.KeyGroup {
+	return screen.KeyGroup{Title: "Summary", Bindings: []key.Binding{k.Leave, k.Retry, k.Restore}}
+}
+
+// Help implements screen.Screen.
+func (m *Model) Help() []screen.KeyGroup {
+	return []screen.KeyGroup{Keys.Group(), cursor.Keys.Group()}
+}
+
+func (m *Model) hints() []key.Binding {
+	if m.digest == nil {
+		return nil
+	}
+	hints := []key.Binding{screen.Hint(Keys.Leave, "continue")}
+	if m.digest.retry != nil {
+		hints = append(hints, screen.Hint(Keys.Retry, "retry"))
+	}
+	if m.digest.restorable {
+		hints = append(hints, screen.Hint(Keys.Restore, "restore…"))
+	}
+	return append(hints, pager.ScrollHint)
+}

@@ -1,0 +1,109 @@
+// Package summary is the screen that says what became of a run.
+package summary
+
+import (
+	"context"
+	"slices"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"unmoor/deleter"
+	"unmoor/inventory"
+	"unmoor/ui/look"
+	"unmoor/ui/outline"
+	"unmoor/ui/pager"
+	"unmoor/ui/screen"
+	"unmoor/ui/sheet"
+)
+
+// Options is the report, and where it leads.
+type Options struct {
+	Report  *deleter.Report
+	Retry   func(*deleter.Plan) tea.Cmd
+	Restore func() tea.Cmd
+	Leave   func() tea.Cmd
+}
+
+// Model is the summary screen.
+type Model struct {
+	host    screen.Host
+	options Options
+	digest  *digest // nil until it is made
+	list    pager.Model
+}
+
+// digest is what takes time to work out from a large report.
+type digest struct {
+	outline.Outline
+	blocks     pager.Blocks
+	retry      *deleter.Plan
+	restorable bool
+}
+
+// New returns the summary of a report.
+func New(host screen.Host, options Options) *Model { return &Model{host: host, options: options} }
+
+// Init implements screen.Screen.
+func (m *Model) Init(ctx context.Context) tea.Cmd {
+	return screen.Work(ctx, func() *digest { return newDigest(m.options.Report) }, func(d *digest) tea.Cmd {
+		m.digest, m.list = d, pager.New(d.blocks)
+		return nil
+	})
+}
+
+func newDigest(r *deleter.Report) *digest {
+	d := &digest{Outline: outline.Report(r), retry: r.Retry()}
+	d.restorable = r.Plan.Undoes == "" && (len(r.Relinked) > 0 || slices.ContainsFunc(r.Done, (*inventory.Resource).Restorable))
+	sheet.AddSentences(&d.blocks, "✗", look.Danger, d.Problems)
+	// What went wrong comes before the next steps, and the long lists after them.
+	urgent := 0
+	for urgent < len(d.Sections) && d.Sections[urgent].Tone == outline.Danger {
+		urgent++
+	}
+	sheet.AddSections(&d.blocks, d.Sections[:urgent])
+	if len(d.Advice) > 0 {
+		d.blocks.Gap()
+		d.blocks.Text(look.Strong, "Next")
+		sheet.AddSentences(&d.blocks, "  →", look.Plain, d.Advice)
+	}
+	sheet.AddSections(&d.blocks, d.Sections[urgent:])
+	return d
+}
+
+// Update implements screen.Screen.
+func (m *Model) Update(msg tea.Msg) tea.Cmd {
+	switch pressed, _ := msg.(tea.KeyMsg); {
+	case m.digest == nil:
+	case key.Matches(pressed, Keys.Leave, screen.Keys.Back):
+		return m.options.Leave()
+	case key.Matches(pressed, Keys.Retry) && m.digest.retry == nil:
+		m.host.Say(look.Plain, "Nothing failed or was left undone, so there is nothing to retry")
+	case key.Matches(pressed, Keys.Retry):
+		return m.options.Retry(m.digest.retry)
+	case key.Matches(pressed, Keys.Restore) && !m.digest.restorable:
+		m.host.Say(look.Plain, "This run removed nothing that can be restored")
+	case key.Matches(pressed, Keys.Restore):
+		return m.options.Restore()
+	default:
+		m.list.Update(msg)
+	}
+	return nil
+}
+
+// View implements screen.Screen.
+func (m *Model) View(width, height int) []string {
+	if m.digest == nil {
+		return []string{"", " " + look.Spinner() + " Summing up…"}
+	}
+	style := [...]look.Style{
+		deleter.OutcomeDone: look.Good, deleter.OutcomeHeld: look.Warning, deleter.OutcomeFailed: look.Danger, deleter.OutcomeInterrupted: look.Warning,
+	}[m.options.Report.Outcome]
+	top := append(sheet.Head(style, m.digest.Headline, m.digest.Facts, width), look.Rule("", width))
+	return append(top, m.list.View(width, max(height-len(top), 0))...)
+}
+
+// Status implements screen.Screen.
+func (m *Model) Status() screen.Status {
+	return screen.Status{Title: screen.ClusterTitle(m.options.Report.Plan.Snapshot.Cluster), Hints: m.hints(), Busy: m.digest == nil}
+}

@@ -1,0 +1,66 @@
+package tree
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"unmoor/ui/catalog"
+	"unmoor/ui/detail"
+	"unmoor/ui/look"
+	"unmoor/ui/pager"
+	"unmoor/ui/screen"
+)
+
+// resource returns the entry at the cursor. If that is a heading, it tells the user.
+func (m *Model) resource() (entry int, ok bool) {
+	if entry = m.node().Entry; entry == catalog.None {
+		m.host.Say(look.Plain, "This is a heading. Move to a resource first")
+	}
+	return entry, entry != catalog.None
+}
+
+func (m *Model) showDetails() tea.Cmd {
+	entry := m.node().Entry
+	if entry == catalog.None {
+		m.anchor = catalog.None
+		m.rows.Fold(!m.rows.Folded(m.rows.Current()))
+		return nil
+	}
+	details := detail.New(m.catalog, m.marks.Clone(), m.plan)
+	return m.host.Open(pager.NewPage(m.host, m.catalog.Entries[entry].String(), func() pager.Blocks { return details.Page(entry) }))
+}
+
+func (m *Model) copyID() tea.Cmd {
+	entry, ok := m.resource()
+	if !ok {
+		return nil
+	}
+	id := m.catalog.Entries[entry].Ref
+	return m.onDesktop(func() error { return m.options.Desktop.Copy(id) }, "Copied "+id, "Could not copy "+id)
+}
+
+func (m *Model) browse() tea.Cmd {
+	entry, ok := m.resource()
+	if !ok {
+		return nil
+	}
+	switch url := m.catalog.Entries[entry].URL; {
+	case url == "":
+		m.host.Say(look.Warning, "The cloud's console has no page for it")
+	case m.options.Demo:
+		m.host.Say(look.Plain, "Outside the demo, this would open "+url)
+	default:
+		return m.onDesktop(func() error { return m.options.Desktop.Open(url) }, "Opened "+url, "Could not open "+url)
+	}
+	return nil
+}
+
+func (m *Model) onDesktop(do func() error, success, failure string) tea.Cmd {
+	return screen.Work(m.ctx, do, func(err error) tea.Cmd {
+		if err != nil {
+			m.host.Say(look.Warning, failure+": "+err.Error())
+		} else {
+			m.host.Say(look.Plain, success)
+		}
+		return nil
+	})
+}

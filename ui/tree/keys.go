@@ -1,0 +1,83 @@
+package tree
+
+import (
+	"github.com/charmbracelet/bubbles/key"
+
+	"unmoor/ui/catalog"
+	"unmoor/ui/cursor"
+	"unmoor/ui/filter"
+	"unmoor/ui/screen"
+)
+
+// KeyMap holds the tree's keys.
+type KeyMap struct {
+	Mark, MarkAll, MarkBlockers, Range, UnmarkAll, Delete key.Binding
+	Arrange, ArrangeBy, Fold, Unfold, FoldAll, UnfoldAll  key.Binding
+	Details, ToBlocker, JumpBack, Copy, Browse            key.Binding
+	Rescan, Problems                                      key.Binding
+}
+
+// Keys are the bindings.
+var Keys = KeyMap{
+	Mark:         screen.Bind("space", "mark or unmark", " "),
+	MarkAll:      screen.Bind("a", "mark or unmark all that match", "a"),
+	MarkBlockers: screen.Bind("b", "mark it with its blockers", "b"),
+	Range:        screen.Bind("v", "begin or drop a range", "v"),
+	UnmarkAll:    screen.Bind("u", "unmark all, hidden or not", "u"),
+	Delete:       screen.Bind("d", "review and delete the marked", "d"),
+	Arrange:      screen.Bind("tab", "next arrangement", "tab"),
+	ArrangeBy:    screen.Bind("1/2/3", "by place, kind or blockers", "1", "2", "3"),
+	Fold:         screen.Bind("←/h", "fold, or go up a level", "left", "h"),
+	Unfold:       screen.Bind("→/l", "unfold", "right", "l"),
+	FoldAll:      screen.Bind("-", "fold all", "-"),
+	UnfoldAll:    screen.Bind("=", "unfold all", "="),
+	Details:      screen.Bind("enter", "all details and the API object", "enter"),
+	ToBlocker:    screen.Bind("]", "jump to its blocker", "]"),
+	JumpBack:     screen.Bind("[", "jump back", "["),
+	Copy:         screen.Bind("y", "copy the ID", "y"),
+	Browse:       screen.Bind("o", "open in the portal or console", "o"),
+	Rescan:       screen.Bind("r", "rescan", "r"),
+	Problems:     screen.Bind("!", "show what could not be read", "!"),
+}
+
+// Groups lists the bindings for the help.
+func (k KeyMap) Groups() []screen.KeyGroup {
+	return []screen.KeyGroup{
+		{Title: "Marking", Bindings: []key.Binding{k.Mark, k.MarkAll, k.MarkBlockers, k.Range, k.UnmarkAll, k.Delete}},
+		{Title: "Resource", Bindings: []key.Binding{k.Details, k.ToBlocker, k.JumpBack, k.Copy, k.Browse}},
+		{Title: "Tree", Bindings: []key.Binding{k.Arrange, k.ArrangeBy, k.Fold, k.Unfold, k.FoldAll, k.UnfoldAll, k.Rescan, k.Problems}},
+	}
+}
+
+// Help implements screen.Screen.
+func (m *Model) Help() []screen.KeyGroup {
+	return append(Keys.Groups(), cursor.Keys.Group(), filter.Keys.Group())
+}
+
+func (m *Model) hints() []key.Binding {
+	switch {
+	case m.filter.Typing():
+		return m.filter.Hints()
+	case m.anchor != catalog.None:
+		return []key.Binding{screen.Bind("↑↓", "extend"), screen.Hint(Keys.Mark, "mark the range"), screen.Hint(screen.Keys.Back, "cancel")}
+	case len(m.catalog.Entries) == 0:
+		return []key.Binding{Keys.Rescan, screen.Keys.Back}
+	}
+	hints := []key.Binding{screen.Hint(Keys.Mark, "mark"), screen.Hint(Keys.MarkAll, "all")}
+	switch {
+	case m.marks.Count() == 0 || m.scan.running || m.scan.err != nil:
+	case m.options.ReadOnly:
+		hints = append(hints, screen.Hint(Keys.Delete, "plan…"))
+	default:
+		hints = append(hints, screen.Hint(Keys.Delete, "delete…"))
+	}
+	hints = append(hints, filter.Keys.Open, screen.Hint(Keys.Arrange, "arrange"))
+	if m.rows.Current() != catalog.None && m.node().Entry != catalog.None {
+		hints = append(hints, screen.Hint(Keys.Details, "details"))
+		if len(m.catalog.Entries[m.node().Entry].Blockers) > 0 {
+			hints = append(hints, screen.Hint(Keys.ToBlocker, "blocker"))
+		}
+		hints = append(hints, screen.Hint(Keys.Copy, "copy"), screen.Hint(Keys.Browse, "open"))
+	}
+	return append(hints, screen.Hint(Keys.Range, "range"), Keys.Rescan, screen.Keys.Back)
+}

@@ -1,0 +1,186 @@
+package tree
+
+import (
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"unmoor/deleter"
+	"unmoor/inventory"
+	"unmoor/ui/catalog"
+	"unmoor/ui/look"
+	"unmoor/ui/screen"
+	"unmoor/ui/text"
+)
+
+// tally counts the marks so that a row can be drawn without a walk through its branch.
+type tally struct {
+	before []int32 // the marked nodes before each index
+	hidden int     // marks that the filter hides
+}
+
+func (m *Model) recount() {
+	nodes := m.rows.Layout().Nodes
+	before, marked := append(m.tally.before[:0], 0), int32(0)
+	for i := range nodes {
+		if entry := nodes[i].Entry; entry != catalog.None && m.marks.Has(entry) {
+			marked++
+		}
+		before = append(before, marked)
+	}
+	m.tally = tally{before: before}
+	for entry := range m.catalog.Entries {
+		if m.marks.Has(entry) && !m.rows.Matches(entry) {
+			m.tally.hidden++
+		}
+	}
+}
+
+func (m *Model) marksChanged() tea.Cmd {
+	m.recount()
+	return m.replan()
+}
+
+// replan works out which marks are held. One plan is made at a time, and never of a partial snapshot.
+func (m *Model) replan() tea.Cmd {
+	m.outdated = m.planning
+	snapshot := m.catalog.Snapshot
+	if m.marks.Count() == 0 || snapshot.Partial {
+		m.plan = nil
+		return nil
+	}
+	if m.planning {
+		return nil
+	}
+	m.planning = true
+	marked := m.marks.Clone()
+	return screen.Work(m.ctx, func() *deleter.Plan { return deleter.NewPlan(snapshot, marked.Selection()) }, func(plan *deleter.Plan) tea.Cmd {
+		if m.planning = false; m.outdated {
+			return m.replan()
+		}
+		m.plan = plan
+		return nil
+	})
+}
+
+func (m *Model) toggle() tea.Cmd {
+	switch n := m.node(); {
+	case m.anchor != catalog.None:
+		first, last := m.span()
+		end := last + 1
+		if m.rows.Folded(last) {
+			end = m.rows.Layout().Nodes[last].End
+		}
+		m.anchor = catalog.None
+		return m.toggleAll(m.rows.Matching(first, end))
+	case n.Title != "":
+		return m.toggleAll(m.rows.Matching(m.rows.Current(), n.End))
+	case m.marks.Has(n.Entry):
+		m.marks.Unmark(n.Entry)
+	case m.refuses(n.Entry):
+		return nil
+	default:
+		m.markByHand(n.Entry)
+	}
+	return m.marksChanged()
+}
+
+// refuses reports whether the entry can never be marked, and tells the user why.
+func (m *Model) refuses(entry int) bool {
+	e := m.catalog.Entries[entry]
+	if !e.Verdict.Deletable() {
+		m.host.Say(look.Warning, "Not marked: it is "+e.Verdict.String()+", and unmoor never deletes that: "+e.Evidence)
+	}
+	return !e.Verdict.Deletable()
+}
+
+func (m *Model) markByHand(entry int) {
+	e, before := m.catalog.Entries[entry], m.marks.Count()
+	m.marks.MarkByHand(entry)
+	notice, style := "Marked", look.Warning
+	if parts := m.marks.Count() - before - 1; parts > 0 {
+		notice += " with " + text.Count(parts, "part")
+	}
+	switch {
+	case e.Protection != "":
+		m.host.Say(style, notice+", but it will be held. It is protected: "+e.Protection)
+		return
+	case e.Data:
+		notice, style = notice+". This is data, and cannot return", look.Danger
+	case e.Verdict == inventory.Likely:
+		notice += ". It is not proven to be the cluster's"
+	default:
+		style = look.Plain
+	}
+	if blockers := len(m.marks.Blockers(entry)); blockers > 0 {
+		notice, style = notice+". "+text.Count(blockers, "owned resource")+" must go first: press b to mark that too", look.Accent
+	}
+	m.host.Say(style, notice)
+}
+
+func (m *Model) markBlockers() tea.Cmd {
+	entry, ok := m.resource()
+	if !ok || m.refuses(entry) {
+		return nil
+	}
+	before := m.marks.Count()
+	m.marks.MarkByHand(entry)
+	m.marks.Mark(m.marks.Blockers(entry))
+	if added := m.marks.Count() - before; added > 0 {
+		m.host.Say(look.Plain, "Marked "+text.Count(added, "more resource"))
+	} else {
+		m.host.Say(look.Plain, "No owned blocker is left to mark")
+	}
+	return m.marksChanged()
+}
+
+// toggleAll marks what it may of the entries or, if there is none left to mark, unmarks them all.
+func (m *Model) toggleAll(entries []int) tea.Cmd {
+	before := m.marks.Count()
+	if m.marks.CanMark(entries) {
+		m.marks.Mark(entries)
+	} else {
+		m.marks.Unmark(entries...)
+	}
+	switch added := m.marks.Count() - before; {
+	case added < 0:
+		m.host.Say(look.Plain, "Unmarked "+text.Number(-added))
+	case added > 0:
+		m.host.Say(look.Plain, "Marked "+text.Number(added)+m.leftOut(entries))
+	default:
+		m.host.Say(look.Warning, "Nothing marked"+m.leftOut(entries))
+	}
+	return m.marksChanged()
+}
+
+// leftOut says why some of the entries are not marked, as a further sentence.
+func (m *Model) leftOut(entries []int) string {
+	var byHand, never bool
+	for _, entry := range entries {
+		if !m.marks.Has(entry) {
+			deletable := m.catalog.Entries[entry].Verdict.Deletable()
+			byHand, never = byHand || deletable, never || !deletable
+		}
+	}
+	var b strings.Builder
+	if byHand {
+		b.WriteString(". Data and likely resources are marked one by one")
+	}
+	if never {
+		b.WriteString(". What is shared or foreign always stays")
+	}
+	return b.String()
+}
+
+func (m *Model) toggleRange() {
+	if m.anchor == catalog.None {
+		m.anchor = m.rows.Current()
+	} else {
+		m.anchor = catalog.None
+	}
+}
+
+// span returns the first and the last node of the range.
+func (m *Model) span() (first, last int) {
+	return min(m.anchor, m.rows.Current()), max(m.anchor, m.rows.Current())
+}

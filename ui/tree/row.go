@@ -1,0 +1,102 @@
+package tree
+
+import (
+	"cmp"
+	"strings"
+
+	"unmoor/inventory"
+	"unmoor/ui/catalog"
+	"unmoor/ui/look"
+	"unmoor/ui/outline"
+	"unmoor/ui/text"
+)
+
+const (
+	arrowWidth = 2
+	boxWidth   = 3
+	maxIndent  = 8
+	// roomForName is the width up to which a name matters more than the note beside it.
+	roomForName = 24
+)
+
+func indentWidth(n catalog.Node) int { return 2 + 2*min(n.Depth, maxIndent) }
+
+func (m *Model) viewRow(node, width int) string {
+	n := m.rows.Layout().Nodes[node]
+	gutter, arrow := "  ", "  "
+	if first, last := m.span(); m.anchor != catalog.None && first <= node && node <= last {
+		gutter = " " + look.Accent.Paint("│")
+	}
+	if n.End > node+1 {
+		arrow = look.Dim.Paint(map[bool]string{true: "▸ ", false: "▾ "}[m.rows.Folded(node)])
+	}
+	left := gutter + look.Spaces(indentWidth(n)-2) + arrow + m.box(node) + " "
+	if n.Entry == catalog.None {
+		return look.Spread(left+look.Strong.Paint(n.Title), m.headingNote(node), width-1)
+	}
+
+	e := m.catalog.Entries[n.Entry]
+	left += look.Dim.Paint(e.Kind.Label) + " "
+	room := width - 1 - look.Width(left)
+	standing, size := m.details().Standing(n.Entry), look.Dim.Paint(m.resourceNote(n))
+	note := strings.TrimSpace(size + "  " + standing)
+	if room-look.Width(note)-2 < min(look.Width(e.Name), roomForName) {
+		note = standing
+	}
+	style := look.Plain
+	switch {
+	case n.Title != "":
+		style = look.Strong
+	case !e.Verdict.Deletable() || !m.rows.Matches(n.Entry):
+		style = look.Dim
+	}
+	return look.Spread(left+style.Paint(look.Elide(e.Name, max(room-look.Width(note)-2, 8))), note, width-1)
+}
+
+// box shows a resource's own mark. It is half full if only something below is marked, or not all of a branch.
+func (m *Model) box(node int) string {
+	n := m.rows.Layout().Nodes[node]
+	marked, markable := m.marksIn(node)
+	full := n.Title != "" && marked == markable || n.Title == "" && m.marks.Has(n.Entry)
+	switch {
+	case markable == 0 || n.Title == "" && !m.catalog.Entries[n.Entry].Verdict.Deletable():
+		return look.Dim.Paint(" · ")
+	case full:
+		return look.Accent.Paint("[x]")
+	case marked > 0:
+		return look.Accent.Paint("[-]")
+	}
+	return look.Dim.Paint("[ ]")
+}
+
+// marksIn counts a node with all that lies below it.
+func (m *Model) marksIn(node int) (marked, markable int) {
+	layout := m.rows.Layout()
+	end := layout.Nodes[node].End
+	return int(m.tally.before[end] - m.tally.before[node]), int(layout.Markable[end] - layout.Markable[node])
+}
+
+func (m *Model) headingNote(node int) string {
+	title := m.rows.Layout().Nodes[node].Title
+	if domains := m.catalog.FailureDomains; title == string(inventory.RoleControlPlane) && len(domains) > 0 {
+		return look.Dim.Paint(text.Count(len(domains), "failure domain"))
+	}
+	if _, markable := m.marksIn(node); markable > 0 && m.rows.Folded(node) {
+		return look.Dim.Paint(text.Count(markable, "resource"))
+	}
+	return ""
+}
+
+func (m *Model) resourceNote(n catalog.Node) string {
+	e := m.catalog.Entries[n.Entry]
+	note := cmp.Or(e.Workload, outline.Size(e.Resource))
+	switch {
+	case n.Repeat:
+		return "blockers above"
+	case e.Workload != "" && e.Bytes > 0:
+		return note + ", " + text.Bytes(e.Bytes)
+	case note == "" && len(e.Blockers) > 0:
+		return "waits on " + text.Number(len(e.Blockers))
+	}
+	return note
+}

@@ -1,0 +1,99 @@
+package tree
+
+import (
+	"errors"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"unmoor/deleter"
+	"unmoor/inventory"
+	"unmoor/ui/catalog"
+	"unmoor/ui/look"
+	"unmoor/ui/pager"
+	"unmoor/ui/screen"
+	"unmoor/ui/text"
+)
+
+// scan is the state of the newest scan.
+type scan struct {
+	job screen.Job
+	finding
+	// succeeded is set once any scan has.
+	succeeded bool
+}
+
+// finding is what a scan has found so far.
+type finding struct {
+	inventory.Progress
+	running bool
+	err     error
+	catalog *catalog.Catalog
+}
+
+// Rescan loads the cluster. A complete tree stays until the next is complete, since a partial one would lose marks.
+func (m *Model) Rescan() tea.Cmd {
+	ctx, early := m.scan.job.Restart(m.ctx), !m.scan.succeeded
+	m.scan.finding = finding{running: true}
+	return screen.Stream(ctx, func(report func(finding)) {
+		snapshot, err := m.options.Scan(ctx, m.options.Cluster, func(p inventory.Progress) { report(finding{Progress: p, running: true}) })
+		last := finding{err: err}
+		if err == nil {
+			last.Snapshots, last.Gaps = []*inventory.Snapshot{snapshot}, snapshot.Gaps
+		}
+		report(last)
+	}, func(f finding) finding {
+		if len(f.Snapshots) == 1 && (early || !f.running) {
+			f.catalog = catalog.New(f.Snapshots[0])
+		}
+		return f
+	}, m.take)
+}
+
+func (m *Model) take(f finding) tea.Cmd {
+	m.scan.finding = f
+	if ambiguous, ok := errors.AsType[*deleter.AmbiguousError](f.err); ok {
+		return m.options.Disambiguate(ambiguous.Choices)
+	}
+	if f.catalog == nil {
+		return nil
+	}
+	if !f.running && !m.scan.succeeded && m.marks.Count() > 0 {
+		m.host.Say(look.Warning, "The scan has finished. What it found after you began marking is not marked")
+	}
+	m.scan.succeeded = m.scan.succeeded || !f.running
+
+	var dropped []*inventory.Resource
+	m.catalog, m.plan, m.anchor = f.catalog, nil, catalog.None
+	m.marks, dropped = m.marks.Carry(f.catalog)
+	m.rows.Follow(f.catalog)
+	if len(dropped) > 0 {
+		m.host.Say(look.Warning, "Dropped "+text.Count(len(dropped), "mark")+": "+dropped[0].String()+others(len(dropped)-1)+" changed since you marked it")
+	}
+	return m.marksChanged()
+}
+
+func others(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return " and " + text.Count(n, "other")
+}
+
+func (m *Model) problems() []string {
+	var problems []string
+	if m.scan.err != nil {
+		problems = append(problems, "The scan failed: "+m.scan.err.Error())
+	}
+	for _, gap := range m.scan.Gaps {
+		problems = append(problems, gap.String())
+	}
+	return problems
+}
+
+func (m *Model) showProblems() tea.Cmd {
+	if problems := m.problems(); len(problems) > 0 {
+		return m.host.Open(pager.NewProblems(m.host, problems))
+	}
+	m.host.Say(look.Plain, "No listing has failed")
+	return nil
+}

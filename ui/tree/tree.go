@@ -1,0 +1,166 @@
+// Package tree is the screen that shows a cluster's resources and takes the marks.
+package tree
+
+import (
+	"context"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"unmoor/deleter"
+	"unmoor/inventory"
+	"unmoor/ui/catalog"
+	"unmoor/ui/desktop"
+	"unmoor/ui/detail"
+	"unmoor/ui/filter"
+	"unmoor/ui/fold"
+	"unmoor/ui/look"
+	"unmoor/ui/marks"
+	"unmoor/ui/screen"
+)
+
+// Options is what the tree shows, and where it leads.
+type Options struct {
+	Cluster        inventory.Cluster
+	Scan           func(context.Context, inventory.Cluster, func(inventory.Progress)) (*inventory.Snapshot, error)
+	Desktop        desktop.Desktop
+	Demo, ReadOnly bool
+	// Review gets a complete snapshot and a copy of the marks, of which hidden are filtered out.
+	Review func(s *inventory.Snapshot, marked *marks.Set, hidden int) tea.Cmd
+	// Disambiguate is called when the cluster turns out to be several.
+	Disambiguate func([]inventory.Cluster) tea.Cmd
+}
+
+// Model is the tree screen.
+type Model struct {
+	host    screen.Host
+	options Options
+	ctx     context.Context
+	scan    scan
+
+	catalog *catalog.Catalog
+	rows    *fold.Model
+	filter  filter.Model
+	marks   *marks.Set
+	tally   tally
+
+	// plan says which marks are held. It lags behind the marks while planning is under way.
+	plan               *deleter.Plan
+	planning, outdated bool
+
+	anchor  int            // the node at which a range begins, or catalog.None
+	trail   []inventory.ID // where the jumps to blockers came from
+	leaving bool           // the last key was a first Back, with marks to lose
+}
+
+// New returns the tree of a cluster that is yet to be scanned.
+func New(host screen.Host, options Options) *Model {
+	empty := catalog.New(inventory.NewSnapshot(options.Cluster, nil, nil))
+	m := &Model{
+		host: host, options: options, catalog: empty, rows: fold.New(empty), marks: marks.New(empty),
+		filter: filter.New("any words, or name= kind= tag= verdict= pool="), anchor: catalog.None,
+	}
+	m.recount()
+	return m
+}
+
+// Init implements screen.Screen.
+func (m *Model) Init(ctx context.Context) tea.Cmd {
+	m.ctx = ctx
+	return m.Rescan()
+}
+
+// Update implements screen.Screen.
+func (m *Model) Update(msg tea.Msg) tea.Cmd {
+	pressed, isKey := msg.(tea.KeyMsg)
+	if !isKey {
+		return m.point(msg)
+	}
+	leaving := m.leaving
+	m.leaving = false
+	switch {
+	case m.anchor != catalog.None && key.Matches(pressed, screen.Keys.Back):
+		m.anchor = catalog.None
+	case m.filter.Update(pressed):
+		m.applyFilter()
+	case key.Matches(pressed, screen.Keys.Back):
+		return m.leave(leaving)
+	case key.Matches(pressed, Keys.Rescan):
+		return m.Rescan()
+	case key.Matches(pressed, Keys.Problems):
+		return m.showProblems()
+	case key.Matches(pressed, Keys.Delete):
+		return m.review()
+	case key.Matches(pressed, Keys.Arrange):
+		m.arrange((m.rows.Arrangement() + 1) % catalog.Arrangement(len(catalog.Arrangements)))
+	case key.Matches(pressed, Keys.ArrangeBy):
+		m.arrange(catalog.Arrangement(pressed.Runes[0] - '1'))
+	case m.rows.Current() != catalog.None:
+		return m.updateRow(pressed)
+	}
+	return nil
+}
+
+// updateRow handles the keys that need a row under the cursor.
+func (m *Model) updateRow(pressed tea.KeyMsg) tea.Cmd {
+	switch {
+	case key.Matches(pressed, Keys.Mark):
+		return m.toggle()
+	case key.Matches(pressed, Keys.MarkAll):
+		return m.toggleAll(m.rows.Matching(0, len(m.rows.Layout().Nodes)))
+	case key.Matches(pressed, Keys.MarkBlockers):
+		return m.markBlockers()
+	case key.Matches(pressed, Keys.UnmarkAll):
+		m.marks = marks.New(m.catalog)
+		return m.marksChanged()
+	case key.Matches(pressed, Keys.Range):
+		m.toggleRange()
+	case key.Matches(pressed, Keys.Details):
+		return m.showDetails()
+	case key.Matches(pressed, Keys.Copy):
+		return m.copyID()
+	case key.Matches(pressed, Keys.Browse):
+		return m.browse()
+	case key.Matches(pressed, Keys.Fold):
+		m.foldOrClimb()
+	case key.Matches(pressed, Keys.Unfold):
+		m.rows.Fold(false)
+	case key.Matches(pressed, Keys.FoldAll, Keys.UnfoldAll):
+		m.anchor = catalog.None
+		m.rows.FoldAll(key.Matches(pressed, Keys.FoldAll))
+	case key.Matches(pressed, Keys.ToBlocker):
+		m.jumpToBlocker()
+	case key.Matches(pressed, Keys.JumpBack):
+		m.jumpBack()
+	default:
+		m.rows.Cursor.Update(pressed)
+	}
+	return nil
+}
+
+func (m *Model) leave(again bool) tea.Cmd {
+	if m.marks.Count() == 0 || again {
+		return m.host.Back()
+	}
+	m.leaving = true
+	m.host.Say(look.Warning, "Going back forgets the marks. Press esc again to do so")
+	return nil
+}
+
+func (m *Model) review() tea.Cmd {
+	switch {
+	case m.scan.running:
+		m.host.Say(look.Warning, "Deleting waits for the scan to finish")
+	case m.scan.err != nil:
+		m.host.Say(look.Warning, "The last scan failed, and deleting needs a complete one. Press r to scan again")
+	case m.marks.Count() == 0:
+		m.host.Say(look.Warning, "Nothing is marked. Space marks a row, and a marks all that the cluster owns")
+	default:
+		return m.options.Review(m.catalog.Snapshot, m.marks.Clone(), m.tally.hidden)
+	}
+	return nil
+}
+
+func (m *Model) node() catalog.Node { return m.rows.Layout().Nodes[m.rows.Current()] }
+
+func (m *Model) details() detail.Model { return detail.New(m.catalog, m.marks, m.plan) }
