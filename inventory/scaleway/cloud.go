@@ -15,8 +15,8 @@ type cloud struct {
 	*client
 	account inventory.Account
 	recent  inventory.Recent[listed]
-	// crowded has the listings that take more requests than getting the last scan's resources one by one.
-	crowded sync.Map // listing → bool
+	// crowded is the set of listings in which the last scan's resources are better read one by one.
+	crowded sync.Map
 	// sighted has what Look last returned, so that Start need not read it again.
 	sighted sync.Map // inventory.ID → *object
 }
@@ -45,7 +45,7 @@ func (c *cloud) list(ctx context.Context, l listing) (listed, error) {
 		return listed{}, nil
 	}
 	objects = filter(objects, func(o *object) bool {
-		return o.ID != "" && (o.project == c.account.ID || l.kind.within != nil || l.kind == occupant)
+		return o.ID != "" && (o.project == c.account.ID || containers[l.kind] != nil || l.kind == occupant)
 	})
 	for _, o := range objects {
 		o.settle(l)

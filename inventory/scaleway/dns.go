@@ -35,7 +35,7 @@ var dnsRecord = &kind{
 		Name: "dns-record", Label: "DNS record", Role: inventory.RoleNetwork, Typical: 200 * time.Millisecond, Restorable: true,
 		Caveat: "A restored DNS record has its old value. If that address was released, it may be someone else's by now",
 	},
-	console: "domains", within: dnsZone, restore: &restorer{probe: probeRecord, create: createRecords},
+	console: "domains", restore: &restorer{probe: probeRecord, create: createRecords},
 	list: func(c call) (page, error) { return listRecords(c, nil) },
 	get: func(c call) (*object, error) {
 		p, err := listRecords(c, &c.id)

@@ -142,6 +142,9 @@ func (e *estate) linkReferences(o *object, gone map[inventory.ID]bool) {
 	}
 	if parent := e.byID[o.Parent]; parent != nil {
 		o.project = parent.project
+		if o.Name == o.Ref { // it has none of its own
+			o.Name = parent.Name
+		}
 		if parent.Protection != "" {
 			o.Protection = cmp.Or(o.Protection, inventory.InheritedProtection(&parent.Resource))
 		}

@@ -12,7 +12,7 @@ var gatewayZones = placeNames(new(vpcgw.API).Zones())
 
 var gateway = &kind{
 	Kind:   inventory.Kind{Name: "gateway", Label: "public gateway", Role: inventory.RoleNetwork, Typical: time.Second, Billed: true},
-	places: gatewayZones, console: "public-gateway/public-gateways/{place}/{id}/overview", lingers: true,
+	places: gatewayZones, console: "public-gateway/public-gateways/{place}/{id}/overview", holder: gatewayNetwork, lingers: true,
 	list: func(c call) (page, error) {
 		r, err := plain(c.gateways.ListGateways(&vpcgw.ListGatewaysRequest{
 			Zone: c.zone, ProjectID: c.project, Page: c.page, PageSize: c.size, OrderBy: vpcgw.ListGatewaysRequestOrderByCreatedAtAsc, IncludeLegacy: new(true),
@@ -33,14 +33,14 @@ var gateway = &kind{
 func readGateway(g *vpcgw.Gateway) *object {
 	o := newObject(g, g.ID, g.Name, g.ProjectID, g.Tags, g.CreatedAt)
 	o.Size, o.Uses = g.Type, idsOf(value(g.IPv4).ID)
-	o.UsedBy = idsOf(collect(g.GatewayNetworks, func(n *vpcgw.GatewayNetwork) string { return value(n).ID })...)
+	o.users = idsOf(collect(g.GatewayNetworks, func(n *vpcgw.GatewayNetwork) string { return value(n).ID })...)
 	setStatus(o, g.Status, vpcgw.GatewayStatusAllocating, vpcgw.GatewayStatusConfiguring, vpcgw.GatewayStatusStopping, vpcgw.GatewayStatusDeleting)
 	return o
 }
 
 var gatewayNetwork = &kind{
 	Kind:   inventory.Kind{Name: "gateway-network", Label: "gateway network", Role: inventory.RoleNetwork, Typical: 3 * time.Second},
-	places: gatewayZones, console: "public-gateway/public-gateways", within: gateway, lingers: true,
+	places: gatewayZones, console: "public-gateway/public-gateways", lingers: true,
 	list: func(c call) (page, error) {
 		r, err := plain(c.gateways.ListGatewayNetworks(&vpcgw.ListGatewayNetworksRequest{
 			Zone: c.zone, Page: c.page, PageSize: c.size, OrderBy: vpcgw.ListGatewayNetworksRequestOrderByCreatedAtAsc,

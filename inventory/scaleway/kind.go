@@ -20,8 +20,6 @@ type kind struct {
 
 	// holder is the kind that uses this one. Either end may be the one that shows the reference.
 	holder *kind
-	// within is the kind that this one lies in. Only that says which project it belongs to.
-	within *kind
 
 	list func(call) (page, error)
 	get  func(call) (*object, error)
@@ -37,6 +35,9 @@ var kinds = []*kind{
 	server, volume, blockVolume, snapshot, blockSnapshot, serverIP, loadBalancer, lbIP, gateway, gatewayNetwork, gatewayIP,
 	privateNetwork, securityGroup, placementGroup, sshKey, dnsZone, dnsRecord, occupant, kapsule,
 }
+
+// containers has the kind that another lies in. Only the container says which project it belongs to.
+var containers = map[*kind]*kind{gatewayNetwork: gateway, dnsRecord: dnsZone}
 
 const global = "global"
 

@@ -38,7 +38,7 @@ func (v *view) listing(ctx context.Context, l listing) (listed, error) {
 // find returns an object as it is now, or nil if it is gone. A listing's silence is taken
 // for an answer only if it came at once, and the object is known to be the project's.
 func (v *view) find(ctx context.Context, l listing, id inventory.ID, inProject bool) (*object, error) {
-	if crowded, _ := v.crowded.Load(l); crowded != true {
+	if _, crowded := v.crowded.Load(l); !crowded {
 		result, err := v.listing(ctx, l)
 		if err != nil {
 			return nil, err
@@ -53,6 +53,9 @@ func (v *view) find(ctx context.Context, l listing, id inventory.ID, inProject b
 	return v.get(ctx, l, id)
 }
 
+// crowd is the number of rows for each of the cluster's beyond which a long listing is not worth sharing.
+const crowd = 25
+
 // noteCrowds spares a small cluster in a large project from listing all of that for every check.
 func (c *cloud) noteCrowds(objects []*object, snapshots []*inventory.Snapshot) {
 	all, ours := map[listing]int{}, map[listing]int{}
@@ -64,7 +67,11 @@ func (c *cloud) noteCrowds(objects []*object, snapshots []*inventory.Snapshot) {
 		}
 	}
 	for l, count := range ours {
-		c.crowded.Store(l, all[l] > pageSize && all[l] > count*pageSize/4)
+		if all[l] > max(pageSize, count*crowd) {
+			c.crowded.Store(l, struct{}{})
+		} else {
+			c.crowded.Delete(l)
+		}
 	}
 }
 

@@ -73,12 +73,8 @@ func readLease(ip *ipam.IP, network inventory.ID) *object {
 		name = cmp.Or(value(holder.Name), holder.ID) + " (" + holder.Type.String() + ")"
 	}
 	o := newObject(ip, ip.ID, name, ip.ProjectID, nil, ip.CreatedAt)
-	o.lease = &lease{endpoint: endpoint{network, cmp.Or(addressesOf(address)...)}, holder: idOf(holder.ID)}
-	switch holder.Type {
-	case ipam.ResourceTypeInstancePrivateNic, ipam.ResourceTypeLBServer, ipam.ResourceTypeVpcGatewayNetwork:
-		o.lease.listable = true
-	default:
-	}
+	listable := holder.Type == ipam.ResourceTypeInstancePrivateNic || holder.Type == ipam.ResourceTypeLBServer || holder.Type == ipam.ResourceTypeVpcGatewayNetwork
+	o.lease = &lease{endpoint{network, addressOf(address)}, idOf(holder.ID), listable}
 	return o
 }
 

@@ -62,11 +62,17 @@ func idsOf(ids ...string) []inventory.ID {
 	return collect(filter(ids, func(id string) bool { return id != "" }), idOf)
 }
 
+// addressOf returns the zero address for text that is none.
+func addressOf(text string) netip.Addr {
+	address, _ := netip.ParseAddr(text)
+	return address.Unmap()
+}
+
 // addressesOf leaves out whatever is not an address.
 func addressesOf(texts ...string) (addresses []netip.Addr) {
 	for _, text := range texts {
-		if address, err := netip.ParseAddr(text); err == nil && !slices.Contains(addresses, address.Unmap()) {
-			addresses = append(addresses, address.Unmap())
+		if address := addressOf(text); address.IsValid() && !slices.Contains(addresses, address) {
+			addresses = append(addresses, address)
 		}
 	}
 	return addresses

@@ -1,7 +1,6 @@
 package scaleway
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 
@@ -18,10 +17,7 @@ func (j *judgement) adopt(o, whole *object, verdict inventory.Verdict, evidence 
 	}
 	part := j.give(o, min(verdict, whole.Verdict), evidence)
 	if part.Verdict.Deletable() {
-		part.PartOf, part.Pool = whole.ID, cmp.Or(part.Pool, whole.Pool)
-		if !part.Data {
-			part.Role = whole.Role
-		}
+		part.MakePartOf(&whole.Resource)
 	}
 	return part
 }
@@ -74,7 +70,7 @@ func (j *judgement) judgeFronts() {
 		attachments := j.resolve(front.UsedBy, gatewayNetwork)
 		for _, o := range attachments {
 			if len(attachments) == 1 || slices.ContainsFunc(o.networks, j.livesIn) {
-				j.adopt(o, front, inventory.Owned, "it attaches "+front.String()+" to the cluster's network").Name = front.Name
+				j.adopt(o, front, inventory.Owned, "it attaches "+front.String()+" to the cluster's network")
 			}
 		}
 	}

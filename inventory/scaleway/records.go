@@ -23,13 +23,13 @@ func (j *judgement) judgeRecords() {
 }
 
 // target returns what a record's value leads to: whatever answers there, or else the idle IP, or nil.
-func (e *estate) target(value string) *object {
-	address := cmp.Or(addressesOf(value)...)
+func (e *estate) target(data string) *object {
+	address := addressOf(data)
 	return cmp.Or(e.answering[address], e.reserving[address])
 }
 
-func (j *judgement) verdictAt(value string) inventory.Verdict {
-	if target := j.target(value); target != nil {
+func (j *judgement) verdictAt(data string) inventory.Verdict {
+	if target := j.target(data); target != nil {
 		return j.verdict(target.ID)
 	}
 	return inventory.Foreign
@@ -50,13 +50,13 @@ func (d *dnsDefinition) values() (values []string) {
 // It runs after Recall, and takes back the verdict of a remembered record that now leads to a stranger.
 func (j *judgement) tieRecords() {
 	for _, o := range j.ours(dnsRecord) {
-		data := o.record.Record.Data
 		if o.Verdict != inventory.Owned || o.record.Record.Type != domain.RecordTypeA {
 			continue
 		}
-		if target := j.answering[cmp.Or(addressesOf(data)...)]; target != nil && !j.verdict(target.ID).Deletable() {
+		address := addressOf(o.record.Record.Data)
+		if target := j.answering[address]; target != nil && !j.verdict(target.ID).Deletable() {
 			o.Judge(inventory.Likely, "it was the cluster's, but its address now leads to "+target.String())
-		} else if ip := j.reserving[cmp.Or(addressesOf(data)...)]; ip != nil && j.copies[ip.ID] != nil {
+		} else if ip := j.reserving[address]; ip != nil && j.copies[ip.ID] != nil {
 			j.copies[ip.ID].UsedBy = slices.Concat(j.copies[ip.ID].UsedBy, []inventory.ID{o.ID})
 		}
 	}

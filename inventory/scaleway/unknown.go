@@ -8,7 +8,7 @@ import (
 
 // witnesses returns the listings that could show something that holds o, or that its delete would affect.
 func witnesses(o *object) (listings []listing) {
-	for _, k := range []*kind{o.kind.holder, o.kind.within} {
+	for _, k := range []*kind{o.kind.holder, containers[o.kind]} {
 		if k == dnsZone {
 			listings = append(listings, listing{kind: k})
 		} else if k != nil {

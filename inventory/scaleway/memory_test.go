@@ -1,0 +1,75 @@
+package scaleway_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"unmoor/deleter"
+	"unmoor/internal/sim"
+	"unmoor/internal/sim/scwsim"
+	"unmoor/inventory"
+)
+
+func TestRerunFinishesAfterAStopAtAnyMoment(t *testing.T) {
+	for _, milliseconds := range []time.Duration{200, 3000, 5200, 5600, 7000, 8000} {
+		forEachCluster(t, scwsim.Options{}, func(t *testing.T, w *world, k *scwsim.Cluster) {
+			defer w.expectGone(k.Made)()
+			run := w.start(w.plan(k.Name, everything))
+			time.Sleep(milliseconds * time.Millisecond)
+			run.Stop()
+			run.Wait()
+			if slices.ContainsFunc(k.Made, w.Has) {
+				w.delete(k.Name, everything, deleter.OutcomeDone)
+			}
+		})
+	}
+}
+
+// leaveOnlyUnmarked deletes a cluster's servers and load balancer, so that only the record ties the rest to it.
+func leaveOnlyUnmarked(w *world, k *scwsim.Cluster) {
+	w.delete(k.Name, deleter.Criteria{Keep: slices.Concat(selectors(w.t, "*_sbs_volume_0"), selectors(w.t, "kind=lb-ip"), selectors(w.t, "kind=dns-record"))}, deleter.OutcomeDone)
+	time.Sleep(time.Minute)
+}
+
+func TestRecordNeverOverridesTodaysFacts(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		k := w.AddKOps(scwsim.KOpsOptions{Name: dev, DNSZone: "example.com", Groups: []scwsim.Group{{Name: "nodes", Size: 3}}})
+		leaveOnlyUnmarked(w, k)
+		wantList(t, "the clusters", w.clusterNames(), dev)
+
+		reused, kept, retagged := k.Nodes[0].Root, k.Nodes[1].Root, k.Nodes[2].Root
+		w.AttachVolume(reused, w.AddServer(scwsim.ServerOptions{}).ID)
+		w.Tag(kept, "unmoor-keep", "yes")
+		w.Tag(retagged, "noprefix=kops.k8s.io/cluster", "other")
+		w.RepointRecord(k.Records[1], "198.51.100.7")
+		defer w.expectGone(sim.Without(k.Made, []string{reused, kept, retagged, k.Records[1]}))()
+
+		report := w.delete(dev, deleter.Criteria{Data: true}, deleter.OutcomeHeld)
+		wantText(t, resource(t, report.Plan.Snapshot, k.ControlPlane[0].Root).Evidence, "an earlier run recorded: it is the root volume")
+	})
+}
+
+func TestRecordOfOneClusterSaysNothingAboutAnother(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		leaveOnlyUnmarked(w, w.AddCAPS(scwsim.CAPSOptions{Namespace: "blue"}))
+		green := w.AddCAPS(scwsim.CAPSOptions{Namespace: "green"})
+		defer w.expectGone(green.Made)()
+		w.delete("green/capi", everything, deleter.OutcomeDone)
+	})
+}
+
+func TestRememberedRecordThatLeadsToAStrangerIsOnlyLikely(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		k := w.AddKOps(devWithDNS)
+		w.RepointRecord(k.Records[0], w.Address(w.AddLB(scwsim.LBOptions{Name: "successor"}).ID))
+		today := w.find(dev)
+		then := *resource(t, today, k.Records[0])
+		then.Judge(inventory.Owned, "it pointed at the API")
+
+		snapshots, err := w.open().Scan(t.Context(), inventory.Query{Name: dev, Memory: []inventory.Remembered{{Cluster: today.Cluster, Resource: &then}}})
+		w.must(err)
+		wantVerdict(t, snapshots[0], inventory.Likely, k.Records[0])
+		wantText(t, resource(t, snapshots[0], k.Records[0]).Evidence, "load balancer successor")
+	})
+}

@@ -1,0 +1,150 @@
+package scaleway_test
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"unmoor/deleter"
+	"unmoor/deleter/record"
+	"unmoor/internal/sim"
+	"unmoor/internal/sim/scwsim"
+	"unmoor/inventory"
+)
+
+func (w *world) planRestore() *deleter.Plan {
+	w.t.Helper()
+	w.restart()
+	plan, err := w.engine.PlanRestore(w.t.Context(), inventory.Scope{}, record.Last, nil)
+	w.must(err)
+	return plan
+}
+
+func TestRestoreBringsBackRecordsAndKeys(t *testing.T) {
+	for name, lostReplies := range map[string]int{"plain": 0, "with lost replies": 1} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(t *testing.T, w *world) {
+				w.AddKOps(scwsim.KOpsOptions{Name: dev, DNSZone: "example.com", ControlPlane: 3, ExternalDNS: true})
+				w.AddRecord(scwsim.Place{}, "example.com", scwsim.Record{Name: "api.dev", Type: "TXT", Data: `"the user's"`})
+				records, keys := w.Records("example.com"), w.SSHKeys()
+				w.delete(dev, deleter.Criteria{}, deleter.OutcomeDone)
+
+				for range lostReplies {
+					w.Inject(sim.Fault{Method: http.MethodPatch, Times: 1, AfterWork: true})
+					w.Inject(sim.Fault{Method: http.MethodPost, Times: 1, AfterWork: true})
+				}
+				plan := w.planRestore()
+				wantText(t, strings.Join(plan.Warnings(), "\n"), "old value")
+				w.run(plan, deleter.OutcomeDone)
+				wantList(t, "the records", w.Records("example.com"), records...)
+				wantList(t, "the keys", w.SSHKeys(), keys...)
+
+				writes := len(w.Writes())
+				w.run(w.planRestore(), deleter.OutcomeDone)
+				wantList(t, "the writes of a second restore", w.Writes()[writes:])
+			})
+		})
+	}
+}
+
+func TestRestoreLeavesATakenNameAlone(t *testing.T) {
+	for name, afterPlanning := range map[string]bool{"before planning": false, "after planning": true} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(t *testing.T, w *world) {
+				k := w.AddKOps(devWithDNS)
+				keyName := w.SSHKeys()[0].Name
+				w.delete(dev, deleter.Criteria{}, deleter.OutcomeDone)
+				plan := w.planRestore()
+				w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "api.dev", Data: "198.51.100.7"})
+				w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "api.internal.dev", Type: "CNAME", Data: "new.example.com."})
+				w.AddSSHKey(k.Place, keyName)
+				if !afterPlanning {
+					plan = w.planRestore()
+				}
+
+				report := w.run(plan, deleter.OutcomeHeld)
+				wantNote(t, report.Held, k.Records[0], "a different record")
+				wantNote(t, report.Held, k.Records[1], "CNAME")
+				wantNote(t, report.Held, k.SSHKey, "a different key")
+				var names []string
+				for _, r := range w.Records("example.com") {
+					names = append(names, r.Name)
+				}
+				wantList(t, "the names", names, "", "", "api.dev", "api.internal.dev", "kops-controller.internal.dev")
+				wantEqual(t, "the number of keys", len(w.SSHKeys()), 1)
+			})
+		})
+	}
+}
+
+// stored returns a resource as a run record gives it back.
+func stored(r *inventory.Resource) *inventory.Resource { return record.NewResource(r).Resource(nil) }
+
+func change(action inventory.Action, resources ...*inventory.Resource) inventory.Change {
+	return inventory.Change{Action: action, Resources: resources}
+}
+
+func TestStoredResourcesCanBeLookedAtAndDeleted(t *testing.T) {
+	forEachCluster(t, scwsim.Options{}, func(t *testing.T, w *world, k *scwsim.Cluster) {
+		s, cloud := w.find(k.Name), w.open()
+		for _, id := range slices.Concat(k.Made, k.Borrowed) {
+			reviewed := resource(t, s, id)
+			seen, err := cloud.Look(t.Context(), []*inventory.Resource{stored(reviewed)}, k.Place.Created)
+			w.must(err)
+			if now := seen.Found[reviewed.ID]; now == nil || now.Incarnation == "" || now.Seal != reviewed.Seal || now.Protection != "" || len(now.Raw) == 0 {
+				t.Errorf("%s is now %+v", reviewed, now)
+			}
+		}
+		w.Stop(k.Nodes[0].ID)
+		defer w.expectGone([]string{k.Nodes[0].ID})()
+		_, err := cloud.Start(t.Context(), change(inventory.Delete, stored(resource(t, s, k.Nodes[0].ID))))
+		w.must(err)
+	})
+}
+
+func TestEditedResourcesChangeNothing(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		k := w.AddKOps(devWithDNS)
+		elsewhere := scwsim.Place{Project: w.AddProject("other")}
+		stranger := w.AddServer(scwsim.ServerOptions{Place: elsewhere, State: scwsim.Stopped})
+		strangersRecord := w.AddRecord(elsewhere, "example.org", scwsim.Record{Name: "www", Data: "198.51.100.7"})
+		strangersGateway := w.AddGateway(elsewhere, "egress", w.AddNetwork(elsewhere, "theirs"))
+		s, cloud := w.find(dev), w.open()
+		edit := func(id string, how func(*inventory.Resource)) *inventory.Resource {
+			r := stored(resource(t, s, id))
+			how(r)
+			return r
+		}
+		as := func(kind, place, id string) *inventory.Resource {
+			return &inventory.Resource{ID: inventory.ID(id), Kind: &inventory.Kind{Name: kind}, Place: place}
+		}
+
+		for _, c := range []struct {
+			action   inventory.Action
+			resource *inventory.Resource
+			refusal  string
+		}{
+			{inventory.Delete, as("bucket", "fr-par-1", k.API.ID), `the kind "bucket"`},
+			{inventory.Delete, &inventory.Resource{}, `the kind ""`},
+			{inventory.Delete, as("server", "fr-par-1/servers", k.Nodes[0].ID), "cannot be in"},
+			{inventory.Delete, as("server", "fr-par-1", "nodes-0"), "is not the ID"},
+			{inventory.Delete, as("server", "fr-par-1", stranger.ID), "in another project"},
+			{inventory.Delete, as("dns-record", "example.org", strangersRecord), "in another project"},
+			{inventory.Delete, as("gateway-network", "fr-par-1", strangersGateway.Attachment), "in another project"},
+			{inventory.Delete, as("dns-zone", "", "example.com"), "does not delete"},
+			{inventory.Detach, as("server", "fr-par-1", k.Nodes[0].ID), "does not detach"},
+			{inventory.Create, as("server", "fr-par-1", k.Nodes[0].ID), "does not create"},
+			{inventory.Create, edit(k.Records[0], func(r *inventory.Resource) { r.Place = "example.org" }), "no DNS zone example.org"},
+			{inventory.Create, edit(k.Records[0], func(r *inventory.Resource) { r.Raw = []byte(`{"record":{"type":"NS","data":"ns.example.net."}}`) }), "not usable"},
+			{inventory.Create, edit(k.SSHKey, func(r *inventory.Resource) { r.Raw = nil }), "not usable"},
+			{inventory.Create, edit(k.SSHKey, func(r *inventory.Resource) {
+				r.Raw = []byte(`{"name":"old","public_key":"ssh-rsa AAAA","disabled":true}`)
+			}), "disabled"},
+		} {
+			_, err := cloud.Start(t.Context(), change(c.action, c.resource))
+			wantText(t, errorText(err), c.refusal)
+		}
+		wantList(t, "the writes", w.Writes())
+	})
+}

@@ -1,0 +1,85 @@
+package scaleway_test
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"unmoor/deleter"
+	"unmoor/internal/sim"
+	"unmoor/internal/sim/scwsim"
+	"unmoor/inventory"
+)
+
+func choices(t *testing.T, err error) (names []string) {
+	t.Helper()
+	ambiguous, ok := errors.AsType[*deleter.AmbiguousError](err)
+	if !ok {
+		t.Fatalf("the name is not ambiguous: %v", err)
+	}
+	for _, c := range ambiguous.Choices {
+		names = append(names, strings.TrimSpace(c.FullName()+" "+c.Group))
+	}
+	slices.Sort(names)
+	return names
+}
+
+func TestSameNameInTwoNamespacesAndInstallers(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		k := w.AddCAPS(scwsim.CAPSOptions{Namespace: "blue", DNSZone: "example.com", DNSName: "blue"})
+		w.AddCAPS(scwsim.CAPSOptions{Namespace: "green", DNSZone: "example.com", DNSName: "green"})
+		w.AddKOps(scwsim.KOpsOptions{Name: "capi"})
+		defer w.expectGone(k.Made)()
+
+		_, err := w.search(deleter.Wanted{Name: "capi"})
+		wantList(t, "the choices", choices(t, err), "blue/capi", "capi", "green/capi")
+		w.delete("blue/capi", everything, deleter.OutcomeDone)
+	})
+}
+
+func TestSameMarksTwice(t *testing.T) {
+	kopsIn := func(w *world, zone string) *scwsim.Cluster {
+		return w.AddKOps(scwsim.KOpsOptions{Name: "twin", Place: scwsim.Place{Zone: zone}})
+	}
+	capsIn := func(network scwsim.Origin) func(*world, string) *scwsim.Cluster {
+		return func(w *world, zone string) *scwsim.Cluster {
+			return w.AddCAPS(scwsim.CAPSOptions{Name: "twin", Network: network, Place: scwsim.Place{Zone: zone}})
+		}
+	}
+	proven := func(k *scwsim.Cluster) []string { return sim.Without(k.Made, k.Unproven, []string{k.SSHKey}) }
+	behindAPI := func(k *scwsim.Cluster) []string {
+		return sim.Without(slices.Concat(k.ControlPlane[0].IDs(), k.Volumes, []string{k.API.ID, k.API.IP}), k.Unproven)
+	}
+	for name, c := range map[string]struct {
+		add       func(*world, string) *scwsim.Cluster
+		rivalZone string
+		gone      func(*scwsim.Cluster) []string
+	}{
+		"kops in two zones":    {kopsIn, "fr-par-2", proven},
+		"kops in one zone":     {kopsIn, "fr-par-1", behindAPI},
+		"caps in two regions":  {capsIn(scwsim.Absent), "nl-ams-1", proven},
+		"caps in two networks": {capsIn(scwsim.Own), "fr-par-2", proven},
+		"caps in one region":   {capsIn(scwsim.Absent), "fr-par-2", behindAPI},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(t *testing.T, w *world) {
+				k, _ := c.add(w, "fr-par-1"), c.add(w, c.rivalZone)
+				group := "fr-par-1"
+				if c.rivalZone == group {
+					group = k.API.ID
+				}
+				defer w.expectGone(c.gone(k))()
+
+				_, err := w.search(deleter.Wanted{Name: "twin"})
+				wantText(t, strings.Join(choices(t, err), ","), "twin "+group)
+				if _, err = w.search(deleter.Wanted{Name: "twin", Group: "pl-waw-1"}); !errors.Is(err, inventory.ErrUsage) {
+					t.Errorf("a group that has nothing gives %v", err)
+				}
+				s, err := w.search(deleter.Wanted{Name: "twin", Group: group})
+				w.must(err)
+				w.run(planOf(s, deleter.Criteria{}), deleter.OutcomeDone)
+			})
+		})
+	}
+}

@@ -1,0 +1,60 @@
+package scaleway_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"unmoor/deleter"
+	"unmoor/internal/sim"
+	"unmoor/internal/sim/scwsim"
+	"unmoor/inventory"
+)
+
+func TestSmallClusterInALargeProjectListsOnlyToScan(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		k := w.AddKOps(scwsim.KOpsOptions{NoLB: true})
+		w.AddServers(k.Place, 450)
+		defer w.expectGone(k.Made)()
+		w.delete(k.Name, deleter.Criteria{}, deleter.OutcomeDone)
+		listings := slices.DeleteFunc(w.Requests(), func(r sim.Request) bool { return r.Path != "/block/v1/zones/fr-par-1/volumes" })
+		wantEqual(t, "the number of pages of volumes read", len(listings), 2*5)
+	})
+}
+
+// The simulator's clock makes this a count of rounds and waits, not a measure of the machine.
+func TestTeardownStaysNearTheFloor(t *testing.T) {
+	for _, options := range []scwsim.KOpsOptions{
+		{Name: dev, DNSZone: "example.com", ControlPlane: 3, Groups: []scwsim.Group{{Name: "nodes", Size: 5}}},
+		{Name: dev, DNSZone: "example.com", ControlPlane: 3, Groups: []scwsim.Group{{Name: "nodes", Size: 197}}},
+		{Name: dev, DNSZone: "example.com", ControlPlane: 3, Groups: []scwsim.Group{{Name: "nodes", Size: 197}}, FlexibleIPs: true},
+	} {
+		inWorld(t, func(t *testing.T, w *world) {
+			k := w.AddKOps(options)
+			defer w.expectGone(k.Made)()
+			floor, began := w.Floor(k.Made), time.Now()
+			plan := w.plan(k.Name, deleter.Criteria{})
+			scan := time.Since(began)
+			w.run(plan, deleter.OutcomeDone)
+			took, allowed := time.Since(began), floor*5/4+time.Second
+			t.Logf("%d resources: floor %s, scan %s, whole %s of %s, %d requests", len(k.Made), floor, scan, took, allowed, len(w.Requests()))
+			if took > allowed {
+				t.Errorf("it took %s, want at most %s", took, allowed)
+			}
+			wantEqual(t, "the number of throttled requests", w.Throttled(), 0)
+		})
+	}
+}
+
+func TestProgressShowsPartialSnapshots(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		k := w.AddCAPS(fullCAPS)
+		var partial []*inventory.Snapshot
+		final, err := w.open().Scan(t.Context(), inventory.Query{Name: k.Name, Progress: func(p inventory.Progress) { partial = append(partial, p.Snapshots...) }})
+		w.must(err)
+		wantVerdict(t, final[0], inventory.Owned, sim.Without(k.Made, k.Unproven)...)
+		if len(partial) == 0 || !partial[0].Partial || resource(t, partial[0], k.Nodes[0].ID) == resource(t, final[0], k.Nodes[0].ID) {
+			t.Errorf("want partial snapshots with resources of their own, got %v", partial)
+		}
+	})
+}
