@@ -69,7 +69,7 @@ func TestChangesAfterTheReview(t *testing.T) {
 }
 
 func TestWhatVanishesIsASuccess(t *testing.T) {
-	forEachCluster(t, scwsim.Options{}, func(t *testing.T, w *world, k *scwsim.Cluster) {
+	forEachCluster(t, scwsim.Options{}, func(_ *testing.T, w *world, k *scwsim.Cluster) {
 		defer w.expectGone(k.Made)()
 		plan := w.plan(k.Name, everything)
 		for _, id := range slices.Concat([]string{k.ControlPlane[0].ID, k.API.ID, k.Gateway.ID, k.SSHKey}, k.Records[:min(1, len(k.Records))]) {
@@ -80,7 +80,7 @@ func TestWhatVanishesIsASuccess(t *testing.T) {
 }
 
 func TestRecordThatVanishesFromABatch(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
+	inWorld(t, func(_ *testing.T, w *world) {
 		k := w.AddKOps(devWithDNS)
 		w.Before(func(req *http.Request) {
 			if req.Method == http.MethodPatch {
@@ -93,7 +93,7 @@ func TestRecordThatVanishesFromABatch(t *testing.T) {
 }
 
 func TestServerStoppedAfterTheReviewLeavesNoVolume(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
+	inWorld(t, func(_ *testing.T, w *world) {
 		k := w.AddKOps(scwsim.KOpsOptions{Root: scwsim.LocalSSD, Etcd: scwsim.BlockSSD})
 		defer w.expectGone(k.Made)()
 		plan := w.plan(k.Name, everything)

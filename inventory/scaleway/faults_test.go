@@ -31,7 +31,7 @@ func TestTeardownSurvivesAnUnkindAPI(t *testing.T) {
 		"only the IP names its gateway": func(w *world) { w.StripOptional("source", "ipv4") },
 	} {
 		t.Run(name, func(t *testing.T) {
-			forEachCluster(t, scwsim.Options{}, func(t *testing.T, w *world, k *scwsim.Cluster) {
+			forEachCluster(t, scwsim.Options{}, func(_ *testing.T, w *world, k *scwsim.Cluster) {
 				trouble(w)
 				defer w.expectGone(k.Made)()
 				w.delete(k.Name, everything, deleter.OutcomeDone)
@@ -51,7 +51,7 @@ func TestAbsentReferencesNeverDeleteMore(t *testing.T) {
 
 func TestPagesThatShift(t *testing.T) {
 	for _, by := range []int{-1, 0, 1} {
-		forEachCluster(t, scwsim.Options{MaxPageSize: 2}, func(t *testing.T, w *world, k *scwsim.Cluster) {
+		forEachCluster(t, scwsim.Options{MaxPageSize: 2}, func(_ *testing.T, w *world, k *scwsim.Cluster) {
 			for range 3 { // the newest come first, and this listing has no total
 				w.AddPlacementGroup(k.Place, "newer")
 			}
@@ -177,7 +177,7 @@ func TestDeniedWriteNamesThePermission(t *testing.T) {
 
 func TestReplyThatIsNoListingIsNotAnEmptyOne(t *testing.T) {
 	for _, fault := range []sim.Fault{{Status: http.StatusOK}, {Status: http.StatusOK, Body: "<html>sign in</html>"}, {Status: http.StatusNotFound, Body: "nginx"}} {
-		inWorld(t, func(t *testing.T, w *world) {
+		inWorld(t, func(_ *testing.T, w *world) {
 			k := w.AddKOps(scwsim.KOpsOptions{})
 			fault.Path = "/fr-par-1/servers"
 			w.Inject(fault)

@@ -72,7 +72,7 @@ func TestLookalikesSurvive(t *testing.T) {
 }
 
 func TestProjectIsCheckedOnTheClient(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
+	inWorld(t, func(_ *testing.T, w *world) {
 		k := w.AddKOps(scwsim.KOpsOptions{})
 		w.AddKOps(scwsim.KOpsOptions{Place: scwsim.Place{Project: w.AddProject("other")}})
 		w.Before(func(req *http.Request) {

@@ -13,7 +13,7 @@ import (
 
 func TestRerunFinishesAfterAStopAtAnyMoment(t *testing.T) {
 	for _, milliseconds := range []time.Duration{200, 3000, 5200, 5600, 7000, 8000} {
-		forEachCluster(t, scwsim.Options{}, func(t *testing.T, w *world, k *scwsim.Cluster) {
+		forEachCluster(t, scwsim.Options{}, func(_ *testing.T, w *world, k *scwsim.Cluster) {
 			defer w.expectGone(k.Made)()
 			run := w.start(w.plan(k.Name, everything))
 			time.Sleep(milliseconds * time.Millisecond)
@@ -51,7 +51,7 @@ func TestRecordNeverOverridesTodaysFacts(t *testing.T) {
 }
 
 func TestRecordOfOneClusterSaysNothingAboutAnother(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
+	inWorld(t, func(_ *testing.T, w *world) {
 		leaveOnlyUnmarked(w, w.AddCAPS(scwsim.CAPSOptions{Namespace: "blue"}))
 		green := w.AddCAPS(scwsim.CAPSOptions{Namespace: "green"})
 		defer w.expectGone(green.Made)()

@@ -45,8 +45,8 @@ func readServer(s *instance.Server) *object {
 	}
 	o.Uses = idsOf(value(s.SecurityGroup).ID, value(s.PlacementGroup).ID)
 
-	addresses := []string{value(s.PrivateIP)}            //nolint:staticcheck // older servers have no other
-	for _, ip := range append(s.PublicIPs, s.PublicIP) { //nolint:staticcheck // likewise
+	addresses := []string{value(s.PrivateIP)}
+	for _, ip := range append(s.PublicIPs, s.PublicIP) { //nolint:staticcheck // an older server has only this field
 		addresses = append(addresses, value(ip).Address.String())
 		if !value(ip).Dynamic {
 			o.Uses = append(o.Uses, idsOf(value(ip).ID)...)

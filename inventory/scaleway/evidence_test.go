@@ -1,0 +1,96 @@
+package scaleway_test
+
+import (
+	"strings"
+	"testing"
+
+	"unmoor/deleter"
+	"unmoor/internal/sim/scwsim"
+	"unmoor/inventory"
+)
+
+const (
+	kopsTag       = "noprefix=kops.k8s.io/cluster=" + dev
+	claimName     = "pvc-0b9d1c52-7e0a-4f6b-9c3d-2a1e5f8b7c40"
+	ownerRecord   = `"heritage=external-dns,external-dns/owner=kops-` + dev + `"`
+	controllerTag = "managed-by-scaleway-cloud-controller-manager"
+)
+
+func TestWeakerEvidenceForKOps(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		k := w.AddKOps(devWithDNS)
+		node := k.Nodes[0].ID
+		prefixed := w.AddVolume(scwsim.VolumeOptions{Name: "prod-" + claimName, Server: node})
+		anothers := w.AddVolume(scwsim.VolumeOptions{Name: claimName, Server: node, Tags: []string{kopsTag + ".au"}})
+		notAPI := w.AddLB(scwsim.LBOptions{Name: "bastion", Tags: []string{kopsTag}})
+		ingress := w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "shop", Type: "TXT", Data: ownerRecord})
+		typed := w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "a-api.dev", Type: "TXT", Data: ownerRecord})
+		sibling := w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "api.dev", Data: "198.51.100.7"})
+
+		s := w.find(dev)
+		wantVerdict(t, s, inventory.Owned, notAPI.ID, typed)
+		wantVerdict(t, s, inventory.Likely, prefixed, notAPI.IP, ingress, sibling, k.Records[0])
+		wantVerdict(t, s, inventory.Shared, anothers)
+	})
+}
+
+func TestWeakerEvidenceForClusterAPI(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		k := w.AddCAPS(scwsim.CAPSOptions{DNSZone: "example.com"})
+		strangers := []string{
+			w.AddRecord(k.Place, "example.com", scwsim.Record{Name: k.Name, Data: "198.51.100.7", Comment: "Created by cluster-api-provider-scaleway"}),
+			w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "alias", Data: w.Address(k.API.IP)}),
+			w.AddIP(scwsim.Instance, k.Place, "caps-scalewaycluster="+k.Name),
+			w.AddIP(scwsim.Instance, k.Place, "caps-namespace=default", "caps-scalewaymanagedcluster="+k.Name),
+		}
+		w.Tag(k.SecurityGroup, "caps-namespace", "default")
+		w.Tag(k.SecurityGroup, "caps-scalewaycluster", k.Name)
+
+		s := w.find(k.Name)
+		wantVerdict(t, s, inventory.Likely, k.Records...)
+		wantVerdict(t, s, inventory.Shared, k.SecurityGroup)
+		wantEqual(t, "the role of the API's backend", resource(t, s, k.ControlPlane[0].ID).Role, inventory.RoleControlPlane)
+		for _, id := range strangers {
+			wantEqual(t, "the stranger in the snapshot", s.Get(inventory.ID(id)), nil)
+		}
+	})
+}
+
+func TestKapsuleLoadBalancerIsProtected(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		k, managed := w.AddKOps(devWithDNS), w.AddKapsule(scwsim.KapsuleOptions{})
+		balancer := w.AddLB(scwsim.LBOptions{Name: managed.KapsuleID + "_web", Tags: []string{"kapsule", controllerTag, kopsTag}})
+		defer w.expectGone(k.Made)()
+		wantNote(t, w.delete(dev, everything, deleter.OutcomeHeld).Held, balancer.IP, "scw k8s cluster delete "+managed.KapsuleID)
+	})
+}
+
+func TestTwinsShareNoKeyOrPlaceholder(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		k := w.AddKOps(scwsim.KOpsOptions{Name: dev, DNSZone: "example.com", PlaceholderDNS: true, ExternalDNS: true})
+		w.AddKOps(scwsim.KOpsOptions{Name: dev, Place: scwsim.Place{Zone: "nl-ams-1"}})
+		s, err := w.search(deleter.Wanted{Name: dev, Group: "fr-par-1"})
+		w.must(err)
+		wantVerdict(t, s, inventory.Likely, append(k.Records, k.SSHKey)...)
+	})
+}
+
+func TestTwoOwnedNetworksAreAmbiguous(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		k := w.AddCAPS(scwsim.CAPSOptions{Network: scwsim.Own})
+		w.Remove(w.AddCAPS(scwsim.CAPSOptions{Network: scwsim.Own, Place: scwsim.Place{Zone: "pl-waw-1"}}).API.ID)
+		_, err := w.search(deleter.Wanted{Name: k.Name})
+		wantEqual(t, "the choices", strings.Join(choices(t, err), ", "), "default/capi fr-par-1, default/capi pl-waw")
+	})
+}
+
+func TestClustersHandsOutEarlyRows(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		k := w.AddCAPS(fullCAPS)
+		var early []inventory.Summary
+		rows, err := w.open().Clusters(t.Context(), nil, func(rows []inventory.Summary) { early = rows })
+		w.must(err)
+		wantList(t, "the early rows", early, inventory.Summary{Cluster: rows[0].Cluster, Location: "fr-par"})
+		wantEqual(t, "the number of resources", rows[0].Resources, len(k.Made))
+	})
+}
