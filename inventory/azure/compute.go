@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/authorization/armauthorization/v2"
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/compute/armcompute/v9"
 
 	"unmoor/inventory"
@@ -131,29 +130,4 @@ func readSnapshot(it *item, snapshot armcompute.Snapshot) {
 	p := val(snapshot.Properties)
 	it.Bytes = cmp.Or(val(p.DiskSizeBytes), int64(val(p.DiskSizeGB))*gibibyte)
 	it.remote = cmp.Or(referent(val(p.CreationData).SourceResourceID), toID(it.tag("source_volume_id")))
-}
-
-// builtInRoles are the roles that the installers assign. Their IDs are the same everywhere.
-var builtInRoles = map[string]string{
-	"8e3af657-a8ff-443c-a75c-2fe8c4bcb635": "Owner",
-	"b24988ac-6180-42a0-ab88-20f7382dd24c": "Contributor",
-	"acdd72a7-3385-48ef-bd42-f606fba81ae7": "Reader",
-	"ba92f5b4-2d11-453d-a403-e96b0029c9fe": "Storage Blob Data Contributor",
-}
-
-func readAssignment(it *item, assignment armauthorization.RoleAssignment) {
-	p := val(assignment.Properties)
-	role := nameOf(val(p.RoleDefinitionID))
-	it.principal = strings.ToLower(val(p.PrincipalID))
-	it.seal(it.principal)
-	// It neither holds its scope nor is held by it.
-	it.Parent = ""
-	it.fact("Name", it.Name)
-	it.fact("Scope", val(p.Scope))
-	if scope := nameOf(val(p.Scope)); role != "" && scope != "" {
-		if groupOf(it.ID) == "" {
-			scope = "the subscription"
-		}
-		it.Name = cmp.Or(builtInRoles[strings.ToLower(role)], "role "+role) + " on " + scope
-	}
 }

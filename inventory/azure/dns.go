@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/privatedns/armprivatedns"
+
+	"unmoor/inventory"
 )
 
 func readZone(it *item, zone armprivatedns.PrivateZone) {
@@ -33,5 +35,41 @@ func readRecord(it *item, record armprivatedns.RecordSet) {
 	// Azure writes and removes these by itself.
 	if recordType == "SOA" || val(p.IsAutoRegistered) {
 		it.presence = confirmedAbsent
+	}
+}
+
+func (j *judge) judgeDNS() {
+	linked := map[inventory.ID]bool{}
+	for _, link := range j.ofKind(kindZoneLink) {
+		if network := j.byID[link.remote]; network != nil && network.Verdict == inventory.Owned && j.installer.marks(j.cluster.Name, link) && oneOf(link.Name, network.Name+"-link") {
+			j.raise(link, inventory.Owned, "tagged for the cluster, and links "+network.String())
+		}
+		if zone := j.byID[link.Parent]; link.Verdict == inventory.Owned {
+			linked[link.Parent] = true
+			if zone != nil && zone.Verdict == inventory.Owned {
+				link.PartOf = zone.ID
+			}
+		}
+	}
+	ours := map[string]bool{}
+	for _, balancer := range j.ofKind(kindBalancer) {
+		for _, address := range balancer.addresses {
+			ours[address] = ours[address] || balancer.Verdict == inventory.Owned
+		}
+	}
+	for _, record := range j.ofKind(kindRecord) {
+		// Private addresses repeat from network to network, so the zone must be tied to this cluster too.
+		zone := j.byID[record.Parent]
+		if j.installer != &capz || zone == nil || record.ID != zone.ID+"/a/"+capzAPIRecord || zone.Verdict != inventory.Owned && !linked[zone.ID] {
+			continue
+		}
+		if len(record.addresses) > 0 && !slices.ContainsFunc(record.addresses, func(a string) bool { return !ours[a] }) {
+			j.raise(record, inventory.Owned, "CAPZ's API record, pointing at the cluster's load balancer")
+		} else {
+			j.raise(record, inventory.Likely, "named as CAPZ's API record, but it points at nothing of the cluster's")
+		}
+		if zone.Verdict == inventory.Owned {
+			record.PartOf = zone.ID
+		}
 	}
 }

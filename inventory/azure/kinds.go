@@ -1,7 +1,6 @@
 package azure
 
 import (
-	"encoding/json"
 	"strings"
 	"time"
 
@@ -57,71 +56,6 @@ const (
 	kindManagedCluster  = "aks-cluster"
 	kindLock            = "lock"
 )
-
-// place is where a kind is listed.
-type place uint8
-
-const (
-	apart        place = iota // by a listing of its own, or only by reference
-	inGroup                   // in each of the cluster's groups
-	inOwnedGroup              // in a group that could be deleted, since /resources may lag
-	inParent                  // inline, in its parent's body
-	underParent               // in a collection below its parent
-)
-
-// row is one kind of resource.
-type row struct {
-	inventory.Kind
-	armType, apiVersion string
-	place               place
-	// references reads the kind's own properties. Without it the kind is opaque, and counts as data.
-	references func(*item, json.RawMessage) error
-	// mayUse names the kinds that stay while this one cannot be listed.
-	mayUse []string
-	// generated names the properties, at any depth, that Azure fills in. Only a restorable kind has any.
-	generated []string
-}
-
-type option func(*row)
-
-func newRow(name, label, armType, apiVersion string, p place, role inventory.Role, typical time.Duration, options ...option) *row {
-	r := &row{Kind: inventory.Kind{Name: name, Label: label, Role: role, Typical: typical}, armType: armType, apiVersion: apiVersion, place: p}
-	for _, apply := range options {
-		apply(r)
-	}
-	return r
-}
-
-func networkRow(name, label, typeName string, p place, options ...option) *row {
-	return newRow(name, label, "Microsoft.Network/"+typeName, networkAPI, p, inventory.RoleNetwork, 2*time.Second, options...)
-}
-
-func storeRow(name, label, armType, apiVersion string) *row {
-	return newRow(name, label, armType, apiVersion, inOwnedGroup, inventory.RoleData, 10*time.Second, billed)
-}
-
-// model decodes a kind into the SDK's model M and hands that to read.
-func model[M any](read func(*item, M)) option {
-	return func(r *row) {
-		r.references = func(it *item, raw json.RawMessage) error {
-			var m M
-			err := json.Unmarshal(raw, &m)
-			read(it, m)
-			return err
-		}
-	}
-}
-
-func mayUse(kinds ...string) option { return func(r *row) { r.mayUse = kinds } }
-func takes(d time.Duration) option  { return func(r *row) { r.Typical = d } }
-func caveat(text string) option     { return func(r *row) { r.Caveat = text } }
-func billed(r *row)                 { r.Billed = true }
-func machine(r *row)                { r.Machine, r.Billed = true, true }
-func noReferences(r *row)           { r.references = func(*item, json.RawMessage) error { return nil } }
-
-func restorable(generated ...string) option {
-	return func(r *row) { r.Restorable, r.generated = true, generated }
-}
 
 var (
 	// otherRow stands for /resources, which lists every type, without properties.
@@ -191,22 +125,3 @@ var rowsByType = func() map[string]*row {
 	}
 	return byType
 }()
-
-func knownRow(armType string) *row { return rowsByType[strings.ToLower(armType)] }
-
-// rowOf returns the row for a reference, making one up for a type that has none.
-func rowOf[S ~string](ref S) *row {
-	armType := typeOf(ref)
-	if r := knownRow(armType); r != nil {
-		return r
-	}
-	return newRow(strings.ToLower(armType), strings.TrimPrefix(armType, "Microsoft."), armType, "", apart, inventory.RoleOther, 10*time.Second)
-}
-
-// listedAs returns the kind under which reads of r are tracked. Rows that rowOf makes up share one.
-func (r *row) listedAs() *inventory.Kind {
-	if knownRow(r.armType) == r {
-		return &r.Kind
-	}
-	return &otherRow.Kind
-}

@@ -160,17 +160,6 @@ func (l *look) confirmHolders(w *world, it *item, wanted map[inventory.ID]bool) 
 	}
 }
 
-// holdersOf returns its back-references and its contents.
-func holdersOf(w *world, it *item) []inventory.ID {
-	holders := slices.Clone(it.UsedBy)
-	for _, blocker := range w.graph.Blockers(it.ID) {
-		if blocker.Parent == it.ID {
-			holders = append(holders, blocker.ID)
-		}
-	}
-	return holders
-}
-
 // confirm starts a GET. A holder that cannot be read still holds, so it is not needed.
 func (l *look) confirm(ref string, needed bool) {
 	l.share(rowOf(ref), ref, l.since, needed, func(ctx context.Context) (reading, error) {
@@ -207,23 +196,4 @@ func (l *look) share(r *row, path string, since time.Time, needed bool, read fun
 		}
 		return found.items, nil
 	})
-}
-
-func sightings(w *world, resources []*inventory.Resource) map[inventory.ID]*inventory.Resource {
-	found := make(map[inventory.ID]*inventory.Resource, len(resources))
-	for _, reviewed := range resources {
-		it := w.byID[reviewed.ID]
-		if it == nil {
-			continue
-		}
-		now := it.Resource
-		now.UsedBy = holdersOf(w, it)
-		for _, above := range []inventory.ID{it.Parent, reviewed.PartOf, topLevel(it.ID), groupOf(it.ID)} {
-			if cover := w.byID[above]; now.Protection == "" && cover != nil && cover.Protection != "" && it.row != assignmentRow {
-				now.Protection = inventory.InheritedProtection(&cover.Resource)
-			}
-		}
-		found[reviewed.ID] = &now
-	}
-	return found
 }

@@ -1,0 +1,93 @@
+package azure
+
+import (
+	"slices"
+
+	"unmoor/inventory"
+)
+
+// rivals reports whether it is marked for another cluster and not for this one. A mark that its group has too says nothing.
+func (j *judge) rivals(it *item) bool {
+	if j.installer.marks(j.cluster.Name, it) {
+		return j.ceiling(groupOf(it.ID)) == inventory.Foreign && !it.is(kindZoneLink)
+	}
+	return slices.ContainsFunc(it.Tags, func(tag inventory.Tag) bool {
+		return slices.ContainsFunc(installers, func(in *installer) bool { return in.clusterOf(tag) != "" }) && j.ownTag(it, tag.Key) != ""
+	})
+}
+
+// ownTag words the first of these tags that it has and that its group cannot have given it, or returns "".
+func (j *judge) ownTag(it *item, keys ...string) string {
+	for _, key := range keys {
+		value, tagged := it.lookupTag(key)
+		if groups, inherited := j.group(it).lookupTag(key); tagged && (!inherited || groups != value) {
+			return inventory.Tag{Key: key, Value: value}.String()
+		}
+	}
+	return ""
+}
+
+func (j *judge) judgeMarks() {
+	name := j.cluster.Name
+	tagged := "tagged " + j.installer.mark(name).String()
+	var proven []*item
+	doubted := map[*item]bool{}
+	for _, it := range j.items {
+		if j.declared.Covers(&it.Resource) {
+			it.Judge(inventory.Shared, inventory.DeclaredEvidence)
+			continue
+		}
+		ceiling := j.ceiling(groupOf(it.ID))
+		if !j.installer.marks(name, it) || ceiling == inventory.Foreign {
+			continue
+		}
+		inherits := it.row != groupRow && j.installer.marks(name, j.group(it))
+		sign := ""
+		if inherits {
+			sign = j.installer.secondSign(j, it)
+		}
+		switch {
+		case j.installer.borrows(name, it):
+			it.Judge(inventory.Shared, tagged+", but not named after the cluster: "+j.installer.name.Label()+" also tags what it only borrows")
+		case it.is(kindIdentity):
+			it.Judge(inventory.Shared, "users bring their own user-assigned identities")
+		case !it.is(j.installer.makes...):
+			it.Judge(inventory.Likely, tagged+", but "+j.installer.name.Label()+" does not tag this kind")
+		case inherits && sign == "":
+			it.Judge(inventory.Likely, tagged+", but so is its group, and a policy may have copied the tag")
+			doubted[it] = ceiling == inventory.Owned
+		case ceiling == inventory.Likely:
+			it.Judge(inventory.Likely, tagged+namesakeEvidence)
+		case inherits:
+			it.Judge(inventory.Owned, tagged+", and "+sign)
+		default:
+			it.Judge(inventory.Owned, tagged)
+		}
+		j.installer.describe(name, it)
+		if it.Verdict == inventory.Owned {
+			proven = append(proven, it)
+		}
+	}
+
+	// A reference is a second sign too, except for what users bring and cannot get back: addresses and disks.
+	for ; len(proven) > 0; proven = proven[1:] {
+		for _, used := range j.referredTo(proven[0]) {
+			if doubted[used] && !used.is(kindAddress, kindDisk) {
+				doubted[used] = false
+				used.Judge(inventory.Owned, tagged+", and "+proven[0].String()+" uses it")
+				proven = append(proven, used)
+			}
+		}
+	}
+}
+
+// referredTo returns what it uses, directly or through a subnet of an owned network.
+func (j *judge) referredTo(it *item) []*item {
+	used := j.used(it)
+	for _, subnet := range used {
+		if network := j.byID[subnet.Parent]; subnet.is(kindSubnet) && network != nil && network.Verdict == inventory.Owned {
+			used = append(used, j.used(subnet)...)
+		}
+	}
+	return used
+}
