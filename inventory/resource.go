@@ -137,12 +137,6 @@ func (r *Resource) Judge(verdict Verdict, evidence string) {
 	r.Verdict, r.Evidence = verdict, evidence
 }
 
-// JudgePartOf makes the resource an owned part of whole, in its instance group.
-func (r *Resource) JudgePartOf(whole *Resource, evidence string) {
-	r.Judge(Owned, evidence)
-	r.MakePartOf(whole)
-}
-
 // MakePartOf puts the resource with whole: in its instance group and, unless it is data, in its role.
 func (r *Resource) MakePartOf(whole *Resource) {
 	r.PartOf, r.Pool = whole.ID, whole.Pool

@@ -73,3 +73,15 @@ func TestRememberedRecordThatLeadsToAStrangerIsOnlyLikely(t *testing.T) {
 		wantText(t, resource(t, snapshots[0], k.Records[0]).Evidence, "load balancer successor")
 	})
 }
+
+func TestServersStayWhileTheirServicesCannotBeRead(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		k := w.AddKOps(scwsim.KOpsOptions{})
+		w.AddServiceLB(k, "shop/web")
+		defer w.expectGone(k.Made)()
+		w.Deny(scwsim.LB, scwsim.Reads, scwsim.DefaultZone)
+		w.delete(k.Name, everything, deleter.OutcomeFailed)
+		w.Heal()
+		w.delete(k.Name, everything, deleter.OutcomeDone)
+	})
+}

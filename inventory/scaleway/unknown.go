@@ -35,7 +35,9 @@ func (j *judgement) markUnknown(gaps []inventory.Gap) {
 		needed := collect(slices.Concat(witnesses(o), j.alsoNeeded(o)), listing.name)
 		i := slices.IndexFunc(gaps, func(gap inventory.Gap) bool {
 			isDNS := gap.Kind == &dnsZone.Kind || gap.Kind == &dnsRecord.Kind
-			return slices.Contains(needed, gap.Listing) || isDNS && j.mayHaveRecord(o)
+			// Only its backends tie a Service's load balancer to the cluster. Skipping the kind gives that up.
+			hidesServices := gap.Kind == &loadBalancer.Kind && gap.Err != nil && o.kind == server && gap.Place == o.Place
+			return slices.Contains(needed, gap.Listing) || isDNS && j.mayHaveRecord(o) || hidesServices
 		})
 		if i >= 0 && o.Unknown == "" {
 			o.Unknown = gaps[i].String()

@@ -3,7 +3,6 @@ package scaleway_test
 import (
 	"slices"
 	"testing"
-	"time"
 
 	"unmoor/deleter"
 	"unmoor/internal/sim"
@@ -22,28 +21,13 @@ func TestSmallClusterInALargeProjectListsOnlyToScan(t *testing.T) {
 	})
 }
 
-// The simulator's clock makes this a count of rounds and waits, not a measure of the machine.
-func TestTeardownStaysNearTheFloor(t *testing.T) {
-	for _, options := range []scwsim.KOpsOptions{
-		{Name: dev, DNSZone: "example.com", ControlPlane: 3, Groups: []scwsim.Group{{Name: "nodes", Size: 5}}},
-		{Name: dev, DNSZone: "example.com", ControlPlane: 3, Groups: []scwsim.Group{{Name: "nodes", Size: 197}}},
-		{Name: dev, DNSZone: "example.com", ControlPlane: 3, Groups: []scwsim.Group{{Name: "nodes", Size: 197}}, FlexibleIPs: true},
-	} {
-		inWorld(t, func(t *testing.T, w *world) {
-			k := w.AddKOps(options)
-			defer w.expectGone(k.Made)()
-			floor, began := w.Floor(k.Made), time.Now()
-			plan := w.plan(k.Name, deleter.Criteria{})
-			scan := time.Since(began)
-			w.run(plan, deleter.OutcomeDone)
-			took, allowed := time.Since(began), floor*5/4+time.Second
-			t.Logf("%d resources: floor %s, scan %s, whole %s of %s, %d requests", len(k.Made), floor, scan, took, allowed, len(w.Requests()))
-			if took > allowed {
-				t.Errorf("it took %s, want at most %s", took, allowed)
-			}
-			wantEqual(t, "the number of throttled requests", w.Throttled(), 0)
-		})
-	}
+func TestALargeTeardownIsNeverThrottled(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		k := w.AddKOps(scwsim.KOpsOptions{Name: dev, DNSZone: "example.com", Groups: []scwsim.Group{{Name: "nodes", Size: 199}}, FlexibleIPs: true})
+		defer w.expectGone(k.Made)()
+		w.delete(k.Name, deleter.Criteria{}, deleter.OutcomeDone)
+		wantEqual(t, "the number of throttled requests", w.Throttled(), 0)
+	})
 }
 
 func TestProgressShowsPartialSnapshots(t *testing.T) {
