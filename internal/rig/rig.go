@@ -28,7 +28,7 @@ const (
 // Azure returns the Azure provider, signed in to cloud. It replaces options.Base.
 func Azure(cloud *azuresim.Cloud, latency time.Duration, options transport.Options) inventory.Source {
 	options.Base = sim.Transport{Handler: cloud, Latency: latency}
-	return azure.NewSource(azure.Options{Transport: options, Credential: credential{cloud}})
+	return azure.NewSource(azure.Options{Transport: options, Credential: Credential{cloud}})
 }
 
 // Scaleway returns the Scaleway provider, signed in to cloud's default project. It replaces options.Base.
@@ -40,9 +40,11 @@ func Scaleway(cloud *scwsim.Cloud, latency time.Duration, options transport.Opti
 	}})
 }
 
-type credential struct{ cloud *azuresim.Cloud }
+// Credential takes its tokens straight from a simulated cloud.
+type Credential struct{ Cloud *azuresim.Cloud }
 
-func (c credential) GetToken(context.Context, policy.TokenRequestOptions) (azcore.AccessToken, error) {
-	token, expires := c.cloud.IssueToken()
+// GetToken implements azcore.TokenCredential.
+func (c Credential) GetToken(context.Context, policy.TokenRequestOptions) (azcore.AccessToken, error) {
+	token, expires := c.Cloud.IssueToken()
 	return azcore.AccessToken{Token: token, ExpiresOn: expires}, nil
 }

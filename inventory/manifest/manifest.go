@@ -4,6 +4,7 @@ package manifest
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -92,8 +93,12 @@ var readers = map[[2]string]func(object, []object) (Manifest, error){
 	{infrastructureGroup, "ScalewayCluster"}: readScalewayCluster,
 }
 
-// parse returns the objects of every document, with lists unpacked. JSON is YAML too.
+// parse returns the objects of every document, with lists unpacked.
 func parse(text []byte) ([]object, error) {
+	// JSON is YAML too, except for some of its escapes.
+	if value := any(nil); json.Unmarshal(text, &value) == nil {
+		text, _ = yaml.Marshal(value)
+	}
 	var objects []object
 	for documents := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node

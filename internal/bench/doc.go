@@ -1,0 +1,3 @@
+// Package bench holds the benchmarks of whole commands. They run on the real clock against the
+// simulators, in one process, so the simulators' own work counts against unmoor.
+package bench

@@ -1,0 +1,53 @@
+package bench
+
+import (
+	"io"
+	"testing"
+	"time"
+)
+
+func BenchmarkList(b *testing.B) {
+	for _, c := range []struct {
+		name  string
+		build func() scenario
+	}{
+		{"azure-reference", referenceKOps(10, 0)},
+		{"azure-among-10000", referenceKOps(10, 10_000)},
+		{"azure-1000-nodes", referenceKOps(1000, 0)},
+		{"scaleway-8", onScaleway(8, 0)},
+		{"scaleway-among-5000", onScaleway(8, 2500)},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			b.Setenv("XDG_STATE_HOME", b.TempDir())
+			for b.Loop() {
+				b.StopTimer()
+				s := c.build()
+				b.StartTimer()
+				s.unmoor(b, io.Discard, "list", s.cluster.Name)
+				b.ReportMetric(float64(len(s.Requests())), "requests")
+			}
+		})
+	}
+}
+
+// firstWrite notes when something is first written.
+type firstWrite struct{ at time.Time }
+
+func (w *firstWrite) Write(p []byte) (int, error) {
+	if w.at.IsZero() && len(p) > 20 { // more than a terminal mode
+		w.at = time.Now()
+	}
+	return len(p), nil
+}
+
+func BenchmarkClustersAmong10000(b *testing.B) {
+	b.Setenv("XDG_STATE_HOME", b.TempDir())
+	for b.Loop() {
+		b.StopTimer()
+		s, out := referenceKOps(10, 10_000)(), &firstWrite{}
+		b.StartTimer()
+		began := time.Now()
+		s.unmoor(b, out, "clusters")
+		b.ReportMetric(out.at.Sub(began).Seconds(), "first-rows-s")
+	}
+}

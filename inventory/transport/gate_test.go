@@ -1,0 +1,101 @@
+package transport_test
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"unmoor/internal/sim"
+	"unmoor/inventory"
+	"unmoor/inventory/transport"
+)
+
+// gated returns a gate before a server that answers 200 unless front has a fault.
+func gated(readOnly bool, limits ...*rate.Limiter) (*transport.Gate, *sim.Front) {
+	front := &sim.Front{}
+	server := http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
+		front.Serve(w, req, func(http.ResponseWriter, *http.Request) {})
+	})
+	options := transport.Options{Base: sim.Transport{Handler: server, Latency: 100 * time.Millisecond}, ReadOnly: readOnly}
+	return transport.New(options, transport.Policy{Limits: func(*http.Request) []*rate.Limiter { return limits }}), front
+}
+
+func send(ctx context.Context, gate *transport.Gate, method string) (int, error) {
+	req, err := http.NewRequestWithContext(ctx, method, "https://cloud.test/thing", nil)
+	if err != nil {
+		return 0, err
+	}
+	resp, err := gate.RoundTrip(req)
+	if err != nil {
+		return 0, err
+	}
+	return resp.StatusCode, resp.Body.Close()
+}
+
+func TestReadOnlyLetsNoWriteThrough(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		gate, front := gated(true)
+		for _, method := range []string{http.MethodDelete, http.MethodPost, http.MethodPut, http.MethodPatch} {
+			if _, err := send(t.Context(), gate, method); !errors.Is(err, inventory.ErrReadOnly) {
+				t.Errorf("%s: %v", method, err)
+			}
+		}
+		if status, err := send(t.Context(), gate, http.MethodGet); status != http.StatusOK || len(front.Requests()) != 1 {
+			t.Errorf("GET: %d, %v; the server saw %v", status, err, front.Requests())
+		}
+	})
+}
+
+func TestReadsAreRetriedAndWritesAreNot(t *testing.T) {
+	for _, fault := range []sim.Fault{{Times: 3}, {Times: 3, Status: http.StatusBadGateway}, {Times: 3, Status: http.StatusTooManyRequests}} {
+		synctest.Test(t, func(t *testing.T) {
+			gate, front := gated(false)
+			front.Inject(fault)
+			if status, _ := send(t.Context(), gate, http.MethodDelete); status != fault.Status || len(front.Requests()) != 1 {
+				t.Errorf("%+v: the write got %d after %d requests", fault, status, len(front.Requests()))
+			}
+			if status, err := send(t.Context(), gate, http.MethodGet); status != http.StatusOK {
+				t.Errorf("%+v: the read got %d, %v", fault, status, err)
+			}
+		})
+	}
+}
+
+func TestEveryoneSitsOutThrottlingTogether(t *testing.T) {
+	for retryAfter, pause := range map[string]time.Duration{"120": 2 * time.Minute, "": 500 * time.Millisecond} {
+		synctest.Test(t, func(t *testing.T) {
+			gate, front := gated(false)
+			front.Inject(sim.Fault{Times: 1, Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {retryAfter}}})
+			_, _ = send(t.Context(), gate, http.MethodDelete)
+			var workers sync.WaitGroup
+			for _, method := range []string{http.MethodGet, http.MethodDelete, http.MethodGet} {
+				workers.Go(func() { _, _ = send(t.Context(), gate, method) })
+			}
+			workers.Wait()
+			log := front.Requests()
+			if len(log) != 4 || log[1].At.Sub(log[0].At) < pause {
+				t.Errorf("Retry-After %q: %v", retryAfter, log)
+			}
+		})
+	}
+}
+
+func TestAWriteNeverLeavesAfterItsAdmissionEnds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		gate, front := gated(false, rate.NewLimiter(rate.Every(time.Minute), 1))
+		admission, cancel := context.WithTimeout(t.Context(), 10*time.Second)
+		defer cancel()
+		ctx := inventory.WithAdmission(t.Context(), admission)
+		_, first := send(ctx, gate, http.MethodDelete)
+		_, second := send(ctx, gate, http.MethodDelete)
+		if first != nil || !errors.Is(second, inventory.ErrNotSent) || len(front.Requests()) != 1 {
+			t.Errorf("first: %v, second: %v; the server saw %v", first, second, front.Requests())
+		}
+	})
+}

@@ -1,0 +1,96 @@
+package cli_test
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"unmoor/internal/sim"
+	"unmoor/internal/sim/azuresim"
+	"unmoor/internal/sim/scwsim"
+)
+
+const day = 24 * time.Hour
+
+func (s *shell) addAged(name string, age time.Duration) *azuresim.CAPZ {
+	return s.azure.AddCAPZ(azuresim.CAPZOptions{Name: name, Created: time.Now().Add(-age)})
+}
+
+func TestSweepPastAYoungAProtectedAndAFailingCluster(t *testing.T) {
+	inShell(t, func(s *shell) {
+		stale, failing := s.addAged("e2e-stale", 3*day), s.addAged("e2e-failing", 4*day)
+		s.addAged("e2e-young", time.Hour)
+		s.addAged("prod", 100*day)
+		s.azure.Tag(s.addAged("e2e-protected", 9*day).Group, "DO-NOT-DELETE", "")
+		s.azure.AddCAPZ(azuresim.CAPZOptions{Name: "e2e-twin", Group: "one"})
+		s.azure.AddCAPZ(azuresim.CAPZOptions{Name: "e2e-twin", Group: "two"})
+		s.azure.AddCAPZ(azuresim.CAPZOptions{Name: "e2e-elsewhere", Subscription: otherAccount})
+		s.scaleway.AddKOps(scwsim.KOpsOptions{Name: "e2e-scaleway", Place: scwsim.Place{Created: time.Now().Add(-9 * day)}})
+		s.azure.Inject(sim.Fault{Method: http.MethodDelete, Path: failing.APIPublicIP, Status: http.StatusBadRequest})
+		untouched := s.expectGone()
+		gone := s.expectGone(stale.Made, sim.Without(failing.Made, []string{failing.APIPublicIP, failing.Group}))
+
+		const sweep = "sweep --match e2e-* --older-than 1d"
+		s.run(2, "sweep --match e2e-* --yes --subscription Platform")
+		s.run(2, "sweep --older-than 1d --yes --subscription Platform")
+		s.run(2, sweep+" --yes")
+		s.run(2, sweep+" --yes --provider scaleway --subscription Platform")
+		s.run(2, sweep)
+		s.run(0, sweep+" --dry-run")
+		untouched()
+
+		s.run(1, sweep+" --yes --subscription Platform")
+		s.contains(s.out, "e2e-young (Cluster API)", "it is only 1h0m", "its name is ambiguous", "tagged DO-NOT-DELETE")
+		gone()
+	})
+}
+
+func TestSweepTakesTheOldestFirstAndDoesNotCountTheFullyHeld(t *testing.T) {
+	inShell(t, func(s *shell) {
+		s.azure.Lock(s.addAged("e2e-locked", 9*day).Group)
+		s.addAged("e2e-a", 2*day)
+		defer s.expectGone(s.addAged("e2e-b", 5*day).Made, s.addAged("e2e-c", 3*day).Made)()
+		s.run(3, "sweep --match e2e-* --older-than 24h --limit 2 --yes --subscription Platform")
+		s.contains(s.out, "the limit of 2 is reached")
+	})
+}
+
+func TestSweepAgesAClusterByItsNewestResource(t *testing.T) {
+	inShell(t, func(s *shell) {
+		k := s.scaleway.AddKOps(scwsim.KOpsOptions{Name: "e2e-1", Place: scwsim.Place{Created: time.Now().Add(-9 * day)}})
+		fresh := s.scaleway.AddServer(scwsim.ServerOptions{Name: "nodes-9", Tags: []string{"noprefix=kops.k8s.io/cluster=e2e-1"}})
+		untouched, gone := s.expectGone(), s.expectGone(k.Made, fresh.IDs())
+		s.run(0, "sweep --match e2e-* --older-than 7d --yes --project default")
+		untouched()
+		s.run(0, "sweep --match e2e-* --older-than 7d --yes --project default --age-from oldest")
+		gone()
+	})
+}
+
+func TestSweepNeverTakesAClusterOfUnknownAge(t *testing.T) {
+	inShell(t, func(s *shell) {
+		s.addAged("e2e-1", 9*day)
+		defer s.expectGone()()
+		s.azure.DenyReads(azuresim.TypeDisk)
+		s.run(1, "sweep --match e2e-* --older-than 1d --yes --subscription Platform")
+		s.contains(s.out, "its age is unknown: disk")
+		s.azure.Heal()
+		s.azure.StripFields("timeCreated", "createdTime", "systemData")
+		s.run(0, "sweep --match e2e-* --older-than 1d --yes --subscription Platform")
+		s.contains(s.out, "nothing that it owns has a creation time")
+	})
+}
+
+func TestASweepOfManyClustersStaysInsideOneRateBudget(t *testing.T) {
+	inShell(t, func(s *shell) {
+		var made [][]string
+		for _, letter := range "abcdefghijklmnopqrst" {
+			made = append(made, s.addAged("e2e-"+string(letter), 2*day).Made)
+		}
+		defer s.expectGone(made...)()
+		s.run(0, "sweep --match e2e-* --older-than 1d --yes --subscription Platform")
+		if counters := s.azure.Counters(); counters.Throttled+counters.EarlyPolls > 0 {
+			t.Errorf("%+v", counters)
+		}
+	})
+}
