@@ -24,6 +24,8 @@ type Node struct {
 	// Title is set for a branch: a node whose mark stands for all that lies below it.
 	Title  string
 	Folded bool // at first
+	// KindWidth is the length of the longest kind among the node and its siblings.
+	KindWidth int
 	// Repeat says that the resource's blockers are shown below an earlier node.
 	Repeat bool
 }
@@ -87,6 +89,7 @@ func (c *Catalog) flatten(root *draft) *Layout {
 			l.byKey[d.Key] = at
 		}
 		l.Nodes, l.Markable = append(l.Nodes, d.Node), append(l.Markable, markable)
+		c.alignChildren(d)
 		for _, child := range d.children {
 			visit(child, at, depth+1)
 		}
@@ -96,4 +99,16 @@ func (c *Catalog) flatten(root *draft) *Layout {
 		visit(top, None, 0)
 	}
 	return l
+}
+
+func (c *Catalog) alignChildren(d *draft) {
+	longest := 0
+	for _, child := range d.children {
+		if child.Entry != None {
+			longest = max(longest, len(c.Entries[child.Entry].Kind.Label))
+		}
+	}
+	for _, child := range d.children {
+		child.KindWidth = longest
+	}
 }

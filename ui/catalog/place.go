@@ -53,7 +53,12 @@ func (c *Catalog) byPlace() *draft {
 			firstRole[t.place] = min(cmp.Or(firstRole[t.place], t.rank), t.rank)
 		}
 	}
-	// The places with the control plane come first.
+	// The places with the control plane come first and, within a role, the machines and networks.
+	for i, t := range tops {
+		if tops[i].rank *= 2; !c.Entries[t.entry].Kind.Machine && below[t.entry] == nil {
+			tops[i].rank++
+		}
+	}
 	slices.SortStableFunc(tops, func(a, b top) int {
 		return cmp.Or(cmp.Compare(firstRole[a.place], firstRole[b.place]), cmp.Compare(a.place, b.place), cmp.Compare(a.rank, b.rank))
 	})

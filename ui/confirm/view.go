@@ -35,7 +35,7 @@ func (m *Model) View(width, height int) []string {
 	if height < roomy {
 		facts = facts[:min(len(facts), 2)]
 	}
-	top := append(sheet.Head(style, m.review.headline, facts, width), look.Rule("", width))
+	top := sheet.Head(style, m.review.headline, facts, width, height)
 	bottom := append([]string{look.Rule(look.Danger.Bold().Paint(m.review.stakes), width)}, look.Hang(" ", m.viewPrompt(width-2))...)
 	// With a very long name, the field and a little of the list matter more than the facts.
 	top = top[:max(min(len(top), height-len(bottom)-2), 0)]

@@ -94,20 +94,29 @@ func addRest(blocks *pager.Blocks, rest int) {
 }
 
 func (m Model) addLink(blocks *pager.Blocks, indent string, entry int) {
-	*blocks = append(*blocks, func(width int) []string { return []string{indent + m.link(entry, width-look.Width(indent))} })
+	const widest = 100
+	*blocks = append(*blocks, func(width int) []string {
+		width = min(width, widest)
+		standing := m.state(entry)
+		return []string{look.Spread(indent+m.link(entry, width-look.Width(indent+standing)-2), standing, width)}
+	})
 }
 
-// link names a related resource, and says how it stands.
 func (m Model) link(entry, width int) string {
-	e, standing := m.catalog.Entries[entry], m.Standing(entry)
-	if standing == "" && m.marks.Has(entry) {
-		standing = look.Good.Paint("marked")
-	}
-	if standing != "" {
-		standing = "  " + standing
-	}
+	e := m.catalog.Entries[entry]
 	kind := look.Dim.Paint(e.Kind.Label + " ")
-	return look.Cut(kind+look.Elide(e.Name, max(width-look.Width(kind+standing), 8))+standing, width)
+	return kind + look.Abbreviate(e.Name, m.catalog.Snapshot.Cluster.Name, max(width-look.Width(kind), 8))
+}
+
+// state is Standing for a resource whose box is not in view.
+func (m Model) state(entry int) string {
+	switch {
+	case m.marks.Has(entry) && m.Hold(entry) == nil:
+		return look.Accent.Paint("marked")
+	case m.marks.Count() > 0 && m.Standing(entry) == "":
+		return look.Dim.Paint("not marked")
+	}
+	return m.Standing(entry)
 }
 
 // Standing is the painted word for what sets an entry apart from one that is owned and free to go, or "".

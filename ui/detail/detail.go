@@ -4,6 +4,7 @@ package detail
 import (
 	"bytes"
 	"encoding/json"
+	"net/netip"
 	"slices"
 	"strings"
 	"time"
@@ -44,8 +45,7 @@ func (m Model) Pane(entry, width, height int) []string {
 		lines = append(lines, blocks[i](width)...)
 	}
 	if len(lines) > height {
-		const more = " … enter"
-		lines[height-1] = look.Spread(lines[height-1], look.Accent.Paint(more), width)
+		lines[height-1] = look.Spread(lines[height-1], look.Accent.Paint(" enter")+look.Dim.Paint(" more"), width)
 	}
 	return look.Fill(lines, height)
 }
@@ -112,9 +112,12 @@ func (m Model) body(entry, limit int) (blocks pager.Blocks) {
 func (m Model) addBrief(blocks *pager.Blocks, entry int) {
 	e := m.catalog.Entries[entry]
 	if next := m.NextBlocker(entry); next != catalog.None {
-		label, others := look.Strong.Paint("blocked by "), ""
+		label, others := look.Strong.Paint("blocked by: "), ""
+		if state := m.state(next); state != "" {
+			others = " (" + state + ")"
+		}
 		if len(e.Blockers) > 1 {
-			others = look.Dim.Paint(" +" + text.Number(len(e.Blockers)-1))
+			others += look.Dim.Paint(" and " + text.Number(len(e.Blockers)-1) + " more")
 		}
 		*blocks = append(*blocks, func(width int) []string {
 			return []string{label + m.link(next, width-look.Width(label+others)) + others}
@@ -135,12 +138,15 @@ func addTitle(blocks *pager.Blocks, title string) {
 }
 
 func basicFacts(r *inventory.Resource) []inventory.Fact {
-	age := ""
+	age, size := "", "Size"
+	if _, err := netip.ParseAddr(strings.Split(r.Size, "/")[0]); err == nil {
+		size = "Address"
+	}
 	if !r.Created.IsZero() {
 		age = text.Age(r.Created, time.Now())
 	}
 	return known([]inventory.Fact{
-		{Label: "Size", Value: outline.Size(r)}, {Label: "Zones", Value: strings.Join(r.Zones, ", ")},
+		{Label: size, Value: outline.Size(r)}, {Label: "Zones", Value: strings.Join(r.Zones, ", ")},
 		{Label: "Age", Value: age}, {Label: "For", Value: r.Workload},
 	})
 }

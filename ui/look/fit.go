@@ -47,6 +47,32 @@ func Elide(name string, width int) string {
 	return Cut(name, width-Width(tail)) + tail
 }
 
+// Abbreviate is Elide for a name that may repeat its cluster's, which then gives way first.
+func Abbreviate(name, cluster string, width int) string {
+	name = text.Safe(name)
+	before, after, repeats := strings.Cut(name, cluster)
+	if !repeats || before == "" || Width(name) <= width || Width(after) > width/2 {
+		return Elide(name, width)
+	}
+	return Cut(before+ellipsis, width-Width(after)) + after
+}
+
+// wrap breaks at blanks only, unlike ansi.Wrap, so that a name or a flag stays whole if it can.
+func wrap(line string, width int) []string {
+	if Width(line) <= width {
+		return []string{line}
+	}
+	var lines []string
+	for word := range strings.FieldsSeq(line) {
+		if last := len(lines) - 1; last >= 0 && Width(lines[last])+1+Width(word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, strings.Split(ansi.Hardwrap(word, width, false), "\n")...)
+		}
+	}
+	return Fill(lines, max(len(lines), 1))
+}
+
 // Hang puts label before the first line and indents the others to match.
 func Hang(label string, lines []string) []string {
 	hung, indent := make([]string, len(lines)), Spaces(Width(label))

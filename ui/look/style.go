@@ -62,9 +62,7 @@ func (s Style) Paint(raw string) string {
 
 // Wrap paints text as lines of at most width columns.
 func (s Style) Wrap(raw string, width int) []string {
-	width = max(width, 2)
-	// Word wrapping can overshoot after a hyphen, and what overshoots would be cut off.
-	lines := strings.Split(ansi.Hardwrap(ansi.Wrap(text.Safe(raw), width, ""), width, false), "\n")
+	lines := wrap(text.Safe(raw), max(width, 2))
 	for i, line := range lines {
 		lines[i] = s.Paint(line)
 	}

@@ -86,10 +86,10 @@ func newTable(rows []row, width int) table {
 		{title: "CLOUD", cell: func(r row) string { return look.Plain.Paint(string(r.Cluster.Account.Provider)) }},
 		{title: "ACCOUNT", spare: 3, cell: func(r row) string { return look.Dim.Paint(cmp.Or(r.Cluster.Account.Name, r.Cluster.Account.ID)) }},
 		{title: "INSTALLER", cell: func(r row) string { return look.Plain.Paint(r.Cluster.Installer.Label()) }},
-		{title: "LOCATION", spare: 2, cell: func(r row) string { return look.Dim.Paint(r.Location) }},
+		{title: "LOCATION", spare: 1, cell: func(r row) string { return look.Dim.Paint(r.Location) }},
 		{title: "AGE", numeric: true, cell: func(r row) string { return text.Age(r.Created, time.Now()) }},
 		{title: "MACHINES", numeric: true, cell: machines},
-		{title: "RESOURCES", numeric: true, spare: 1, cell: func(r row) string { return r.count(r.Resources) }},
+		{title: "RESOURCES", numeric: true, spare: 2, cell: func(r row) string { return r.count(r.Resources) }},
 	}}
 	for _, r := range rows {
 		t.nameWidth = max(t.nameWidth, look.Width(text.Safe(r.label())))

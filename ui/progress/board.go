@@ -47,9 +47,10 @@ type item struct {
 
 // board is the state of every step. It is pager.Content.
 type board struct {
-	items []item
-	index map[*deleter.Step]int
-	order []int
+	cluster string
+	items   []item
+	index   map[*deleter.Step]int
+	order   []int
 
 	counts, resources [ranks]int // items, and the resources in them
 	total             int        // resources in steps
@@ -61,7 +62,7 @@ type board struct {
 }
 
 func newBoard(plan *deleter.Plan) *board {
-	b := &board{index: make(map[*deleter.Step]int, len(plan.Steps))}
+	b := &board{cluster: plan.Snapshot.Cluster.Name, index: make(map[*deleter.Step]int, len(plan.Steps))}
 	for i, step := range plan.Steps {
 		b.index[step] = i
 	}
@@ -77,7 +78,7 @@ func newBoard(plan *deleter.Plan) *board {
 	}
 	for _, it := range b.items {
 		b.kindWidth = max(b.kindWidth, look.Width(text.Safe(it.resource.Kind.Label)))
-		b.nameWidth = max(b.nameWidth, look.Width(text.Safe(it.label())))
+		b.nameWidth = max(b.nameWidth, look.Width(text.Safe(it.resource.Name+it.along())))
 	}
 	b.order = make([]int, len(b.items))
 	b.sort()

@@ -25,10 +25,11 @@ func (b *board) Len() int { return len(b.order) }
 func (b *board) Block(index, width int) []string {
 	it := &b.items[b.order[index]]
 	l := looks[it.rank]
-	kindWidth := min(b.kindWidth, width/5)
-	nameWidth := min(b.nameWidth, (width-stateWidth-kindWidth)*3/5)
+	kindWidth := min(b.kindWidth, width/4)
+	nameWidth := min(b.nameWidth, (width-stateWidth-kindWidth)/2)
+	name := look.Abbreviate(it.resource.Name, b.cluster, nameWidth-len(it.along())) + look.Dim.Paint(it.along())
 	line := look.Fit(l.style.Paint(l.sign+" "+outline.StateWord(it.action, states[it.rank])), stateWidth) + " " +
-		look.Fit(look.Dim.Paint(it.resource.Kind.Label), kindWidth) + " " + look.Fit(look.Elide(it.label(), nameWidth), nameWidth) + "  "
+		look.Fit(look.Dim.Paint(it.resource.Kind.Label), kindWidth) + "  " + look.Fit(name, nameWidth) + "  "
 	room := width - look.Width(line)
 	line += look.Dim.Paint(b.timing(it, room))
 	if it.reason == "" {
@@ -40,11 +41,12 @@ func (b *board) Block(index, width int) []string {
 	return append([]string{line}, look.Hang(look.Spaces(stateWidth+1), look.Plain.Wrap(it.reason, width-stateWidth-1))...)
 }
 
-func (it *item) label() string {
+// along counts what goes with the step's own resource.
+func (it *item) along() string {
 	if it.resources > 1 {
-		return it.resource.Name + " +" + text.Number(it.resources-1)
+		return " +" + text.Number(it.resources-1)
 	}
-	return it.resource.Name
+	return ""
 }
 
 func (b *board) timing(it *item, width int) string {
@@ -88,7 +90,7 @@ func (b *board) waitsOn(it *item, width int) string {
 	}
 	const minName = 12
 	if room := width - look.Width(text.Safe(kind+more)) - 1; room >= minName {
-		return kind + " " + look.Elide(first.resource.Name, room) + more
+		return kind + " " + look.Abbreviate(first.resource.Name, b.cluster, room) + more
 	}
 	return look.Cut(text.Safe(kind), width-len(more)) + more
 }

@@ -77,7 +77,13 @@ func (c *columns) row(row outline.Row, remarks look.Style, width int) []string {
 	return look.Hang(label, lines)
 }
 
-// Head lays out the part that stays in view: the headline and the facts.
-func Head(style look.Style, headline string, facts []inventory.Fact, width int) []string {
-	return look.Hang(" ", slices.Concat(style.Bold().Wrap(headline, width-2), look.Facts(facts, width-2)))
+// Head lays out the part that stays in view: the headline, the facts and a rule.
+func Head(style look.Style, headline string, facts []inventory.Fact, width, height int) []string {
+	const airy = 30
+	var air []string
+	if height >= airy {
+		air = []string{""}
+	}
+	lines := slices.Concat(air, style.Bold().Wrap(headline, width-2), air, look.Facts(facts, width-2))
+	return append(look.Hang(" ", lines), look.Rule("", width))
 }

@@ -62,13 +62,26 @@ func newDigest(r *deleter.Report) *digest {
 		urgent++
 	}
 	sheet.AddSections(&d.blocks, d.Sections[:urgent])
-	if len(d.Advice) > 0 {
+	if advice := nextSteps(r, d.Advice); len(advice) > 0 {
 		d.blocks.Gap()
 		d.blocks.Text(look.Strong, "Next")
-		sheet.AddSentences(&d.blocks, "  →", look.Plain, d.Advice)
+		sheet.AddSentences(&d.blocks, "  →", look.Plain, advice)
 	}
 	sheet.AddSections(&d.blocks, d.Sections[urgent:])
 	return d
+}
+
+// nextSteps puts keys in the place of the advice about flags.
+func nextSteps(r *deleter.Report, advice []string) []string {
+	flags := r.Plan.Hints()
+	steps := slices.DeleteFunc(advice, func(step string) bool { return slices.Contains(flags, step) })
+	if slices.ContainsFunc(r.Plan.Stays, func(n deleter.Note) bool { return !deleter.Criteria{}.Admits(n.Resource) }) {
+		steps = append(steps, "Data and likely resources go only when marked one by one; enter leads back to the tree")
+	}
+	if r.Plan.Undoes == "" && r.Plan.DetachHelps() {
+		steps = append(steps, "A subnet that stays holds some of it; mark that again, and the confirm screen offers to detach it")
+	}
+	return steps
 }
 
 // Update implements screen.Screen.
@@ -99,7 +112,7 @@ func (m *Model) View(width, height int) []string {
 	style := [...]look.Style{
 		deleter.OutcomeDone: look.Good, deleter.OutcomeHeld: look.Warning, deleter.OutcomeFailed: look.Danger, deleter.OutcomeInterrupted: look.Warning,
 	}[m.options.Report.Outcome]
-	top := append(sheet.Head(style, m.digest.Headline, m.digest.Facts, width), look.Rule("", width))
+	top := sheet.Head(style, m.digest.Headline, m.digest.Facts, width, height)
 	return append(top, m.list.View(width, max(height-len(top), 0))...)
 }
 

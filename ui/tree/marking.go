@@ -113,7 +113,7 @@ func (m *Model) markByHand(entry int) {
 		style = look.Plain
 	}
 	if blockers := len(m.marks.Blockers(entry)); blockers > 0 {
-		notice, style = notice+". "+text.Count(blockers, "owned resource")+" must go first: press b to mark that too", look.Accent
+		notice, style = notice+". Press b to also mark what blocks it: "+text.Count(blockers, "owned resource"), look.Accent
 	}
 	m.host.Say(style, notice)
 }

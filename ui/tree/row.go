@@ -15,6 +15,9 @@ const (
 	arrowWidth = 2
 	boxWidth   = 3
 	maxIndent  = 8
+	// From the width alignedFrom, the names of siblings line up behind their kinds.
+	alignedFrom  = 76
+	maxKindWidth = 20
 	// roomForName is the width up to which a name matters more than the note beside it.
 	roomForName = 24
 )
@@ -37,6 +40,9 @@ func (m *Model) viewRow(node, width int) string {
 
 	e := m.catalog.Entries[n.Entry]
 	left += look.Dim.Paint(e.Kind.Label) + " "
+	if width >= alignedFrom && m.rows.Arrangement() == catalog.ByPlace {
+		left += look.Spaces(min(n.KindWidth, maxKindWidth) - len(e.Kind.Label) + 1)
+	}
 	room := width - 1 - look.Width(left)
 	standing, size := m.details().Standing(n.Entry), look.Dim.Paint(m.resourceNote(n))
 	note := strings.TrimSpace(size + "  " + standing)
@@ -50,7 +56,7 @@ func (m *Model) viewRow(node, width int) string {
 	case !e.Verdict.Deletable() || !m.rows.Matches(n.Entry):
 		style = look.Dim
 	}
-	return look.Spread(left+style.Paint(look.Elide(e.Name, max(room-look.Width(note)-2, 8))), note, width-1)
+	return look.Spread(left+style.Paint(look.Abbreviate(e.Name, m.options.Cluster.Name, max(room-look.Width(note)-2, 8))), note, width-1)
 }
 
 // box shows a resource's own mark. It is half full if only something below is marked, or not all of a branch.
@@ -63,7 +69,7 @@ func (m *Model) box(node int) string {
 		return look.Dim.Paint(" · ")
 	case full:
 		return look.Accent.Paint("[x]")
-	case marked > 0:
+	case marked > 0 && m.rows.Arrangement() != catalog.ByBlockers: // a blocker is no part of what it blocks
 		return look.Accent.Paint("[-]")
 	}
 	return look.Dim.Paint("[ ]")

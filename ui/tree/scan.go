@@ -57,16 +57,16 @@ func (m *Model) take(f finding) tea.Cmd {
 	if f.catalog == nil {
 		return nil
 	}
-	if !f.running && !m.scan.succeeded && m.marks.Count() > 0 {
-		m.host.Say(look.Warning, "The scan has finished. What it found after you began marking is not marked")
-	}
+	markedEarly := !f.running && !m.scan.succeeded && m.marks.Count() > 0
 	m.scan.succeeded = m.scan.succeeded || !f.running
 
 	var dropped []*inventory.Resource
 	m.catalog, m.plan, m.anchor = f.catalog, nil, catalog.None
 	m.marks, dropped = m.marks.Carry(f.catalog)
 	m.rows.Follow(f.catalog)
-	if len(dropped) > 0 {
+	if markedEarly {
+		m.host.Say(look.Warning, "The scan has finished. What it found or judged anew after you marked is not marked")
+	} else if len(dropped) > 0 {
 		m.host.Say(look.Warning, "Dropped "+text.Count(len(dropped), "mark")+": "+dropped[0].String()+others(len(dropped)-1)+" changed since you marked it")
 	}
 	return m.marksChanged()

@@ -35,9 +35,10 @@ func (m *Model) View(width, height int) []string {
 		for i := range rows {
 			rows[i] = look.Fit(rows[i], area.Width) + look.Dim.Paint("│ ") + pane[i]
 		}
+		top[len(top)-1] = look.Rule(m.position(area), area.Width) + look.Dim.Paint("┬") + look.Rule("", paneWidth+2)
 		return append(top, rows...)
 	}
-	paneHeight := max(area.Height/4, 2)
+	paneHeight := max(area.Height/3-1, 2)
 	area.Height -= paneHeight + 1
 	rule := look.Rule(m.position(area), width)
 	return slices.Concat(top, m.viewRows(area), []string{rule}, look.Hang(" ", m.viewPane(width-2, paneHeight)))

@@ -1,0 +1,151 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"unmoor/deleter"
+	"unmoor/inventory"
+	"unmoor/ui/progress"
+	"unmoor/ui/screen"
+	"unmoor/ui/tree"
+)
+
+// largeCluster has 50,000 resources: machines with a NIC, a disk and a role assignment each, in one subnet.
+func largeCluster() *inventory.Snapshot {
+	const name = "large.example.com"
+	kinds := map[string]*inventory.Kind{}
+	var all []*inventory.Resource
+	add := func(kind, label string, role inventory.Role) *inventory.Resource {
+		if kinds[kind] == nil {
+			kinds[kind] = &inventory.Kind{Name: kind, Label: kind, Role: role, Typical: time.Second, Machine: kind == "vm"}
+		}
+		r := &inventory.Resource{
+			ID:   inventory.ID("/subscriptions/11111111-1111-1111-1111-111111111111/resourcegroups/" + name + "/providers/" + kind + "/" + label),
+			Kind: kinds[kind], Name: label, Place: name, Role: role, Verdict: inventory.Owned, Evidence: "tagged as the cluster's",
+			Tags: []inventory.Tag{{Key: "KubernetesCluster", Value: name}, {Key: "Name", Value: label}, {Key: "k8s.io_role_node", Value: "1"}},
+		}
+		if len(all) > 0 {
+			r.Parent = all[0].ID
+		}
+		all = append(all, r)
+		return r
+	}
+	add("group", name, inventory.RolePlace)
+	subnet := add("subnet", "nodes", inventory.RoleNetwork)
+	for i := 0; len(all) < 50_000; i++ {
+		label := fmt.Sprintf("node-%05d.%s", i, name)
+		vm := add("vm", label, inventory.RoleNodes)
+		vm.Pool = fmt.Sprint("pool-", i%20)
+		nic, disk, role := add("nic", label, inventory.RoleNodes), add("disk", label, inventory.RoleNodes), add("role", label, inventory.RoleNodes)
+		vm.Uses, nic.Uses, role.Precedes = []inventory.ID{nic.ID, disk.ID}, []inventory.ID{subnet.ID}, vm.ID
+		for _, part := range []*inventory.Resource{nic, disk, role} {
+			part.PartOf = vm.ID
+		}
+	}
+	return inventory.NewSnapshot(inventory.Cluster{Name: name, Installer: inventory.KOps}, all, nil)
+}
+
+func benchApp(b *testing.B) *app {
+	a := newApp(b.Context(), Options{Engine: deleter.NewEngine(nil, deleter.Options{})}, nil)
+	a.frame.Width, a.frame.Height, a.ticking = 160, 45, true
+	return a
+}
+
+// finish runs a command and all that follow from it, one after the other.
+func finish(a *app, cmd tea.Cmd) {
+	if cmd == nil {
+		return
+	}
+	switch msg := cmd().(type) {
+	case tea.BatchMsg:
+		for _, next := range msg {
+			finish(a, next)
+		}
+	case screen.Result:
+		finish(a, msg.Apply())
+	}
+}
+
+// timeFrames reports the mean time from a message to its finished frame, and the 99th percentile.
+func timeFrames(b *testing.B, a *app, next func(i int) tea.Msg) {
+	var times []time.Duration
+	for i := 0; b.Loop(); i++ {
+		msg, began := next(i), time.Now()
+		a.Update(msg)
+		a.View()
+		times = append(times, time.Since(began))
+	}
+	slices.Sort(times)
+	b.ReportMetric(times[len(times)*99/100].Seconds()*1000, "p99-ms")
+}
+
+func BenchmarkFrameKey(b *testing.B) {
+	snapshot := largeCluster()
+	for _, c := range []struct {
+		name        string
+		setup, keys []string
+	}{
+		{"move", []string{"a"}, []string{"j", "pgdown", "G", "g"}},
+		{"fold", nil, []string{"h", "l", "-", "="}},
+		{"mark-all", nil, []string{"a"}},
+		{"mark-with-blockers", []string{"G"}, []string{" ", "b", "u"}},
+		{"filter", []string{"a", "/"}, []string{"n", "i", "c", " ", "7", "z", "ctrl+u"}},
+		{"arrange", []string{"a", "G"}, []string{"tab"}},
+		{"arrange-filtered", []string{"a", "/", "node", "enter"}, []string{"tab"}},
+		{"confirm", []string{"a", "d"}, []string{"pgdown", "end", "x", "backspace", "home"}},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			a := benchApp(b)
+			finish(a, a.Open(tree.New(a, tree.Options{
+				Cluster: snapshot.Cluster, Review: a.reviewDeletion,
+				Scan: func(context.Context, inventory.Cluster, func(inventory.Progress)) (*inventory.Snapshot, error) {
+					return snapshot, nil
+				},
+			})))
+			for _, name := range slices.Concat([]string{"3", "=", "1", "="}, c.setup) {
+				finish(a, a.pressEach(keyMsg(name)))
+			}
+			timeFrames(b, a, func(i int) tea.Msg { return keyMsg(c.keys[i%len(c.keys)]) })
+		})
+	}
+}
+
+// flood is a run that has a whole second of events ready whenever it is asked.
+type flood struct {
+	progress.Run
+	plan *deleter.Plan
+	sent int
+}
+
+func (f *flood) Next() []deleter.Event {
+	events := make([]deleter.Event, 1000)
+	for i := range events {
+		state := []deleter.State{deleter.Working, deleter.Retrying, deleter.Done}[f.sent%3]
+		events[i] = deleter.StepEvent{At: time.Now(), Step: f.plan.Steps[f.sent*7%len(f.plan.Steps)], State: state}
+		f.sent++
+	}
+	return events
+}
+
+func BenchmarkFrameEvents(b *testing.B) {
+	a, snapshot := benchApp(b), largeCluster()
+	plan := deleter.NewPlan(snapshot, deleter.Criteria{}.Select(snapshot))
+	start := a.Open(progress.New(a, progress.Options{Plan: plan, Start: func(context.Context) (progress.Run, error) { return &flood{plan: plan}, nil }}))
+	_, listen := a.Update(start())
+	events := listen()
+	timeFrames(b, a, func(int) tea.Msg { return events })
+}
+
+func BenchmarkFrameFirst(b *testing.B) {
+	for b.Loop() {
+		a := benchApp(b)
+		a.Init()
+		a.View()
+	}
+}

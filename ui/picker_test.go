@@ -1,0 +1,99 @@
+package ui
+
+import (
+	"context"
+	"net/http"
+	"testing"
+
+	"unmoor/deleter"
+	"unmoor/internal/sim"
+	"unmoor/internal/sim/azuresim"
+	"unmoor/inventory"
+)
+
+// signedOut is a provider without credentials.
+type signedOut struct{ inventory.Source }
+
+func (signedOut) Provider() inventory.Provider { return inventory.Azure }
+
+func (signedOut) Open(context.Context, inventory.Scope) ([]inventory.Cloud, error) {
+	return nil, inventory.ErrNoCredentials
+}
+
+func (w *world) signedOutOptions() Options {
+	return Options{
+		Engine:   deleter.NewEngine([]inventory.Source{signedOut{}}, deleter.Options{}),
+		OpenDemo: func() (*deleter.Engine, error) { return w.options().Engine, nil },
+	}
+}
+
+func TestWithoutCredentialsTheDemoIsOffered(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		u := sitDown(t, newWorld(t).signedOutOptions())
+		u.sees("az login", "scw init", "d demo")
+		u.misses("DEMO")
+		u.press("d")
+		u.awaits("DEMO Clusters · 3 found")
+	})
+}
+
+func TestOneCloudFailingDoesNotHideTheOther(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		w := newWorld(t)
+		w.azure.Inject(sim.Fault{Status: http.StatusForbidden})
+		u := sitDown(t, w.options())
+		u.awaits("1 found")
+		u.sees(labName, "✗ azure")
+		w.azure.Heal()
+		u.press("r")
+		u.awaits("3 found")
+		u.misses("✗")
+	})
+}
+
+func TestNamesakesInTwoSubscriptionsAreToldApart(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		const sandbox = "22222222-2222-2222-2222-222222222222"
+		w := newWorld(t)
+		w.azure = azuresim.New(azuresim.Options{Subscriptions: []azuresim.Subscription{{ID: azuresim.SubscriptionID, Name: "Platform"}, {ID: sandbox, Name: "Sandbox"}}})
+		w.azure.AddKOps(azuresim.KOpsOptions{})
+		twin := w.azure.AddKOps(azuresim.KOpsOptions{Subscription: sandbox})
+		u := sitDown(t, w.options())
+		u.resize(80, 24)
+		u.awaits("3 found")
+		u.sees("dev.k8s.local (Platform)", "dev.k8s.local (Sandbox)")
+
+		u.press("s")
+		u.awaits("Sandbox")
+		for range 2 {
+			u.press("j")
+		}
+		u.isOn("Sandbox")
+		u.press("enter")
+		u.opens(devName)
+		u.press("a", "d", devName, "enter")
+		u.awaits("Done:")
+		w.lost(twin.Made...)
+	})
+}
+
+func TestAmbiguousClusterOffersItsChoices(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		w := newWorld(t)
+		options := w.options()
+		found, _, err := options.Engine.Find(t.Context(), options.Scope, deleter.Wanted{Name: devName})
+		if err != nil {
+			t.Fatal(err)
+		}
+		w.azure.AddKOps(azuresim.KOpsOptions{Name: devName, Group: "second", OwnsGroup: true})
+		options.Cluster = &found.Cluster
+		options.Cluster.Group = ""
+		u := sitDown(t, options)
+		u.awaits("Which one do you mean?")
+		u.press("G", "enter")
+		u.awaits("by [place]")
+		u.sees("dev.k8s.local (kOps, group second)")
+		u.press("esc")
+		u.awaits("dev.k8s.local (second)")
+	})
+}

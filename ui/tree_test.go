@@ -1,0 +1,165 @@
+package ui
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"unmoor/internal/sim/azuresim"
+)
+
+func TestRowsAppearDuringTheScanButDeletingWaits(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		w := newWorld(t)
+		u := sitDown(t, w.options())
+		u.awaits(" found")
+		w.azure.Before(func(r *http.Request) {
+			if strings.HasSuffix(strings.ToLower(r.URL.Path), "/disks") {
+				time.Sleep(5 * time.Second)
+			}
+		})
+		u.press("enter")
+		u.awaits("load balancer")
+		u.press("a", "d")
+		u.sees("scanning", "Deleting waits for the scan to finish")
+		u.awaits("What it found or judged anew after you marked is not marked")
+	})
+}
+
+func TestUnreadablePartStaysInView(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		w := newWorld(t)
+		w.azure.DenyReads(azuresim.TypeDisk)
+		u := w.open(devName)
+		u.sees("could not be read")
+		u.press("!")
+		u.sees("Problems", "Microsoft.Compute/disks/read")
+	})
+}
+
+func TestMarkingOffersTheBlockers(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		w := newWorld(t)
+		u := w.open(devName)
+		u.goesTo("kind=public-ip name=api")
+		u.press(" ")
+		u.sees("Press b to also mark what blocks it", "1 held", "held: load balancer api-dev.k8s.local uses it")
+		u.press("b")
+		u.misses("held")
+		u.press("d", devName, "enter")
+		u.awaits("Done:")
+		w.lost(append(w.dev.Pools["control-plane-eastus-1"], w.dev.APIPublicIP, w.dev.APILoadBalancer)...)
+	})
+}
+
+func TestSharedAndForeignMarksAreRefused(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		w := newWorld(t)
+		w.azure.AddDatabase(w.dev.Group, "orders")
+		w.azure.AddKOps(azuresim.KOpsOptions{Name: "guest.k8s.local", Group: "platform", Vnet: "platform-vnet"})
+		for cluster, verdict := range map[string]string{devName: "foreign", "guest": "shared"} {
+			u := w.open(cluster)
+			u.goesTo("verdict=" + verdict)
+			for _, key := range []string{" ", "b"} {
+				u.press(key)
+				u.sees("Not marked: it is " + verdict)
+			}
+			u.press("d")
+			u.sees("Nothing is marked")
+		}
+	})
+}
+
+func TestRescanKeepsCursorAndMarksButDropsANewIncarnation(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		w := newWorld(t)
+		u := w.open(devName)
+		u.press("/", "kind=public-ip", "enter", "a", "esc")
+		u.goesTo("kind=route-table")
+		w.azure.Recreate(w.dev.APIPublicIP)
+		w.azure.Remove(w.dev.ScaleSets["gpu"])
+		u.press("r")
+		u.awaits("Dropped 1 mark: public IP api-dev.k8s.local")
+		u.sees("1 marked", "[ ] public IP api-dev.k8s.local", "[x] public IP dev.k8s.local")
+		u.misses("gpu")
+		u.isOn("route table")
+	})
+}
+
+func TestJumpingAlongBlockersAndAcrossArrangements(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		u := newWorld(t).open(devName)
+		u.press("/", "kind=public-ip name=api", "enter", "]")
+		u.isOn("load balancer")
+		u.press("]", "]")
+		u.isOn("instance control-plane")
+		u.press("]")
+		u.sees("The chain ends here")
+		u.press("[", "[", "[")
+		for _, arrangement := range []string{"[kind]", "[blockers]", "[place]"} {
+			u.press("tab")
+			u.sees(arrangement)
+			u.isOn("public IP api-dev.k8s.local")
+		}
+	})
+}
+
+func TestFoldsRangesAndThreeStateMarks(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		u := newWorld(t).open(devName)
+		u.press("G", "-")
+		u.isOn("▸ [ ] network")
+		u.press("k", "v", "k", " ")
+		u.sees("▸ [ ] control plane", "▸ [x] instance group gpu", "▸ [x] instance group nodes", "[-] resource group", "5 marked")
+		u.press("=", "j", "j", " ")
+		u.sees("▾ [-] instance group gpu")
+		u.press("h", "h")
+		u.isOn("▸ [x] scale set gpu")
+		u.press("esc")
+		u.sees("Going back forgets the marks")
+		u.press("u")
+		u.misses("[x]")
+		u.press("esc")
+		u.sees("Clusters")
+	})
+}
+
+func TestMouseMovesMarksAndFolds(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		u := newWorld(t).open(devName)
+		click := func(x, y int) { u.do(tea.MouseMsg{X: x, Y: y, Button: tea.MouseButtonLeft}) }
+		click(7, 4)
+		u.isOn("▾ [x] control plane")
+		click(4, 4)
+		u.isOn("▸ [x] control plane")
+		u.do(tea.MouseMsg{Button: tea.MouseButtonWheelUp})
+		u.isOn("resource group")
+	})
+}
+
+func TestDetailsCopyAndOpen(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		w := newWorld(t)
+		u := w.open(devName)
+		u.goesTo("kind=scale-set pool=gpu")
+		u.sees("accelerator=t4", "gpu=present:NoSchedule", "Zones")
+		u.press("y", "o", "enter", "G")
+		u.sees(`"type": "Microsoft.Compute/virtualMachineScaleSets"`)
+		if len(u.copied) != 1 || !strings.EqualFold(u.copied[0], w.dev.ScaleSets["gpu"]) || len(u.opened) != 1 {
+			t.Errorf("copied %q and opened %q", u.copied, u.opened)
+		}
+
+		options := w.options()
+		options.Demo = true
+		u = sitDown(t, options)
+		u.opens(devName)
+		u.press("o")
+		u.sees("DEMO", "this would open https://portal.azure.com")
+		if len(u.opened) > 0 {
+			t.Errorf("the demo opened %q", u.opened)
+		}
+	})
+}
