@@ -1,12 +1,14 @@
 package main
 
 import (
+	"net/http"
 	"os"
 	"os/exec"
 	"strings"
 	"syscall"
 	"testing"
 
+	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
 	"unmoor/internal/sim/scwsim"
 )
@@ -37,13 +39,19 @@ func TestASecondRunFinishesAfterKill(t *testing.T) {
 	defer m.expectGone(azure, onAzure.Made)()
 	defer m.expectGone(scaleway, onScaleway.Made)()
 
-	for name, cue := range map[string]string{"shop": "gone        VM", "lab": "gone        server"} {
-		m.signalAt(cue, os.Kill, "delete --yes "+name)
-		if runs := m.run(0, "runs last"); !strings.Contains(runs, ": unfinished") {
-			t.Errorf("the run was not cut short:\n%s", runs)
-		}
-		m.run(0, "delete --yes "+name)
+	// The disks' deletes fail until the process is dead, so that it always dies between machine and disk.
+	azure.Inject(sim.Fault{Method: http.MethodDelete, Path: "/disks/", Status: http.StatusServiceUnavailable})
+	scaleway.Inject(sim.Fault{Method: http.MethodDelete, Path: "/volumes/", Status: http.StatusServiceUnavailable})
+	m.signalAt("gone        VM", os.Kill, "delete --yes shop")
+	m.signalAt("gone        server", os.Kill, "delete --yes lab")
+	if runs := m.run(0, "runs"); strings.Count(runs, "unfinished") != 2 {
+		t.Errorf("the runs were not cut short:\n%s", runs)
 	}
+
+	azure.Heal()
+	scaleway.Heal()
+	m.run(0, "delete --yes shop")
+	m.run(0, "delete --yes lab")
 }
 
 func TestASignalStopsTheRunAndExits130(t *testing.T) {
@@ -54,7 +62,7 @@ func TestASignalStopsTheRunAndExits130(t *testing.T) {
 			k := azure.AddKOps(azuresim.KOpsOptions{Name: "dev"})
 			azure.EndNextDelete(k.ScaleSets["nodes"], azuresim.Never)
 			code, output := m.signalAt("deleting    scale set nodes", signal, "delete dev --yes")
-			if code != 130 || !strings.Contains(output, "nodes.dev: the cloud is still working on it") || !azure.Has(k.Vnet) {
+			if code != 130 || !strings.Contains(output, "nodes.dev (and 2 along): the cloud is still working on it") || !azure.Has(k.Vnet) {
 				t.Errorf("exit %d:\n%s", code, output)
 			}
 		})

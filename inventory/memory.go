@@ -35,7 +35,9 @@ func Recall(resources []*Resource, memory []Remembered) {
 	dropIfUsedByStranger = func(r *Resource) {
 		stranger := func(user *Resource) bool {
 			_, ours := recalled[user.ID]
-			return !ours && !user.Verdict.Deletable()
+			// A shared subnet keeps the cluster's security group from one run to the next.
+			associated := slices.ContainsFunc(user.Associations, func(a Association) bool { return a.Target == r.ID })
+			return !ours && !user.Verdict.Deletable() && !associated
 		}
 		if _, ok := recalled[r.ID]; ok && slices.ContainsFunc(g.Blockers(r.ID), stranger) {
 			delete(recalled, r.ID)

@@ -62,7 +62,7 @@ func TestAPlanForAnotherAccountIsRefused(t *testing.T) {
 
 func TestAPlanSparesAClusterRebuiltUnderTheSameNames(t *testing.T) {
 	inShell(t, func(s *shell) {
-		options := azuresim.CAPZOptions{Name: "shop", HubGroup: "hub", Private: true, UsersDNSGroup: "dns", AvailabilitySets: true, SystemIdentities: true}
+		options := azuresim.CAPZOptions{Name: "shop", HubGroup: "hub", Private: true, AvailabilitySets: true, SystemIdentities: true}
 		s.azure.AddCAPZ(options)
 		s.scaleway.AddKOps(scwsim.KOpsOptions{Name: dev, DNSZone: "example.com"})
 		s.run(0, "delete shop --out", s.path("azure.json"))

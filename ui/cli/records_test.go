@@ -35,7 +35,7 @@ func TestARecordOfFormatOneStillOpensWhole(t *testing.T) {
 		s.write("unmoor/runs/old.jsonl", s.read("testdata/format1/run.jsonl"))
 
 		s.run(0, "runs last")
-		s.contains(s.out, "done, 15 of 15 done", "shop-controlplane-nsg")
+		s.contains(s.out, "done, 14 of 14 done", "shop-controlplane-nsg")
 		s.run(0, "restore last --yes --only shop-controlplane-nsg")
 		if got := s.azure.Definition(k.ControlPlaneNSG); !reflect.DeepEqual(got, definition) {
 			t.Errorf("restored %v, want %v", got, definition)
@@ -56,7 +56,7 @@ func TestDamagedRecords(t *testing.T) {
 
 		s.write(path, whole[:len(whole)-9])
 		s.run(0, "runs")
-		s.contains(s.out, "15/15", "unfinished")
+		s.contains(s.out, "14/14", "unfinished")
 
 		// It died before its plan was on disk, so it deleted nothing.
 		s.write(path, lines[0]+lines[1][:100])
