@@ -66,7 +66,7 @@ func (r *Report) Next() []string {
 		next = append(next, "Something is still running this cluster. Pause its controller or autoscaler, then run again")
 	}
 	if len(r.Failed)+len(r.Unfinished)+len(r.Skipped) > 0 {
-		next = append(next, "Run the same command again to finish")
+		next = append(next, "Run it again to finish")
 	}
 	next = append(next, r.Plan.Hints()...)
 	if r.Plan.Undoes != "" {

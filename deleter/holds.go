@@ -21,21 +21,24 @@ type Hold struct {
 	cause string
 }
 
+// resourceSet holds resources of one snapshot. Pointers hash several times faster than Azure's long IDs.
+type resourceSet map[*inventory.Resource]bool
+
 // holdFinder works out which of the resources that were asked for must stay.
 type holdFinder struct {
 	graph *inventory.Graph
-	asked Set
+	asked resourceSet
 	// detaching resources stay, but release their associations unless they are held themselves.
-	detaching Set
-	holds     map[inventory.ID]*Hold
+	detaching resourceSet
+	holds     map[*inventory.Resource]*Hold
 	queue     []*Hold // found, but not yet followed
 }
 
-func findHolds(g *inventory.Graph, asked, detaching Set) map[inventory.ID]*Hold {
-	f := &holdFinder{graph: g, asked: asked, detaching: detaching, holds: map[inventory.ID]*Hold{}}
+func findHolds(g *inventory.Graph, asked, detaching resourceSet) map[*inventory.Resource]*Hold {
+	f := &holdFinder{graph: g, asked: asked, detaching: detaching, holds: map[*inventory.Resource]*Hold{}}
 	takers, riders := map[inventory.ID][]*inventory.Resource{}, map[inventory.ID][]*inventory.Resource{}
 	for _, r := range g.Resources() {
-		if !asked[r.ID] && !detaching[r.ID] {
+		if !asked[r] && !detaching[r] {
 			continue
 		}
 		f.findRootCause(r)
@@ -73,15 +76,15 @@ func (f *holdFinder) findRootCause(r *inventory.Resource) {
 	for _, id := range r.Takes {
 		if taken := f.graph.Get(id); taken == nil {
 			f.addStaying(r, nil, "would take along "+string(id)+", which could not be read")
-		} else if !f.asked[id] {
+		} else if !f.asked[taken] {
 			f.addStaying(r, taken, "would take along "+taken.String()+", which "+standing(taken))
 		}
 	}
-	if machine := f.graph.Get(r.Precedes); machine != nil && !f.asked[machine.ID] {
+	if machine := f.graph.Get(r.Precedes); machine != nil && !f.asked[machine] {
 		f.addStaying(r, machine, "goes only with "+machine.String()+", which "+standing(machine))
 	}
 	for _, blocker := range f.graph.Blockers(r.ID) {
-		if f.holds[r.ID] == nil && !f.asked[blocker.ID] && !f.releases(blocker, r) {
+		if !f.asked[blocker] && f.holds[r] == nil && !f.releases(blocker, r) {
 			f.add(r, blocker, blocker.String()+" "+inventory.RelationVerb(blocker, r)+" and "+standing(blocker),
 				blocker.String()+" "+inventory.Relation(blocker, r)+" and "+standing(blocker))
 		}
@@ -89,7 +92,7 @@ func (f *holdFinder) findRootCause(r *inventory.Resource) {
 }
 
 func (f *holdFinder) releases(blocker, r *inventory.Resource) bool {
-	return f.detaching[blocker.ID] && slices.ContainsFunc(blocker.Associations, func(a inventory.Association) bool { return a.Target == r.ID })
+	return f.detaching[blocker] && slices.ContainsFunc(blocker.Associations, func(a inventory.Association) bool { return a.Target == r.ID })
 }
 
 func (f *holdFinder) addStaying(r, by *inventory.Resource, predicate string) {
@@ -97,15 +100,15 @@ func (f *holdFinder) addStaying(r, by *inventory.Resource, predicate string) {
 }
 
 func (f *holdFinder) follow(r *inventory.Resource, held *Hold, link string) {
-	if f.asked[r.ID] || f.detaching[r.ID] {
+	if f.holds[r] == nil && (f.asked[r] || f.detaching[r]) {
 		f.add(r, held.Resource, link+", because "+held.cause, held.cause)
 	}
 }
 
 // add keeps the first reason found for a resource.
 func (f *holdFinder) add(r, by *inventory.Resource, reason, cause string) {
-	if f.holds[r.ID] == nil {
-		f.holds[r.ID] = &Hold{Note{r, reason}, by, cause}
-		f.queue = append(f.queue, f.holds[r.ID])
+	if f.holds[r] == nil {
+		f.holds[r] = &Hold{Note{r, reason}, by, cause}
+		f.queue = append(f.queue, f.holds[r])
 	}
 }

@@ -52,28 +52,28 @@ type Plan struct {
 	// Lost is what a restore cannot bring back.
 	Lost []*inventory.Resource
 
-	stepOf map[inventory.ID]*Step
-	holdOf map[inventory.ID]*Hold
+	stepOf map[*inventory.Resource]*Step
+	holdOf map[*inventory.Resource]*Hold
 }
 
 // NewPlan plans the deletion of a selection. Whatever is shared or foreign is ignored.
 func NewPlan(s *inventory.Snapshot, selection Selection) *Plan {
-	asked, detaching := make(Set, len(selection.Delete)), Set{}
+	asked, detaching := make(resourceSet, len(selection.Delete)), resourceSet{}
 	for _, r := range s.Resources() {
 		if r.Verdict.Deletable() && selection.Delete[r.ID] {
-			asked[r.ID] = true
+			asked[r] = true
 		} else if !r.Verdict.Deletable() && selection.Detach[r.ID] {
-			detaching[r.ID] = true
+			detaching[r] = true
 		}
 	}
 
-	p := &Plan{Snapshot: s, holdOf: findHolds(s.Graph, asked, detaching), stepOf: make(map[inventory.ID]*Step, len(asked))}
+	p := &Plan{Snapshot: s, holdOf: findHolds(s.Graph, asked, detaching), stepOf: make(map[*inventory.Resource]*Step, len(asked))}
 	var going []*inventory.Resource
 	for _, r := range s.Resources() {
-		switch hold := p.holdOf[r.ID]; {
-		case asked[r.ID] && hold != nil:
+		switch hold := p.holdOf[r]; {
+		case asked[r] && hold != nil:
 			p.Held = append(p.Held, hold)
-		case asked[r.ID]:
+		case asked[r]:
 			going = append(going, r)
 		case r.Verdict.Deletable():
 			p.Stays = append(p.Stays, Note{r, "it " + standing(r)})
@@ -87,10 +87,10 @@ func NewPlan(s *inventory.Snapshot, selection Selection) *Plan {
 }
 
 // StepOf returns the step that changes the resource or takes it along, or nil.
-func (p *Plan) StepOf(id inventory.ID) *Step { return p.stepOf[id] }
+func (p *Plan) StepOf(id inventory.ID) *Step { return p.stepOf[p.Snapshot.Get(id)] }
 
 // HoldOf returns why the resource is held, or nil. Following By leads to the root cause.
-func (p *Plan) HoldOf(id inventory.ID) *Hold { return p.holdOf[id] }
+func (p *Plan) HoldOf(id inventory.ID) *Hold { return p.holdOf[p.Snapshot.Get(id)] }
 
 // Targets returns every resource that the plan deletes or creates.
 func (p *Plan) Targets() []*inventory.Resource {
@@ -134,18 +134,18 @@ func (p *Plan) addDeletes(going []*inventory.Resource) {
 	}
 	var gather func(step *Step, r *inventory.Resource)
 	gather = func(step *Step, r *inventory.Resource) {
-		p.stepOf[r.ID] = step
+		p.stepOf[r] = step
 		for _, id := range r.Takes {
-			if p.stepOf[id] == nil {
-				step.Along = append(step.Along, p.Snapshot.Get(id))
-				gather(step, p.Snapshot.Get(id))
+			if along := p.Snapshot.Get(id); p.stepOf[along] == nil {
+				step.Along = append(step.Along, along)
+				gather(step, along)
 			}
 		}
 	}
 	// The second pass is for resources that take each other along.
 	for _, evenIfTaken := range []bool{false, true} {
 		for _, r := range going {
-			if p.stepOf[r.ID] == nil && (evenIfTaken || !taken[r.ID]) {
+			if p.stepOf[r] == nil && (evenIfTaken || !taken[r.ID]) {
 				step := &Step{Action: inventory.Delete, Resource: r}
 				p.Steps = append(p.Steps, step)
 				gather(step, r)
@@ -154,20 +154,20 @@ func (p *Plan) addDeletes(going []*inventory.Resource) {
 	}
 }
 
-func (p *Plan) addDetaches(detaching Set) {
+func (p *Plan) addDetaches(detaching resourceSet) {
 	for _, r := range p.Snapshot.Resources() {
-		if !detaching[r.ID] || p.holdOf[r.ID] != nil {
+		if !detaching[r] || p.holdOf[r] != nil {
 			continue
 		}
 		step := &Step{Action: inventory.Detach, Resource: r}
 		for _, a := range r.Associations {
-			if p.stepOf[a.Target] != nil {
+			if p.StepOf(a.Target) != nil {
 				step.Associations = append(step.Associations, a)
 				step.guarded = append(step.guarded, p.Snapshot.Get(a.Target))
 			}
 		}
 		if len(step.Associations) > 0 {
-			p.Steps, p.stepOf[r.ID] = append(p.Steps, step), step
+			p.Steps, p.stepOf[r] = append(p.Steps, step), step
 		}
 	}
 }
@@ -178,7 +178,7 @@ func (p *Plan) linkSteps() {
 	for _, step := range p.Steps {
 		for _, member := range step.Members() {
 			for _, blocker := range p.Snapshot.Blockers(member.ID) {
-				if first := p.stepOf[blocker.ID]; first != step && lastWaiter[first] != step {
+				if first := p.stepOf[blocker]; first != step && lastWaiter[first] != step {
 					lastWaiter[first] = step
 					step.Waits = append(step.Waits, first)
 				}
@@ -187,7 +187,7 @@ func (p *Plan) linkSteps() {
 	}
 	// A role assignment goes when its machine is free to go, and under its machine's guards.
 	for _, step := range p.Steps {
-		if machine := p.stepOf[step.Resource.Precedes]; machine != nil {
+		if machine := p.StepOf(step.Resource.Precedes); machine != nil {
 			step.Waits = append(step.Waits, slices.DeleteFunc(slices.Clone(machine.Waits), (*Step).onlyPrecedes)...)
 			step.guarded = machine.Members()
 			machine.Waits = append(machine.Waits, step)
@@ -203,13 +203,13 @@ func (s *Step) onlyPrecedes() bool { return s.Resource.Precedes != "" }
 // It is not deleted even if it could go now, since nobody confirmed that.
 func (p *Plan) carryHolds(holds []*Hold) {
 	for _, hold := range holds {
-		if id := hold.Resource.ID; p.Snapshot.Get(id) != nil && p.stepOf[id] == nil && p.holdOf[id] == nil {
-			p.hold(hold)
+		if now := p.Snapshot.Get(hold.Resource.ID); now != nil && p.stepOf[now] == nil && p.holdOf[now] == nil {
+			p.hold(&Hold{Note: Note{now, hold.Reason}})
 		}
 	}
-	p.Stays = slices.DeleteFunc(p.Stays, func(n Note) bool { return p.holdOf[n.Resource.ID] != nil })
+	p.Stays = slices.DeleteFunc(p.Stays, func(n Note) bool { return p.holdOf[n.Resource] != nil })
 }
 
 func (p *Plan) hold(hold *Hold) {
-	p.Held, p.holdOf[hold.Resource.ID] = append(p.Held, hold), hold
+	p.Held, p.holdOf[hold.Resource] = append(p.Held, hold), hold
 }

@@ -29,7 +29,7 @@ func (e *Engine) PlanRestore(ctx context.Context, scope inventory.Scope, runID s
 	}
 	p := &Plan{
 		Snapshot: &inventory.Snapshot{Graph: e.storedGraph(run.Cluster, run.Resources), Cluster: cluster},
-		Undoes:   run.ID, stepOf: map[inventory.ID]*Step{}, holdOf: map[inventory.ID]*Hold{},
+		Undoes:   run.ID, stepOf: map[*inventory.Resource]*Step{}, holdOf: map[*inventory.Resource]*Hold{},
 	}
 	p.reverse(run)
 	if err := p.narrow(only); err != nil {
@@ -58,7 +58,7 @@ func (p *Plan) reverse(run *record.Run) {
 			switch {
 			case step.Resource == nil:
 			case step.Action == inventory.Attach || step.Resource.Restorable():
-				p.Steps, p.stepOf[id] = append(p.Steps, step), step
+				p.Steps, p.stepOf[step.Resource] = append(p.Steps, step), step
 			case run.States[done.ID].State != string(Failed):
 				p.Lost = append(p.Lost, step.Resource)
 			}
@@ -84,7 +84,7 @@ func (p *Plan) narrow(only []Selector) error {
 	wanted := Set{}
 	var want func(id inventory.ID)
 	want = func(id inventory.ID) {
-		if step := p.stepOf[id]; step != nil && !wanted[id] {
+		if step := p.StepOf(id); step != nil && !wanted[id] {
 			wanted[id] = true
 			if step.Action == inventory.Attach {
 				return
@@ -114,7 +114,7 @@ func (p *Plan) narrow(only []Selector) error {
 		step.Associations = slices.DeleteFunc(step.Associations, func(a inventory.Association) bool { return !wanted[a.Target] })
 		unwanted := !wanted[step.Resource.ID] && len(step.Associations) == 0
 		if unwanted {
-			delete(p.stepOf, step.Resource.ID)
+			delete(p.stepOf, step.Resource)
 		}
 		return unwanted
 	})
@@ -137,7 +137,7 @@ func (p *Plan) probe(ctx context.Context, cloud inventory.Cloud) (map[inventory.
 	probing.SetLimit(DefaultParallel)
 	for i, r := range subjects {
 		probing.Go(func() (err error) {
-			if step := p.stepOf[r.ID]; step != nil {
+			if step := p.stepOf[r]; step != nil {
 				findings[i], err = cloud.Probe(ctx, step.change())
 			} else {
 				findings[i], err = probeSurvivor(ctx, cloud, r)
@@ -178,7 +178,7 @@ func probeSurvivor(ctx context.Context, cloud inventory.Cloud, r *inventory.Reso
 func (p *Plan) reconcile(findings map[inventory.ID]inventory.Finding) {
 	for _, step := range p.Steps {
 		for _, needed := range p.needs(step) {
-			if first := p.stepOf[needed.ID]; first != nil && first.Action == inventory.Create {
+			if first := p.stepOf[needed]; first != nil && first.Action == inventory.Create {
 				step.Waits = append(step.Waits, first)
 			}
 		}
@@ -192,11 +192,11 @@ func (p *Plan) reconcile(findings map[inventory.ID]inventory.Finding) {
 		} else if findings[r.ID].InPlace {
 			p.InPlace = append(p.InPlace, r)
 		} else {
-			step.Waits = slices.DeleteFunc(slices.Clone(step.Waits), func(first *Step) bool { return p.stepOf[first.Resource.ID] == nil })
+			step.Waits = slices.DeleteFunc(slices.Clone(step.Waits), func(first *Step) bool { return p.stepOf[first.Resource] == nil })
 			step.remaining = 0
 			return false
 		}
-		delete(p.stepOf, r.ID)
+		delete(p.stepOf, r)
 		return true
 	})
 	p.Expected = 0
@@ -215,7 +215,7 @@ func (p *Plan) restoreHold(step *Step, findings map[inventory.ID]inventory.Findi
 		cause := findings[needed.ID].Conflict
 		if cause != "" {
 			cause = needed.String() + ": " + cause
-		} else if hold := p.holdOf[needed.ID]; hold != nil {
+		} else if hold := p.holdOf[needed]; hold != nil {
 			cause = hold.cause
 		}
 		if cause != "" {

@@ -21,7 +21,7 @@ func Recall(resources []*Resource, memory []Remembered) {
 	if len(memory) == 0 {
 		return
 	}
-	g := NewGraph(withStubs(resources))
+	g := newGraph(resources, true)
 	recalled := map[ID]Remembered{}
 	for _, m := range memory {
 		then, now := m.Resource, g.Get(m.Resource.ID)

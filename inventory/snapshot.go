@@ -3,6 +3,7 @@ package inventory
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -19,35 +20,36 @@ type Snapshot struct {
 // cluster. What the cluster uses or lives in becomes shared, what holds something of its stays
 // as foreign, and protection spreads to contents and parts.
 func NewSnapshot(cluster Cluster, resources []*Resource, gaps []Gap) *Snapshot {
-	all := NewGraph(withStubs(resources))
-	spreadProtection(all)
-	for _, r := range all.Resources() {
-		if r.Verdict.Deletable() {
-			shareWhatItUses(all, r)
+	sorted := slices.Clone(resources)
+	slices.SortFunc(sorted, func(a, b *Resource) int {
+		if a.Kind != b.Kind && a.Kind.Name != b.Kind.Name {
+			return strings.Compare(a.Kind.Name, b.Kind.Name)
 		}
-	}
-
-	var kept []*Resource
-	for _, r := range all.Resources() {
-		if r.Verdict == Foreign {
-			i := slices.IndexFunc(all.Blocks(r.ID), func(held *Resource) bool { return mayChange(all, held) })
-			if i < 0 {
-				continue
-			}
-			r.Evidence = cmp.Or(r.Evidence, "nothing marks it as the cluster's, and it "+Relation(r, all.Blocks(r.ID)[i]))
-		}
-		kept = append(kept, r)
-	}
-	slices.SortFunc(kept, func(a, b *Resource) int {
-		if a.Kind.Name != b.Kind.Name {
-			return cmp.Compare(a.Kind.Name, b.Kind.Name)
-		}
-		if a.Name != b.Name {
-			return cmp.Compare(a.Name, b.Name)
+		if order := strings.Compare(a.Name, b.Name); order != 0 {
+			return order
 		}
 		return cmp.Compare(a.ID, b.ID)
 	})
-	return &Snapshot{Graph: NewGraph(kept), Cluster: cluster, Gaps: gaps}
+	g := newGraph(sorted, true)
+	spreadProtection(g)
+	for _, n := range g.ordered {
+		if n.resource.Verdict.Deletable() {
+			shareWhatItUses(g, n)
+		}
+	}
+
+	unrelated := map[*Resource]bool{}
+	for _, n := range g.ordered {
+		if r := n.resource; r.Verdict == Foreign {
+			if i := slices.IndexFunc(n.blocks, func(held *Resource) bool { return mayChange(g, held) }); i >= 0 {
+				r.Evidence = cmp.Or(r.Evidence, "nothing marks it as the cluster's, and it "+Relation(r, n.blocks[i]))
+			} else {
+				unrelated[r] = true
+			}
+		}
+	}
+	g.remove(unrelated)
+	return &Snapshot{Graph: g, Cluster: cluster, Gaps: gaps}
 }
 
 // Relation says how blocker holds blocked, such as "uses subnet eastus".
@@ -58,24 +60,6 @@ func Relation(blocker, blocked *Resource) string {
 	return "uses " + blocked.String()
 }
 
-// withStubs adds the holders that no listing returned, so that no edge to them is lost.
-func withStubs(resources []*Resource) []*Resource {
-	known := make(map[ID]bool, len(resources))
-	for _, r := range resources {
-		known[r.ID] = true
-	}
-	all := slices.Clip(resources)
-	for _, r := range resources {
-		for _, id := range r.UsedBy {
-			if !known[id] {
-				known[id] = true
-				all = append(all, Stub(id))
-			}
-		}
-	}
-	return all
-}
-
 // mayChange reports whether a plan could delete r, or detach something of the cluster's from it.
 func mayChange(g *Graph, r *Resource) bool {
 	return r.Verdict.Deletable() || slices.ContainsFunc(r.Associations, func(a Association) bool {
@@ -84,9 +68,9 @@ func mayChange(g *Graph, r *Resource) bool {
 	})
 }
 
-func shareWhatItUses(g *Graph, user *Resource) {
-	for _, used := range g.Blocks(user.ID) {
-		for holder := user; used != nil && used.Verdict == Foreign; holder, used = used, g.Get(used.Parent) {
+func shareWhatItUses(g *Graph, user *node) {
+	for _, used := range user.blocks {
+		for holder := user.resource; used != nil && used.Verdict == Foreign; holder, used = used, g.Get(used.Parent) {
 			used.Judge(Shared, "nothing marks it as the cluster's, but "+holder.String()+" "+RelationVerb(holder, used))
 		}
 	}

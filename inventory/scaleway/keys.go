@@ -32,7 +32,7 @@ var sshKey = &kind{
 func readKey(k *iam.SSHKey) *object {
 	o := newObject(k, k.ID, k.Name, k.ProjectID, nil, k.CreatedAt)
 	o.Seal = k.Name
-	o.addFact("fingerprint", k.Fingerprint)
+	o.addFact("Fingerprint", k.Fingerprint)
 	return o
 }
 

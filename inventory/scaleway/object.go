@@ -134,7 +134,7 @@ func (o *object) addFact(label, text string) {
 
 // setStatus shows a status, and makes the object busy if it is one of those that pass.
 func setStatus[S ~string](o *object, status S, passing ...S) {
-	o.addFact("status", string(status))
+	o.addFact("Status", string(status))
 	if slices.Contains(passing, status) {
 		o.Busy = "it is " + strings.ReplaceAll(string(status), "_", " ")
 	}

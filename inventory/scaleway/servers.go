@@ -54,7 +54,7 @@ func readServer(s *instance.Server) *object {
 	}
 	o.addresses = addressesOf(addresses...)
 	for _, address := range o.addresses {
-		o.addFact("address", address.String())
+		o.addFact("Address", address.String())
 	}
 	for _, nic := range collect(s.PrivateNics, value) {
 		o.networks = append(o.networks, idsOf(nic.PrivateNetworkID)...)
