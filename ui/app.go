@@ -113,7 +113,7 @@ func (a *app) press(msg tea.KeyMsg) tea.Cmd {
 	switch quits := !typing && key.Matches(msg, screen.Keys.Quit); {
 	case key.Matches(msg, screen.Keys.Interrupt):
 		return a.interrupt()
-	case helping && (asksHelp || quits):
+	case helping && asksHelp:
 		return a.Back()
 	case quits && running:
 		a.Say(look.Warning, "The run is still going. Press s to stop it, or ctrl+c to stop it and quit")

@@ -58,17 +58,17 @@ func benchApp(b *testing.B) *app {
 }
 
 // finish runs a command and all that follow from it, one after the other.
-func finish(a *app, cmd tea.Cmd) {
+func finish(cmd tea.Cmd) {
 	if cmd == nil {
 		return
 	}
 	switch msg := cmd().(type) {
 	case tea.BatchMsg:
 		for _, next := range msg {
-			finish(a, next)
+			finish(next)
 		}
 	case screen.Result:
-		finish(a, msg.Apply())
+		finish(msg.Apply())
 	}
 }
 
@@ -102,14 +102,14 @@ func BenchmarkFrameKey(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			a := benchApp(b)
-			finish(a, a.Open(tree.New(a, tree.Options{
+			finish(a.Open(tree.New(a, tree.Options{
 				Cluster: snapshot.Cluster, Review: a.reviewDeletion,
 				Scan: func(context.Context, inventory.Cluster, func(inventory.Progress)) (*inventory.Snapshot, error) {
 					return snapshot, nil
 				},
 			})))
 			for _, name := range slices.Concat([]string{"3", "=", "1", "="}, c.setup) {
-				finish(a, a.pressEach(keyMsg(name)))
+				finish(a.pressEach(keyMsg(name)))
 			}
 			timeFrames(b, a, func(i int) tea.Msg { return keyMsg(c.keys[i%len(c.keys)]) })
 		})

@@ -64,6 +64,7 @@ func (c *Catalog) newEntry(r *inventory.Resource) Entry {
 	for _, blocker := range c.Snapshot.Blockers(r.ID) {
 		e.Blockers = append(e.Blockers, c.index[blocker.ID])
 	}
+	slices.Sort(e.Blockers)
 	if parts := c.Snapshot.Parts(r.ID); len(parts) > 0 {
 		for id := range deleter.WithParts(c.Snapshot.Graph, parts...) {
 			e.Parts = append(e.Parts, c.index[id])

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -26,43 +27,55 @@ func roleOf(e Entry) inventory.Role {
 	return cmp.Or(e.Role, e.Kind.Role, inventory.RoleOther)
 }
 
-// placeOf is in lower case, since Azure spells one group in several ways.
+// placeOf titles a place, in lower case since Azure spells one group in several ways.
 func placeOf(e Entry) string {
-	if roleOf(e) == inventory.RolePlace {
-		return strings.ToLower(e.Name)
+	switch {
+	case roleOf(e) == inventory.RolePlace:
+		return "in " + strings.ToLower(e.Name)
+	case e.Place == "":
+		return "outside any group or zone"
 	}
-	return cmp.Or(strings.ToLower(e.Place), "elsewhere in the account")
+	return "in " + strings.ToLower(e.Place)
+}
+
+// top is an entry that lies below no other.
+type top struct {
+	entry, rank int
+	place       string
+}
+
+// tops returns those entries in the order of their rows, and what lies below each entry.
+// firstRank has the places that hold something of the cluster's.
+func (c *Catalog) tops() (tops []top, below map[int][]int, firstRank map[string]int) {
+	below, firstRank = map[int][]int{}, map[string]int{}
+	for i, e := range c.Entries {
+		if whole := c.wholeOf(i); whole != None && c.hasTop(i) {
+			below[whole] = append(below[whole], i)
+		} else {
+			tops = append(tops, top{entry: i, place: placeOf(e)})
+		}
+	}
+	const last = math.MaxInt
+	for i := range tops {
+		t := &tops[i]
+		e := c.Entries[t.entry]
+		// Within a role, machines and networks come before their trimmings.
+		if t.rank = 2*slices.Index(roleOrder, roleOf(e)) + 1; !e.Kind.Machine && below[t.entry] == nil {
+			t.rank++
+		}
+		if e.Verdict.Deletable() && roleOf(e) != inventory.RolePlace {
+			firstRank[t.place] = min(cmp.Or(firstRank[t.place], last), t.rank)
+		}
+	}
+	slices.SortStableFunc(tops, func(a, b top) int {
+		return cmp.Or(cmp.Compare(cmp.Or(firstRank[a.place], last), cmp.Or(firstRank[b.place], last)), cmp.Compare(a.place, b.place), cmp.Compare(a.rank, b.rank))
+	})
+	return tops, below, firstRank
 }
 
 // byPlace sorts into groups or zones, then roles and instance groups. Parts lie below their whole.
 func (c *Catalog) byPlace() *draft {
-	type top struct {
-		entry, rank int
-		place       string
-	}
-	var tops []top
-	below, firstRole := map[int][]int{}, map[string]int{}
-	for i, e := range c.Entries {
-		if whole := c.wholeOf(i); whole != None && c.hasTop(i) {
-			below[whole] = append(below[whole], i)
-			continue
-		}
-		t := top{i, slices.Index(roleOrder, roleOf(e)), placeOf(e)}
-		tops = append(tops, t)
-		if t.rank > 0 {
-			firstRole[t.place] = min(cmp.Or(firstRole[t.place], t.rank), t.rank)
-		}
-	}
-	// The places with the control plane come first and, within a role, the machines and networks.
-	for i, t := range tops {
-		if tops[i].rank *= 2; !c.Entries[t.entry].Kind.Machine && below[t.entry] == nil {
-			tops[i].rank++
-		}
-	}
-	slices.SortStableFunc(tops, func(a, b top) int {
-		return cmp.Or(cmp.Compare(firstRole[a.place], firstRole[b.place]), cmp.Compare(a.place, b.place), cmp.Compare(a.rank, b.rank))
-	})
-
+	tops, below, inhabited := c.tops()
 	var grow func(parent *draft, entry int)
 	grow = func(parent *draft, entry int) {
 		d, role := parent.add(entry), roleOf(c.Entries[entry])
@@ -78,7 +91,7 @@ func (c *Catalog) byPlace() *draft {
 		// A group that may stay must not look marked when its contents are, so only an owned one heads them.
 		case role == inventory.RolePlace && e.Bulk && place.Entry == None && below[t.entry] == nil:
 			place.Entry = t.entry
-		case role == inventory.RolePlace:
+		case role == inventory.RolePlace || inhabited[t.place] == 0:
 			grow(place, t.entry)
 		case role == inventory.RoleNodes && e.Pool != "":
 			grow(place.heading("instance group "+e.Pool), t.entry)

@@ -108,7 +108,7 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 func (m *Model) obstacle() string {
 	switch {
 	case m.options.ReadOnly:
-		return "Read-only: nothing can be changed. To go ahead, start unmoor without --read-only"
+		return "Read-only: to go ahead, start unmoor without --read-only"
 	case len(m.review.plan.Steps) == 0:
 		return "There is nothing to confirm"
 	}

@@ -2,13 +2,15 @@ package confirm
 
 import (
 	"slices"
+	"time"
 
 	"unmoor/ui/look"
 	"unmoor/ui/screen"
 	"unmoor/ui/sheet"
+	"unmoor/ui/text"
 )
 
-// roomy is the height from which every fact stays in view, and not only the account and the time.
+// roomy is the height from which every fact stays in view, and not only the account and the expected time.
 const roomy = 18
 
 // Status implements screen.Screen.
@@ -28,14 +30,15 @@ func (m *Model) View(width, height int) []string {
 	case m.review == nil:
 		return []string{"", " " + look.Spinner() + " Planning…"}
 	}
-	style, facts := look.Danger, m.review.facts
+	style := look.Danger
 	if m.review.plan.Undoes != "" || len(m.review.plan.Steps) == 0 {
 		style = look.Plain
 	}
+	top := sheet.Head(style, m.review.headline, m.review.facts, width, height)
 	if height < roomy {
-		facts = facts[:min(len(facts), 2)]
+		account := look.Plain.Wrap(m.review.plan.Snapshot.Cluster.Account.String(), width-2)
+		top = append(look.Hang(" ", append(style.Bold().Wrap(m.review.headline, width-2), account...)), look.Rule(m.expected(), width))
 	}
-	top := sheet.Head(style, m.review.headline, facts, width, height)
 	bottom := append([]string{look.Rule(look.Danger.Bold().Paint(m.review.stakes), width)}, look.Hang(" ", m.viewPrompt(width-2))...)
 	// With a very long name, the field and a little of the list matter more than the facts.
 	top = top[:max(min(len(top), height-len(bottom)-2), 0)]
@@ -56,10 +59,17 @@ func (m *Model) viewPrompt(width int) []string {
 		style, sign = look.Good.Bold(), look.Good.Paint("✓")
 	}
 	label := "Type " + look.Strong.Paint(name) + " to " + m.verb() + ": "
-	if room := width - look.Width(label) - 1; room > max(look.Width(name)+2, minField) {
+	if room := width - look.Width(label) - 1; room >= max(look.Width(name)+2, minField) {
 		return []string{label + m.name.View(style, room) + sign}
 	}
 	return append(look.Plain.Wrap("Type "+name+" to "+m.verb()+":", width), look.Accent.Paint("> ")+m.name.View(style, width-3)+sign)
+}
+
+func (m *Model) expected() string {
+	if len(m.review.plan.Steps) == 0 {
+		return ""
+	}
+	return look.Dim.Paint("about " + text.Duration(max(m.review.plan.Expected, time.Second)))
 }
 
 func (m *Model) verb() string {

@@ -152,12 +152,12 @@ func basicFacts(r *inventory.Resource) []inventory.Fact {
 }
 
 func facts(r *inventory.Resource) []inventory.Fact {
-	power := ""
+	running := ""
 	if r.Kind.Machine {
-		power = map[bool]string{true: "running", false: "not running"}[r.Running]
+		running = map[bool]string{true: "yes", false: "no"}[r.Running]
 	}
 	return known(slices.Concat(basicFacts(r), []inventory.Fact{
-		{Label: "State", Value: power}, {Label: "Busy", Value: r.Busy}, {Label: "Pool", Value: r.Pool},
+		{Label: "Running", Value: running}, {Label: "Busy", Value: r.Busy}, {Label: "Pool", Value: r.Pool},
 		{Label: "Place", Value: r.Place}, {Label: "Location", Value: r.Location},
 	}, r.Facts, []inventory.Fact{{Label: "ID", Value: r.Ref}}))
 }

@@ -54,7 +54,11 @@ func Abbreviate(name, cluster string, width int) string {
 	if !repeats || before == "" || Width(name) <= width || Width(after) > width/2 {
 		return Elide(name, width)
 	}
-	return Cut(before+ellipsis, width-Width(after)) + after
+	room := width - Width(after)
+	if first, _, dotted := strings.Cut(before, "."); dotted && Width(first) >= room {
+		return Elide(first, room) + after // as in a host name, the first label tells it apart
+	}
+	return Cut(before+ellipsis, room) + after
 }
 
 // wrap breaks at blanks only, unlike ansi.Wrap, so that a name or a flag stays whole if it can.

@@ -20,7 +20,8 @@ type Style struct{ lipgloss.Style }
 // These mid-tones read on dark and light backgrounds alike, so the terminal is never asked for its own.
 const (
 	blue  lipgloss.Color = "32"
-	green lipgloss.Color = "35"
+	green lipgloss.Color = "29"
+	ochre lipgloss.Color = "136"
 	amber lipgloss.Color = "172"
 	red   lipgloss.Color = "167"
 	grey  lipgloss.Color = "244"
@@ -36,7 +37,7 @@ var (
 	Dim     = Style{base().Foreground(grey)}
 	Accent  = Style{base().Foreground(blue).Bold(true)}
 	Good    = Style{base().Foreground(green)}
-	Warning = Style{base().Foreground(amber)}
+	Warning = Style{base().Foreground(ochre)}
 	Danger  = Style{base().Foreground(red)}
 	Brand   = Style{base().Foreground(white).Background(blue).Bold(true)}
 	Badge   = Style{base().Foreground(black).Background(amber).Bold(true)}

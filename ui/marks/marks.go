@@ -83,24 +83,19 @@ func (s *Set) set(entry int, marked bool) {
 
 // Blockers returns the unmarked, owned resources that must go before the entry or its parts can, with their parts.
 func (s *Set) Blockers(entry int) []int {
-	var found []int
-	seen := make([]bool, len(s.marked))
+	reached, seen := append(make([]int, 0, len(s.marked)), entry), make([]bool, len(s.marked))
 	seen[entry] = true
-	for queue := []int{entry}; len(queue) > 0; queue = queue[1:] {
-		e := &s.catalog.Entries[queue[0]]
+	for i := 0; i < len(reached); i++ {
+		e := &s.catalog.Entries[reached[i]]
 		for _, related := range [][]int{e.Parts, e.Blockers} {
 			for _, next := range related {
-				if seen[next] || !s.marked[next] && !s.catalog.Entries[next].Bulk {
-					continue
-				}
-				seen[next], queue = true, append(queue, next)
-				if !s.marked[next] {
-					found = append(found, next)
+				if !seen[next] && (s.marked[next] || s.catalog.Entries[next].Bulk) {
+					seen[next], reached = true, append(reached, next)
 				}
 			}
 		}
 	}
-	return found
+	return slices.DeleteFunc(reached[1:], s.Has)
 }
 
 // Carry returns the marks in a later scan's catalog. It drops, and returns, those on a resource that

@@ -38,6 +38,7 @@ type Model struct {
 	listing screen.Job
 
 	found  found
+	table  table // fitted to the rows found, when they are first drawn at a width
 	shown  []row
 	cursor cursor.Model
 	filter filter.Model
@@ -82,7 +83,7 @@ func (m *Model) Refresh() tea.Cmd {
 		l.rows = newRows(l.summaries)
 		return l.found
 	}, func(f found) tea.Cmd {
-		m.found = f
+		m.found, m.table = f, table{}
 		m.narrow()
 		return nil
 	})

@@ -77,12 +77,12 @@ const (
 
 // table is the columns after the name, fitted to a width.
 type table struct {
-	nameWidth int
-	columns   []column
+	width, nameWidth int
+	columns          []column
 }
 
 func newTable(rows []row, width int) table {
-	t := table{nameWidth: len("NAME"), columns: []column{
+	t := table{width: width, nameWidth: len("NAME"), columns: []column{
 		{title: "CLOUD", cell: func(r row) string { return look.Plain.Paint(string(r.Cluster.Account.Provider)) }},
 		{title: "ACCOUNT", spare: 3, cell: func(r row) string { return look.Dim.Paint(cmp.Or(r.Cluster.Account.Name, r.Cluster.Account.ID)) }},
 		{title: "INSTALLER", cell: func(r row) string { return look.Plain.Paint(r.Cluster.Installer.Label()) }},

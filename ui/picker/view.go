@@ -17,8 +17,11 @@ const maxProblemLines = 2
 // Status implements screen.Screen.
 func (m *Model) Status() screen.Status {
 	scope, state := m.options.Scope, look.Dim.Paint(text.Number(len(m.found.rows))+" found")
-	if !m.found.complete {
+	switch {
+	case !m.found.complete:
 		state = look.Spinner() + look.Dim.Paint(" searching")
+	case m.lacksCredentials():
+		state = look.Dim.Paint("not signed in")
 	}
 	where := look.Dotted(look.Plain.Paint(string(scope.Provider)), look.Plain.Paint(scope.Profile), look.Plain.Paint(cmp.Or(scope.Subscription, scope.Project)))
 	return screen.Status{
@@ -39,11 +42,13 @@ func (m *Model) View(width, height int) []string {
 	if len(top) == 0 {
 		top = []string{""}
 	}
-	t := newTable(m.found.rows, width)
-	top = append(top, t.titles())
+	if m.table.width != width {
+		m.table = newTable(m.found.rows, width)
+	}
+	top = append(top, m.table.titles())
 	bottom := m.viewCurrent(width)
 	area := cursor.Area{Top: len(top), Width: width, Height: height - len(top) - len(bottom)}
-	return slices.Concat(top, m.cursor.View(area, func(i int) string { return t.row(m.shown[i]) }), bottom)
+	return slices.Concat(top, m.cursor.View(area, func(i int) string { return m.table.row(m.shown[i]) }), bottom)
 }
 
 // viewCurrent gives in full what the table may have cut or left out.

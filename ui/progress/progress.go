@@ -99,8 +99,8 @@ func (m *Model) apply(events []deleter.Event) {
 		case deleter.StepEvent:
 			m.board.apply(event)
 		case deleter.PhaseEvent:
-			// Pausing is shown from the key press on, and a late event must not undo that.
-			if m.phase != deleter.Stopping && event.Phase != deleter.Running && event.Phase != deleter.Paused || event.Phase == deleter.Rescanning {
+			// Pausing and resuming show from the key press on, which a late event must not undo.
+			if event.Phase == deleter.Stopping || event.Phase == deleter.Rescanning {
 				m.phase = event.Phase
 			}
 		}

@@ -30,15 +30,11 @@ func (b *board) Block(index, width int) []string {
 	name := look.Abbreviate(it.resource.Name, b.cluster, nameWidth-len(it.along())) + look.Dim.Paint(it.along())
 	line := look.Fit(l.style.Paint(l.sign+" "+outline.StateWord(it.action, states[it.rank])), stateWidth) + " " +
 		look.Fit(look.Dim.Paint(it.resource.Kind.Label), kindWidth) + "  " + look.Fit(name, nameWidth) + "  "
-	room := width - look.Width(line)
-	line += look.Dim.Paint(b.timing(it, room))
-	if it.reason == "" {
-		return []string{line}
+	timing := look.Dim.Paint(b.timing(it, width-look.Width(line)))
+	if whole := line + look.Dotted(timing, look.Plain.Paint(it.reason)); it.reason == "" || look.Width(whole) <= width {
+		return []string{whole}
 	}
-	if reason := "  " + look.Plain.Paint(it.reason); look.Width(line+reason) <= width {
-		return []string{line + reason}
-	}
-	return append([]string{line}, look.Hang(look.Spaces(stateWidth+1), look.Plain.Wrap(it.reason, width-stateWidth-1))...)
+	return append([]string{line + timing}, look.Hang(look.Spaces(stateWidth+1), look.Plain.Wrap(it.reason, width-stateWidth-1))...)
 }
 
 // along counts what goes with the step's own resource.
@@ -62,7 +58,7 @@ func (b *board) timing(it *item, width int) string {
 		return b.waitsOn(it, width)
 	case done:
 		if took := it.at.Sub(it.began); took >= time.Second/2 {
-			return "in " + text.Duration(took)
+			return "took " + text.Duration(took)
 		}
 	}
 	return ""
@@ -92,5 +88,8 @@ func (b *board) waitsOn(it *item, width int) string {
 	if room := width - look.Width(text.Safe(kind+more)) - 1; room >= minName {
 		return kind + " " + look.Abbreviate(first.resource.Name, b.cluster, room) + more
 	}
-	return look.Cut(text.Safe(kind), width-len(more)) + more
+	if look.Width(kind+more) <= width {
+		return kind + more
+	}
+	return "on " + text.Count(others+1, "step")
 }

@@ -11,8 +11,6 @@ import (
 	"unmoor/ui/text"
 )
 
-const alongSign = "└ "
-
 var tones = [...]look.Style{outline.Neutral: look.Plain, outline.Good: look.Good, outline.Warning: look.Warning, outline.Danger: look.Danger}
 
 // AddSentences adds a paragraph for each sentence, after a sign.
@@ -24,55 +22,59 @@ func AddSentences(blocks *pager.Blocks, sign string, style look.Style, sentences
 
 // AddSections adds a row for each resource.
 func AddSections(blocks *pager.Blocks, sections []outline.Section) {
-	c := measure(sections)
+	kindWidth := 0
+	for _, section := range sections {
+		kindWidth = max(kindWidth, widest(section.Rows, kindOf))
+	}
 	for _, section := range sections {
 		blocks.Gap()
 		blocks.Text(tones[section.Tone].Bold(), section.Title)
-		remarks := tones[section.Tone]
+		t := &table{kindWidth, widest(section.Rows, nameOf), tones[section.Tone]}
 		if section.Tone == outline.Neutral {
-			remarks = look.Dim
+			t.remarks = look.Dim
 		}
 		for i := range section.Rows {
-			*blocks = append(*blocks, func(width int) []string { return c.row(section.Rows[i], remarks, width) })
+			*blocks = append(*blocks, func(width int) []string { return t.row(section.Rows[i], width) })
 		}
 	}
 }
 
-// columns has the widths that the widest kind and name need.
-type columns struct{ kind, name int }
-
-func measure(sections []outline.Section) *columns {
-	c := &columns{}
-	for _, section := range sections {
-		for _, row := range section.Rows {
-			c.kind = max(c.kind, look.Width(text.Safe(kindOf(row))))
-			c.name = max(c.name, look.Width(text.Safe(row.Resource.Name)))
-		}
+func widest(rows []outline.Row, cell func(outline.Row) string) (width int) {
+	for _, row := range rows {
+		width = max(width, look.Width(text.Safe(cell(row))))
 	}
-	return c
+	return width
 }
+
+func nameOf(row outline.Row) string { return row.Resource.Name }
 
 func kindOf(row outline.Row) string {
 	if row.Along {
-		return alongSign + row.Resource.Kind.Label
+		return "└ " + row.Resource.Kind.Label
 	}
 	return row.Resource.Kind.Label
 }
 
-// row puts the remark in a column if it fits there, else after the name, else below it.
-func (c *columns) row(row outline.Row, remarks look.Style, width int) []string {
+// table is the layout of one section.
+type table struct {
+	kindWidth, nameWidth int
+	remarks              look.Style
+}
+
+// row puts the remark beside the name if there is room, and else below it.
+func (t *table) row(row outline.Row, width int) []string {
+	const roomToWrap = 36
 	kind := look.Dim.Paint(kindOf(row))
-	label := "  " + kind + look.Spaces(min(c.kind, width/3)-look.Width(kind)) + "  "
+	label := "  " + kind + look.Spaces(min(t.kindWidth, width/3)-look.Width(kind)) + "  "
 	room := width - look.Width(label)
-	lines, remark := look.Plain.Wrap(row.Resource.Name, room), remarks.Paint(row.Remark)
-	switch column := min(c.name, room*2/3); {
-	case remark == "":
-	case len(lines) == 1 && max(column, look.Width(lines[0]))+2+look.Width(remark) <= room:
-		lines[0] += look.Spaces(column-look.Width(lines[0])) + "  " + remark
-	case len(lines) == 1 && look.Width(lines[0])+2+look.Width(remark) <= room:
-		lines[0] = look.Spread(lines[0], remark, room)
+	lines := look.Plain.Wrap(row.Resource.Name, room)
+	name := look.Fit(lines[0], max(min(t.nameWidth, room*3/5), look.Width(lines[0]))) + "  "
+	switch beside := room - look.Width(name); {
+	case row.Remark == "":
+	case len(lines) == 1 && beside >= min(look.Width(text.Safe(row.Remark)), roomToWrap):
+		lines = look.Hang(name, t.remarks.Wrap(row.Remark, beside))
 	default:
-		lines = append(lines, look.Hang("  ", remarks.Wrap(row.Remark, room-2))...)
+		lines = append(lines, look.Hang("  ", t.remarks.Wrap(row.Remark, room-2))...)
 	}
 	return look.Hang(label, lines)
 }

@@ -21,14 +21,14 @@ type tally struct {
 
 func (m *Model) recount() {
 	nodes := m.rows.Layout().Nodes
-	before, marked := append(m.tally.before[:0], 0), int32(0)
+	m.tally.before, m.tally.hidden = append(m.tally.before[:0], 0), 0
+	var marked int32
 	for i := range nodes {
 		if entry := nodes[i].Entry; entry != catalog.None && m.marks.Has(entry) {
 			marked++
 		}
-		before = append(before, marked)
+		m.tally.before = append(m.tally.before, marked)
 	}
-	m.tally = tally{before: before}
 	for entry := range m.catalog.Entries {
 		if m.marks.Has(entry) && !m.rows.Matches(entry) {
 			m.tally.hidden++
@@ -89,7 +89,7 @@ func (m *Model) toggle() tea.Cmd {
 func (m *Model) refuses(entry int) bool {
 	e := m.catalog.Entries[entry]
 	if !e.Verdict.Deletable() {
-		m.host.Say(look.Warning, "Not marked: it is "+e.Verdict.String()+", and unmoor never deletes that: "+e.Evidence)
+		m.host.Say(look.Warning, "Not marked: it is "+e.Verdict.String()+" ("+e.Evidence+")")
 	}
 	return !e.Verdict.Deletable()
 }

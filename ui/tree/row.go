@@ -101,7 +101,7 @@ func (m *Model) resourceNote(n catalog.Node) string {
 		return "blockers above"
 	case e.Workload != "" && e.Bytes > 0:
 		return note + ", " + text.Bytes(e.Bytes)
-	case note == "" && len(e.Blockers) > 0:
+	case note == "" && len(e.Blockers) > 0 && e.Verdict.Deletable():
 		return "waits on " + text.Number(len(e.Blockers))
 	}
 	return note

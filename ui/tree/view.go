@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"unmoor/inventory"
 	"unmoor/ui/catalog"
 	"unmoor/ui/cursor"
 	"unmoor/ui/look"
@@ -68,15 +67,15 @@ func (m *Model) viewPane(width, height int) []string {
 		return m.details().Pane(n.Entry, width, height)
 	}
 	marked, markable := m.marksIn(m.rows.Current())
-	counts := "Nothing here is the cluster's, so nothing here can be deleted."
-	if markable > 0 {
-		counts = text.Count(markable, "resource") + " of the cluster, " + text.Number(marked) + " marked. Space marks those that are owned and not data."
+	lines := look.Strong.Wrap(n.Title, width)
+	if markable == 0 {
+		return look.Fill(append(lines, look.Plain.Wrap("Nothing here can be deleted.", width)...), height)
 	}
-	lines := append(look.Strong.Wrap(n.Title, width), look.Plain.Wrap(counts, width)...)
+	lines = append(lines, look.Plain.Wrap(text.Count(markable, "resource")+" of the cluster, "+text.Number(marked)+" marked.", width)...)
 	if domains := m.catalog.FailureDomains; len(domains) > 0 {
-		lines = append(lines, look.Facts([]inventory.Fact{{Label: "Failure domains", Value: strings.Join(domains, ", ")}}, width)...)
+		lines = append(lines, look.Plain.Wrap("The control plane's failure domains: "+strings.Join(domains, ", "), width)...)
 	}
-	return look.Fill(lines, height)
+	return look.Fill(append(lines, look.Dim.Wrap("Space marks what is owned and not data.", width)...), height)
 }
 
 // viewBar has the arrangements, or the scan's progress, and the counts.
