@@ -38,27 +38,26 @@ func (c *cloud) candidates(query inventory.Query, read []*item) []candidate {
 // split returns a candidate for each cluster that carries one installer's marks, or the one that group picks.
 func split(read []*item, in *installer, cluster inventory.Cluster, group string, memory []inventory.Remembered) []candidate {
 	ts := findTerritories(newWorld(read), in, cluster, memory)
-	anchored := ts.anchored()
-	if group == "" && (len(anchored) == 0 || len(anchored) == 1 && !anchored[0].tangled()) {
-		everywhere := func(inventory.ID) inventory.Verdict { return inventory.Owned }
+	if group == "" && !ts.ambiguous() {
 		return []candidate{{judge: &judge{world: newWorld(read), installer: in, cluster: cluster, memory: memory, ceiling: everywhere}}}
 	}
 
-	picked := anchored
+	distinct := ts.distinct()
+	picked := distinct
 	if group != "" {
 		picked = []*territory{ts.of(groupID(cluster.Account, group))}
 	}
 	var candidates []candidate
 	for _, mine := range picked {
 		j := &judge{world: newWorld(read), installer: in, cluster: cluster, ceiling: ts.ceiling(mine)}
-		j.namesake = mine.tangled() || slices.ContainsFunc(anchored, func(t *territory) bool { return t != mine })
+		j.namesake = mine.tangled() || slices.ContainsFunc(distinct, func(t *territory) bool { return t != mine })
 		j.cluster.Group = cmp.Or(group, nameOf(mine.home))
 		if home := j.byID[groupID(cluster.Account, j.cluster.Group)]; home != nil {
 			j.cluster.Group = home.Name
 		}
 		j.memory = slices.DeleteFunc(slices.Clone(memory), func(m inventory.Remembered) bool {
-			if m.Cluster.Group == "" {
-				return j.namesake && ts[groupOf(m.Resource.ID)] != mine
+			if place := groupOf(m.Resource.ID); m.Cluster.Group == "" {
+				return j.namesake && ts[place] != mine && (!mine.recorded || j.ceiling(place) == inventory.Foreign)
 			}
 			return ts[groupID(cluster.Account, m.Cluster.Group)] != mine
 		})
@@ -99,7 +98,11 @@ func (w *world) unknown(it *item, gaps []inventory.Gap) string {
 		i := slices.IndexFunc(rows, func(r *row) bool { return &r.Kind == gap.Kind })
 		// A listing below a parent has that parent as its key.
 		contains := it.row == groupRow && oneOf(gap.Place, it.Name) && gap.Kind != &assignmentRow.Kind || gap.Key == string(it.ID)
-		if contains || gap.Kind == &lockRow.Kind || i >= 0 && it.is(rows[i].mayUse...) {
+		// Once a machine is gone, nothing ties an unread disk to the cluster.
+		orphans := gap.Err != nil && gap.Kind.Name == kindDisk && slices.ContainsFunc(it.disks, func(d attachment) bool {
+			return d.madeWithMachine && oneOf(gap.Place, nameOf(groupOf(d.id)))
+		})
+		if contains || orphans || gap.Kind == &lockRow.Kind || i >= 0 && it.is(rows[i].mayUse...) {
 			return gap.String()
 		}
 	}

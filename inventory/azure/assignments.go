@@ -48,7 +48,7 @@ func (j *judge) judgeAssignments() {
 	// An assignment outlives its machine. Only a machine that is certainly gone leaves orphans.
 	departed := map[string]*inventory.Resource{}
 	for _, m := range j.memory {
-		if m.Gone || j.isAbsent(m.Resource.ID) || j.byID[m.Resource.ID] != nil {
+		if now := j.byID[m.Resource.ID]; m.Gone || j.isAbsent(m.Resource.ID) || now != nil && now.presence == present {
 			departed[m.Resource.Identity] = m.Resource
 		}
 	}

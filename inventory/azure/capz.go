@@ -32,21 +32,25 @@ var capz = installer{
 	},
 	borrows:    func(string, *item) bool { return false },
 	secondSign: capzSecondSign,
-	anchor: func(_ string, it *item) string {
-		switch role := it.tag(capzRoleTag); {
-		case it.is(kindNetwork):
-			return "network"
-		case it.is(kindBalancer) && role == "apiserver":
-			return "API load balancer"
-		case it.is(kindBalancer) && role == "apiserver-internal":
-			return "internal API load balancer"
-		}
-		return ""
+	anchor:     capzAnchor,
+	atHome: func(cluster string, it *item) bool {
+		return it.is(kindVM, kindScaleSet) || it.is(kindBalancer) && capzAnchor(cluster, it) != ""
 	},
 	describe: describeCAPZ,
 	namedSubnet: func(cluster string, subnet *item) bool {
-		return oneOf(subnet.Name, "control-plane-subnet", "node-subnet", cluster+"-controlplane-subnet", cluster+"-node-subnet", cluster+"-cluster-subnet")
+		return oneOf(subnet.Name, "control-plane-subnet", "node-subnet", "AzureBastionSubnet",
+			cluster+"-controlplane-subnet", cluster+"-node-subnet", cluster+"-cluster-subnet")
 	},
+}
+
+func capzAnchor(_ string, it *item) string {
+	switch role := it.tag(capzRoleTag); {
+	case it.is(kindNetwork):
+		return "network"
+	case it.is(kindBalancer) && (role == "apiserver" || role == "apiserver-internal"):
+		return role
+	}
+	return ""
 }
 
 func capzSecondSign(j *judge, it *item) string {
@@ -74,7 +78,8 @@ func capzSecondSign(j *judge, it *item) string {
 			"pip-" + cluster + "-node-natgw", "pip-" + cluster + "-node-natgw-1", cluster + "-azure-bastion-pip",
 		},
 	}[it.Kind.Name]
-	if oneOf(it.Name, names...) {
+	// The cloud provider gives its own load balancer the name of CAPZ's outbound one.
+	if oneOf(it.Name, names...) || it.is(kindBalancer) && !it.byController && oneOf(it.Name, cluster) {
 		return "named as CAPZ names it"
 	}
 	return ""

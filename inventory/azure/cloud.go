@@ -39,7 +39,17 @@ const slowListing = 3 * time.Second
 
 func (c *cloud) Account() inventory.Account { return c.account }
 
+func (c *cloud) groups() string { return c.root + "/resourcegroups" }
+
 func (c *cloud) groupRef(name string) string { return c.root + "/resourceGroups/" + name }
+
+// resourcesIn returns the path of /resources for a subscription or a group.
+func resourcesIn(scope string) string { return scope + "/resources" }
+
+// collectionIn returns the path that lists a kind in a subscription or a group.
+func collectionIn(scope string, r *row) string { return scope + "/providers/" + r.armType }
+
+func collectionBelow(parent string, r *row) string { return parent + "/" + nameOf(r.armType) }
 
 // owns reports whether ref is a well-formed ID in this subscription.
 func (c *cloud) owns(ref string) bool {

@@ -24,13 +24,13 @@ var markedKinds = []string{kindNetwork, kindBalancer, kindScaleSet, kindVM}
 
 func (c *cloud) Clusters(ctx context.Context, skip inventory.Skipped, early func([]inventory.Summary)) ([]inventory.Summary, error) {
 	s := &census{scan: scan{cloud: c, Loader: inventory.NewLoader[*item](ctx, skip)}, groups: map[string]map[inventory.ID]bool{}}
-	s.load(inventory.Listing{}, groupRow, c.root+"/resourcegroups", nil, func(groups []*item) {
+	s.load(inventory.Listing{}, groupRow, c.groups(), nil, func(groups []*item) {
 		if rows := c.byGroupAlone(groups); early != nil && len(rows) > 0 {
 			early(rows)
 		}
 		s.survey(groups)
 	})
-	s.load(inventory.Listing{}, otherRow, c.root+"/resources", url.Values{"$expand": {"createdTime"}}, s.survey)
+	s.load(inventory.Listing{}, otherRow, resourcesIn(c.root), url.Values{"$expand": {"createdTime"}}, s.survey)
 	read, _ := s.Wait(nil, nil)
 	s.listWhatIsShown(read)
 	read, gaps := s.Wait(nil, nil)
@@ -123,7 +123,7 @@ func (s *census) listWhatIsShown(read []*item) {
 }
 
 func (s *census) listIn(group string, r *row) {
-	s.load(inventory.Listing{Place: strings.ToLower(group)}, r, s.groupRef(group)+"/providers/"+r.armType, nil, nil)
+	s.load(inventory.Listing{Place: strings.ToLower(group)}, r, collectionIn(s.groupRef(group), r), nil, nil)
 }
 
 // withoutStale drops what only /resources shows. It keeps the entries that were confirmed, for their creation times.

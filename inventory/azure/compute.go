@@ -20,6 +20,8 @@ type attachment struct {
 	os bool
 	// madeWithMachine is false for a disk that existed before and was attached.
 	madeWithMachine bool
+	// ephemeral lives on the host and goes with the machine. It need not exist as a resource.
+	ephemeral bool
 }
 
 func readVM(it *item, vm armcompute.VirtualMachine) {
@@ -35,9 +37,10 @@ func readVM(it *item, vm armcompute.VirtualMachine) {
 			it.uses(val(nic).ID)
 		}
 	}
-	// An ephemeral OS disk lives on the host, and is no resource.
 	if os := val(val(p.StorageProfile).OSDisk); os.DiffDiskSettings == nil {
 		it.attach(os.ManagedDisk, true, val(os.CreateOption), val(os.DeleteOption))
+	} else {
+		it.disks = append(it.disks, attachment{id: referent(val(os.ManagedDisk).ID), os: true, ephemeral: true})
 	}
 	for _, disk := range val(p.StorageProfile).DataDisks {
 		d := val(disk)
@@ -57,7 +60,7 @@ func (it *item) attach(disk *armcompute.ManagedDiskParameters, os bool, created 
 	} else {
 		it.uses(ref)
 	}
-	it.disks = append(it.disks, attachment{referent(ref), os, made})
+	it.disks = append(it.disks, attachment{id: referent(ref), os: os, madeWithMachine: made})
 }
 
 func readScaleSet(it *item, set armcompute.VirtualMachineScaleSet) {

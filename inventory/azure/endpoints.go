@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/network/armnetwork/v8"
+
+	"unmoor/inventory"
 )
 
 func readAddress(it *item, address armnetwork.PublicIPAddress) {
@@ -19,6 +21,16 @@ func readAddress(it *item, address armnetwork.PublicIPAddress) {
 
 // serviceName matches what the cloud provider names after a Service: "a" and 31 digits of its UID.
 var serviceName = regexp.MustCompile(`^a[0-9a-f]{31}(-|$)`)
+
+// backendAddress is a pool member that is given only by IP. Private addresses repeat from network to network.
+type backendAddress struct {
+	network inventory.ID
+	ip      string
+}
+
+func (a backendAddress) isOf(nic *item) bool {
+	return slices.Contains(nic.addresses, a.ip) && slices.ContainsFunc(nic.Uses, func(id inventory.ID) bool { return topLevel(id) == a.network })
+}
 
 func readBalancer(it *item, balancer armnetwork.LoadBalancer) {
 	p := val(balancer.Properties)
@@ -43,10 +55,14 @@ func readBalancer(it *item, balancer armnetwork.LoadBalancer) {
 			if m := val(val(member).Properties); m.NetworkInterfaceIPConfiguration != nil {
 				it.usedBy(m.NetworkInterfaceIPConfiguration.ID)
 			} else if val(m.IPAddress) != "" {
-				it.backendAddresses = append(it.backendAddresses, *m.IPAddress)
-				it.seal(*m.IPAddress)
+				network := cmp.Or(val(m.VirtualNetwork).ID, val(m.Subnet).ID, val(b.VirtualNetwork).ID)
+				it.backendAddresses = append(it.backendAddresses, backendAddress{topLevel(referent(network)), *m.IPAddress})
 			}
 		}
+	}
+	slices.SortFunc(it.backendAddresses, func(a, b backendAddress) int { return cmp.Compare(a.ip, b.ip) })
+	for _, address := range it.backendAddresses {
+		it.seal(address.ip)
 	}
 	for _, rule := range p.InboundNatRules {
 		it.usedBy(val(val(val(rule).Properties).BackendIPConfiguration).ID)
@@ -87,9 +103,7 @@ func readEndpoint(it *item, endpoint armnetwork.PrivateEndpoint) {
 	for _, connection := range slices.Concat(p.PrivateLinkServiceConnections, p.ManualPrivateLinkServiceConnections) {
 		it.uses(val(val(connection).Properties).PrivateLinkServiceID)
 	}
-	for _, nic := range p.NetworkInterfaces {
-		it.takesAlong(val(nic).ID)
-	}
+	it.hasManagedNICs(p.NetworkInterfaces)
 }
 
 func readLinkService(it *item, service armnetwork.PrivateLinkService) {
@@ -100,8 +114,13 @@ func readLinkService(it *item, service armnetwork.PrivateLinkService) {
 	for _, configuration := range p.IPConfigurations {
 		it.uses(val(val(val(configuration).Properties).Subnet).ID)
 	}
-	for _, nic := range p.NetworkInterfaces {
-		it.takesAlong(val(nic).ID)
+	it.hasManagedNICs(p.NetworkInterfaces)
+}
+
+// hasManagedNICs notes the NICs that Azure makes and deletes with it. They are not among its uses, which a restore needs first.
+func (it *item) hasManagedNICs(nics []*armnetwork.Interface) {
+	for _, nic := range nics {
+		it.Takes = appendID(it.Takes, referent(val(nic).ID))
 	}
 }
 

@@ -62,9 +62,11 @@ func classify(status int, header http.Header, body []byte, subject inventory.ID)
 	var reply struct {
 		Status string
 		Error  apiError
+		// Private DNS sends these without the wrapper.
+		Code, Message string
 	}
 	_ = json.Unmarshal(body, &reply) // a proxy's page has only its status to offer
-	code, message := cmp.Or(reply.Error.Code, reply.Status), reply.Error.Message
+	code, message := cmp.Or(reply.Error.Code, reply.Code, header.Get("X-Ms-Error-Code"), reply.Status), cmp.Or(reply.Error.Message, reply.Message)
 	if code == "RetryableError" && len(reply.Error.Details) > 0 {
 		message = reply.Error.Details[0].Message
 	}
@@ -77,8 +79,13 @@ func classify(status int, header http.Header, body []byte, subject inventory.ID)
 	case slices.Contains(unsupportedCodes, code):
 		e.Cause = errUnsupported
 	case code == "SubscriptionNotFound":
+	case status == http.StatusNotFound && code == "":
+		// A proxy's 404 must not make a full group look empty.
+		e.Message, e.Advice = "the reply, 404 without an error code, is not Azure's", "check HTTPS_PROXY"
 	case status == http.StatusNotFound || slices.Contains(absentCodes, code):
 		e.Class = inventory.Gone
+	case code == "ReadOnlyDisabledSubscription":
+		e.Message, e.Advice = "the subscription is disabled, and so read-only", "enable it again in the Azure portal"
 	case code == "ScopeLocked":
 		e.Message, e.Cause = "locked since the review", inventory.ErrProtected
 	case code == "ExpiredAuthenticationToken":

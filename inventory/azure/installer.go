@@ -22,6 +22,8 @@ type installer struct {
 	secondSign func(j *judge, it *item) string
 	// anchor returns a name for the thing that it is, if a cluster has only one of those; or "".
 	anchor func(cluster string, it *item) string
+	// atHome reports whether it is something that only ever lies in a cluster's main group.
+	atHome func(cluster string, it *item) bool
 	// describe sets the role, instance group and facts of something that it marked.
 	describe func(cluster string, it *item)
 	// namedSubnet reports whether it gives a subnet this name.

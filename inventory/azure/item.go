@@ -22,6 +22,13 @@ const (
 	confirmedAbsent
 )
 
+// The provisioning states that matter.
+const (
+	stateSucceeded = "Succeeded"
+	stateFailed    = "Failed"
+	stateDeleting  = "Deleting"
+)
+
 // item is a resource with what the ownership rules need to know of it.
 type item struct {
 	inventory.Resource
@@ -44,7 +51,7 @@ type item struct {
 	// byController marks a load balancer that is shaped like those which Kubernetes makes.
 	byController bool
 	// backendAddresses are a load balancer's members that are given only by IP.
-	backendAddresses []string
+	backendAddresses []backendAddress
 	idle             bool // a zone without links, or a disk whose machine is deallocated
 }
 
@@ -136,6 +143,9 @@ func absent(ref string) *item {
 func (it *item) withInline() []*item { return append([]*item{it}, it.inline...) }
 
 func (it *item) is(kinds ...string) bool { return slices.Contains(kinds, it.Kind.Name) }
+
+// provisioning reports whether Azure is still creating or updating it.
+func (it *item) provisioning() bool { return it.state == "Creating" || it.state == "Updating" }
 
 // tag returns a tag's value. Keys ignore case, values do not.
 func (it *item) tag(key string) string {

@@ -29,6 +29,7 @@ func (j *judge) judgeAll() {
 	j.judgeMachineParts()
 	j.judgeAddOns()
 	j.recall()
+	j.holdForAddressedBackends()
 	j.judgeNetworkParts()
 	j.judgeDNS()
 	j.judgeAssignments()

@@ -16,7 +16,6 @@ const (
 
 var (
 	kopsControlPlaneTags = []string{"k8s.io_role_control-plane", "k8s.io_role_master"}
-	kopsEtcdTags         = []string{"k8s.io_etcd_main", "k8s.io_etcd_events"}
 	kopsNodeSetting      = regexp.MustCompile(`(?i)^k8s\.io_cluster(?:-autoscaler)?_node-template_(label|taint)_(.+)`)
 )
 
@@ -35,17 +34,10 @@ var kops = installer{
 		return it.is(kindGroup, kindNetwork, kindRouteTable) && !oneOf(it.Name, cluster)
 	},
 	secondSign: kopsSecondSign,
-	// A kOps cluster lies in one group, so machines in two are two clusters.
-	anchor: func(cluster string, it *item) string {
-		switch {
-		case it.is(kindNetwork):
-			return "network"
-		case it.is(kindBalancer) && oneOf(it.Name, "api-"+cluster):
-			return "API load balancer"
-		case it.is(kindScaleSet):
-			return "scale set " + strings.ToLower(it.Name)
-		}
-		return ""
+	anchor:     kopsAnchor,
+	// A kOps cluster lies in one group.
+	atHome: func(cluster string, it *item) bool {
+		return it.is(kindGroup, kindScaleSet) || kopsAnchor(cluster, it) != ""
 	},
 	describe: describeKops,
 	namedSubnet: func(_ string, subnet *item) bool {
@@ -54,10 +46,17 @@ var kops = installer{
 	},
 }
 
+func kopsAnchor(cluster string, it *item) string {
+	if it.is(kindNetwork) || it.is(kindBalancer) && oneOf(it.Name, "api-"+cluster) {
+		return it.Kind.Name
+	}
+	return ""
+}
+
 func kopsSecondSign(j *judge, it *item) string {
 	cluster := j.cluster.Name
 	// A policy that replaces tags can put this cluster's name on another cluster's machines and disks.
-	if pool := it.tag(kopsPoolTag); pool != "" && strings.HasPrefix(it.Name, pool+".") && !oneOf(it.Name, pool+"."+cluster, pool+".masters."+cluster) {
+	if pool := it.tag(kopsPoolTag); pool != "" && strings.HasPrefix(it.Name, pool+".") && !isKopsPool(cluster, it) {
 		return ""
 	}
 	if slices.ContainsFunc(it.Tags, func(tag inventory.Tag) bool {
@@ -66,7 +65,7 @@ func kopsSecondSign(j *judge, it *item) string {
 	}) {
 		return ""
 	}
-	if sign := j.ownTag(it, slices.Concat([]string{kopsPoolTag, "k8s.io_role_node"}, kopsControlPlaneTags, kopsEtcdTags)...); sign != "" {
+	if sign := j.ownTag(it, slices.Concat([]string{kopsPoolTag, "k8s.io_role_node"}, kopsControlPlaneTags, []string{kopsEtcdTag(cluster, it)})...); sign != "" {
 		return sign
 	}
 
@@ -75,15 +74,8 @@ func kopsSecondSign(j *judge, it *item) string {
 		kindBalancer: {"api-" + cluster}, kindAddress: {cluster, "api-" + cluster},
 		kindAppGroup: {"control-plane." + cluster, "nodes." + cluster},
 	}[it.Kind.Name]
-	// These take the network's name. A policy makes every network look like the cluster's, so it must be one that it uses.
 	if it.is(kindSecurityGroup, kindNAT, kindAddress) {
-		for _, set := range j.ofKind(kindScaleSet) {
-			for _, used := range j.used(set) {
-				if used.is(kindSubnet) && kopsPoolOf(cluster, set) {
-					names = append(names, nameOf(used.Parent))
-				}
-			}
-		}
+		names = append(names, kopsNetworkNames(j)...)
 	}
 	if oneOf(it.Name, names...) {
 		return "named as kOps names it"
@@ -91,13 +83,48 @@ func kopsSecondSign(j *judge, it *item) string {
 	return ""
 }
 
-func kopsPoolOf(cluster string, set *item) bool {
-	return set.tag(kopsClusterTag) == cluster && set.tag(kopsPoolTag) != ""
+// kopsNetworkNames returns the names of the networks that the cluster lives in, which kOps gives to
+// a security group, a NAT gateway and its address. A policy makes every network look like the
+// cluster's, so it takes a scale set in it, or a security group of its name with the cluster's rules.
+func kopsNetworkNames(j *judge) (names []string) {
+	cluster := j.cluster.Name
+	for _, it := range j.ofKind(kindScaleSet, kindSecurityGroup) {
+		if it.tag(kopsClusterTag) != cluster {
+			continue
+		}
+		for _, id := range it.Uses {
+			switch used := rowOf(id).Name; {
+			case used == kindSubnet && isKopsPool(cluster, it):
+				names = append(names, nameOf(parentOf(id)))
+			case used == kindAppGroup && it.is(kindSecurityGroup) && oneOf(nameOf(id), "control-plane."+cluster):
+				network := j.byID[groupOf(it.ID)+toID("/providers/Microsoft.Network/virtualNetworks/"+it.Name)]
+				if network != nil && network.tag(kopsClusterTag) == cluster {
+					names = append(names, network.Name)
+				}
+			}
+		}
+	}
+	return names
 }
 
-func describeKops(_ string, it *item) {
+func isKopsPool(cluster string, set *item) bool {
+	pool := set.tag(kopsPoolTag)
+	return pool != "" && oneOf(set.Name, pool+"."+cluster, pool+".masters."+cluster)
+}
+
+// kopsEtcdTag returns the tag that goes with an etcd disk's name, <member>.etcd-<etcd cluster>.<cluster>,
+// or "" for any other name. A copy of such a disk has its tags, and is somebody's backup.
+func kopsEtcdTag(cluster string, it *item) string {
+	member, named := strings.CutSuffix(strings.ToLower(it.Name), "."+strings.ToLower(cluster))
+	if _, etcd, found := strings.Cut(member, ".etcd-"); named && found && it.is(kindDisk) {
+		return "k8s.io_etcd_" + etcd
+	}
+	return ""
+}
+
+func describeKops(cluster string, it *item) {
 	tagged := func(key string) bool { _, ok := it.lookupTag(key); return ok }
-	if it.is(kindDisk) && slices.ContainsFunc(kopsEtcdTags, tagged) {
+	if tagged(kopsEtcdTag(cluster, it)) {
 		it.Data, it.Role = false, inventory.RoleControlPlane
 	}
 	if !it.is(kindScaleSet) {

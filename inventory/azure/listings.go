@@ -30,11 +30,12 @@ func (s *scan) marked(it *item) bool {
 
 func (s *scan) loadSeeds() {
 	name := s.query.Name
-	s.load(inventory.Listing{}, lockRow, s.root+"/providers/"+lockRow.armType, nil, nil)
-	s.load(inventory.Listing{}, groupRow, s.root+"/resourcegroups", nil, func(groups []*item) {
+	s.load(inventory.Listing{}, lockRow, collectionIn(s.root, lockRow), nil, nil)
+	s.load(inventory.Listing{}, groupRow, s.groups(), nil, func(groups []*item) {
 		for _, group := range groups {
 			owned := slices.ContainsFunc(installers, func(in *installer) bool { return in.ownsGroup(name, group) })
-			if s.marked(group) || oneOf(group.Name, s.query.Group) {
+			// The default name finds a cluster in the user's group while /resources does not show it yet.
+			if s.marked(group) || oneOf(group.Name, s.query.Group, name) {
 				s.loadGroup(group.Name, owned)
 			}
 		}
@@ -53,7 +54,7 @@ func (s *scan) loadSeeds() {
 		// The answer has no tags and may be stale, so it only says which groups to read.
 		s.Go(inventory.Listing{Kind: &otherRow.Kind, Key: tag.Key}, func(ctx context.Context) ([]*item, error) {
 			filter := "tagName eq " + quote(tag.Key) + " and tagValue eq " + quote(tag.Value)
-			found, err := s.list(ctx, otherRow, s.root+"/resources", url.Values{"$filter": {filter}})
+			found, err := s.list(ctx, otherRow, resourcesIn(s.root), url.Values{"$filter": {filter}})
 			for _, it := range found.items {
 				if it.Place != "" && !s.knownGone(it.ID) {
 					s.loadGroup(it.Place, false)
@@ -80,10 +81,10 @@ func (s *scan) loadGroup(name string, owned bool) {
 	place, ref := inventory.Listing{Place: strings.ToLower(name)}, s.groupRef(name)
 	for _, r := range rows {
 		if r.place == inGroup || r.place == inOwnedGroup && owned {
-			s.load(place, r, ref+"/providers/"+r.armType, nil, s.loadChildren)
+			s.load(place, r, collectionIn(ref, r), nil, s.loadChildren)
 		}
 	}
-	s.load(place, otherRow, ref+"/resources", url.Values{"$expand": {"createdTime"}}, nil)
+	s.load(place, otherRow, resourcesIn(ref), url.Values{"$expand": {"createdTime"}}, nil)
 }
 
 // loadChildren starts at once on what marked resources are sure to need, which saves a round of following.
@@ -130,12 +131,10 @@ func childRows(parent *item) []*row {
 	return nil
 }
 
-func collectionBelow(parent string, r *row) string { return parent + "/" + nameOf(r.armType) }
-
 // loadLinkedZones looks for CAPZ's links in zones that users brought. No reference leads there, and
 // /resources may not list links. The privatelink zones, which large accounts have by the hundred, are never CAPZ's.
 func (s *scan) loadLinkedZones() {
-	s.load(inventory.Listing{}, zoneRow, s.root+"/providers/"+zoneType, nil, func(zones []*item) {
+	s.load(inventory.Listing{}, zoneRow, collectionIn(s.root, zoneRow), nil, func(zones []*item) {
 		for _, zone := range zones {
 			if !zone.idle && !strings.HasPrefix(strings.ToLower(zone.Name), "privatelink.") {
 				s.load(listingBelow(zone), zoneLinkRow, collectionBelow(zone.Ref, zoneLinkRow), nil, func(links []*item) {
@@ -163,7 +162,7 @@ func (s *scan) loadAssignments(principals []string) {
 			query.Set("$filter", "principalId eq "+quote(principal))
 		}
 		s.Go(inventory.Listing{Kind: &assignmentRow.Kind, Key: principal}, func(ctx context.Context) ([]*item, error) {
-			found, err := s.list(ctx, assignmentRow, s.root+"/providers/"+assignmentRow.armType, query)
+			found, err := s.list(ctx, assignmentRow, collectionIn(s.root, assignmentRow), query)
 			// The listing includes what is inherited from above the subscription.
 			return slices.DeleteFunc(found.items, func(it *item) bool { return !s.owns(it.Ref) }), err
 		})

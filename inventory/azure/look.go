@@ -71,7 +71,7 @@ func (c *cloud) lookOnce(ctx context.Context, resources []*inventory.Resource, s
 			}
 		}
 		if l.Started() == before {
-			return inventory.Sightings{At: l.oldest, Found: sightings(w, resources)}, nil
+			return inventory.Sightings{At: l.oldest, Found: sightings(w, resources, wanted)}, nil
 		}
 	}
 }
@@ -103,7 +103,7 @@ func (l *look) existing(ref string) []string {
 
 func (l *look) loadSources(sources map[inventory.ID]string, wanted map[inventory.ID]bool) {
 	recently := time.Now().Add(-sharedRead)
-	l.loadList(lockRow, l.root+"/providers/"+lockRow.armType, recently)
+	l.loadList(lockRow, collectionIn(l.root, lockRow), recently)
 	perCollection := map[string]int{}
 	for id := range sources {
 		perCollection[path.Dir(string(id))]++
@@ -127,10 +127,10 @@ func (l *look) loadSources(sources map[inventory.ID]string, wanted map[inventory
 
 // loadGroup asks /resources and the providers' own lists, since the first lags both ways.
 func (l *look) loadGroup(ref string) {
-	l.loadList(otherRow, ref+"/resources", l.since)
+	l.loadList(otherRow, resourcesIn(ref), l.since)
 	for _, r := range rows {
 		if r.place == inGroup || r.place == inOwnedGroup {
-			l.loadList(r, ref+"/providers/"+r.armType, l.since)
+			l.loadList(r, collectionIn(ref, r), l.since)
 		}
 	}
 }
@@ -140,10 +140,10 @@ func (l *look) loadContents(it *item) {
 		l.loadList(r, collectionBelow(it.Ref, r), l.since)
 	}
 	if it.flexible {
-		l.loadList(vmRow, groupOf(it.Ref)+"/providers/"+vmRow.armType, l.since)
+		l.loadList(vmRow, collectionIn(groupOf(it.Ref), vmRow), l.since)
 	}
 	if it.row.references == nil && it.row.place != inParent {
-		l.loadList(otherRow, groupOf(it.Ref)+"/resources", l.since)
+		l.loadList(otherRow, resourcesIn(groupOf(it.Ref)), l.since)
 	}
 }
 

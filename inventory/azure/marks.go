@@ -1,19 +1,23 @@
 package azure
 
-import (
-	"slices"
+import "unmoor/inventory"
 
-	"unmoor/inventory"
-)
-
-// rivals reports whether it is marked for another cluster and not for this one. A mark that its group has too says nothing.
+// rivals reports whether it is another cluster's, by a mark of its own or by lying in a namesake's territory.
 func (j *judge) rivals(it *item) bool {
-	if j.installer.marks(j.cluster.Name, it) {
-		return j.ceiling(groupOf(it.ID)) == inventory.Foreign && !it.is(kindZoneLink)
+	namesakes := j.installer.marks(j.cluster.Name, it) && j.ceiling(groupOf(it.ID)) == inventory.Foreign && !it.is(kindZoneLink)
+	return namesakes || j.otherCluster(it) != ""
+}
+
+// otherCluster names a different cluster that it is marked for, or returns "". A mark that its group has too says nothing.
+func (j *judge) otherCluster(it *item) string {
+	for _, tag := range it.Tags {
+		for _, in := range installers {
+			if name := in.clusterOf(tag); name != "" && (in != j.installer || name != j.cluster.Name) && j.ownTag(it, tag.Key) != "" {
+				return in.name.Label() + " cluster " + name
+			}
+		}
 	}
-	return slices.ContainsFunc(it.Tags, func(tag inventory.Tag) bool {
-		return slices.ContainsFunc(installers, func(in *installer) bool { return in.clusterOf(tag) != "" }) && j.ownTag(it, tag.Key) != ""
-	})
+	return ""
 }
 
 // ownTag words the first of these tags that it has and that its group cannot have given it, or returns "".
@@ -46,7 +50,11 @@ func (j *judge) judgeMarks() {
 		if inherits {
 			sign = j.installer.secondSign(j, it)
 		}
-		switch {
+		switch other := j.otherCluster(it); {
+		case other != "" && inherits:
+			continue // its second signs are that cluster's
+		case other != "":
+			it.Judge(inventory.Shared, tagged+", but also for the "+other)
 		case j.installer.borrows(name, it):
 			it.Judge(inventory.Shared, tagged+", but not named after the cluster: "+j.installer.name.Label()+" also tags what it only borrows")
 		case it.is(kindIdentity):
@@ -69,10 +77,11 @@ func (j *judge) judgeMarks() {
 		}
 	}
 
-	// A reference is a second sign too, except for what users bring and cannot get back: addresses and disks.
+	// A reference is a second sign too, except to what users also bring: addresses, disks,
+	// load balancers, and the networks that a DNS link reaches out to.
 	for ; len(proven) > 0; proven = proven[1:] {
 		for _, used := range j.referredTo(proven[0]) {
-			if doubted[used] && !used.is(kindAddress, kindDisk) {
+			if doubted[used] && !used.is(kindAddress, kindDisk, kindBalancer, kindNetwork) {
 				doubted[used] = false
 				used.Judge(inventory.Owned, tagged+", and "+proven[0].String()+" uses it")
 				proven = append(proven, used)

@@ -7,12 +7,22 @@ import (
 	"unmoor/inventory"
 )
 
-// territory is a set of groups that references between owned resources tie together.
+// The traits that every installer's clusters have.
+const (
+	traitHome    = "main group"
+	traitNetwork = "network"
+)
+
+// territory is a set of groups that references between owned resources, or a run record, tie together.
 type territory struct {
 	home inventory.ID // the group that --group names it by
 	// anchors counts the things of which a cluster has only one.
 	anchors map[string]int
-	marked  bool // something in it is the cluster's
+	// traits are what only one of a cluster's territories can have.
+	traits map[string]bool
+	marked bool // something in it is the cluster's
+	// recorded says that it holds what is left of a cluster that was deleted without --group.
+	recorded bool
 }
 
 // tangled reports whether the territory holds several clusters, which no group can tell apart.
@@ -21,43 +31,106 @@ func (t *territory) tangled() bool {
 }
 
 // territories maps each group that holds an installer's marks for one name to its territory.
-// Tags cannot tell same-named clusters apart, but two anchored territories are two clusters.
+// Tags cannot tell same-named clusters apart, but two territories with one trait are two clusters.
 type territories map[inventory.ID]*territory
 
 func findTerritories(w *world, in *installer, cluster inventory.Cluster, memory []inventory.Remembered) territories {
-	j := &judge{world: w, installer: in, cluster: cluster, ceiling: func(inventory.ID) inventory.Verdict { return inventory.Owned }}
+	j := &judge{world: w, installer: in, cluster: cluster, ceiling: everywhere}
 	j.judgeMarks()
 
 	ts := territories{}
+	var owned []*item
 	for _, it := range w.items {
-		if !it.Verdict.Deletable() {
-			continue
+		if it.Verdict.Deletable() {
+			ts.of(groupOf(it.ID)).marked = true
 		}
-		t := ts.of(groupOf(it.ID))
-		t.marked = true
-		if it.Verdict != inventory.Owned {
-			continue
-		}
-		if anchor := in.anchor(cluster.Name, it); anchor != "" {
-			if t.anchors[anchor]++; it.is(kindBalancer) {
-				t.home = groupOf(it.ID)
-			}
-		}
-		// A DNS link reaches across to networks of others.
-		for _, id := range it.Uses {
-			if used := w.byID[topLevel(id)]; used != nil && used.Verdict == inventory.Owned && !it.is(kindZoneLink) {
-				ts.join(ts.of(groupOf(it.ID)), ts.of(groupOf(id)))
-			}
+		if it.Verdict == inventory.Owned && settled(it) {
+			owned = append(owned, it)
+			ts.joinByReferences(w, it)
 		}
 	}
-	// What is left of a cluster that was once told apart must not pass for its namesake's.
-	for _, m := range memory {
-		if now := w.byID[m.Resource.ID]; m.Cluster.Group != "" && !m.Gone && now != nil && now.Incarnation == m.Resource.Incarnation {
-			t := ts.of(groupID(cluster.Account, m.Cluster.Group))
-			t.marked, t.anchors["record"] = true, 1
+	ts.joinByRecords(w, cluster.Account, memory)
+
+	// Installers derive names from the cluster's, so namesakes have twins.
+	twins := map[[2]string]*territory{}
+	for _, it := range owned {
+		t := ts[groupOf(it.ID)]
+		if anchor := in.anchor(cluster.Name, it); anchor != "" {
+			t.anchors[anchor]++
 		}
+		if it.is(kindNetwork) {
+			t.traits[traitNetwork] = true
+		}
+		if in.atHome(cluster.Name, it) {
+			t.home, t.traits[traitHome] = groupOf(it.ID), true
+		}
+		key := [2]string{it.Kind.Name, nameOf(it.ID)}
+		if twin := twins[key]; twin != nil && twin != t {
+			t.traits[it.String()], twin.traits[it.String()] = true, true
+		}
+		twins[key] = t
 	}
 	return ts
+}
+
+func everywhere(inventory.ID) inventory.Verdict { return inventory.Owned }
+
+// settled reports whether it lies where its cluster lives. DNS, peerings and role assignments reach into groups of others.
+func settled(it *item) bool {
+	return it.row == groupRow || it.ID == topLevel(it.ID) && !it.is(kindZone, kindAssignment)
+}
+
+func (ts territories) joinByReferences(w *world, it *item) {
+	uses := slices.Clone(it.Uses)
+	for _, id := range it.Takes {
+		if subnet := w.byID[id]; subnet != nil && subnet.is(kindSubnet) {
+			uses = append(uses, subnet.Uses...)
+		}
+	}
+	for _, id := range uses {
+		switch t, used := ts.of(groupOf(it.ID)), w.byID[topLevel(id)]; {
+		case used == nil:
+		case used.Verdict == inventory.Owned:
+			ts.join(t, ts.of(groupOf(id)))
+		case used.is(kindNetwork):
+			t.traits[traitNetwork] = true
+		}
+	}
+}
+
+// joinByRecords keeps together what is left of a recorded cluster, so that it neither falls
+// apart as its references go nor passes for the property of a namesake.
+func (ts territories) joinByRecords(w *world, account inventory.Account, memory []inventory.Remembered) {
+	homes := map[string]inventory.ID{} // by the record's --group
+	for _, onlyMarked := range []bool{true, false} {
+		for _, m := range memory {
+			now, group := w.byID[m.Resource.ID], m.Cluster.Group
+			if m.Gone || now == nil || now.Incarnation != m.Resource.Incarnation || now.Seal != m.Resource.Seal {
+				continue
+			}
+			proven := m.Resource.Verdict == inventory.Owned && settled(now) && (!onlyMarked || now.Verdict == inventory.Owned)
+			if group != "" {
+				homes[group] = groupID(account, group)
+			} else if proven && homes[group] == "" {
+				homes[group] = groupOf(now.ID)
+			}
+			if proven && onlyMarked {
+				ts.join(ts.of(homes[group]), ts.of(groupOf(now.ID)))
+			}
+		}
+	}
+	for _, m := range memory {
+		if home := homes[m.Cluster.Group]; home != "" {
+			t, kind, toldApart := ts.of(home), m.Resource.Kind.Name, m.Cluster.Group != ""
+			t.marked, t.recorded = true, t.recorded || !toldApart
+			if toldApart || kind == kindNetwork {
+				t.traits[traitNetwork] = true
+			}
+			if toldApart || kind == kindVM || kind == kindScaleSet || kind == kindBalancer {
+				t.traits[traitHome] = true
+			}
+		}
+	}
 }
 
 func groupID(account inventory.Account, name string) inventory.ID {
@@ -66,18 +139,18 @@ func groupID(account inventory.Account, name string) inventory.ID {
 
 func (ts territories) of(group inventory.ID) *territory {
 	if ts[group] == nil {
-		ts[group] = &territory{home: group, anchors: map[string]int{}}
+		ts[group] = &territory{home: group, anchors: map[string]int{}, traits: map[string]bool{}}
 	}
 	return ts[group]
 }
 
+// join must come before anchors are counted.
 func (ts territories) join(into, from *territory) {
 	if into == from {
 		return
 	}
-	for anchor, n := range from.anchors {
-		into.anchors[anchor] += n
-	}
+	maps.Copy(into.traits, from.traits)
+	into.marked = into.marked || from.marked
 	for group, t := range ts {
 		if t == from {
 			ts[group] = into
@@ -85,15 +158,29 @@ func (ts territories) join(into, from *territory) {
 	}
 }
 
-// anchored returns the territories that are a cluster each, in a stable order.
-func (ts territories) anchored() []*territory {
+// distinct returns the territories that could be a cluster each, in a stable order.
+func (ts territories) distinct() []*territory {
 	var found []*territory
 	for _, group := range slices.Sorted(maps.Keys(ts)) {
-		if t := ts[group]; len(t.anchors) > 0 && !slices.Contains(found, t) {
+		if t := ts[group]; len(t.traits) > 0 && !slices.Contains(found, t) {
 			found = append(found, t)
 		}
 	}
 	return found
+}
+
+// ambiguous reports whether the territories hold more than one cluster.
+func (ts territories) ambiguous() bool {
+	seen := map[string]bool{}
+	for _, t := range ts.distinct() {
+		for trait := range t.traits {
+			if seen[trait] || t.tangled() {
+				return true
+			}
+			seen[trait] = true
+		}
+	}
+	return false
 }
 
 // ceiling returns the most that a mark proves in each group for the cluster of territory mine.
@@ -103,7 +190,7 @@ func (ts territories) ceiling(mine *territory) func(inventory.ID) inventory.Verd
 		switch t := ts[group]; {
 		case t == mine && !tangled:
 			return inventory.Owned
-		case t != mine && t != nil && len(t.anchors) > 0:
+		case t != mine && t != nil && len(t.traits) > 0:
 			return inventory.Foreign
 		}
 		return inventory.Likely

@@ -46,6 +46,10 @@ func (c *cloud) track(resp *http.Response, r *inventory.Resource, deletes bool) 
 		// Accepted, but with nothing to poll: only watching is left.
 		op.poller, op.succeeded = nil, time.Now()
 	} else if op.poller.Done() {
+		body, _ := runtime.Payload(resp)
+		if e, _ := readEnvelope(body); !deletes && e.Properties.ProvisioningState == stateFailed {
+			return nil, &inventory.Error{Class: inventory.Transient, Message: "Azure left it in the state Failed"}
+		}
 		if deletes {
 			c.gone.Store(r.ID, true)
 		}
@@ -112,7 +116,8 @@ func (op *operation) pollStatus(ctx context.Context) error {
 func (op *operation) watch(ctx context.Context) (done bool, trouble error) {
 	r := op.resource
 	same := func(it *item) bool {
-		return it.ID == r.ID && it.presence == present && (it.Incarnation == r.Incarnation || it.row.place == inParent)
+		// A DNS link's incarnation is its etag, which the delete itself may change.
+		return it.ID == r.ID && it.presence == present && (it.Incarnation == r.Incarnation || it.row.place == inParent || it.state == stateDeleting)
 	}
 	// Compute allows a machine only 36 GETs and then 12 a minute, but listings by the hundred.
 	row, collection := rowOf(r.Ref), path.Dir(r.Ref)
@@ -135,5 +140,24 @@ func (op *operation) watch(ctx context.Context) (done bool, trouble error) {
 	if op.deletes {
 		return !same(found.items[0]), nil
 	}
-	return found.items[0].state == "Succeeded", nil
+	return found.items[0].state == stateSucceeded, nil
+}
+
+// earlierCreate follows a create that an interrupted run sent, and whose status URL went with that run.
+type earlierCreate struct {
+	*cloud
+	ref string
+}
+
+func (op earlierCreate) Poll(ctx context.Context) (inventory.Status, error) {
+	found, trouble := op.read(ctx, op.ref)
+	switch {
+	case trouble != nil:
+		return inventory.Status{Trouble: "it cannot be watched: " + trouble.Error()}, nil //nolint:nilerr // the work goes on regardless
+	case found.items[0].provisioning():
+		return inventory.Status{}, nil
+	case found.items[0].state == stateSucceeded:
+		return inventory.Status{Done: true}, nil
+	}
+	return inventory.Status{}, &inventory.Error{Class: inventory.Transient, Message: "an earlier attempt to create it failed"}
 }

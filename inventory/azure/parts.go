@@ -61,10 +61,10 @@ func (j *judge) adoptSystemDisk(disk, machine *item, evidence string) {
 // judgeNICsOf adopts the NICs that are made and deleted with user, and makes parts of the
 // NICs and addresses that it uses and that are the cluster's by their own marks.
 func (j *judge) judgeNICsOf(user *item) {
-	for _, used := range j.used(user) {
-		taken := slices.Contains(user.Takes, used.ID)
-		switch {
-		case used.is(kindNIC) && (taken || used.Verdict == inventory.Owned):
+	for _, id := range slices.Concat(user.Takes, user.Uses) {
+		switch used := j.byID[id]; {
+		case used == nil:
+		case used.is(kindNIC) && (slices.Contains(user.Takes, id) || used.Verdict == inventory.Owned):
 			j.adopt(used, user, "the NIC of "+user.String())
 		case used.is(kindAddress) && used.Verdict == inventory.Owned && user.Verdict.Deletable():
 			used.MakePartOf(&user.Resource)
@@ -81,16 +81,17 @@ func (j *judge) judgeNetworkParts() {
 	for _, peering := range j.ofKind(kindPeering) {
 		// CAPZ names each half after the network that it lies in and the one that it points at.
 		named := j.installer == &capz && oneOf(peering.Name, nameOf(peering.Parent)+"-To-"+nameOf(peering.remote))
-		for _, network := range []*item{j.byID[peering.Parent], j.byID[peering.remote]} {
-			if network == nil || !network.Verdict.Deletable() || peering.PartOf != "" {
-				continue
-			}
-			if named {
-				j.adopt(peering, network, "one half of a peering of "+network.String()+", named as CAPZ names it")
-			} else {
-				j.raise(peering, inventory.Likely, "one half of a peering of "+network.String()+", but not named by the installer")
-				peering.PartOf = network.ID
-			}
+		network := j.byID[peering.Parent]
+		if remote := j.byID[peering.remote]; remote != nil && (network == nil || remote.Verdict > network.Verdict) {
+			network = remote
+		}
+		switch {
+		case network == nil || !network.Verdict.Deletable():
+		case named:
+			j.adopt(peering, network, "one half of a peering of "+network.String()+", named as CAPZ names it")
+		default:
+			j.raise(peering, inventory.Likely, "one half of a peering of "+network.String()+", but not named by the installer")
+			peering.PartOf = network.ID
 		}
 	}
 }

@@ -31,7 +31,7 @@ func (c *cloud) compare(ctx context.Context, change inventory.Change) (live *ite
 		live = found.items[i]
 	}
 	switch {
-	case live != nil && live.state == "Deleting":
+	case live != nil && live.state == stateDeleting:
 		finding.Conflict = "Azure is still deleting it; restore again when that is done"
 	case change.Action == inventory.Attach:
 		finding = compareAssociations(recorded, live, change.Associations)
@@ -72,5 +72,5 @@ func compareDefinitions(recorded *inventory.Resource, live *item) (inventory.Fin
 	if have, err := definition(&live.Resource); err != nil || !reflect.DeepEqual(canonical(want), canonical(have)) {
 		return inventory.Finding{Conflict: nameTaken}, err
 	}
-	return inventory.Finding{InPlace: live.state != "Failed"}, nil
+	return inventory.Finding{InPlace: live.state != stateFailed && !live.provisioning()}, nil
 }

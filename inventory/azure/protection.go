@@ -37,9 +37,9 @@ func managedCluster(it *item) (inventory.Managed, bool) {
 func (w *world) applyLocks(locks []*item) {
 	byScope := map[inventory.ID]string{}
 	for _, lock := range locks {
-		scope := prefix(lock.ID, len(segments(lock.ID))-4)
+		scope := lockScope(lock.ID)
 		byScope[scope] = "locked by " + lock.Name + " on " + nameOf(scope)
-		if owner := w.byID[topLevel(scope)]; owner != nil && w.byID[scope] == nil {
+		if owner := w.byID[topLevel(scope)]; owner != nil && w.byID[scope] == nil && knownRow(typeOf(scope)) == nil {
 			owner.Protection = cmp.Or(owner.Protection, byScope[scope])
 		}
 	}
@@ -53,3 +53,6 @@ func (w *world) applyLocks(locks []*item) {
 		}
 	}
 }
+
+// lockScope cuts /providers/Microsoft.Authorization/locks/{name} from a lock's ID.
+func lockScope(lock inventory.ID) inventory.ID { return prefix(lock, len(segments(lock))-4) }

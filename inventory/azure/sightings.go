@@ -17,21 +17,35 @@ func holdersOf(w *world, it *item) []inventory.ID {
 	return holders
 }
 
-func sightings(w *world, resources []*inventory.Resource) map[inventory.ID]*inventory.Resource {
+func sightings(w *world, resources []*inventory.Resource, wanted map[inventory.ID]bool) map[inventory.ID]*inventory.Resource {
 	found := make(map[inventory.ID]*inventory.Resource, len(resources))
+	// A holder that Azure is already deleting, such as the NIC of a VM that has just gone, is waited for.
+	var busy string
+	leaving := func(id inventory.ID) bool {
+		holder := w.byID[id]
+		if holder == nil || holder.state != stateDeleting || wanted[id] {
+			return false
+		}
+		busy = "Azure is still deleting " + holder.String()
+		return true
+	}
 	for _, reviewed := range resources {
 		it := w.byID[reviewed.ID]
 		if it == nil {
 			continue
 		}
 		now := it.Resource
-		now.UsedBy = holdersOf(w, it)
+		now.UsedBy = slices.DeleteFunc(holdersOf(w, it), leaving)
 		for _, above := range []inventory.ID{it.Parent, reviewed.PartOf, topLevel(it.ID), groupOf(it.ID)} {
 			if cover := w.byID[above]; now.Protection == "" && cover != nil && cover.Protection != "" && it.row != assignmentRow {
 				now.Protection = inventory.InheritedProtection(&cover.Resource)
 			}
 		}
 		found[reviewed.ID] = &now
+	}
+	// They go in one request, so what keeps one of them waiting keeps all.
+	for _, now := range found {
+		now.Busy = busy
 	}
 	return found
 }

@@ -3,10 +3,14 @@ package azure
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 
 	"unmoor/inventory"
 )
+
+// errUnderWay says that an earlier run has sent the same create.
+var errUnderWay = errors.New("already under way")
 
 // write is one request that changes a resource.
 type write struct {
@@ -21,6 +25,9 @@ func (c *cloud) Start(ctx context.Context, change inventory.Change) (inventory.O
 		return nil, &inventory.Error{Message: r.Ref + " is not a resource of this subscription"}
 	}
 	w, err := c.prepare(ctx, change)
+	if errors.Is(err, errUnderWay) {
+		return earlierCreate{c, r.Ref}, nil
+	}
 	if err != nil || w.method == "" {
 		return nil, err
 	}
@@ -59,6 +66,8 @@ func (c *cloud) prepare(ctx context.Context, change inventory.Change) (write, er
 		return write{}, err
 	case finding.Conflict != "":
 		return write{}, &inventory.Error{Message: finding.Conflict}
+	case live != nil && change.Action == inventory.Create && live.provisioning():
+		return write{}, errUnderWay
 	case live != nil: // to attach, or to finish a create that failed
 		return rewrite(live.Raw, func(properties map[string]any) {
 			for _, a := range change.Associations {

@@ -12,7 +12,8 @@ func (j *judge) inOwnedGroup(it *item) bool {
 	if j.hostsRival == nil {
 		j.hostsRival = map[inventory.ID]bool{}
 		for _, machine := range j.ofKind(kindVM, kindScaleSet) {
-			if j.rivals(machine) {
+			// A policy that replaces tags can hide whose node it is, but not that it is one.
+			if node := j.ownTag(machine, kopsPoolTag, capzRoleTag) != ""; j.rivals(machine) || node && machine.Verdict != inventory.Owned {
 				j.hostsRival[groupOf(machine.ID)] = true
 			}
 		}

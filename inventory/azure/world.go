@@ -26,27 +26,11 @@ func newWorld(read []*item) *world {
 			w.merge(it)
 		}
 	}
-	for id, it := range w.byID {
-		if it.presence == confirmedAbsent {
-			w.absent[id] = true
-		}
-	}
-	maps.DeleteFunc(w.byID, func(id inventory.ID, it *item) bool {
-		// The children of a kind with references, such as a VM's extensions, are details of it.
-		detail := it.row.references == nil && it.row.place == apart && id != topLevel(id) && rowOf(topLevel(id)).references != nil
-		return detail || w.isAbsent(id)
-	})
+	keptDetails := w.prune()
 	w.items = slices.SortedFunc(maps.Values(w.byID), func(a, b *item) int { return cmp.Compare(a.ID, b.ID) })
-
+	w.link()
 	for _, it := range w.items {
-		it.UsedBy, it.Takes = slices.DeleteFunc(slices.Clone(it.UsedBy), w.isAbsent), slices.DeleteFunc(slices.Clone(it.Takes), w.isAbsent)
-		it.Facts = slices.Clip(it.Facts)
-	}
-	for _, it := range w.items {
-		if parent := w.byID[it.Parent]; parent != nil && goesWithParent(it, parent) {
-			parent.Takes = append(parent.Takes, it.ID)
-		}
-		it.Protection = ownProtection(it)
+		it.Protection = cmp.Or(ownProtection(it), keptDetails[it.ID])
 	}
 	w.applyLocks(locks)
 	w.graph = inventory.NewGraph(w.resources())
@@ -63,6 +47,43 @@ func (w *world) merge(read *item) {
 		it.Created, it.principal = cmp.Or(it.Created, earlier.Created), cmp.Or(it.principal, earlier.principal)
 	}
 	w.byID[it.ID] = &it
+}
+
+// prune drops what is absent, and the details of other resources. It returns the protection that a detail's keep tag gives its resource.
+func (w *world) prune() map[inventory.ID]string {
+	for id, it := range w.byID {
+		if it.presence == confirmedAbsent {
+			w.absent[id] = true
+		}
+	}
+	keptDetails := map[inventory.ID]string{}
+	maps.DeleteFunc(w.byID, func(id inventory.ID, it *item) bool {
+		// The children of a kind with references, such as a VM's extensions, are details of it.
+		detail := it.row.references == nil && it.row.place == apart && id != topLevel(id) && rowOf(topLevel(id)).references != nil
+		if keep := inventory.KeepTag(it.Tags); detail && keep != "" {
+			keptDetails[topLevel(id)] = keep + " on " + nameOf(it.Ref)
+		}
+		return detail || w.isAbsent(id)
+	})
+	return keptDetails
+}
+
+// link gives each item references of its own: none to what is absent, and all that its delete takes along.
+func (w *world) link() {
+	for _, it := range w.items {
+		it.UsedBy, it.Takes = slices.DeleteFunc(slices.Clone(it.UsedBy), w.isAbsent), slices.DeleteFunc(slices.Clone(it.Takes), w.isAbsent)
+		it.Facts = slices.Clip(it.Facts)
+	}
+	for _, it := range w.items {
+		if parent := w.byID[it.Parent]; parent != nil && goesWithParent(it, parent) {
+			parent.Takes = append(parent.Takes, it.ID)
+		}
+		for _, disk := range it.disks {
+			if disk.ephemeral && w.byID[disk.id] != nil {
+				it.Takes = append(it.Takes, disk.id)
+			}
+		}
+	}
 }
 
 // isAbsent reports whether id, or something that it lies in, is confirmed absent.

@@ -157,13 +157,16 @@ func (in *Installation) AddSnapshot(diskID string) string {
 	}, sku("Standard_ZRS")), false)
 }
 
-// AddFileStorage adds the file CSI driver's storage account, and returns its ID. It is Data, and Unproven in a shared group.
+// AddFileStorage adds the file CSI driver's storage account, and returns its ID. It is Data,
+// and Unproven even in the cluster's own group: the driver shares an account between clusters.
 func (in *Installation) AddFileStorage() string {
 	c := in.home.cloud
 	c.lock()
 	defer c.mu.Unlock()
 	name := "f" + strings.ReplaceAll(c.guid(), "-", "")[:22]
-	return in.holdsData(in.home.storageAccount(name, object{csiCreatedByTag: "azure"}), false)
+	account := in.home.storageAccount(name, object{csiCreatedByTag: "azure"}).key
+	in.Data, in.Unproven = append(in.Data, account), append(in.Unproven, account)
+	return account
 }
 
 func (in *Installation) holdsData(r *resource, attached bool) string {

@@ -73,7 +73,7 @@ func (c *Cloud) route(req *request) *reply {
 		delete(c.trouble.unregistered, strings.ToLower(req.namespace))
 		return c.getProvider(req)
 	}
-	if refusal := cmp.Or(c.checkPermission(req), c.checkRegistration(req), c.checkParents(req)); refusal != nil {
+	if refusal := cmp.Or(c.checkPermission(req), c.checkRegistration(req), c.checkServedVersion(req), c.checkParents(req)); refusal != nil {
 		return refusal
 	}
 	switch {

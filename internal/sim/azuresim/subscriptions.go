@@ -48,13 +48,31 @@ func (c *Cloud) getSubscriptions(req *request) *reply {
 	return respond(http.StatusOK, object{"value": all})
 }
 
+// listedVersions are every provider's API versions. Azure lists the newest first, even when that is a preview.
+var listedVersions = []string{"2025-06-01-preview", "2024-11-01", "2023-05-01"}
+
+// Outdate makes a provider, such as "Microsoft.Compute", refuse the API versions that it does not
+// list, as in a sovereign cloud that lags behind the SDK.
+func (c *Cloud) Outdate(namespace string) {
+	c.arrange(func(t *trouble) { t.outdated[strings.ToLower(namespace)] = true })
+}
+
+func (c *Cloud) checkServedVersion(req *request) *reply {
+	version := req.query.Get("api-version")
+	if !c.trouble.outdated[strings.ToLower(req.namespace)] || slices.Contains(listedVersions, version) {
+		return nil
+	}
+	return failure(http.StatusBadRequest, "NoRegisteredProviderFound",
+		"No registered resource provider found for location '%s' and API version '%s' for type '%s'. The supported api-versions are '%s'.",
+		defaultLocation, version, req.typ, strings.Join(listedVersions, ", "))
+}
+
 func (c *Cloud) getProvider(req *request) *reply {
 	var namespace string
 	var types array
 	for _, key := range slices.Sorted(maps.Keys(c.kinds)) {
 		if owner, name, _ := strings.Cut(c.kinds[key].name, "/"); strings.EqualFold(owner, req.namespace) {
-			// Azure lists the newest version first, even when that is a preview.
-			namespace, types = owner, append(types, object{"resourceType": name, "apiVersions": array{"2025-06-01-preview", "2024-11-01", "2023-05-01"}})
+			namespace, types = owner, append(types, object{"resourceType": name, "apiVersions": arrayOf(listedVersions...)})
 		}
 	}
 	if namespace == "" {

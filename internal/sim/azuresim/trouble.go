@@ -25,6 +25,7 @@ type trouble struct {
 	hiddenHolders  map[string]string
 	denied         map[string]bool // by action
 	unregistered   map[string]bool
+	outdated       map[string]bool
 	throttledUntil time.Time
 	throttledWait  time.Duration
 	bare           bool
@@ -40,6 +41,7 @@ func newTrouble() trouble {
 		hiddenHolders: map[string]string{},
 		denied:        map[string]bool{},
 		unregistered:  map[string]bool{},
+		outdated:      map[string]bool{},
 	}
 }
 
@@ -169,41 +171,4 @@ func (c *Cloud) troubleFor(req *request, r *resource) *reply {
 		return c.retryableError(other)
 	}
 	return anotherOperation(req, other)
-}
-
-// AddGhost puts an entry in /resources, for good, that no provider knows: its GET is 404. It returns the ID.
-func (c *Cloud) AddGhost(group, typ, name string) string {
-	c.lock()
-	defer c.mu.Unlock()
-	in := c.siteAt(group, c.now).group
-	ghost := &resource{
-		address: parseAddress(in.id + "/providers/" + typ + "/" + name), kind: c.kind(typ),
-		serial: c.next(), created: c.now, container: in,
-	}
-	c.cache(ghost)
-	ghost.listed = time.Time{}
-	return ghost.key
-}
-
-// Recreate puts a new incarnation under an old name, with new GUIDs, identity, address and creation
-// time. A deleted resource returns with its last definition, and with its subnets or instances; one
-// that exists is replaced where it stands. It reports false if the ID never existed or its parent is gone.
-func (c *Cloud) Recreate(id string) bool {
-	c.lock()
-	defer c.mu.Unlock()
-	if r := c.find(id); r != nil {
-		c.incarnate(r, c.now)
-		return true
-	}
-	old := c.graveyard[strings.ToLower(id)]
-	if old == nil || old.container != nil && c.resources[old.parent] == nil {
-		return false
-	}
-	c.create(old.id, old.definition, c.now)
-	for _, part := range old.children {
-		if part.is(TypeSubnet, TypeInstance) {
-			c.create(part.id, part.definition, c.now)
-		}
-	}
-	return true
 }

@@ -50,15 +50,17 @@ func (j *judge) judgeAddOns() {
 func (j *judge) backends(balancer *item) []*item {
 	backends := slices.DeleteFunc(j.users(balancer), func(user *item) bool { return user.is(kindLinkService) })
 	for _, address := range balancer.backendAddresses {
-		backend := &item{Resource: *inventory.Stub(inventory.ID(address))}
-		for _, nic := range j.ofKind(kindNIC) {
-			if slices.Contains(nic.addresses, address) && (backend.Kind == inventory.Unread || nic.Verdict != inventory.Owned) {
-				backend = nic
-			}
-		}
-		backends = append(backends, backend)
+		backends = append(backends, j.backendAt(address))
 	}
 	return backends
+}
+
+// backendAt returns the NIC with this address, or a stub that is named after it.
+func (j *judge) backendAt(address backendAddress) *item {
+	if i := slices.IndexFunc(j.items, func(it *item) bool { return it.is(kindNIC) && address.isOf(it) }); i >= 0 {
+		return j.items[i]
+	}
+	return &item{Resource: *inventory.Stub(inventory.ID(address.ip))}
 }
 
 func (j *judge) judgeBalancerByBackends(balancer *item) {
@@ -74,10 +76,19 @@ func (j *judge) judgeBalancerByBackends(balancer *item) {
 	default:
 		j.raise(balancer, inventory.Likely, "all of its backends are the cluster's machines, but no controller named it")
 	}
-	// Azure would delete it under a stranger's feet, and an address is no resource that could hold it.
-	for _, backend := range backends {
-		if balancer.Verdict == inventory.Owned && slices.Contains(balancer.backendAddresses, string(backend.ID)) {
-			balancer.Unknown = "its backend " + backend.Name + " is no machine of the cluster's"
+}
+
+// holdForAddressedBackends keeps a load balancer that serves a stranger by IP. Azure would delete it
+// regardless, and no reference leads from that backend to it.
+func (j *judge) holdForAddressedBackends() {
+	for _, balancer := range j.ofKind(kindBalancer) {
+		if balancer.byController && balancer.Verdict == inventory.Owned {
+			continue // its backends are what proved that, even if they have gone since
+		}
+		for _, address := range balancer.backendAddresses {
+			if balancer.Verdict.Deletable() && !j.backendAt(address).Verdict.Deletable() {
+				balancer.Unknown = "its backend " + address.ip + " is no machine of the cluster's"
+			}
 		}
 	}
 }

@@ -1,0 +1,303 @@
+package azure_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+
+	"unmoor/deleter"
+	"unmoor/deleter/record"
+	"unmoor/internal/rig"
+	"unmoor/internal/sim"
+	"unmoor/internal/sim/azuresim"
+	"unmoor/inventory"
+	"unmoor/inventory/transport"
+)
+
+const (
+	subscription = "/subscriptions/" + azuresim.SubscriptionID
+	kopsName     = "dev.k8s.local"
+	capzName     = "capz"
+	capzMark     = "sigs.k8s.io_cluster-api-provider-azure_cluster_capz"
+
+	done, held, failed = deleter.OutcomeDone, deleter.OutcomeHeld, deleter.OutcomeFailed
+)
+
+var (
+	byDefault  = deleter.Criteria{}
+	withData   = deleter.Criteria{Data: true}
+	everything = deleter.Criteria{Data: true, Likely: true}
+)
+
+// account is a simulated subscription, and a user's machine with its run records.
+type account struct {
+	*azuresim.Cloud
+	*testing.T
+	options deleter.Options
+	// wanted is the cluster that commands name. Adding the first cluster sets its name.
+	wanted deleter.Wanted
+	engine *deleter.Engine
+	// reasons are those that the last run's steps were retried for.
+	reasons []string
+}
+
+// scenarios are tests by name, each in an account of its own.
+type scenarios map[string]func(a *account)
+
+func (s scenarios) run(t *testing.T) {
+	t.Helper()
+	for name, scenario := range s {
+		t.Run(name, func(t *testing.T) { inAccount(t, azuresim.Options{}, scenario) })
+	}
+}
+
+func inAccount(t *testing.T, options azuresim.Options, test func(*account)) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		a := &account{Cloud: azuresim.New(options), T: t, options: deleter.Options{Store: record.Store{Dir: t.TempDir()}}}
+		a.restart()
+		test(a)
+	})
+}
+
+// restart stands for a new process, which knows only the run records.
+func (a *account) restart() {
+	a.engine = deleter.NewEngine([]inventory.Source{rig.Azure(a.Cloud, rig.AzureLatency, transport.Options{})}, a.options)
+}
+
+// forget stands for another machine, which has no run records.
+func (a *account) forget() { a.options.Store.Dir = a.TempDir() }
+
+func (a *account) kops(options azuresim.KOpsOptions) *azuresim.KOps {
+	k := a.AddKOps(options)
+	a.nameFirst(k.Name)
+	return k
+}
+
+func (a *account) capz(options azuresim.CAPZOptions) *azuresim.CAPZ {
+	z := a.AddCAPZ(options)
+	a.nameFirst(z.Name)
+	return z
+}
+
+func (a *account) nameFirst(name string) {
+	if a.wanted.Name == "" {
+		a.wanted.Name = name
+	}
+}
+
+// layouts build a cluster of each installer, in a group of its own and in the user's.
+var layouts = map[string]func(*account) *azuresim.Installation{
+	"kOps": func(a *account) *azuresim.Installation { return &a.kops(azuresim.KOpsOptions{}).Installation },
+	"kOps in the user's group": func(a *account) *azuresim.Installation {
+		return &a.kops(azuresim.KOpsOptions{Group: "team"}).Installation
+	},
+	"CAPZ": func(a *account) *azuresim.Installation {
+		return &a.capz(azuresim.CAPZOptions{SystemIdentities: true}).Installation
+	},
+	"CAPZ in the user's group": func(a *account) *azuresim.Installation {
+		return &a.capz(azuresim.CAPZOptions{Group: "team", UsersGroup: true, SystemIdentities: true}).Installation
+	},
+}
+
+func inEachLayout(t *testing.T, test func(*account, *azuresim.Installation)) {
+	t.Helper()
+	each := scenarios{}
+	for name, build := range layouts {
+		each[name] = func(a *account) { test(a, build(a)) }
+	}
+	each.run(t)
+}
+
+func ownsGroup(c *azuresim.Installation) bool { return slices.Contains(c.Made, c.Group) }
+
+// heldIfOwned is the outcome for a cluster in whose group something stays.
+func heldIfOwned(c *azuresim.Installation) deleter.Outcome {
+	if ownsGroup(c) {
+		return held
+	}
+	return done
+}
+
+// tryScan begins a command, and so a process.
+func (a *account) tryScan() (*inventory.Snapshot, error) {
+	a.restart()
+	s, _, err := a.engine.Find(a.Context(), inventory.Scope{}, a.wanted)
+	return s, err
+}
+
+func (a *account) scan() *inventory.Snapshot {
+	a.Helper()
+	s, err := a.tryScan()
+	a.must(err)
+	return s
+}
+
+func (a *account) plan(criteria deleter.Criteria) *deleter.Plan {
+	a.Helper()
+	s := a.scan()
+	return deleter.NewPlan(s, criteria.Select(s))
+}
+
+func (a *account) carryOut(ctx context.Context, plan *deleter.Plan) *deleter.Report {
+	a.Helper()
+	run, err := a.engine.Start(ctx, plan)
+	a.must(err)
+	a.reasons = nil
+	for events := run.Next(); len(events) > 0; events = run.Next() {
+		for _, event := range events {
+			if step, ok := event.(deleter.StepEvent); ok && step.State == deleter.Retrying {
+				a.reasons = append(a.reasons, step.Reason)
+			}
+		}
+	}
+	return run.Wait()[0]
+}
+
+// deletes runs the whole command, and checks its outcome and that exactly gone has gone.
+func (a *account) deletes(criteria deleter.Criteria, outcome deleter.Outcome, gone []string) *deleter.Report {
+	a.Helper()
+	return a.runs(a.plan(criteria), outcome, gone)
+}
+
+func (a *account) runs(plan *deleter.Plan, outcome deleter.Outcome, gone []string) *deleter.Report {
+	a.Helper()
+	before := a.IDs()
+	report := a.carryOut(a.Context(), plan)
+	if extra := sim.Without(before, a.IDs(), gone); len(extra) > 0 {
+		a.Errorf("wrongly deleted:\n%s", lines(extra))
+	}
+	if left := a.existing(gone); len(left) > 0 {
+		a.Errorf("left behind:\n%s", lines(left))
+	}
+	if report.Outcome != outcome {
+		a.Errorf("the outcome is %s, want %s", report.Outcome, outcome)
+	}
+	if a.Failed() {
+		a.Log(notes(report))
+	}
+	return report
+}
+
+// interrupt stops a run of the plan when the cloud gets a write for which stop is true.
+func (a *account) interrupt(plan *deleter.Plan, stop func(path string) bool) {
+	a.Helper()
+	ctx, cancel := context.WithCancel(a.Context())
+	defer cancel()
+	a.Before(func(req *http.Request) {
+		if req.Method != http.MethodGet && stop(strings.ToLower(req.URL.Path)) {
+			cancel()
+		}
+	})
+	if report := a.carryOut(ctx, plan); report.Outcome != deleter.OutcomeInterrupted {
+		a.Fatalf("the run was not interrupted: %s", notes(report))
+	}
+}
+
+// onWrite calls change once, just before the cloud gets a write to id.
+func (a *account) onWrite(id string, change func()) {
+	once := sync.OnceFunc(change)
+	a.Before(func(req *http.Request) {
+		if req.Method != http.MethodGet && strings.EqualFold(req.URL.Path, id) {
+			once()
+		}
+	})
+}
+
+func (a *account) writesTo(id string) int {
+	return len(slices.DeleteFunc(a.Writes(), func(r sim.Request) bool { return !strings.EqualFold(r.Path, id) }))
+}
+
+func (a *account) existing(ids []string) []string {
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !a.Has(id) })
+}
+
+// set changes one property of a resource.
+func (a *account) set(id, property string, value any) {
+	a.Edit(id, func(body map[string]any) { body["properties"].(map[string]any)[property] = value })
+}
+
+func link(id string) map[string]any { return map[string]any{"id": id} }
+
+func (a *account) must(err error) {
+	a.Helper()
+	if err != nil {
+		a.Fatal(err)
+	}
+}
+
+func (a *account) resource(s *inventory.Snapshot, id string) *inventory.Resource {
+	a.Helper()
+	r := s.Get(inventory.ID(id))
+	if r == nil {
+		a.Fatalf("the snapshot lacks %s", id)
+	}
+	return r
+}
+
+func (a *account) wantVerdict(s *inventory.Snapshot, want inventory.Verdict, ids ...string) {
+	a.Helper()
+	for _, id := range ids {
+		if r := a.resource(s, id); r.Verdict != want || r.Evidence == "" {
+			a.Errorf("%s is %s (%s), want %s", r, r.Verdict, r.Evidence, want)
+		}
+	}
+}
+
+func (a *account) selectors(texts ...string) (selectors []deleter.Selector) {
+	for _, text := range texts {
+		selector, err := deleter.ParseSelector(text)
+		a.must(err)
+		selectors = append(selectors, selector)
+	}
+	return selectors
+}
+
+func (a *account) only(selectors ...string) deleter.Criteria {
+	return deleter.Criteria{Only: a.selectors(selectors...)}
+}
+
+func wantText(t testing.TB, got any, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(fmt.Sprint(got), part) {
+			t.Errorf("%q is missing from: %v", part, got)
+		}
+	}
+}
+
+func wantSame(t testing.TB, what string, got, want any) {
+	t.Helper()
+	if fmt.Sprint(got) != fmt.Sprint(want) {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func except(ids []string, others ...string) []string { return sim.Without(ids, others) }
+
+func plus(ids []string, others ...string) []string { return slices.Concat(ids, others) }
+
+// matching returns the IDs that contain one of the fragments.
+func matching(ids []string, fragments ...string) []string {
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
+		return !slices.ContainsFunc(fragments, func(fragment string) bool { return strings.Contains(id, fragment) })
+	})
+}
+
+func lines(ids []string) string {
+	return strings.ReplaceAll(strings.Join(ids, "\n"), subscription, "")
+}
+
+// notes words all that a report has to say about what stays.
+func notes(r *deleter.Report) string {
+	var text strings.Builder
+	for _, note := range slices.Concat(r.Held, r.Failed, r.Recreated, r.Unfinished, r.Plan.Stays) {
+		fmt.Fprintf(&text, "%s: %s\n", note.Resource, note.Reason)
+	}
+	return text.String() + fmt.Sprint(r.Problems)
+}

@@ -1,0 +1,33 @@
+package azure
+
+import (
+	"net/http"
+	"testing"
+)
+
+func TestRepliesAreClassified(t *testing.T) {
+	const vnet = "/subscriptions/s/resourcegroups/g/providers/microsoft.network/virtualnetworks/v"
+	for _, c := range []struct {
+		status     int
+		body, want string
+	}{
+		{404, `{"error": {"code": "ResourceGroupNotFound"}}`, "gone ResourceGroupNotFound"},
+		{404, `{"code": "NotFound", "message": "The resource record 'a' does not exist."}`, "gone NotFound"},
+		{409, `{"error": {"code": "MissingSubscriptionRegistration"}}`, "gone MissingSubscriptionRegistration"},
+		{404, `{"error": {"code": "SubscriptionNotFound"}}`, "final SubscriptionNotFound"},
+		{404, `{"error": {"code": "InvalidResourceType"}}`, "final InvalidResourceType"},
+		{404, `<html>Not here</html>`, "final the reply, 404 without an error code, is not Azure's"},
+		{502, `<html>Bad gateway</html>`, "transient Bad Gateway"},
+		{403, `{"error": {"code": "DenyAssignmentAuthorizationFailed"}}`, "final DenyAssignmentAuthorizationFailed"},
+		{409, `{"error": {"code": "ResourceGroupDeletionBlocked"}}`, "final ResourceGroupDeletionBlocked"},
+		{200, `{"status": "Canceled"}`, "transient Canceled"},
+		{
+			409, `{"error": {"code": "OperationNotAllowed", "message": "Attached to VM /subscriptions/s/resourceGroups/g/providers/Microsoft.Compute/virtualMachineScaleSets/set/virtualMachines/set_3."}}`,
+			"transient OperationNotAllowed; held by instance:3",
+		},
+	} {
+		if got := describeError(classify(c.status, http.Header{}, []byte(c.body), vnet)); got != c.want {
+			t.Errorf("%d %s: got %q, want %q", c.status, c.body, got, c.want)
+		}
+	}
+}

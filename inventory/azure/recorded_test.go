@@ -1,0 +1,161 @@
+package azure
+
+import (
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"unmoor/inventory"
+)
+
+// recording is a real exchange with Azure.
+type recording struct {
+	method, path, body string
+	status             int
+	header             http.Header
+}
+
+func loadRecordings(t *testing.T, dir string) map[string]recording {
+	t.Helper()
+	reader := csv.NewReader(strings.NewReader(string(must(os.ReadFile(filepath.Join(dir, "SOURCES.tsv"))))))
+	reader.Comma, reader.LazyQuotes, reader.FieldsPerRecord = '\t', true, -1
+	table := must(reader.ReadAll())
+	recordings := map[string]recording{}
+	for _, line := range table[1:] {
+		field := func(name string) string { return line[slices.Index(table[0], name)] }
+		request := strings.Fields(field("request"))
+		recordings[field("file")] = recording{
+			method: request[0], path: must(url.Parse(request[1])).Path, status: must(strconv.Atoi(field("status"))),
+			header: http.Header{"Retry-After": {field("retry_after")}}, body: string(must(os.ReadFile(filepath.Join(dir, field("file"))))),
+		}
+	}
+	return recordings
+}
+
+// replay has the provider take the recording as the reply to its first request, and words what it made of it.
+func (r recording) replay(t *testing.T, file string) []string {
+	if strings.HasPrefix(file, "operation-") || strings.Contains(r.path, "/operationresults/") {
+		return []string{r.replayPoll(t)}
+	}
+	requests := 0
+	c := canned(func(*http.Request) (int, http.Header, string) {
+		if requests++; requests > 1 {
+			return http.StatusOK, nil, `{"value": []}`
+		}
+		return r.status, r.header, r.body
+	}).cloud(t, segments(r.path)[1])
+
+	var found reading
+	var err error
+	switch {
+	case r.method != http.MethodGet:
+		_, err = c.send(t.Context(), r.method, c.url(r.path, networkAPI, nil), nil, nil) //nolint:bodyclose // the gate has read and closed it
+	case nameOf(r.path) == "resources":
+		found, err = c.list(t.Context(), otherRow, r.path, nil)
+	case strings.Contains(file, "-list"):
+		found, err = c.list(t.Context(), groupRow, r.path, nil)
+	default:
+		found, err = c.read(t.Context(), r.path)
+	}
+	if err != nil {
+		return []string{describeError(err)}
+	}
+	lines := []string{fmt.Sprintf("%d read in %d requests", len(found.items), requests)}
+	for _, it := range found.items {
+		if it.row != assignmentRow || c.owns(it.Ref) && it.Place != "" {
+			lines = append(lines, describeItem(it))
+		}
+	}
+	return lines
+}
+
+// replayPoll serves the recording as the status of a delete whose resource cannot be watched.
+func (r recording) replayPoll(t *testing.T) string {
+	const ref = "/subscriptions/s/resourceGroups/g"
+	header := map[bool]string{true: "Azure-Asyncoperation", false: "Location"}[r.status == http.StatusOK]
+	c := canned(func(req *http.Request) (int, http.Header, string) {
+		switch {
+		case req.Method == http.MethodDelete:
+			return http.StatusAccepted, http.Header{header: {"https://arm.example.test" + r.path}}, ""
+		case req.URL.Path == r.path:
+			return r.status, r.header, r.body
+		}
+		return http.StatusForbidden, nil, ""
+	}).cloud(t, "s")
+	operation := must(c.Start(t.Context(), inventory.Change{Action: inventory.Delete, Resources: []*inventory.Resource{&absent(ref).Resource}}))
+	time.Sleep(slowestPoll)
+	status, err := operation.Poll(t.Context())
+	if err != nil {
+		return describeError(err)
+	}
+	return fmt.Sprint("done: ", status.Done)
+}
+
+func describeError(err error) string {
+	e := inventory.AsError(err)
+	code, _, _ := strings.Cut(e.Message, ":")
+	class := map[inventory.Class]string{inventory.Final: "final", inventory.Transient: "transient", inventory.Gone: "gone"}[e.Class]
+	return class + " " + code + references("held by", e.Holders) + when(e.RetryAfter > 0, "after "+e.RetryAfter.String())
+}
+
+func describeItem(it *item) string {
+	if it.row == lockRow {
+		return "lock " + it.Name + references("on", []inventory.ID{lockScope(it.ID)})
+	}
+	return it.Kind.Name + " " + it.Name + when(it.Incarnation != "", fmt.Sprintf("#%.7s", strings.Trim(it.Incarnation, `"`))) +
+		when(it.presence == cached, "cached") + when(it.flexible, "flexible") + when(it.state == stateDeleting, "deleting") +
+		references("in", slices.DeleteFunc([]inventory.ID{it.Parent}, func(id inventory.ID) bool { return id == groupOf(it.ID) })) +
+		references("uses", it.Uses) + references("takes", it.Takes) + references("used by", it.UsedBy) +
+		when(ownProtection(it) != "", "protected")
+}
+
+func when(condition bool, text string) string {
+	if !condition || text == "" {
+		return ""
+	}
+	return "; " + text
+}
+
+// references names each resource by its kind. An instance's name is its number.
+func references(label string, ids []inventory.ID) string {
+	var names []string
+	for _, id := range ids {
+		if id != "" {
+			names = append(names, nameOf(rowOf(id).Name)+":"+nameOf(id))
+		}
+	}
+	return when(len(names) > 0, label+" "+strings.Join(names, " "))
+}
+
+func TestEveryRecordedResponseDecodes(t *testing.T) {
+	root := os.Getenv("UNMOOR_RECORDED")
+	if root == "" {
+		t.Skip("UNMOOR_RECORDED names no folder of recorded responses")
+	}
+	dir := filepath.Join(root, "azure")
+	recordings, files := loadRecordings(t, dir), must(filepath.Glob(filepath.Join(dir, "*.json")))
+	if len(files) != len(decoded) {
+		t.Errorf("there are %d files and %d cases", len(files), len(decoded))
+	}
+	for _, file := range files {
+		file = filepath.Base(file)
+		t.Run(file, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				got := recordings[file].replay(t, file)
+				if want := decoded[file]; len(want) == 0 || slices.ContainsFunc(want, func(line string) bool { return !slices.Contains(got, line) }) {
+					t.Errorf("got:\n%s\nwant among them:\n%s", strings.Join(got, "\n"), cmp.Or(strings.Join(want, "\n"), "a case for this file"))
+				}
+			})
+		})
+	}
+}

@@ -1,0 +1,50 @@
+package azure_test
+
+import (
+	"net/http"
+	"testing"
+
+	"unmoor/internal/sim"
+	"unmoor/internal/sim/azuresim"
+	"unmoor/inventory"
+)
+
+func TestAScansRequestsDoNotGrowWithTheAccount(t *testing.T) {
+	inEachLayout(t, func(a *account, c *azuresim.Installation) {
+		busy(c)
+		a.scan()
+		alone := len(a.Requests())
+		a.AddUnrelated(500, 50)
+		a.scan()
+		wantSame(a, "requests among strangers", len(a.Requests())-alone, alone)
+	})
+}
+
+func TestAScanShowsPartialSnapshots(t *testing.T) {
+	inAccount(t, azuresim.Options{}, func(a *account) {
+		a.capz(fullCAPZ)
+		whole := a.scan()
+		var partial *inventory.Snapshot
+		again, err := a.engine.Scan(a.Context(), whole.Cluster, func(p inventory.Progress) {
+			if len(p.Snapshots) > 0 {
+				partial = p.Snapshots[0]
+			}
+		})
+		a.must(err)
+		wantSame(a, "a partial snapshot came", partial != nil && partial.Partial, true)
+		wantSame(a, "resources", again.Resources(), whole.Resources())
+	})
+}
+
+func TestAClusterThatCannotBeReadIsNotReportedAbsent(t *testing.T) {
+	for path, says := range map[string]string{"/resourcegroups": "Forbidden", "/resources": "other could not be read"} {
+		t.Run(path, func(t *testing.T) {
+			inAccount(t, azuresim.Options{}, func(a *account) {
+				a.capz(azuresim.CAPZOptions{Group: "team", UsersGroup: true})
+				a.Inject(sim.Fault{Path: subscription + path, Status: http.StatusForbidden})
+				_, err := a.tryScan()
+				wantText(a, err, says)
+			})
+		})
+	}
+}

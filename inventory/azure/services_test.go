@@ -1,0 +1,189 @@
+package azure_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"unmoor/deleter"
+	"unmoor/internal/sim"
+	"unmoor/internal/sim/azuresim"
+	"unmoor/inventory"
+)
+
+func TestServicesGoAndDataOnlyWhenIncluded(t *testing.T) {
+	inEachLayout(t, func(a *account, c *azuresim.Installation) {
+		service := c.AddService(azuresim.ServiceOptions{})
+		private := c.AddService(azuresim.ServiceOptions{Name: "shop/admin", PrivateLink: true})
+		volume := c.AddVolume(azuresim.VolumeOptions{})
+		s := a.deletes(byDefault, heldIfOwned(c), except(c.Made, volume, c.Group)).Plan.Snapshot
+		for id, workload := range map[string]string{
+			service.LoadBalancer: "shop/web", service.PublicIP: "shop/web", private.PrivateLinkService: "shop/admin", volume: "shop/postgres-0",
+		} {
+			wantSame(a, id, a.resource(s, id).Workload, workload)
+		}
+		a.deletes(withData, done, c.Made)
+	})
+}
+
+func TestDataWithoutProofStays(t *testing.T) {
+	inEachLayout(t, func(a *account, c *azuresim.Installation) {
+		snapshot := c.AddSnapshot(c.AddVolume(azuresim.VolumeOptions{}))
+		detached, files := c.AddVolume(azuresim.VolumeOptions{Detached: true}), c.AddFileStorage()
+		a.deletes(withData, heldIfOwned(c), except(sim.Without(c.Made, c.Unproven), c.Group))
+		if ownsGroup(c) {
+			a.deletes(everything, done, []string{files, c.Group})
+		} else {
+			a.deletes(everything, done, []string{snapshot})
+			wantSame(a, "the detached disk exists", a.Has(detached), true)
+		}
+	})
+}
+
+func TestAnAddressNeedsItsOwnMarkAndName(t *testing.T) {
+	for name, options := range map[string]azuresim.ServiceOptions{
+		"the user's static address": {UsersIP: "shop-static"},
+		"the default cluster name":  {DefaultClusterName: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inEachLayout(t, func(a *account, c *azuresim.Installation) {
+				address := c.AddService(options).PublicIP
+				a.wantVerdict(a.deletes(withData, heldIfOwned(c), except(c.Made, address, c.Group)).Plan.Snapshot, inventory.Likely, address)
+				a.deletes(everything, done, plus(c.Made, address))
+			})
+		})
+	}
+}
+
+// addressedBalancer adds a controller's load balancer whose pool names its members by IP.
+func (a *account) addressedBalancer(group, name, network string, addresses ...string) string {
+	var members []string
+	for _, address := range addresses {
+		members = append(members, fmt.Sprintf(`{"name": %[1]q, "properties": {"ipAddress": %[1]q, "virtualNetwork": {"id": %q}}}`, address, network))
+	}
+	return a.Add(group, azuresim.TypeLoadBalancer, name, `{"properties": {
+		"frontendIPConfigurations": [{"name": "a0123456789abcdef0123456789abcde", "properties": {}}],
+		"backendAddressPools": [{"name": "nodes", "properties": {"loadBalancerBackendAddresses": [`+strings.Join(members, ",")+`]}}]}}`)
+}
+
+func (a *account) capzWithNodeAt(address string) *azuresim.CAPZ {
+	z := a.capz(azuresim.CAPZOptions{Group: "team", UsersGroup: true, Workers: 1})
+	a.set(z.Workers[0].NIC, "ipConfigurations", []any{map[string]any{"name": "main", "properties": map[string]any{
+		"subnet": link(z.NodeSubnet), "privateIPAllocationMethod": "Static", "privateIPAddress": address,
+	}}})
+	return z
+}
+
+func TestAServicesLoadBalancerIsJudgedByItsBackends(t *testing.T) {
+	scenarios{
+		"a stranger among them": func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{Group: "team"})
+			service := k.AddService(azuresim.ServiceOptions{})
+			a.AddVM(azuresim.VMOptions{Group: "ops", Name: "jump", LoadBalancer: service.LoadBalancer})
+			a.deletes(everything, held, except(k.Made, service.LoadBalancer, service.PublicIP))
+		},
+		"none left, but the cluster's address in front": func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{Group: "team"})
+			k.AddService(azuresim.ServiceOptions{})
+			a.Remove(k.ScaleSets["nodes"])
+			a.deletes(byDefault, done, k.Made)
+		},
+		"CAPZ's outbound load balancer, which Services share": func(a *account) {
+			z := a.capz(azuresim.CAPZOptions{OutboundLB: true})
+			z.AddService(azuresim.ServiceOptions{})
+			a.deletes(byDefault, done, z.Made)
+		},
+		"a neighbour that is also called kubernetes": func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{Name: "kubernetes", Group: "team"})
+			other := a.capz(azuresim.CAPZOptions{Group: "team", UsersGroup: true})
+			other.AddService(azuresim.ServiceOptions{DefaultClusterName: true})
+			other.AddService(azuresim.ServiceOptions{DefaultClusterName: true, PrivateLink: true})
+			a.deletes(everything, done, k.Made)
+		},
+		"given by address": func(a *account) {
+			z := a.capzWithNodeAt("10.1.0.4")
+			a.deletes(byDefault, done, plus(z.Made, a.addressedBalancer("team", "services", z.Vnet, "10.1.0.4")))
+		},
+		"given by the same address in another network": func(a *account) {
+			z := a.capzWithNodeAt("10.1.0.4")
+			a.addressedBalancer("team", "services", a.Add("team", azuresim.TypeVnet, "theirs", ""), "10.1.0.4")
+			a.deletes(everything, done, z.Made)
+		},
+		"given by address, with a stranger among them": func(a *account) {
+			z := a.capzWithNodeAt("10.1.0.4")
+			a.addressedBalancer("team", "services", z.Vnet, "10.1.0.4", "10.1.0.99")
+			wantText(a, notes(a.deletes(everything, held, z.Made)), "10.1.0.99")
+			a.deletes(everything, held, nil)
+		},
+	}.run(t)
+}
+
+func TestAKindWithoutARowGoesOnlyByHand(t *testing.T) {
+	inAccount(t, azuresim.Options{}, func(a *account) {
+		k := a.kops(azuresim.KOpsOptions{})
+		site := a.Add(k.Group, "Microsoft.Web/sites", "dashboard", `{"tags": {"KubernetesCluster": "dev.k8s.local"}}`)
+		slot := a.Add(k.Group, "Microsoft.Web/sites/slots", "dashboard/staging", "")
+		untagged := a.Add(k.Group, "Microsoft.Insights/components", "traces", "")
+		s := a.deletes(deleter.Criteria{Likely: true}, held, except(k.Made, k.Group)).Plan.Snapshot
+		a.wantVerdict(s, inventory.Likely, site, slot)
+		a.wantVerdict(s, inventory.Foreign, untagged)
+
+		byHand := func(ids ...string) *deleter.Plan {
+			marked := deleter.Set{}
+			for _, id := range ids {
+				marked[inventory.ID(id)] = true
+			}
+			return deleter.NewPlan(a.scan(), deleter.Selection{Delete: marked})
+		}
+		a.runs(byHand(site), held, nil)
+		a.runs(byHand(site, slot, untagged), done, []string{site, slot})
+		deleted := slices.IndexFunc(a.Writes(), func(r sim.Request) bool { return strings.EqualFold(r.Path, site) })
+		wantSame(a, "the newest stable version", a.Writes()[deleted].Query, "api-version=2024-11-01")
+	})
+}
+
+func TestDetach(t *testing.T) {
+	shared, detach := azuresim.KOpsOptions{Group: "team", Vnet: "team-net"}, deleter.Criteria{Detach: true}
+	scenarios{
+		"removes the cluster's associations and no other": func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{Group: "team", Vnet: "team-net", RouteTable: "team-routes"})
+			a.deletes(detach, done, k.Made)
+			wantSame(a, "the subnet", a.Definition(k.NodeSubnet)["properties"], map[string]any{"addressPrefix": "10.0.0.0/16", "routeTable": link(k.RouteTable)})
+		},
+		"keeps a change made between its read and its write": func(a *account) {
+			k := a.kops(shared)
+			a.onWrite(k.NodeSubnet, func() { a.set(k.NodeSubnet, "addressPrefix", "10.0.0.0/15") })
+			a.deletes(detach, done, k.Made)
+			wantSame(a, "the subnet", a.Definition(k.NodeSubnet)["properties"], map[string]any{"addressPrefix": "10.0.0.0/15"})
+			wantText(a, a.reasons, "PreconditionFailed")
+		},
+		"leaves an occupied subnet alone": func(a *account) {
+			k := a.kops(shared)
+			a.AddVM(azuresim.VMOptions{Group: "ops", Name: "jump", Subnet: k.NodeSubnet})
+			a.deletes(detach, held, sim.Without(k.Made, network(k)))
+			wantSame(a, "writes to the subnet", a.writesTo(k.NodeSubnet), 0)
+		},
+		"leaves alone a subnet that is occupied after the review": func(a *account) {
+			k := a.kops(shared)
+			plan := a.plan(detach)
+			a.AddVM(azuresim.VMOptions{Group: "ops", Name: "jump", Subnet: k.NodeSubnet})
+			a.runs(plan, held, sim.Without(k.Made, network(k)))
+			wantSame(a, "writes to the subnet", a.writesTo(k.NodeSubnet), 0)
+		},
+		"finishes what kOps's own delete left": func(a *account) {
+			k := a.kops(shared)
+			for _, id := range matching(k.Made, "/microsoft.compute/", "/roleassignments/") {
+				a.Remove(id)
+			}
+			a.Add("team", azuresim.TypeNSG, "bastion", `{"properties": {"securityRules": []}}`)
+			a.applyPolicy(k.Group, false)
+			a.deletes(detach, done, k.Made)
+		},
+		"finishes what a run without it left": func(a *account) {
+			k := a.kops(shared)
+			a.deletes(byDefault, held, sim.Without(k.Made, network(k)))
+			a.deletes(detach, done, k.Made)
+		},
+	}.run(t)
+}

@@ -1,0 +1,266 @@
+package azure_test
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"testing"
+	"time"
+
+	"unmoor/deleter"
+	"unmoor/internal/rig"
+	"unmoor/internal/sim"
+	"unmoor/internal/sim/azuresim"
+	"unmoor/inventory"
+	"unmoor/inventory/transport"
+)
+
+// beginDelete has someone else ask for a delete.
+func (a *account) beginDelete(id string) {
+	token, _ := a.IssueToken()
+	req := httptest.NewRequest(http.MethodDelete, id+"?api-version=2024-11-01", nil)
+	req.Header.Set("Authorization", "Bearer "+token)
+	reply := httptest.NewRecorder()
+	a.ServeHTTP(reply, req)
+	wantSame(a, "the reply to another's delete", reply.Code, http.StatusAccepted)
+}
+
+func TestTheCloudChangesAfterTheReview(t *testing.T) {
+	each := scenarios{
+		"a keep tag on a resource": func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{})
+			a.onWrite(k.ScaleSets["nodes"], func() { a.Tag(k.EtcdDisks[0], "unmoor-keep", "") })
+			a.deletes(byDefault, held, except(k.Made, k.EtcdDisks[0], k.Group))
+		},
+		"a keep tag on the group": func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{})
+			plan := a.plan(byDefault)
+			a.Tag(k.Group, "unmoor-keep", "")
+			a.runs(plan, held, nil)
+		},
+		"the group vanishes": func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{})
+			plan := a.plan(byDefault)
+			a.Remove(k.Group)
+			a.runs(plan, done, k.Made)
+		},
+		"each resource vanishes just before its delete": func(a *account) {
+			z := a.capz(fullCAPZ)
+			for _, id := range z.Made {
+				a.onWrite(id, func() { a.Remove(id) })
+			}
+			a.deletes(byDefault, done, z.Made)
+		},
+		"a controller creates the load balancer again": func(a *account) {
+			z := a.capz(azuresim.CAPZOptions{Private: true})
+			a.onWrite(z.Vnet, func() { a.Recreate(z.APILoadBalancer) })
+			report := a.carryOut(a.Context(), a.plan(byDefault))
+			wantSame(a, "outcome", report.Outcome, failed)
+			wantText(a, notes(report), "load balancer capz-internal-lb: it was deleted, and has been created again")
+			wantText(a, report.Next(), "Pause its controller")
+			wantSame(a, "deletes", a.writesTo(z.APILoadBalancer), 1)
+			wantSame(a, "it and its group", len(a.existing([]string{z.APILoadBalancer, z.Group})), 2)
+		},
+		"a resource is made anew under its name": func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{})
+			plan := a.plan(byDefault)
+			a.Recreate(k.EtcdDisks[0])
+			a.runs(plan, failed, except(k.Made, k.EtcdDisks[0], k.Group))
+		},
+		"a holder is already being deleted": func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{})
+
+			a.onWrite(k.Vnet, func() {
+
+				a.beginDelete(a.Add(k.Group, azuresim.TypeAKS, "short-lived", ""))
+			})
+			a.deletes(byDefault, done, k.Made)
+			wantText(a, a.reasons, "Azure is still deleting AKS cluster short-lived")
+		},
+	}
+	for _, typ := range []string{azuresim.TypeStorageAccount, azuresim.TypeDatabase, azuresim.TypeDisk, "Microsoft.KeyVault/vaults", "Microsoft.ContainerRegistry/registries"} {
+		each["a new "+typ+" that /resources does not show"] = func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{})
+			a.onWrite(k.Vnet, func() { a.Add(k.Group, typ, "new", "") })
+			a.deletes(byDefault, held, except(k.Made, k.Group))
+			wantSame(a, "writes to the group", a.writesTo(k.Group), 0)
+		}
+	}
+	each.run(t)
+}
+
+func TestTroubleThatPassesIsWaitedOut(t *testing.T) {
+	for name, c := range map[string]struct {
+		arrange func(*account, *azuresim.CAPZ)
+		reason  string
+	}{
+		"a reserved NIC": {func(a *account, z *azuresim.CAPZ) { a.ReserveNIC(z.Workers[0].NIC, 205*time.Second) }, "NicReservedForAnotherVm"},
+		"another operation": {func(a *account, z *azuresim.CAPZ) {
+			a.RefuseDeletes(z.Vnet, 4, azuresim.AnotherOperationInProgress)
+		}, "AnotherOperationInProgress"},
+		"a 429 that is not throttling": {func(a *account, z *azuresim.CAPZ) { a.RefuseDeletes(z.RouteTable, 2, azuresim.RetryableError) }, "RetryableError"},
+		"throttling for ten minutes": {func(a *account, z *azuresim.CAPZ) {
+			a.onWrite(z.Vnet, func() { a.Throttle(10*time.Minute, 10*time.Minute) })
+		}, "Throttled"},
+		"throttling without Retry-After": {func(a *account, z *azuresim.CAPZ) { a.onWrite(z.Vnet, func() { a.Throttle(90*time.Second, 0) }) }, "Throttled"},
+		"replies lost after the work": {func(a *account, _ *azuresim.CAPZ) {
+			a.Inject(sim.Fault{Method: http.MethodDelete, Rate: 0.7, AfterWork: true})
+		}, "no answer"},
+		"a failed operation":        {func(a *account, z *azuresim.CAPZ) { a.EndNextDelete(z.Workers[0].ID, azuresim.Failed) }, "InternalServerError"},
+		"a failed delete of groups": {func(a *account, z *azuresim.CAPZ) { a.EndNextDelete(z.Group, azuresim.Failed) }, "InternalServerError"},
+		"a canceled operation":      {func(a *account, z *azuresim.CAPZ) { a.EndNextDelete(z.DNSLink, azuresim.Canceled) }, "Canceled"},
+		"an expired token":          {func(a *account, z *azuresim.CAPZ) { a.onWrite(z.Vnet, a.ExpireTokens) }, "expired"},
+		"stale entries in /resources": {func(a *account, z *azuresim.CAPZ) {
+			for _, typ := range []string{azuresim.TypeDisk, azuresim.TypeStorageAccount, azuresim.TypeIdentity, azuresim.TypeDNSZone} {
+				a.AddGhost(z.Group, typ, "ghost")
+			}
+			a.Remove(a.Add(z.Group, "Microsoft.Web/sites", "ghost", ""))
+		}, ""},
+		"providers that were never registered": {func(a *account, _ *azuresim.CAPZ) {
+			a.Unregister("Microsoft.Storage")
+			a.Unregister("Microsoft.ContainerService")
+		}, ""},
+		"API versions that the cloud does not serve": {func(a *account, _ *azuresim.CAPZ) {
+			for _, namespace := range []string{"Microsoft.Compute", "Microsoft.Network", "Microsoft.Storage", "Microsoft.Cache"} {
+				a.Outdate(namespace)
+			}
+		}, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inAccount(t, azuresim.Options{}, func(a *account) {
+				z := a.capz(azuresim.CAPZOptions{Private: true, SystemIdentities: true})
+				c.arrange(a, z)
+				a.deletes(byDefault, done, z.Made)
+				wantText(a, a.reasons, c.reason)
+				wantSame(a, "early polls", a.Counters().EarlyPolls, 0)
+				if throttled := a.Counters().Throttled; throttled > 40 {
+					a.Errorf("%d requests were throttled: the workers do not back off together", throttled)
+				}
+				if slices.ContainsFunc(a.Writes(), func(r sim.Request) bool { return r.Method != http.MethodDelete }) {
+					a.Errorf("not only deletes were sent: %v", a.Writes())
+				}
+			})
+		})
+	}
+}
+
+func TestTroubleThatStaysEndsTheRun(t *testing.T) {
+	scenarios{
+		"a holder that no listing shows": func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{})
+			a.HideHolder(k.APIPublicIP, "/subscriptions/other/resourceGroups/edge/providers/Microsoft.Network/azureFirewalls/wall/ipConfigurations/main")
+			wantText(a, notes(a.deletes(byDefault, held, except(k.Made, k.APIPublicIP, k.Group))), "azurefirewalls/wall")
+			wantSame(a, "tries", a.writesTo(k.APIPublicIP), 1)
+		},
+		"an operation that never ends": func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{})
+			a.EndNextDelete(k.APIPublicIP, azuresim.Never)
+			a.options.Timeout = 5 * time.Minute
+			wantText(a, notes(a.deletes(byDefault, failed, except(k.Made, k.APIPublicIP, k.Group))), "still working", "timed out")
+			a.Heal()
+			a.deletes(byDefault, done, k.Made)
+		},
+		"a delete that is not allowed": func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{})
+			a.DenyDeletes(azuresim.TypeDisk)
+			wantText(a, notes(a.deletes(byDefault, failed, except(k.Made, plus(k.EtcdDisks, k.Group)...))), "the permission Microsoft.Compute/disks/delete is missing")
+		},
+		"a kind that may not be read, and is then skipped": func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{Group: "team"})
+			a.DenyReads(azuresim.TypeSnapshot)
+			wantText(a, notes(a.deletes(a.only("pool=nodes"), failed, k.Pools["nodes"])), "the permission Microsoft.Compute/snapshots/read is missing")
+			a.options.Skip = inventory.Skipped{"snapshot"}
+			wantText(a, a.deletes(byDefault, done, k.Made).Plan.Snapshot.Gaps, "snapshot in team was not checked")
+		},
+		"a skipped kind holds what it could hold": func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{})
+			a.DenyReads(azuresim.TypeBastion)
+			a.options.Skip = inventory.Skipped{"bastion"}
+			stays := plus(network(k), k.Group, k.Vnet, k.NodeSubnet, k.APIPublicIP)
+			wantText(a, notes(a.deletes(byDefault, held, sim.Without(k.Made, stays))), "bastion in dev.k8s.local was not checked")
+		},
+		"unread disks keep the machines that are their only proof": func(a *account) {
+			z := a.capz(azuresim.CAPZOptions{Group: "team", UsersGroup: true})
+			a.DenyReads(azuresim.TypeDisk)
+			a.deletes(byDefault, failed, nil)
+			a.Heal()
+			a.deletes(byDefault, done, z.Made)
+		},
+		"unread locks hold everything": func(a *account) {
+			a.kops(azuresim.KOpsOptions{})
+			a.DenyReads(azuresim.TypeLock)
+			a.deletes(everything, failed, nil)
+		},
+		"a proxy's 404 does not empty a group": func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{})
+			a.onWrite(k.Vnet, func() {
+				a.AddStorageAccount(k.Group, "new")
+				a.Inject(sim.Fault{Path: "/storageAccounts", Status: http.StatusNotFound, Body: "<html>Blocked</html>"})
+			})
+			plan := a.plan(byDefault)
+			a.runs(plan, failed, except(k.Made, k.Group))
+		},
+	}.run(t)
+}
+
+func TestOddListings(t *testing.T) {
+	t.Run("small pages that shift", func(t *testing.T) {
+		inAccount(t, azuresim.Options{PageSize: 2}, func(a *account) {
+			z := a.capz(fullCAPZ)
+			a.ShiftPages()
+			a.deletes(withData, done, busy(&z.Installation).Made)
+		})
+	})
+	scenarios{
+		"every optional field absent": func(a *account) {
+			a.capz(fullCAPZ)
+			a.kops(azuresim.KOpsOptions{Group: "team"})
+			a.StripOptionalFields()
+			wantText(a, a.clusters(), capzName, kopsName)
+			for _, a.wanted.Name = range []string{capzName, kopsName} {
+				wantSame(a, "something is planned", len(a.plan(byDefault).Steps) > 0, true)
+			}
+		},
+		"no incarnations, states or etags": func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{})
+			a.StripFields("resourceGuid", "uniqueId", "vmId", "timeCreated", "createdOn", "provisioningState", "etag", "sku", "zones")
+			a.deletes(byDefault, done, k.Made)
+		},
+		"a cycle in the references": func(a *account) {
+			z := a.capz(azuresim.CAPZOptions{})
+			a.set(z.APIPublicIP, "publicIPPrefix", link(z.APILoadBalancer))
+			a.deletes(byDefault, done, z.Made)
+		},
+	}.run(t)
+}
+
+func TestATeardownCompletesWhileAFifthOfRequestsFail(t *testing.T) {
+	for seed := range uint64(2) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			inEachLayout(t, func(a *account, c *azuresim.Installation) {
+				busy(c)
+				a.Seed(seed)
+				a.Inject(sim.Fault{Rate: 0.07, Status: http.StatusServiceUnavailable})
+				a.Inject(sim.Fault{Rate: 0.07})
+				a.Inject(sim.Fault{Rate: 0.08, Status: http.StatusBadGateway, AfterWork: true})
+				a.deletes(withData, done, c.Made)
+			})
+		})
+	}
+}
+
+func TestReadOnlyIsEnforcedBelowTheEngine(t *testing.T) {
+	inAccount(t, azuresim.Options{}, func(a *account) {
+		a.kops(azuresim.KOpsOptions{Group: "team", Vnet: "team-net"})
+		plan := a.plan(deleter.Criteria{Detach: true})
+		clouds, err := rig.Azure(a.Cloud, 0, transport.Options{ReadOnly: true}).Open(a.Context(), inventory.Scope{})
+		a.must(err)
+		for _, step := range plan.Steps {
+			_, err := clouds[0].Start(a.Context(), inventory.Change{Action: step.Action, Resources: []*inventory.Resource{step.Resource}, Associations: step.Associations})
+			wantSame(a, step.Resource.String()+" is refused", errors.Is(err, inventory.ErrReadOnly), true)
+		}
+		wantSame(a, "writes", a.Writes(), "[]")
+	})
+}
