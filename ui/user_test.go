@@ -79,7 +79,9 @@ func (u *user) send(msg tea.Msg) {
 	default:
 		if !u.quit {
 			_, cmd := u.app.Update(msg)
-			u.app.View()
+			if _, tick := msg.(tickMsg); !tick { // minutes of those would only slow the tests
+				u.app.View()
+			}
 			u.run(cmd)
 		}
 	}
