@@ -37,12 +37,10 @@ func (j *judge) judgeAll() {
 }
 
 // raise gives it a verdict, unless it has a stronger one, is known to be shared or is another cluster's.
-func (j *judge) raise(it *item, verdict inventory.Verdict, evidence string) bool {
-	if verdict <= it.Verdict || it.Verdict == inventory.Shared || j.rivals(it) {
-		return false
+func (j *judge) raise(it *item, verdict inventory.Verdict, evidence string) {
+	if verdict > it.Verdict && it.Verdict != inventory.Shared && !j.rivals(it) {
+		it.Judge(verdict, evidence)
 	}
-	it.Judge(verdict, evidence)
-	return true
 }
 
 // adopt makes part a part of whole, with whole's verdict, and reports whether that is the cluster's.

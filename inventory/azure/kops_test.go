@@ -90,6 +90,17 @@ func TestWhatSurvivesAKOpsCluster(t *testing.T) {
 			a.Add(k.Group, azuresim.TypeSubnet, kopsName+"/lab", `{"properties": {"addressPrefix": "10.9.0.0/24"}}`)
 			a.deletes(everything, held, except(k.Made, k.Group, k.Vnet))
 		},
+		"a second subnet with the cluster's security group": func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{})
+			subnet := a.Add(k.Group, azuresim.TypeSubnet, kopsName+"/lab", `{"properties": {"networkSecurityGroup": {"id": "`+k.NodeNSG+`"}}}`)
+			report := a.deletes(withData, held, except(k.Made, k.Group, k.Vnet, k.NodeNSG, k.NodeASG, k.ControlPlaneASG))
+			a.wantVerdict(report.Plan.Snapshot, inventory.Likely, subnet)
+		},
+		"a managed service that the subnet is delegated to": func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{})
+			a.set(k.NodeSubnet, "serviceAssociationLinks", []any{map[string]any{"properties": map[string]any{"linkedResourceType": "Microsoft.Web/serverFarms"}}})
+			wantText(a, notes(a.deletes(everything, held, except(k.Made, plus(network(k), k.Group, k.Vnet, k.NodeSubnet)...))), "Microsoft.Web/serverFarms")
+		},
 		"others' role assignments, and inherited ones": func(a *account) {
 			k := a.kops(azuresim.KOpsOptions{Group: "team"})
 			vm := a.AddVM(azuresim.VMOptions{Group: "ops", Name: "jump"})

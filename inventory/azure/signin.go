@@ -114,9 +114,15 @@ func (c explainedCredential) GetToken(ctx context.Context, options policy.TokenR
 	return token, &inventory.Error{Message: "no credentials", Advice: signInAdvice, Cause: inventory.ErrNoCredentials}
 }
 
-// lastAttempt returns the chain's word on the credential that it tried last.
+// failedRequest matches net/http's wording, which the SDK passes on only as text.
+var failedRequest = regexp.MustCompile(`(?:Get|Post) "https://([^/"]+)[^"]*": (.+)`)
+
+// lastAttempt returns the network's error, or else the chain's word on the credential that it tried last.
 func lastAttempt(err error) string {
 	last := err.Error()
+	if failed := failedRequest.FindStringSubmatch(last); failed != nil {
+		return "no answer from " + failed[1] + ": " + firstSentence(failed[2])
+	}
 	for line := range strings.Lines(last) {
 		if strings.HasPrefix(line, "\t") && !strings.HasPrefix(line, "\t\t") {
 			last = line

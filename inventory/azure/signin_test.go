@@ -129,6 +129,17 @@ func TestAFailedSignInNamesTheCauseAndTheNextStep(t *testing.T) {
 	}
 }
 
+func TestAnUnreachableAuthorityIsNotTakenForMissingCredentials(t *testing.T) {
+	inAccount(t, tenant, func(a *account) {
+		a.signIn(nil)
+		dropping := http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+		source := azure.NewSource(azure.Options{Transport: transport.Options{Base: sim.Transport{Handler: dropping}}})
+		_, err := source.Open(a.Context(), inventory.Scope{})
+		wantText(a, err, "no answer from login.microsoftonline.com: connection reset", "HTTPS_PROXY")
+		wantSame(a, "lines", strings.Count(err.Error(), "\n"), 0)
+	})
+}
+
 func TestOnlyEnabledSubscriptionsAreOffered(t *testing.T) {
 	inAccount(t, tenant, func(a *account) {
 		choices, problems := a.engine.Choices(a.Context(), inventory.Scope{Subscription: sandboxID})

@@ -13,6 +13,9 @@ import (
 	"unmoor/inventory"
 )
 
+// providersAPI is old enough for every cloud, since it is how the others are found.
+const providersAPI = "2021-04-01"
+
 // withVersion calls request with r's API version. A type without a row has none, and a sovereign
 // cloud may lack the SDK's: then it asks the provider for the newest that it serves.
 func (c *cloud) withVersion(ctx context.Context, r *row, request func(version string) error) error {
@@ -29,7 +32,7 @@ func (c *cloud) withVersion(ctx context.Context, r *row, request func(version st
 
 	namespace, typeName, _ := strings.Cut(r.armType, "/")
 	provider, _, err := c.providers.Get(ctx, strings.ToLower(namespace), time.Time{}, func(ctx context.Context) (p armresources.Provider, err error) {
-		err = c.get(ctx, c.url(c.root+"/providers/"+namespace, resourcesAPI, nil), &p)
+		err = c.get(ctx, c.url(c.root+"/providers/"+namespace, providersAPI, nil), &p)
 		return p, err
 	})
 	if err != nil && !inventory.IsGone(err) {
