@@ -102,7 +102,7 @@ func TestJumpingAlongBlockersAndAcrossArrangements(t *testing.T) {
 		for _, arrangement := range []string{"[kind]", "[blockers]", "[place]"} {
 			u.press("tab")
 			u.sees(arrangement)
-			u.isOn("public IP api-dev.k8s.local")
+			u.isOn("api-dev.k8s.local 20.64.")
 		}
 	})
 }

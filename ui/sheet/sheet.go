@@ -63,7 +63,7 @@ type table struct {
 
 // row puts the remark beside the name if there is room, and else below it.
 func (t *table) row(row outline.Row, width int) []string {
-	const roomToWrap = 36
+	const roomToWrap = 60
 	kind := look.Dim.Paint(kindOf(row))
 	label := "  " + kind + look.Spaces(min(t.kindWidth, width/3)-look.Width(kind)) + "  "
 	room := width - look.Width(label)

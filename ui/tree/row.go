@@ -39,7 +39,9 @@ func (m *Model) viewRow(node, width int) string {
 	}
 
 	e := m.catalog.Entries[n.Entry]
-	left += look.Dim.Paint(e.Kind.Label) + " "
+	if m.rows.Arrangement() != catalog.ByKind {
+		left += look.Dim.Paint(e.Kind.Label) + " "
+	}
 	if width >= alignedFrom && m.rows.Arrangement() == catalog.ByPlace {
 		left += look.Spaces(min(n.KindWidth, maxKindWidth) - len(e.Kind.Label) + 1)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"unmoor/inventory"
 	"unmoor/ui/catalog"
 	"unmoor/ui/cursor"
 	"unmoor/ui/look"
@@ -72,8 +73,8 @@ func (m *Model) viewPane(width, height int) []string {
 		return look.Fill(append(lines, look.Plain.Wrap("Nothing here can be deleted.", width)...), height)
 	}
 	lines = append(lines, look.Plain.Wrap(text.Count(markable, "resource")+" of the cluster, "+text.Number(marked)+" marked.", width)...)
-	if domains := m.catalog.FailureDomains; len(domains) > 0 {
-		lines = append(lines, look.Plain.Wrap("The control plane's failure domains: "+strings.Join(domains, ", "), width)...)
+	if domains := m.catalog.FailureDomains; len(domains) > 0 && n.Title == string(inventory.RoleControlPlane) {
+		lines = append(lines, look.Plain.Wrap("Failure domains: "+strings.Join(domains, ", "), width)...)
 	}
 	return look.Fill(append(lines, look.Dim.Wrap("Space marks what is owned and not data.", width)...), height)
 }
