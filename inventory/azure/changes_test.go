@@ -60,6 +60,15 @@ func TestTheCloudChangesAfterTheReview(t *testing.T) {
 			a.Recreate(k.EtcdDisks[0])
 			a.runs(plan, failed, except(k.Made, k.EtcdDisks[0], k.Group))
 		},
+		"a DNS link gets a new etag while it is being deleted": func(a *account) {
+			z := a.capz(azuresim.CAPZOptions{Private: true, UsersDNSGroup: "dns"})
+			a.Before(func(*http.Request) {
+				if a.writesTo(z.DNSLink) > 0 {
+					a.Tag(z.DNSLink, "touched", "")
+				}
+			})
+			a.deletes(a.only("kind=private-dns-link"), done, []string{z.DNSLink})
+		},
 		"a holder is already being deleted": func(a *account) {
 			k := a.kops(azuresim.KOpsOptions{})
 

@@ -1,6 +1,7 @@
 package azure_test
 
 import (
+	"net/http"
 	"reflect"
 	"testing"
 	"time"
@@ -125,6 +126,12 @@ func TestARestoreMeetsAChangedCloud(t *testing.T) {
 			a.DenyWrites(azuresim.TypeBastion)
 			wantText(a, notes(a.restores(failed)), "bastionHosts/write")
 			a.wantDefinitions(before, z.Bastion)
+		},
+		"a create that answers at once with the state Failed": func(a *account) {
+			z, before := deleted(a)
+			a.Inject(sim.Fault{Method: http.MethodPut, Path: z.Bastion, Times: 1, Status: http.StatusOK, Body: `{"properties": {"provisioningState": "Failed"}}`})
+			a.restores(done)
+			a.wantDefinitions(before)
 		},
 		"only one resource, with what it needs": func(a *account) {
 			z, before := deleted(a)
