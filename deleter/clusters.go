@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"unmoor/deleter/record"
 	"unmoor/inventory"
 )
@@ -34,54 +36,55 @@ func (e *Engine) Clusters(ctx context.Context, scope inventory.Scope, update fun
 		if err != nil {
 			return err
 		}
-		leftovers, err := e.leftovers(ctx, cloud, rows)
-		publish(slices.Concat(rows, leftovers))
+		rows, err = e.withRecorded(ctx, cloud, rows)
+		publish(rows)
 		return err
 	})
 	return all, problems
 }
 
-// leftovers scans for the clusters that have lost their marks while a record still ties something to them.
-func (e *Engine) leftovers(ctx context.Context, cloud inventory.Cloud, listed []inventory.Summary) ([]inventory.Summary, error) {
+// withRecorded replaces the rows of each name that a record has not closed with what a full scan finds.
+// A record can tie leftovers to a cluster that has lost its marks, and tell it from a namesake.
+func (e *Engine) withRecorded(ctx context.Context, cloud inventory.Cloud, rows []inventory.Summary) ([]inventory.Summary, error) {
 	runs, unreadable := e.options.Store.Runs(func(h record.Header) bool {
 		return accountKey(h.Cluster.Cluster().Account) == accountKey(cloud.Account())
 	})
-	isListed := func(c inventory.Cluster) bool {
-		return slices.ContainsFunc(listed, func(row inventory.Summary) bool {
-			return row.Cluster.Key() == c.Key() && (c.Group == "" || row.Cluster.Group == c.Group)
-		})
-	}
-	open := map[inventory.Cluster]bool{}
+	open := map[string]bool{}
 	for _, m := range record.Memory(runs) {
-		if !m.Gone {
-			m.Cluster.Account = cloud.Account()
-			open[m.Cluster] = true
-		}
+		open[m.Cluster.Name] = open[m.Cluster.Name] || !m.Gone
 	}
+	failed := map[string]bool{}
 	for _, run := range runs {
 		// Its machines' identities may have role assignments that it could not list.
-		if cluster := run.Cluster.Cluster(); run.Undoes == "" && run.End.State == OutcomeFailed.String() {
-			cluster.Account = cloud.Account()
-			open[cluster] = true
-		}
+		failed[run.Cluster.Name] = run.End.State == OutcomeFailed.String()
 	}
 
-	rows, problems := newMailbox[inventory.Summary](), newMailbox[error]()
-	var scanning sync.WaitGroup
-	for cluster := range open {
-		if isListed(cluster) {
+	var mu sync.Mutex
+	var scanning errgroup.Group
+	scanning.SetLimit(concurrentScans)
+	rows = slices.Clone(rows)
+	for name := range open {
+		if !open[name] && !failed[name] {
 			continue
 		}
-		scanning.Go(func() {
-			snapshot, err := e.Scan(ctx, cluster, nil)
-			if err == nil && snapshot.Exists() {
-				rows.put(snapshot.Summary())
+		scanning.Go(func() error {
+			snapshots, _, err := e.scan(ctx, cloud, inventory.Query{Name: name})
+			if errors.Is(err, inventory.ErrManaged) || errors.Is(err, inventory.ErrUsage) {
+				return nil // the rows already say what there is to say
+			} else if err != nil {
+				return err
 			}
-			problems.put(err)
+			mu.Lock()
+			defer mu.Unlock()
+			rows = slices.DeleteFunc(rows, func(row inventory.Summary) bool { return row.Cluster.Name == name })
+			for _, s := range snapshots {
+				rows = append(rows, s.Summary())
+			}
+			return nil
 		})
 	}
-	scanning.Wait()
-	return rows.drain(), cmp.Or(unreadable, errors.Join(problems.drain()...))
+	err := scanning.Wait()
+	return rows, cmp.Or(unreadable, err)
 }
 
 func compareClusters(a, b inventory.Cluster) int {

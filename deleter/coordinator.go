@@ -27,10 +27,11 @@ type coordinator struct {
 	// lanes has an entry for each lane in use, with the tasks that wait for it.
 	lanes map[string][]*task
 
-	parallel, workers int
-	results           chan []result
-	notices           *mailbox[throttleNotice]
-	paused            bool
+	// Attempts and polls each have parallel workers, or a crowd of polls would keep new steps from starting.
+	parallel, attempting, polling int
+	results                       chan []result
+	notices                       *mailbox[throttleNotice]
+	paused                        bool
 }
 
 type throttleNotice struct {
@@ -66,7 +67,7 @@ func (c *coordinator) work(ctx context.Context) {
 
 	for ctx.Err() == nil {
 		c.dispatch(ctx, writes)
-		if c.workers+c.ready.Len()+c.sleeping.Len() == 0 {
+		if c.attempting+c.polling+c.ready.Len()+c.sleeping.Len() == 0 {
 			return
 		}
 		var alarm <-chan time.Time
@@ -87,12 +88,12 @@ func (c *coordinator) work(ctx context.Context) {
 
 	c.run.announce(Stopping)
 	defer time.AfterFunc(stopGrace, abandonWrites).Stop()
-	for c.workers > 0 {
+	for c.attempting+c.polling > 0 {
 		c.collect(<-c.results)
 	}
 }
 
-// dispatch gives every free worker something to do. Polls go first: they may free other steps.
+// dispatch gives every free worker something to do.
 func (c *coordinator) dispatch(reads, writes context.Context) {
 	for now := time.Now(); c.sleeping.Len() > 0 && !c.sleeping.peek().due.After(now); {
 		if t := c.sleeping.pop(); t.operation != nil {
@@ -101,18 +102,20 @@ func (c *coordinator) dispatch(reads, writes context.Context) {
 			c.ready.push(t)
 		}
 	}
-	for ; len(c.polls) > 0 && c.workers < c.parallel; c.polls = c.polls[1:] {
+	for ; len(c.polls) > 0 && c.polling < c.parallel; c.polls = c.polls[1:] {
 		t, operation, partial := c.polls[0], c.polls[0].operation, c.polls[0].partial
-		c.spawn(func() []result { return []result{watch(c.noticing(reads, t), t, operation, partial)} })
+		c.polling++
+		go func() { c.results <- []result{watch(c.noticing(reads, t), t, operation, partial)} }()
 	}
 	admission := c.run.admission()
-	for admission.Err() == nil && c.ready.Len() > 0 && c.workers < c.parallel {
+	for admission.Err() == nil && c.ready.Len() > 0 && c.attempting < c.parallel {
 		t := c.ready.pop()
 		if !c.claimLane(t) {
 			continue
 		}
 		batch, since := c.batchWith(t)
-		c.spawn(func() []result { return attempt(c.noticing(writes, t), c.noticing(admission, t), batch, since) })
+		c.attempting++
+		go func() { c.results <- attempt(c.noticing(writes, t), c.noticing(admission, t), batch, since) }()
 	}
 }
 
@@ -131,13 +134,12 @@ func (c *coordinator) batchWith(t *task) (batch []*task, since time.Time) {
 	return batch, since
 }
 
-func (c *coordinator) spawn(work func() []result) {
-	c.workers++
-	go func() { c.results <- work() }()
-}
-
 func (c *coordinator) collect(results []result) {
-	c.workers--
+	if results[0].task.operation != nil {
+		c.polling--
+	} else {
+		c.attempting--
+	}
 	c.showThrottling() // before the results, which outdate it
 	for _, r := range results {
 		c.apply(r)

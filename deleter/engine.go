@@ -23,7 +23,7 @@ const (
 type Options struct {
 	Store    record.Store
 	ReadOnly bool
-	Parallel int           // requests under way at once; zero for the default
+	Parallel int           // steps being checked or sent at once; zero for the default
 	Timeout  time.Duration // of one run; zero for the default
 	Skip     inventory.Skipped
 	Declared inventory.Declared

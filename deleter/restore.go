@@ -59,6 +59,7 @@ func (p *Plan) reverse(run *record.Run) {
 			case step.Resource == nil:
 			case step.Action == inventory.Attach || step.Resource.Restorable():
 				p.Steps, p.stepOf[step.Resource] = append(p.Steps, step), step
+			case id != done.ID && p.StepOf(done.ID) != nil: // the cloud makes it anew with its parent
 			case run.States[done.ID].State != string(Failed):
 				p.Lost = append(p.Lost, step.Resource)
 			}

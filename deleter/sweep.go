@@ -12,7 +12,7 @@ import (
 	"unmoor/inventory"
 )
 
-// concurrentScans keeps a sweep's scans from crowding each other out of the read budget.
+// concurrentScans keeps scans of many clusters from crowding each other out of the read budget.
 const concurrentScans = 4
 
 // Sweep describes which clusters are stale.

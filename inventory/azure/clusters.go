@@ -34,9 +34,18 @@ func (c *cloud) Clusters(ctx context.Context, skip inventory.Skipped, early func
 	read, _ := s.Wait(nil, nil)
 	s.listWhatIsShown(read)
 	read, gaps := s.Wait(nil, nil)
+	// The parts only complete the counts, so their gaps are no failure here.
+	s.listParts(read)
+	read, _ = s.Wait(nil, nil)
 
-	byGroup := map[inventory.ID][]*item{}
+	byGroup, partsOf := map[inventory.ID][]*item{}, map[string][]*item{}
 	for _, it := range read {
+		switch {
+		case it.row == assignmentRow && it.principal != "":
+			partsOf[it.principal] = append(partsOf[it.principal], it)
+		case it.row == peeringRow && it.remote != "":
+			partsOf[string(it.remote)] = append(partsOf[string(it.remote)], it)
+		}
 		byGroup[groupOf(it.ID)] = append(byGroup[groupOf(it.ID)], it)
 	}
 	var summaries []inventory.Summary
@@ -44,6 +53,9 @@ func (c *cloud) Clusters(ctx context.Context, skip inventory.Skipped, early func
 		var own []*item
 		for group := range groups {
 			own = append(own, byGroup[group]...)
+		}
+		for _, it := range own {
+			own = append(append(own, partsOf[it.Identity]...), partsOf[string(it.ID)]...)
 		}
 		for _, k := range c.candidates(inventory.Query{Name: name}, withoutStale(own)) {
 			if summary := k.summary(); summary.Resources > 0 {
@@ -119,6 +131,24 @@ func (s *census) listWhatIsShown(read []*item) {
 		} else {
 			eachMark(it, func(*installer, string) { s.readOne(it.Ref, false) })
 		}
+	}
+}
+
+// listParts reads what /resources never shows: role assignments, DNS links and records, and far peerings.
+func (s *census) listParts(read []*item) {
+	s.allAssignments.Store(true)
+	for _, it := range read {
+		eachMark(it, func(*installer, string) {
+			s.loadAssignments([]string{it.Identity})
+			if it.is(kindZone) && it.presence == present {
+				s.loadBelow(it)
+			}
+			for _, child := range it.inline {
+				if child.is(kindPeering) {
+					s.readOne(string(child.remote), false)
+				}
+			}
+		})
 	}
 }
 

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"cmp"
+	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -48,6 +50,9 @@ func (a *app) browseFlags(c *cobra.Command) {
 		options.Scope = a.scope
 
 		reports, err := ui.Run(c.Context(), options)
+		if len(reports) > 0 && errors.Is(err, context.Canceled) {
+			err = nil // the reports say whether a run was cut short
+		}
 		return cmp.Or(err, conclude(a.printer(), reports))
 	}
 }

@@ -72,7 +72,7 @@ func Main(ctx context.Context, env Env, args []string) int {
 
 // complain writes an error to stderr, a line for each of several that were joined.
 func (a *app) complain(err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // only the outermost join is split
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, part := range joined.Unwrap() {
 			a.complain(part)
 		}

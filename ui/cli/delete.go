@@ -20,7 +20,7 @@ func (a *app) deleteCommand() *cobra.Command {
 		Example: `  unmoor delete dev.example.com --dry-run
   unmoor delete dev.example.com --include data --yes
   unmoor delete dev.example.com --only pool=gpu --yes
-  unmoor delete shop-eu --out plan.json
+  unmoor delete e2e-4821 --out plan.json
   unmoor delete --plan plan.json --yes`,
 	}
 	a.takesCluster(c)

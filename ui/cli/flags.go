@@ -93,7 +93,7 @@ const mostParallel = 1000
 
 func (a *app) poolFlags(c *cobra.Command) {
 	a.parallel = deleter.DefaultParallel
-	c.Flags().Var(countFlag(&a.parallel, mostParallel), "parallel", "requests under way at once")
+	c.Flags().Var(countFlag(&a.parallel, mostParallel), "parallel", "how many changes to check and send at once")
 	c.Flags().Var(durationFlag(&a.timeout, "1h"), "timeout", "give up on a run after this long")
 }
 

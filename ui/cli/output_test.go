@@ -189,3 +189,31 @@ func TestCompletionOffersClustersAndKinds(t *testing.T) {
 		s.contains(s.out, "role-assignment\n", "dns-record\n")
 	})
 }
+
+func TestClustersCountsWhatListShows(t *testing.T) {
+	inShell(t, func(s *shell) {
+		made := map[string]int{
+			dev:    len(s.azure.AddKOps(azuresim.KOpsOptions{Name: dev}).Made),
+			"shop": len(s.azure.AddCAPZ(azuresim.CAPZOptions{Name: "shop", Private: true, HubGroup: "hub", SystemIdentities: true}).Made) - 4, // three extensions and an SOA
+		}
+		var clusters []struct {
+			Name      string
+			Resources int
+		}
+		s.run(0, "clusters -o json")
+		s.must(json.Unmarshal([]byte(s.out), &clusters))
+		if len(clusters) != 2 || clusters[0].Resources != made[dev] || clusters[1].Resources != made["shop"] {
+			t.Errorf("counted %v, want %v", clusters, made)
+		}
+	})
+}
+
+func TestClustersTellsAHalfDeletedClusterFromItsSuccessor(t *testing.T) {
+	inShell(t, func(s *shell) {
+		s.azure.AddCAPZ(azuresim.CAPZOptions{Name: "shop", Group: "blue", UsersGroup: true}).AddVolume(azuresim.VolumeOptions{})
+		s.run(0, "delete shop --yes")
+		s.azure.AddCAPZ(azuresim.CAPZOptions{Name: "shop", Group: "green"})
+		s.run(0, "clusters")
+		s.contains(s.out, "only leftovers; --group blue", "--group green")
+	})
+}

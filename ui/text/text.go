@@ -48,8 +48,11 @@ func Count(n int, noun string) string {
 
 // Bytes gives a size such as "256 GiB", or "" for zero.
 func Bytes(n int64) string {
-	if n <= 0 {
+	switch {
+	case n <= 0:
 		return ""
+	case n%humanize.GByte == 0: // Scaleway sells these, and Azure GiB
+		return humanize.Bytes(uint64(n))
 	}
 	return humanize.IBytes(uint64(n))
 }

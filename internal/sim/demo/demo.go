@@ -11,7 +11,8 @@ import (
 // Latency is short enough for the screens to feel local, and long enough to show a scan's progress.
 const Latency = 50 * time.Millisecond
 
-func daysAgo(days int) time.Time { return time.Now().Add(-time.Duration(days) * 24 * time.Hour) }
+// daysAgo gives every demo of a day the same time, so that a plan saved in one fits the next.
+func daysAgo(days int) time.Time { return time.Now().UTC().Truncate(24*time.Hour).AddDate(0, 0, -days) }
 
 // Azure returns a subscription whose clusters go in about 15 seconds each.
 func Azure() *azuresim.Cloud {
