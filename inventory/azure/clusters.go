@@ -41,6 +41,8 @@ func (c *cloud) Clusters(ctx context.Context, skip inventory.Skipped, early func
 	byGroup, partsOf := map[inventory.ID][]*item{}, map[string][]*item{}
 	for _, it := range read {
 		switch {
+		case it.is(kindDisk) && len(it.UsedBy) == 1:
+			it.UsedBy[0] = topLevel(it.UsedBy[0]) // instances are not read, so their scale set stands in
 		case it.row == assignmentRow && it.principal != "":
 			partsOf[it.principal] = append(partsOf[it.principal], it)
 		case it.row == peeringRow && it.remote != "":

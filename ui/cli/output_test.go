@@ -192,8 +192,10 @@ func TestCompletionOffersClustersAndKinds(t *testing.T) {
 
 func TestClustersCountsWhatListShows(t *testing.T) {
 	inShell(t, func(s *shell) {
+		k := s.azure.AddKOps(azuresim.KOpsOptions{Name: dev})
+		k.AddVolume(azuresim.VolumeOptions{})
 		made := map[string]int{
-			dev:    len(s.azure.AddKOps(azuresim.KOpsOptions{Name: dev}).Made),
+			dev:    len(k.Made),
 			"shop": len(s.azure.AddCAPZ(azuresim.CAPZOptions{Name: "shop", Private: true, HubGroup: "hub", SystemIdentities: true}).Made) - 4, // three extensions and an SOA
 		}
 		var clusters []struct {
