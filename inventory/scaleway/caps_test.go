@@ -159,3 +159,28 @@ func TestKapsuleIsLeftToItsOwnCommand(t *testing.T) {
 		wantNote(t, report.Held, managed.Nodes[0].Root, command)
 	})
 }
+
+func TestStrangersAttachmentHoldsTheGatewayInEveryRun(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		k := w.AddCAPS(scwsim.CAPSOptions{GatewayIP: scwsim.Own})
+		w.AttachGateway(k.Gateway.ID, w.AddNetwork(k.Place, "office"))
+		defer w.expectGone(sim.Without(k.Made, k.Unproven, []string{k.Gateway.ID, k.Gateway.IP}))()
+		for range 2 {
+			wantNote(t, w.delete(k.Name, deleter.Criteria{}, deleter.OutcomeHeld).Held, k.Gateway.ID, "gateway network")
+		}
+	})
+}
+
+func TestScratchVolumeIsDataOfItsServer(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		k := w.AddCAPS(scwsim.CAPSOptions{Scratch: true})
+		byHand := w.AddVolume(scwsim.VolumeOptions{Name: "cache", Type: scwsim.Scratch, Server: k.Nodes[0].ID})
+		defer w.expectGone(append(k.Made, byHand))()
+
+		report := w.delete(k.Name, deleter.Criteria{}, deleter.OutcomeHeld)
+		wantNote(t, report.Held, k.Nodes[1].ID, "which is data")
+		wantVerdict(t, report.Plan.Snapshot, inventory.Owned, k.Data...)
+		wantVerdict(t, report.Plan.Snapshot, inventory.Likely, byHand)
+		w.delete(k.Name, everything, deleter.OutcomeDone)
+	})
+}

@@ -55,7 +55,7 @@ func (c *cloud) delete(ctx context.Context, l listing, resources []*inventory.Re
 		return nil, explain(err)
 	}
 	now := time.Now()
-	return &deletion{cloud: c, listing: l, id: target.ID, accepted: now, polled: now}, nil
+	return &deletion{cloud: c, listing: l, id: target.ID, takes: target.Takes, accepted: now, polled: now}, nil
 }
 
 // vetted returns the object behind a resource from Look. One from anywhere else is not believed, but read again.
@@ -82,6 +82,7 @@ type deletion struct {
 	cloud            *cloud
 	listing          listing
 	id               inventory.ID
+	takes            []inventory.ID // a server's Instance volumes
 	accepted, polled time.Time
 }
 
@@ -91,8 +92,24 @@ func (d *deletion) Poll(ctx context.Context) (inventory.Status, error) {
 	switch {
 	case err != nil:
 		return inventory.Status{Trouble: err.Error()}, nil
-	case o != nil && o.Busy == "" && time.Since(d.accepted) > settlingTime:
+	case o == nil:
+		return d.checkTaken(ctx)
+	case o.Busy == "" && time.Since(d.accepted) > settlingTime:
 		return inventory.Status{}, &inventory.Error{Class: inventory.Transient, Message: "the cloud accepted the delete, but is no longer working on it"}
 	}
-	return inventory.Status{Done: o == nil}, nil
+	return inventory.Status{}, nil
+}
+
+// checkTaken fails for the time being if a volume has outlived its server, so that the next attempt deletes it.
+func (d *deletion) checkTaken(ctx context.Context) (inventory.Status, error) {
+	v := d.cloud.viewSince(d.polled)
+	for _, id := range d.takes {
+		switch o, err := v.find(ctx, listing{kind: volume, place: d.listing.place}, id, true); {
+		case err != nil:
+			return inventory.Status{Trouble: err.Error()}, nil
+		case o != nil:
+			return inventory.Status{}, &inventory.Error{Class: inventory.Transient, Message: "terminating it left " + o.String() + " behind"}
+		}
+	}
+	return inventory.Status{Done: true}, nil
 }

@@ -127,3 +127,14 @@ func TestRecreatedLoadBalancerIsReported(t *testing.T) {
 		wantEqual(t, "the number of load balancer deletes", len(w.requests(http.MethodDelete, "/lbs/")), 1)
 	})
 }
+
+func TestVolumesThatTerminateSparesAreDeleted(t *testing.T) {
+	inWorld(t, func(_ *testing.T, w *world) {
+		k := w.AddKOps(scwsim.KOpsOptions{Root: scwsim.LocalSSD, Etcd: scwsim.BlockSSD})
+		for _, id := range k.Volumes {
+			w.SpareVolume(id)
+		}
+		defer w.expectGone(k.Made)()
+		w.delete(k.Name, deleter.Criteria{}, deleter.OutcomeDone)
+	})
+}

@@ -24,7 +24,7 @@ func TestWeakerEvidenceForKOps(t *testing.T) {
 		anothers := w.AddVolume(scwsim.VolumeOptions{Name: claimName, Server: node, Tags: []string{kopsTag + ".au"}})
 		notAPI := w.AddLB(scwsim.LBOptions{Name: "bastion", Tags: []string{kopsTag}})
 		ingress := w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "shop", Type: "TXT", Data: ownerRecord})
-		typed := w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "a-api.dev", Type: "TXT", Data: ownerRecord})
+		typed := w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "a-api.internal.dev", Type: "TXT", Data: ownerRecord})
 		sibling := w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "api.dev", Data: "198.51.100.7"})
 
 		s := w.find(dev)

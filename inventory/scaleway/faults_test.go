@@ -186,3 +186,11 @@ func TestReplyThatIsNoListingIsNotAnEmptyOne(t *testing.T) {
 		})
 	}
 }
+
+func TestZonesWithoutServersAreNotAsked(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		k := w.AddKOps(scwsim.KOpsOptions{})
+		w.Inject(sim.Fault{Path: "/it-mil-2/", Status: http.StatusBadRequest, Body: `{"type":"invalid_arguments","message":"invalid argument(s)"}`})
+		wantList(t, "the gaps", w.find(k.Name).Gaps)
+	})
+}

@@ -70,6 +70,7 @@ func judge(e *estate, s side, account inventory.Account, query inventory.Query, 
 	resources := collect(j.taken, func(o *object) *inventory.Resource { return &o.Resource })
 	inventory.Recall(resources, memory)
 	j.tieRecords()
+	j.doubtOwnerRecords()
 	j.markUnknown(gaps)
 
 	// A name that merely fits, on a record or a key, does not make a cluster.

@@ -99,7 +99,7 @@ func (k kops) record(o *object, j *judgement) (inventory.Verdict, string) {
 	case r.Type == domain.RecordTypeTXT && slices.Contains(strings.Split(strings.Trim(r.Data, `"`), ","), "external-dns/owner=kops-"+k.name):
 		const evidence = "external-dns names the cluster as its owner"
 		switch {
-		case !k.isHost(o.Name) && !k.isHost(strings.TrimPrefix(o.Name, "a-")): // newer versions put the type first
+		case !k.isHost(claimedName(o)):
 			return inventory.Likely, evidence + ", but kOps writes no record of this name"
 		case j.contested:
 			return inventory.Likely, evidence + rivalry

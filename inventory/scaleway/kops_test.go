@@ -219,3 +219,27 @@ func errorText(err error) string {
 	}
 	return err.Error()
 }
+
+func TestOwnerRecordStaysWithASuccessorsAddress(t *testing.T) {
+	for _, recorded := range []bool{false, true} {
+		inWorld(t, func(t *testing.T, w *world) {
+			k := w.AddKOps(scwsim.KOpsOptions{Name: dev, DNSZone: "example.com", ExternalDNS: true})
+			address, owner := k.Records[0], k.Records[1]
+			defer w.expectGone(sim.Without(k.Made, []string{address, owner}))()
+			if recorded {
+				w.delete(dev, deleter.Criteria{Only: selectors(t, "pool=nodes")}, deleter.OutcomeDone)
+			}
+			w.RepointRecord(address, "198.51.100.7")
+			wantVerdict(t, w.delete(dev, deleter.Criteria{}, deleter.OutcomeDone).Plan.Snapshot, inventory.Likely, address, owner)
+		})
+	}
+}
+
+func TestRecordsOfAClusterElsewhereAreNoCluster(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.AddRecord(scwsim.Place{}, "example.com", scwsim.Record{Name: "api.dev", Data: "198.51.100.7"})
+		w.AddRecord(scwsim.Place{}, "example.com", scwsim.Record{Name: "a-api.dev", Type: "TXT", Data: ownerRecord})
+		_, err := w.search(deleter.Wanted{Name: dev})
+		wantText(t, errorText(err), "there is no cluster")
+	})
+}

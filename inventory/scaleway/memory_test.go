@@ -1,6 +1,7 @@
 package scaleway_test
 
 import (
+	"net/http"
 	"slices"
 	"testing"
 	"time"
@@ -84,4 +85,27 @@ func TestServersStayWhileTheirServicesCannotBeRead(t *testing.T) {
 		w.Heal()
 		w.delete(k.Name, everything, deleter.OutcomeDone)
 	})
+}
+
+func TestEvidenceOutlastsAFailedListing(t *testing.T) {
+	for name, path := range map[string]string{
+		"load balancer IPs":              "/lb/v1/zones/fr-par-1/ips",
+		"gateway IPs":                    "/vpc-gw/v2/zones/fr-par-1/ips",
+		"private backends":               "/ipam/",
+		"load balancers in another zone": "/fr-par-2/lbs",
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(_ *testing.T, w *world) {
+				k := w.AddCAPS(scwsim.CAPSOptions{GatewayIP: scwsim.Own})
+				service := w.AddLB(scwsim.LBOptions{
+					Place: scwsim.Place{Zone: "fr-par-2"}, Tags: []string{controllerTag}, Servers: []string{k.Nodes[0].ID}, Network: k.Network,
+				})
+				defer w.expectGone(append(k.Made, service.ID, service.IP))()
+				w.Inject(sim.Fault{Path: path, Status: http.StatusInternalServerError})
+				w.delete(k.Name, everything, deleter.OutcomeFailed)
+				w.Heal()
+				w.delete(k.Name, everything, deleter.OutcomeDone)
+			})
+		})
+	}
 }

@@ -34,6 +34,8 @@ type object struct {
 	// local has every attached volume, and says whether it is the Instance API's rather than Block's.
 	local map[inventory.ID]bool
 
+	scratch bool // of a volume that exists only as long as its server
+
 	origin inventory.ID // the volume that a snapshot was taken of
 	pool   []netip.Addr // a load balancer's backends
 	// strays counts the addresses in pool at which nothing is known to answer.

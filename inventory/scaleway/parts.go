@@ -3,12 +3,21 @@ package scaleway
 import (
 	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"unmoor/inventory"
 )
 
 // persistentVolume matches the name that the CSI driver gives a volume, after any prefix that it was set up with.
 var persistentVolume = regexp.MustCompile(`pvc-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+
+// isScratchName reports whether Cluster API, which tags no scratch volume, would give this name to one of a server's.
+func isScratchName(name, server string) bool {
+	index, ok := strings.CutPrefix(name, server+"-scratch-")
+	_, err := strconv.ParseUint(index, 10, 8)
+	return ok && err == nil
+}
 
 // adopt makes o a part of whole, and no more surely the cluster's than whole is.
 func (j *judgement) adopt(o, whole *object, verdict inventory.Verdict, evidence string) *object {
@@ -36,6 +45,10 @@ func (j *judgement) judgeServerParts() {
 				if root := j.adopt(o, s, inventory.Owned, "it is the root volume of "+s.String()); root.PartOf == s.ID {
 					root.Data, root.Role = false, s.Role
 				}
+			case o.scratch && isScratchName(o.Name, s.Name):
+				j.adopt(o, s, inventory.Owned, "it is a scratch volume made with "+s.String())
+			case o.scratch:
+				j.adopt(o, s, inventory.Likely, "it is a scratch volume of "+s.String()+", but not named as the installer would")
 			case marked && o.tagValue(kopsEtcdTag) == "": // etcd's volumes outlive their server by design
 				j.adopt(o, s, inventory.Owned, "")
 			}
@@ -69,8 +82,10 @@ func (j *judgement) judgeFronts() {
 		}
 		attachments := j.resolve(front.UsedBy, gatewayNetwork)
 		for _, o := range attachments {
-			if len(attachments) == 1 || slices.ContainsFunc(o.networks, j.livesIn) {
+			if slices.ContainsFunc(o.networks, j.livesIn) {
 				j.adopt(o, front, inventory.Owned, "it attaches "+front.String()+" to the cluster's network")
+			} else if len(attachments) == 1 { // a stranger's too is the only one, once the cluster's is deleted
+				j.adopt(o, front, inventory.Likely, "it is the only attachment of "+front.String()+", but nothing of the cluster's is in that network")
 			}
 		}
 	}

@@ -61,3 +61,19 @@ func (j *judgement) tieRecords() {
 		}
 	}
 }
+
+// claimedName returns the name that one of external-dns's owner records is about. Newer versions put the type first.
+func claimedName(o *object) string { return strings.TrimPrefix(o.Name, "a-") }
+
+// doubtOwnerRecords makes an owner record no surer than the addresses that it claims, whatever
+// was remembered: a successor of the same name writes the very same text.
+func (j *judgement) doubtOwnerRecords() {
+	for _, o := range j.ours(dnsRecord) {
+		if o.Verdict == inventory.Owned && o.record.Record.Type == domain.RecordTypeTXT && slices.ContainsFunc(j.byKind[dnsRecord], func(claimed *object) bool {
+			return claimed.Place == o.Place && claimed.Name == claimedName(o) &&
+				claimed.record.Record.Type == domain.RecordTypeA && j.verdict(claimed.ID) != inventory.Owned
+		}) {
+			o.Judge(inventory.Likely, "external-dns names the cluster as its owner, but the address under "+claimedName(o)+" may be its successor's")
+		}
+	}
+}

@@ -53,8 +53,26 @@ func (e *estate) sides(who owner, group string) (sides []side) {
 	return sides
 }
 
-// anchors returns what one cluster has only one of: its API load balancer or, failing that, its network.
+// anchors returns one object for each cluster with an owner's marks. A cluster
+// keeps to one territory, so a server can stand for one that has nothing better.
 func (e *estate) anchors(who owner) []*object {
+	servers := filter(e.byOwner[who], func(o *object) bool { return o.kind == server && len(o.owners) == 1 })
+	slices.SortStableFunc(servers, func(a, b *object) int { return strings.Compare(a.Place, b.Place) })
+	singletons := e.singletons(who)
+	anchors := singletons
+	for _, s := range servers {
+		if !slices.ContainsFunc(anchors, func(anchor *object) bool { return who.territory(anchor.Place) == who.territory(s.Place) }) {
+			anchors = append(anchors, s)
+		}
+	}
+	if len(anchors) == 1 { // without a rival, a server's zone must not decide which records of earlier runs count
+		return singletons
+	}
+	return anchors
+}
+
+// singletons returns what one cluster has only one of: its API load balancer or, failing that, its network.
+func (e *estate) singletons(who owner) []*object {
 	balancers := filter(e.byOwner[who], who.isAPI)
 	networks := filter(e.byOwner[who], func(o *object) bool { return o.kind == privateNetwork && who.makes(o.kind) })
 	if len(networks) <= max(1, len(balancers)) {

@@ -83,3 +83,37 @@ func TestSameMarksTwice(t *testing.T) {
 		})
 	}
 }
+
+func TestTwinWithoutALoadBalancerIsAnotherCluster(t *testing.T) {
+	kops := func(zone string, noLB bool) func(*world) *scwsim.Cluster {
+		return func(w *world) *scwsim.Cluster {
+			return w.AddKOps(scwsim.KOpsOptions{Name: "twin", NoLB: noLB, NoSSHKey: true, Place: scwsim.Place{Zone: zone}})
+		}
+	}
+	caps := func(zone string) func(*world) *scwsim.Cluster {
+		return func(w *world) *scwsim.Cluster {
+			k := w.AddCAPS(scwsim.CAPSOptions{Name: "twin", UsersMainIP: true, Place: scwsim.Place{Zone: zone}})
+			w.Remove(k.API.ID)
+			return k
+		}
+	}
+	for name, c := range map[string]struct{ wanted, rival func(*world) *scwsim.Cluster }{
+		"the rival has none":  {kops("fr-par-1", false), kops("fr-par-2", true)},
+		"only the rival has":  {kops("fr-par-1", true), kops("fr-par-2", false)},
+		"neither has":         {kops("fr-par-1", true), kops("fr-par-2", true)},
+		"caps in two regions": {caps("fr-par-1"), caps("nl-ams-1")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			inWorld(t, func(t *testing.T, w *world) {
+				k, _ := c.wanted(w), c.rival(w)
+				defer w.expectGone(k.Made)()
+
+				_, err := w.search(deleter.Wanted{Name: "twin"})
+				wantEqual(t, "the number of choices", len(choices(t, err)), 2)
+				s, err := w.search(deleter.Wanted{Name: "twin", Group: "fr-par-1"})
+				w.must(err)
+				w.run(planOf(s, deleter.Criteria{}), deleter.OutcomeDone)
+			})
+		})
+	}
+}

@@ -35,15 +35,30 @@ func (j *judgement) markUnknown(gaps []inventory.Gap) {
 		needed := collect(slices.Concat(witnesses(o), j.alsoNeeded(o)), listing.name)
 		i := slices.IndexFunc(gaps, func(gap inventory.Gap) bool {
 			isDNS := gap.Kind == &dnsZone.Kind || gap.Kind == &dnsRecord.Kind
-			// Only its backends tie a Service's load balancer to the cluster. Skipping the kind gives that up.
-			hidesServices := gap.Kind == &loadBalancer.Kind && gap.Err != nil && o.kind == server && gap.Place == o.Place
-			return slices.Contains(needed, gap.Listing) || isDNS && j.mayHaveRecord(o) || hidesServices
+			return slices.Contains(needed, gap.Listing) || isDNS && j.mayHaveRecord(o) || j.hidesService(gap, o)
 		})
 		if i >= 0 && o.Unknown == "" {
 			o.Unknown = gaps[i].String()
 		}
 	}
 }
+
+// hidesService reports whether o is a server that could be the backend of a Service's load balancer
+// without the scan showing it. Nothing else ties the two together. Skipping the kind gives that up.
+func (j *judgement) hidesService(gap inventory.Gap, o *object) bool {
+	if gap.Err == nil || o.kind != server {
+		return false
+	}
+	if gap.Kind == &loadBalancer.Kind { // the controller may use any zone of the region
+		return regionOf(gap.Place) == o.Location
+	}
+	network := inventory.ID(gap.Key)
+	return gap.Kind == &occupant.Kind && slices.Contains(o.networks, network) && slices.ContainsFunc(j.byKind[loadBalancer], func(balancer *object) bool {
+		return balancer.hasTag(controllerTag) && slices.Contains(balancer.networks, network)
+	})
+}
+
+var frontAddresses = map[*kind]*kind{loadBalancer: lbIP, gateway: gatewayIP}
 
 // alsoNeeded returns the listings that a verdict needs, but that a fresh check can do without.
 func (j *judgement) alsoNeeded(o *object) (listings []listing) {
@@ -54,6 +69,10 @@ func (j *judgement) alsoNeeded(o *object) (listings []listing) {
 		} else if j.byID[id] == nil {
 			listings = append(listings, listing{kind: blockVolume, place: o.Place})
 		}
+	}
+	// The same goes for the address of a load balancer or a gateway, which has no mark either.
+	if address := frontAddresses[o.kind]; address != nil {
+		listings = append(listings, listing{kind: address, place: o.Place})
 	}
 	if o.strays > 0 {
 		listings = append(listings, server.listings("")...)

@@ -2,6 +2,7 @@ package scaleway
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	block "github.com/scaleway/scaleway-sdk-go/api/block/v1"
@@ -11,7 +12,9 @@ import (
 	"unmoor/inventory"
 )
 
-var blockZones = placeNames(new(block.API).Zones())
+// blockZones leaves out the zones that the SDK names for Block alone. No server can use a
+// volume there, and one that is not open yet would fail every scan.
+var blockZones = filter(placeNames(new(block.API).Zones()), func(zone string) bool { return slices.Contains(instanceZones, zone) })
 
 var volume = &kind{
 	Kind:   inventory.Kind{Name: "volume", Label: "volume", Role: inventory.RoleData, Typical: 200 * time.Millisecond, Billed: true},
@@ -31,7 +34,7 @@ var volume = &kind{
 
 func readVolume(v *instance.Volume) *object {
 	o := sized(newObject(v, v.ID, v.Name, v.Project, v.Tags, v.CreationDate), v.Size, string(v.VolumeType))
-	o.users = idsOf(value(v.Server).ID)
+	o.users, o.scratch = idsOf(value(v.Server).ID), v.VolumeType == instance.VolumeVolumeTypeScratch
 	setStatus(o, v.State, instance.VolumeStateSnapshotting, instance.VolumeStateSaving, instance.VolumeStateResizing)
 	return o
 }

@@ -27,6 +27,8 @@ type CAPSOptions struct {
 	Root VolumeType
 	// ExtraVolumes counts the tagged SBS volumes of each machine. They are Data.
 	ExtraVolumes int
+	// Scratch gives each machine a scratch volume, which is untagged and Data.
+	Scratch bool
 	// NoPublicIPs needs a network.
 	NoPublicIPs bool
 
@@ -138,6 +140,9 @@ func (b capsBuilder) addMachines(role string, count int) []Server {
 			id := b.addVolume(VolumeOptions{Place: k.Place, Name: fmt.Sprintf("%s-%d", name, i), Tags: tags, Server: s.ID}).id
 			k.Volumes = append(k.Volumes, id)
 			k.madeData(id)
+		}
+		if b.opts.Scratch {
+			k.madeData(b.addVolume(VolumeOptions{Place: k.Place, Name: name + "-scratch-0", Type: Scratch, Server: s.ID}).id)
 		}
 		machines = append(machines, s)
 	}

@@ -25,10 +25,21 @@ func (c *Cloud) AddGateway(at Place, name, networkID string) PublicGateway {
 func (c *Cloud) addGateway(at Place, name string, n *network, tags ...string) PublicGateway {
 	g := store(c, &gateway{meta: c.newMeta(gatewayKind, at, name, tags...)})
 	g.ip = c.addFrontIP(gatewayIPKind, &g.meta)
-	attachment := &gatewayNetwork{meta: c.newMeta(gatewayNetworkKind, at, ""), gateway: g}
-	attachment.port = c.connect(n, attachment, holder{"vpc_gateway_network", attachment.id, name})
+	return PublicGateway{g.id, g.ip.id, c.attachGateway(g, n)}
+}
+
+// AttachGateway attaches a gateway to a further private network, and returns the ID of the gateway network.
+func (c *Cloud) AttachGateway(gatewayID, networkID string) string {
+	c.lock()
+	defer c.mu.Unlock()
+	return c.attachGateway(mustFind[*gateway](c, gatewayID), mustFind[*network](c, networkID))
+}
+
+func (c *Cloud) attachGateway(g *gateway, n *network) string {
+	attachment := &gatewayNetwork{meta: c.newMeta(gatewayNetworkKind, g.Place, ""), gateway: g}
+	attachment.port = c.connect(n, attachment, holder{"vpc_gateway_network", attachment.id, g.name})
 	g.networks = append(g.networks, store(c, attachment))
-	return PublicGateway{g.id, g.ip.id, attachment.id}
+	return attachment.id
 }
 
 func (g *gateway) status() string {

@@ -128,29 +128,33 @@ func (b kopsBuilder) addToGroup(group string, index int, roleTags ...string) Ser
 func (b kopsBuilder) addRecords(z *dnsZone) {
 	k := b.cluster
 	for _, prefix := range []string{"api.", "api.internal.", "kops-controller.internal."} {
-		name := z.relative(prefix + k.Name)
+		name, stale := z.relative(prefix+k.Name), false
 		switch {
 		case b.opts.PlaceholderDNS:
 			b.addClusterRecord(k, z, Record{Name: name, Type: "A", Data: Placeholder})
 		case prefix == "api." && !b.opts.NoLB:
 			b.addClusterRecord(k, z, Record{Name: name, Type: "A", Data: mustFind[*frontIP](b.Cloud, k.API.IP).address})
 		default:
-			b.pointAtControlPlane(z, name)
+			stale = b.pointAtControlPlane(z, name)
 		}
 		if b.opts.ExternalDNS {
-			b.addClusterRecord(k, z, Record{Name: name, Type: "TXT", Data: `"heritage=external-dns,external-dns/owner=kops-` + k.Name + `"`})
+			owner := Record{Name: name, Type: "TXT", Data: `"heritage=external-dns,external-dns/owner=kops-` + k.Name + `"`}
+			if id := b.addClusterRecord(k, z, owner); stale {
+				k.unproven(id)
+			}
 		}
 	}
 }
 
 // pointAtControlPlane writes one record per server. One stale value puts the whole name in doubt.
-func (b kopsBuilder) pointAtControlPlane(z *dnsZone, name string) {
+func (b kopsBuilder) pointAtControlPlane(z *dnsZone, name string) (stale bool) {
 	k := b.cluster
 	servers := collect(k.ControlPlane, func(s Server) *server { return mustFind[*server](b.Cloud, s.ID) })
-	stale := slices.ContainsFunc(servers, func(s *server) bool { return s.publicAddress() == "" })
+	stale = slices.ContainsFunc(servers, func(s *server) bool { return s.publicAddress() == "" })
 	for _, s := range servers {
 		if id := b.addClusterRecord(k, z, Record{Name: name, Type: "A", Data: s.ip.address}); stale {
 			k.unproven(id)
 		}
 	}
+	return stale
 }

@@ -102,7 +102,7 @@ func (c *Cloud) finishTerminate(s *server) {
 		return
 	}
 	for _, v := range s.volumes {
-		if s.holds(v) && v.volumeType != SBS {
+		if s.holds(v) && v.volumeType != SBS && !v.spared {
 			c.drop(v)
 		}
 	}

@@ -114,6 +114,11 @@ func (c *Cloud) HoldVolume(volumeID string, extra time.Duration) bool {
 	return change(c, volumeID, func(v *volume) { v.extraHold = extra })
 }
 
+// SpareVolume has terminate only detach an Instance volume. The API's reference does not say what it does to BlockSSD.
+func (c *Cloud) SpareVolume(volumeID string) bool {
+	return change(c, volumeID, func(v *volume) { v.spared = true })
+}
+
 // AttachVolume attaches a volume to a server, and takes it from the one that had it.
 func (c *Cloud) AttachVolume(volumeID, serverID string) bool {
 	c.lock()

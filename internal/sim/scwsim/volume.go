@@ -25,6 +25,7 @@ type volume struct {
 	server      *server // the last one that it was attached to
 	referenceID string
 	extraHold   time.Duration
+	spared      bool // by terminate
 }
 
 // VolumeOptions describes a volume. The zero value is a detached SBS volume of 20 GB.
