@@ -76,7 +76,7 @@ func TestRememberedRecordThatLeadsToAStrangerIsOnlyLikely(t *testing.T) {
 }
 
 func TestServersStayWhileTheirServicesCannotBeRead(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
+	inWorld(t, func(_ *testing.T, w *world) {
 		k := w.AddKOps(scwsim.KOpsOptions{})
 		w.AddServiceLB(k, "shop/web")
 		defer w.expectGone(k.Made)()

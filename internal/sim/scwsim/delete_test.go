@@ -42,6 +42,8 @@ func TestProtectionDoesNotCoverAStoppedServer(t *testing.T) {
 		s := b.cloud.AddServer(scwsim.ServerOptions{Root: scwsim.LocalSSD})
 		b.cloud.Protect(s.ID)
 		equal(b, errorAs[*scw.PreconditionFailedError](b, b.terminate(s.ID)).Precondition, "protected_resource")
+		writes := b.cloud.Writes()
+		equal(b, writes[len(writes)-1].Status, http.StatusBadRequest)
 		wantError[*scw.PreconditionFailedError](b, b.instance.DeleteServer(&instance.DeleteServerRequest{ServerID: s.ID}))
 
 		b.cloud.SetState(s.ID, scwsim.Stopping)

@@ -80,11 +80,11 @@ func (s *server) act(c *Cloud, action string) reply {
 	case !changesState && action != "terminate":
 		return invalidArgument("action", "constraint", "not a valid value")
 	case s.protected && action != "poweron":
-		return preconditionFailed("protected_resource", "the server is protected")
+		return preconditionFailed(&s.meta, "protected_resource", "server is protected")
 	case s.state == Starting || s.state == Stopping:
 		return transientState(&s.meta, string(s.state))
 	case !slices.Contains(allowedActions[s.state], action):
-		return preconditionFailed("resource_not_usable", fmt.Sprintf("a %s server does not offer %s", s.state, action))
+		return preconditionFailed(&s.meta, "resource_not_usable", fmt.Sprintf("a %s server does not offer %s", s.state, action))
 	case changesState:
 		c.enter(s, next)
 	default:

@@ -93,17 +93,17 @@ func transientState(m *meta, state string) reply {
 		object{"resource": m.kind.noun, "resource_id": m.id, "current_state": state})
 }
 
-func preconditionFailed(precondition, help string) reply {
-	return typed(http.StatusPreconditionFailed, "precondition_failed", "precondition is not respected",
-		object{"precondition": precondition, "help_message": help})
+// preconditionFailed has the status 400 in the Instance API, and 412 elsewhere.
+func preconditionFailed(m *meta, precondition, help string) reply {
+	status := http.StatusPreconditionFailed
+	if m.kind.product == Instance {
+		status = http.StatusBadRequest
+	}
+	return typed(status, "precondition_failed", "precondition is not respected", object{"precondition": precondition, "help_message": help})
 }
 
 func stillInUse(m *meta, help string) reply {
-	r := preconditionFailed("resource_still_in_use", help)
-	if m.kind.product == Instance {
-		r.status = http.StatusBadRequest
-	}
-	return r
+	return preconditionFailed(m, "resource_still_in_use", help)
 }
 
 // fields renders what a product's resources have in common. The Instance API has its own spelling.
