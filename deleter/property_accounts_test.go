@@ -26,6 +26,8 @@ type account struct {
 	meddlings map[string]meddling
 	// upset makes the cloud itself misbehave over a resource, until Heal.
 	upset func(id string)
+	// blind denies the reads of one kind or product, until Heal.
+	blind func()
 }
 
 // meddling changes the account and returns what must survive from then on.
@@ -114,6 +116,10 @@ func azureAccount(t *rapid.T) *account {
 	a.upset = func(id string) {
 		cloud.EndNextDelete(id, either(t, "end", azuresim.Failed, azuresim.Canceled, azuresim.Never))
 	}
+	a.blind = func() {
+		cloud.DenyReads(either(t, "unreadable", azuresim.TypeStorageAccount, azuresim.TypeDisk, azuresim.TypeRoleAssignment,
+			azuresim.TypeLoadBalancer, azuresim.TypeNIC, azuresim.TypeVM, azuresim.TypePublicIP, azuresim.TypeLock))
+	}
 	strangers := 0
 	name := func() string { strangers++; return fmt.Sprintf("stranger%d", strangers) }
 	a.meddlings = map[string]meddling{
@@ -182,6 +188,9 @@ func scalewayAccount(t *rapid.T) *account {
 	among := func(ids ...string) func(string) bool { return func(id string) bool { return slices.Contains(ids, id) } }
 	a := &account{Cloud: cloud, truth: cluster.Cluster, upset: func(id string) { cloud.HangTerminate(id) }}
 	a.source = func() inventory.Source { return rig.Scaleway(cloud, rig.ScalewayLatency, transport.Options{}) }
+	a.blind = func() {
+		cloud.Deny(either(t, "unreadable", scwsim.Block, scwsim.LB, scwsim.Domain, scwsim.IPAM, scwsim.Gateway, scwsim.IAM), scwsim.Reads, scwsim.Everywhere)
+	}
 	a.meddlings = map[string]meddling{
 		"keep tag": a.on(anything, a.keepTag),
 		"protected": a.on(among(servers...), func(id string) []string {

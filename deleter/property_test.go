@@ -67,6 +67,10 @@ func TestOnlyWhatWasConfirmedGoesAndARerunFinishesIt(t *testing.T) {
 func (tr *trial) play() {
 	tr.meddle("before the review", "made anew") // a resource made anew with its tags is the cluster's as much as ever
 	criteria := deleter.Criteria{Data: maybe(tr.T, "data"), Detach: maybe(tr.T, "detach")}
+	blind := either(tr.T, "blind", false, false, true)
+	if blind {
+		tr.blind()
+	}
 	engine, snapshot := tr.scan()
 	if snapshot == nil {
 		tr.Fatalf("the cluster was not found")
@@ -77,6 +81,12 @@ func (tr *trial) play() {
 		selection.Delete[id] = whole || rapid.IntRange(0, 5).Draw(tr.T, "leave") < 5
 	}
 	first := deleter.NewPlan(snapshot, selection)
+	// The check before each delete would catch these too, but the review must not promise them.
+	for _, r := range first.Targets() {
+		if why := tr.untouchable[string(r.ID)]; why != "" {
+			tr.Fatalf("%s is planned in spite of: %s", r, why)
+		}
+	}
 
 	time.Sleep(time.Minute)
 	tr.meddle("after the review")
@@ -91,6 +101,9 @@ func (tr *trial) play() {
 		// The same choice again, except for what has been made anew, which nobody reviewed.
 		again := criteria.Select(snapshot)
 		maps.DeleteFunc(again.Delete, func(id inventory.ID, _ bool) bool {
+			if whole && blind && tr.untouchable[string(id)] == "" {
+				return false // and now with what could not be read
+			}
 			return !selection.Delete[id] || snapshot.Get(id).Incarnation != first.Snapshot.Get(id).Incarnation
 		})
 		last = tr.start(engine, deleter.NewPlan(snapshot, again)).Wait()[0]
@@ -100,10 +113,8 @@ func (tr *trial) play() {
 	}
 	tr.checkNothingWrongIsGone(criteria)
 	tr.checkNothingIsLeft(first, last)
-	if whole && len(tr.untouchable) == 0 && len(first.Held) == 0 && len(first.Stays) == 0 {
-		if left := slices.DeleteFunc(sim.Without(tr.truth.Made, tr.truth.Unproven), func(id string) bool { return !tr.Has(id) }); len(left) > 0 {
-			tr.Fatalf("a whole teardown left behind %v", left)
-		}
+	if whole && len(tr.untouchable) == 0 {
+		tr.checkNothingIsForgotten(last)
 	}
 }
 
@@ -216,6 +227,18 @@ func (tr *trial) checkNothingIsLeft(first *deleter.Plan, last *deleter.Report) {
 			tr.Fatalf("%s (%s) was planned and nobody meddled, but it is still there (held: %v)", r, id, held)
 		case !held && !doubted:
 			tr.Fatalf("%s (%s) was planned and is not held, but it is still there; meddling: %v", r, id, tr.untouchable)
+		}
+	}
+}
+
+// checkNothingIsForgotten requires that whatever was provably the cluster's is gone, or still on show.
+func (tr *trial) checkNothingIsForgotten(last *deleter.Report) {
+	for _, id := range sim.Without(tr.truth.Made, tr.truth.Unproven) {
+		if !tr.Has(id) || strings.Contains(id, "/extensions/") || strings.Contains(id, "/soa/") {
+			continue
+		}
+		if last == nil || last.Plan.Snapshot.Get(inventory.ID(id)) == nil || !last.Plan.Snapshot.Get(inventory.ID(id)).Verdict.Deletable() {
+			tr.Fatalf("%s is left behind, and no longer counts as the cluster's", id)
 		}
 	}
 }
