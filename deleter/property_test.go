@@ -98,6 +98,11 @@ func (tr *trial) play() {
 	tr.meddle("between the runs")
 	var last *deleter.Report
 	if engine, snapshot = tr.scan(); snapshot != nil {
+		for id, why := range tr.untouchable {
+			if r := snapshot.Get(inventory.ID(id)); r != nil && r.Verdict.Deletable() && strings.HasPrefix(why, "volume attached elsewhere") {
+				tr.Fatalf("%s is %s in spite of: %s", r, r.Verdict, why)
+			}
+		}
 		// The same choice again, except for what has been made anew, which nobody reviewed.
 		again := criteria.Select(snapshot)
 		maps.DeleteFunc(again.Delete, func(id inventory.ID, _ bool) bool {

@@ -3,6 +3,7 @@ package scaleway_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"unmoor/deleter"
 	"unmoor/internal/sim/scwsim"
@@ -92,5 +93,17 @@ func TestClustersHandsOutEarlyRows(t *testing.T) {
 		w.must(err)
 		wantList(t, "the early rows", early, inventory.Summary{Cluster: rows[0].Cluster, Location: "fr-par"})
 		wantEqual(t, "the number of resources", rows[0].Resources, len(k.Made))
+	})
+}
+
+func TestADeadClustersServiceIsNotInheritedWithItsAddresses(t *testing.T) {
+	inWorld(t, func(_ *testing.T, w *world) {
+		k := w.AddKOps(scwsim.KOpsOptions{})
+		w.AddLB(scwsim.LBOptions{
+			Place: scwsim.Place{Created: time.Now().Add(-time.Hour)}, Name: "older",
+			Tags: []string{"managed-by-scaleway-cloud-controller-manager"}, Servers: []string{k.Nodes[0].ID},
+		})
+		defer w.expectGone(k.Made)()
+		w.delete(k.Name, deleter.Criteria{}, deleter.OutcomeDone)
 	})
 }

@@ -62,12 +62,20 @@ func (j *judgement) judgeServices() {
 		backends := collect(o.UsedBy, j.verdict)
 		switch {
 		case !o.hasTag(controllerTag) || len(o.owners) > 0 || !slices.ContainsFunc(backends, inventory.Verdict.Deletable):
+		case j.predatesCluster(o):
+			j.give(o, inventory.Likely, "its backends are the cluster's servers, but it is older than the cluster, which may have inherited their addresses")
 		case o.strays == 0 && slices.Min(backends) == inventory.Owned:
 			j.give(o, inventory.Owned, "the cloud controller made it, and all of its backends are the cluster's servers")
 		default:
 			j.give(o, inventory.Likely, "the cloud controller made it, but only some of its backends are proven to be the cluster's servers")
 		}
 	}
+}
+
+// predatesCluster reports whether o was made before everything that carries the cluster's marks and a creation time.
+func (j *judgement) predatesCluster(o *object) bool {
+	dated := filter(j.byOwner[j.owner], func(marked *object) bool { return !marked.Created.IsZero() })
+	return !o.Created.IsZero() && len(dated) > 0 && !slices.ContainsFunc(dated, func(marked *object) bool { return !marked.Created.After(o.Created) })
 }
 
 // judgeFronts judges the addresses and attachments of load balancers and gateways.
