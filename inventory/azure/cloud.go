@@ -23,6 +23,7 @@ type cloud struct {
 	providers inventory.Recent[armresources.Provider]
 	zones     inventory.Recent[[]string]
 	gone      sync.Map // the IDs that were last seen to be absent
+	listed    sync.Map // the IDs that their provider's own list has shown
 	slow      sync.Map // the collections that took long to list
 	versions  sync.Map // by type: the API version to use, where it is not the row's
 	watched   sync.Map // by collection: how many operations are under way
@@ -61,6 +62,11 @@ func (c *cloud) knownGone(id inventory.ID) bool {
 	return gone
 }
 
+func (c *cloud) onceListed(id inventory.ID) bool {
+	_, listed := c.listed.Load(id)
+	return listed
+}
+
 // list reads a collection of r. One whose parent or provider is absent is empty.
 func (c *cloud) list(ctx context.Context, r *row, collection string, query url.Values) (reading, error) {
 	began := time.Now()
@@ -80,6 +86,9 @@ func (c *cloud) list(ctx context.Context, r *row, collection string, query url.V
 		it, err := decode(raw, r == otherRow)
 		if err != nil {
 			return result, err
+		}
+		if r.place == inGroup {
+			c.listed.Store(it.ID, true)
 		}
 		result.items = append(result.items, it.withInline()...)
 	}

@@ -151,8 +151,8 @@ func (l *look) confirmHolders(w *world, it *item, wanted map[inventory.ID]bool) 
 	for _, id := range slices.Concat(holdersOf(w, it), it.Takes) {
 		switch holder := w.byID[id]; {
 		case wanted[id] || rowOf(id) == instanceDiskRow || !l.owns(string(id)):
-		case holder != nil && holder.presence == cached && holder.row.place == inGroup && it.row == groupRow && l.knownGone(id):
-			// The provider's own list agrees with what this process has seen.
+		case holder != nil && holder.presence == cached && it.row == groupRow && l.onceListed(id):
+			// Its provider's list had it and has it no more, so it is /resources that lags.
 			l.Go(inventory.Listing{Kind: holder.Kind, Key: string(id)}, func(context.Context) ([]*item, error) { return []*item{absent(holder.Ref)}, nil })
 		default:
 			l.confirm(string(id), false)

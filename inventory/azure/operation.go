@@ -19,7 +19,8 @@ const (
 	// slowestPoll keeps within Compute's limit of one poll in four seconds, and serves where no Retry-After is given.
 	slowestPoll = 5 * time.Second
 	// crowd is how many deletes in one collection are cheaper to watch through its listing.
-	crowd = 3
+	crowd        = 3
+	reusePerPeer = 2 * time.Millisecond
 	// lingering is how long a resource may outlast the success of its delete before that is sent again.
 	lingering = 30 * time.Second
 )
@@ -124,7 +125,8 @@ func (op *operation) watch(ctx context.Context) (done bool, trouble error) {
 	_, slow := op.slow.Load(toID(collection))
 	limited := row.Machine || row.Name == kindScaleSet
 	if op.deletes && op.succeeded.IsZero() && (limited || row.place == inGroup && op.peers.Load() >= crowd && !slow) {
-		since := time.Now().Add(-inventory.WatchInterval(time.Since(op.began)) / 2)
+		// The longer the listing, the longer it is reused.
+		since := time.Now().Add(-inventory.WatchInterval(time.Since(op.began))/2 - time.Duration(op.peers.Load())*reusePerPeer)
 		listed, _, err := op.recent.Get(ctx, string(toID(collection)), since, func(ctx context.Context) (reading, error) {
 			return op.list(ctx, row, collection, nil)
 		})

@@ -11,15 +11,22 @@ import (
 // flexibleSuffix is what a Flexible scale set appends to its own name for the VMs that it makes.
 var flexibleSuffix = regexp.MustCompile(`^_[0-9a-f]{8}$`)
 
+// madeByScaleSet tells a Flexible scale set's own VMs from those that anyone can add to it.
+func madeByScaleSet(vm, set *item) bool {
+	if !vm.is(kindVM) || !set.is(kindScaleSet) {
+		return false
+	}
+	suffix, named := strings.CutPrefix(strings.ToLower(vm.Name), strings.ToLower(set.Name))
+	return named && flexibleSuffix.MatchString(suffix)
+}
+
 func (j *judge) judgeMachineParts() {
 	for _, it := range j.ofKind(kindInstance, kindVM) {
 		set := j.byID[it.Parent]
 		if set == nil || !set.is(kindScaleSet) {
 			continue
 		}
-		// Anyone can add a VM of their own to a Flexible scale set.
-		suffix, named := strings.CutPrefix(strings.ToLower(it.Name), strings.ToLower(set.Name))
-		if it.is(kindInstance) || it.Verdict == inventory.Owned || named && flexibleSuffix.MatchString(suffix) {
+		if it.is(kindInstance) || it.Verdict == inventory.Owned || madeByScaleSet(it, set) {
 			j.adopt(it, set, "an instance of "+set.String())
 		}
 	}

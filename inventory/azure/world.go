@@ -97,10 +97,10 @@ func (w *world) isAbsent(id inventory.ID) bool {
 	return w.absent[id] || w.absent[parentOf(id)] || w.absent[topLevel(id)] || w.absent[groupOf(id)]
 }
 
-// goesWithParent reports whether deleting parent takes it along. Peerings, DNS links and a Flexible
-// scale set's VMs are deleted first instead: Azure refuses, or nobody has measured what it does.
+// goesWithParent reports whether deleting parent takes it along. Peerings, DNS links and VMs that were added
+// to a Flexible scale set are deleted first instead: Azure refuses, or nobody has measured what it does.
 func goesWithParent(it, parent *item) bool {
-	return it.is(kindSubnet, kindInstance, kindRecord) || it.row.references == nil && parent.row.references == nil
+	return it.is(kindSubnet, kindInstance, kindRecord) || madeByScaleSet(it, parent) || it.row.references == nil && parent.row.references == nil
 }
 
 func (w *world) resources() []*inventory.Resource {
