@@ -26,6 +26,8 @@ var version string
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	// A closed pipe then fails a write, and a run can stop in good order. Ignoring it would pass on to az.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	os.Exit(cli.Main(ctx, cli.Env{
 		Version: buildVersion(),

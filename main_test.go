@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"net/http"
 	"os"
 	"os/exec"
@@ -144,5 +145,25 @@ func BenchmarkHelp(b *testing.B) {
 		if err := exec.Command(binary, "--help").Run(); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+func TestAClosedPipeDoesNotKillARun(t *testing.T) {
+	m := newMachine(t)
+	azure, _ := m.signIn()
+	azure.AddKOps(azuresim.KOpsOptions{Name: "dev"})
+	command := m.command("delete", "dev", "--yes")
+	var stderr strings.Builder
+	command.Stderr = &stderr
+	stdout, err := command.StdoutPipe()
+	m.must(err)
+	m.must(command.Start())
+	for lines := bufio.NewScanner(stdout); lines.Scan() && !strings.Contains(lines.Text(), "deleting"); {
+		continue
+	}
+	m.must(stdout.Close())
+	_ = command.Wait() // the exit code says it
+	if code := command.ProcessState.ExitCode(); code != 130 || !strings.Contains(stderr.String(), "Interrupted: ") {
+		t.Errorf("exit %d:\n%s", code, &stderr)
 	}
 }

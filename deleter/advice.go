@@ -10,7 +10,7 @@ import (
 // Warnings returns what the user should know before confirming.
 func (p *Plan) Warnings() []string {
 	if p.Undoes != "" {
-		return p.caveats()
+		return append(p.caveats(), p.otherRuns()...)
 	}
 	var warnings []string
 	running := 0
@@ -41,6 +41,18 @@ func (p *Plan) caveats() []string {
 	return caveats
 }
 
+// otherRuns points a restore at the rest of a cluster that took several runs to delete.
+func (p *Plan) otherRuns() []string {
+	var advice []string
+	if p.laterRun != "" && len(p.Held) > 0 {
+		advice = append(advice, "A later run deleted more, which this may need. Undo that one first: unmoor restore "+p.laterRun)
+	}
+	if p.earlierRun != "" {
+		advice = append(advice, "An earlier run deleted more of this cluster. Undo that one next: unmoor restore "+p.earlierRun)
+	}
+	return advice
+}
+
 // Hints returns the flags that would make the plan delete more.
 func (p *Plan) Hints() []string {
 	var hints []string
@@ -68,16 +80,23 @@ func (r *Report) Next() []string {
 	if len(r.Failed)+len(r.Unfinished)+len(r.Skipped) > 0 {
 		next = append(next, "Run it again to finish")
 	}
-	next = append(next, r.Plan.Hints()...)
 	if r.Plan.Undoes != "" {
-		return next
+		return append(next, r.Plan.otherRuns()...)
 	}
-	cluster := r.Plan.Snapshot.Cluster
-	if cluster.Installer == inventory.KOps && r.After != nil && r.Outcome <= OutcomeHeld && r.Plan.Whole() && r.After.Summary().Machines == 0 {
+	next = append(next, r.Plan.Hints()...)
+	if cluster := r.Plan.Snapshot.Cluster; cluster.Installer == inventory.KOps && r.endedTheCluster() {
 		next = append(next, "Remove it from the state store: "+inventory.Command("kops", "delete", "cluster", "--name", cluster.Name, "--unregister", "--yes"))
 	}
 	if len(r.Relinked) > 0 || slices.ContainsFunc(r.Done, (*inventory.Resource).Restorable) {
 		next = append(next, "To bring back what holds no data and is not a machine: unmoor restore "+r.RunID)
 	}
 	return next
+}
+
+// endedTheCluster reports whether no machine is left. With a kind skipped, whatever is held may be held by one.
+func (r *Report) endedTheCluster() bool {
+	if r.After == nil || r.Outcome > OutcomeHeld || !r.Plan.Whole() {
+		return false
+	}
+	return r.After.Summary().Machines == 0 && (len(r.After.Gaps) == 0 || len(r.Held) == 0)
 }

@@ -3,7 +3,6 @@ package deleter
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"unmoor/inventory"
@@ -15,6 +14,8 @@ type result struct {
 	refused *refusal
 	// busy says why the step cannot be sent yet.
 	busy string
+	// stale says that the guards passed, but on reads too old to act on.
+	stale bool
 	// operation is still running; trouble says why it could not be watched just now.
 	operation inventory.Operation
 	trouble   string
@@ -42,6 +43,14 @@ func attempt(ctx, admission context.Context, tasks []*task, since time.Time) []r
 		return results
 	}
 
+	if time.Since(checked) >= maxGuardAge {
+		for i := range results {
+			r := &results[i]
+			r.stale, r.sent = r.sent, false
+		}
+		return results
+	}
+
 	fresh, cancel := context.WithDeadline(admission, checked.Add(maxGuardAge))
 	defer cancel()
 	operation, err := job.cloud.Start(inventory.WithAdmission(ctx, fresh), change)
@@ -55,96 +64,6 @@ func attempt(ctx, admission context.Context, tasks []*task, since time.Time) []r
 		}
 	}
 	return results
-}
-
-// vetRemovals returns the change for the steps that pass their guards, and marks those as sent.
-func vetRemovals(ctx context.Context, job *job, results []result, since time.Time) (inventory.Change, time.Time) {
-	var wanted []*inventory.Resource
-	for _, r := range results {
-		wanted = slices.Concat(wanted, r.task.step.Members(), r.task.step.guarded)
-	}
-	seen, err := job.cloud.Look(ctx, wanted, since)
-
-	var change inventory.Change
-	for i := range results {
-		r, step := &results[i], results[i].task.step
-		if err != nil {
-			r.err = checkFailed(ctx, err)
-			continue
-		}
-		// If the step's own resource has vanished, what it would have taken along still has to go.
-		members := step.Members()
-		first := slices.IndexFunc(members, func(m *inventory.Resource) bool { return seen.Found[m.ID] != nil })
-		if first < 0 {
-			continue
-		}
-		target := seen.Found[members[first].ID]
-		associations := slices.DeleteFunc(slices.Clone(step.Associations), func(a inventory.Association) bool {
-			return !slices.Contains(target.Associations, a)
-		})
-		if step.Action == inventory.Detach && len(associations) == 0 {
-			continue
-		}
-		if r.refused = checkGuards(job.plan, step, seen.Found); r.refused != nil {
-			continue
-		}
-		if r.busy = target.Busy; r.busy == "" {
-			r.sent, r.partial = true, leavesAny(target, members, seen.Found)
-			change = inventory.Change{Action: step.Action, Resources: append(change.Resources, target), Associations: associations}
-		}
-	}
-	return change, seen.At
-}
-
-// leavesAny reports whether deleting target, as it is now, would leave one of the members behind.
-func leavesAny(target *inventory.Resource, members []*inventory.Resource, found map[inventory.ID]*inventory.Resource) bool {
-	taken := Set{target.ID: true}
-	for _, member := range members { // parents first
-		if now := found[member.ID]; now != nil {
-			if !taken[now.ID] {
-				return true
-			}
-			for _, id := range now.Takes {
-				taken[id] = true
-			}
-		}
-	}
-	return false
-}
-
-// vetAdditions returns the change for the steps that are still needed, and marks those as sent.
-func vetAdditions(ctx context.Context, job *job, results []result, _ time.Time) (inventory.Change, time.Time) {
-	var change inventory.Change
-	checked := time.Now()
-	for i := range results {
-		r, step := &results[i], results[i].task.step
-		switch finding, err := job.cloud.Probe(ctx, step.change()); {
-		case err != nil:
-			r.err = checkFailed(ctx, err)
-		case finding.Conflict != "":
-			r.refused = &refusal{reason: finding.Conflict}
-		case !finding.InPlace:
-			r.sent = true
-			change = inventory.Change{Action: step.Action, Resources: append(change.Resources, step.Resource), Associations: step.Associations}
-		}
-	}
-	return change, checked
-}
-
-func (s *Step) change() inventory.Change {
-	return inventory.Change{Action: s.Action, Resources: []*inventory.Resource{s.Resource}, Associations: s.Associations}
-}
-
-// checkFailed words a failed guard read, which must never pass for "gone".
-func checkFailed(admission context.Context, err error) error {
-	if admission.Err() != nil {
-		return &inventory.Error{Class: inventory.Transient, Message: "interrupted", Cause: inventory.ErrNotSent}
-	}
-	failure := &inventory.Error{Message: "its guards could not be checked: " + err.Error()}
-	if inventory.AsError(err).Class == inventory.Transient {
-		failure.Class = inventory.Transient
-	}
-	return failure
 }
 
 // watch looks once at a task's operation.

@@ -46,27 +46,14 @@ func (e *Engine) Clusters(ctx context.Context, scope inventory.Scope, update fun
 // withRecorded replaces the rows of each name that a record has not closed with what a full scan finds.
 // A record can tie leftovers to a cluster that has lost its marks, and tell it from a namesake.
 func (e *Engine) withRecorded(ctx context.Context, cloud inventory.Cloud, rows []inventory.Summary) ([]inventory.Summary, error) {
-	runs, unreadable := e.options.Store.Runs(func(h record.Header) bool {
-		return accountKey(h.Cluster.Cluster().Account) == accountKey(cloud.Account())
-	})
-	open := map[string]bool{}
-	for _, m := range record.Memory(runs) {
-		open[m.Cluster.Name] = open[m.Cluster.Name] || !m.Gone
-	}
-	failed := map[string]bool{}
-	for _, run := range runs {
-		// Its machines' identities may have role assignments that it could not list.
-		failed[run.Cluster.Name] = run.End.State == OutcomeFailed.String()
-	}
+	runs, unreadable := e.options.Store.Runs(func(h record.Header) bool { return h.In(cloud.Account()) })
+	names := unsettledNames(runs, rows)
 
 	var mu sync.Mutex
 	var scanning errgroup.Group
 	scanning.SetLimit(concurrentScans)
 	rows = slices.Clone(rows)
-	for name := range open {
-		if !open[name] && !failed[name] {
-			continue
-		}
+	for name := range names {
 		scanning.Go(func() error {
 			snapshots, _, err := e.scan(ctx, cloud, inventory.Query{Name: name})
 			if errors.Is(err, inventory.ErrManaged) || errors.Is(err, inventory.ErrUsage) {
@@ -85,6 +72,26 @@ func (e *Engine) withRecorded(ctx context.Context, cloud inventory.Cloud, rows [
 	}
 	err := scanning.Wait()
 	return rows, cmp.Or(unreadable, err)
+}
+
+// unsettledNames returns the names for which the records may know better than the marks.
+func unsettledNames(runs []*record.Run, rows []inventory.Summary) map[string]bool {
+	names := map[string]bool{}
+	for _, run := range runs {
+		// Its machines' identities may have role assignments that it could not list.
+		names[run.Cluster.Name] = run.End.State == OutcomeFailed.String()
+	}
+	for _, run := range runs {
+		// What the cluster borrowed keeps its marks when the cluster is gone.
+		if len(run.Declared()) > 0 && slices.ContainsFunc(rows, func(row inventory.Summary) bool { return row.Cluster.Name == run.Cluster.Name }) {
+			names[run.Cluster.Name] = true
+		}
+	}
+	for _, m := range record.Memory(runs) {
+		names[m.Cluster.Name] = names[m.Cluster.Name] || !m.Gone
+	}
+	maps.DeleteFunc(names, func(_ string, unsettled bool) bool { return !unsettled })
+	return names
 }
 
 func compareClusters(a, b inventory.Cluster) int {

@@ -31,7 +31,7 @@ type coordinator struct {
 	parallel, attempting, polling int
 	results                       chan []result
 	notices                       *mailbox[throttleNotice]
-	paused                        bool
+	paused                        time.Time // since when; zero while running
 }
 
 type throttleNotice struct {
@@ -172,11 +172,14 @@ func (c *coordinator) leaveLane(t *task) {
 func (c *coordinator) obey() {
 	for _, command := range c.run.commands.drain() {
 		switch {
-		case command == pause && !c.paused:
-			c.paused = true
+		case command == pause && c.paused.IsZero():
+			c.paused = time.Now()
 			c.run.announce(Paused)
-		case command == resume && c.paused:
-			c.paused = false
+		case command == resume && !c.paused.IsZero():
+			for _, t := range c.tasks {
+				t.excuse(time.Since(c.paused))
+			}
+			c.paused = time.Time{}
 			c.run.announce(Running)
 		case command == retryFailed:
 			c.retryFailed()

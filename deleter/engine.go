@@ -35,12 +35,12 @@ type Engine struct {
 	options Options
 
 	mu     sync.Mutex
-	opened map[inventory.Account]inventory.Cloud // by accountKey
+	opened map[string]inventory.Cloud // by Account.Key
 }
 
 // NewEngine returns an engine that works on the given providers.
 func NewEngine(sources []inventory.Source, options Options) *Engine {
-	return &Engine{sources: sources, options: options, opened: map[inventory.Account]inventory.Cloud{}}
+	return &Engine{sources: sources, options: options, opened: map[string]inventory.Cloud{}}
 }
 
 // ReadOnly reports whether Start refuses every plan.
@@ -99,7 +99,7 @@ func (e *Engine) eachCloud(ctx context.Context, scope inventory.Scope, work func
 			}
 			for _, cloud := range clouds {
 				e.mu.Lock()
-				e.opened[accountKey(cloud.Account())] = cloud
+				e.opened[cloud.Account().Key()] = cloud
 				e.mu.Unlock()
 				working.Go(func() {
 					if err := work(cloud); err != nil {
@@ -121,15 +121,11 @@ func (e *Engine) eachCloud(ctx context.Context, scope inventory.Scope, work func
 
 func lacksCredentials(err error) bool { return errors.Is(err, inventory.ErrNoCredentials) }
 
-func accountKey(a inventory.Account) inventory.Account {
-	return inventory.Account{Provider: a.Provider, ID: strings.ToLower(a.ID)}
-}
-
 // cloud returns an account that eachCloud has opened.
 func (e *Engine) cloud(account inventory.Account) (inventory.Cloud, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if cloud := e.opened[accountKey(account)]; cloud != nil {
+	if cloud := e.opened[account.Key()]; cloud != nil {
 		return cloud, nil
 	}
 	return nil, fmt.Errorf("%s is not open", account)
@@ -144,7 +140,7 @@ func (e *Engine) openStored(ctx context.Context, scope inventory.Scope, account 
 	scope.Provider = account.Provider
 	matches := newMailbox[inventory.Cloud]()
 	problems := e.eachCloud(ctx, scope, func(cloud inventory.Cloud) error {
-		if accountKey(cloud.Account()) == accountKey(account) {
+		if cloud.Account().Key() == account.Key() {
 			matches.put(cloud)
 		}
 		return nil

@@ -1,7 +1,6 @@
 package deleter
 
 import (
-	"sync"
 	"time"
 
 	"unmoor/deleter/record"
@@ -17,7 +16,7 @@ const (
 	Retrying State = "retrying" // the event says why, and until when it waits
 	Done     State = record.StateDone
 	Held     State = record.StateHeld
-	Failed   State = "failed"
+	Failed   State = record.StateFailed
 	// Unfinished means that the run ended while the cloud may still have been working on the step.
 	Unfinished State = "unfinished"
 	// Skipped means that the run ended before the step began.
@@ -59,31 +58,3 @@ type PhaseEvent struct {
 
 func (StepEvent) event()  {}
 func (PhaseEvent) event() {}
-
-// mailbox is a queue without a bound, so that a slow reader never slows the writer.
-type mailbox[T any] struct {
-	mu    sync.Mutex
-	items []T
-	// filled has a token whenever items may be non-empty.
-	filled chan struct{}
-}
-
-func newMailbox[T any]() *mailbox[T] { return &mailbox[T]{filled: make(chan struct{}, 1)} }
-
-func (m *mailbox[T]) put(item T) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.items = append(m.items, item)
-	select {
-	case m.filled <- struct{}{}:
-	default:
-	}
-}
-
-func (m *mailbox[T]) drain() []T {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	items := m.items
-	m.items = nil
-	return items
-}

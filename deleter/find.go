@@ -95,58 +95,6 @@ func (e *Engine) Find(ctx context.Context, scope inventory.Scope, wanted Wanted)
 	return nil, nil, missing
 }
 
-// Scan loads a cluster that Clusters or Find has returned. If nothing is left of it, the snapshot is empty.
-// progress, if set, gets at most one partial snapshot at a time.
-func (e *Engine) Scan(ctx context.Context, cluster inventory.Cluster, progress func(inventory.Progress)) (*inventory.Snapshot, error) {
-	cloud, err := e.cloud(cluster.Account)
-	if err != nil {
-		return nil, err
-	}
-	query := inventory.Query{Name: cluster.Name, Installer: cluster.Installer, Namespace: cluster.Namespace, Group: cluster.Group}
-	if progress != nil {
-		query.Progress = func(p inventory.Progress) {
-			if len(p.Snapshots) > 1 {
-				p.Snapshots = nil
-			}
-			progress(p)
-		}
-	}
-	switch snapshots, _, err := e.scan(ctx, cloud, query); {
-	case err != nil && !errors.Is(err, inventory.ErrManaged):
-		return nil, err
-	case len(snapshots) > 1:
-		return nil, ambiguous(snapshots)
-	case len(snapshots) == 1:
-		return snapshots[0], nil
-	}
-	return inventory.NewSnapshot(cluster, nil, nil), nil
-}
-
-// scan hands the cloud what the records remember, and returns those records too.
-func (e *Engine) scan(ctx context.Context, cloud inventory.Cloud, query inventory.Query) ([]*inventory.Snapshot, []*record.Run, error) {
-	runs, err := e.options.Store.Runs(func(h record.Header) bool {
-		return h.Cluster.Name == query.Name && accountKey(h.Cluster.Cluster().Account) == accountKey(cloud.Account())
-	})
-	if err != nil {
-		return nil, nil, err
-	}
-	query.Memory, query.Skip, query.Declared = record.Memory(runs), e.options.Skip, e.options.Declared
-	snapshots, err := cloud.Scan(ctx, query)
-	if ctx.Err() != nil {
-		return nil, nil, ctx.Err() // its gaps would only be this
-	}
-	return snapshots, runs, err
-}
-
-func ambiguous(snapshots []*inventory.Snapshot) error {
-	choices := make([]inventory.Cluster, len(snapshots))
-	for i, s := range snapshots {
-		choices[i] = s.Cluster
-	}
-	slices.SortFunc(choices, compareClusters)
-	return &AmbiguousError{choices}
-}
-
 func nearest(name string, rows []inventory.Summary) []string {
 	const most = 3
 	distance := map[string]int{}

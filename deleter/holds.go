@@ -12,6 +12,14 @@ type Note struct {
 	Reason   string
 }
 
+func subjects(notes []Note) Set {
+	set := make(Set, len(notes))
+	for _, note := range notes {
+		set[note.Resource.ID] = true
+	}
+	return set
+}
+
 // Hold says why a resource that was asked for stays. Its Reason names the root cause.
 type Hold struct {
 	Note

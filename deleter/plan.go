@@ -40,7 +40,7 @@ type Plan struct {
 	Held []*Hold
 	// Stays is the cluster's but was not asked for.
 	Stays []Note
-	// Replaced is what a saved plan names and the cloud has since made anew. It stays.
+	// Replaced is what an earlier review named and the cloud has since made anew. It stays.
 	Replaced []Note
 	// Expected is the longest chain of typical times.
 	Expected time.Duration
@@ -51,6 +51,8 @@ type Plan struct {
 	InPlace []*inventory.Resource
 	// Lost is what a restore cannot bring back.
 	Lost []*inventory.Resource
+	// earlierRun and laterRun deleted more of the same cluster, and have not been undone.
+	earlierRun, laterRun string
 
 	stepOf map[*inventory.Resource]*Step
 	holdOf map[*inventory.Resource]*Hold
@@ -111,7 +113,7 @@ func (p *Plan) Whole() bool {
 // DetachHelps reports whether detaching would free something that the plan holds.
 func (p *Plan) DetachHelps() bool {
 	detachable := Detachable(p.Snapshot)
-	if len(detachable) == 0 {
+	if len(detachable) == 0 || len(p.Held) == 0 {
 		return false
 	}
 	asked := Set{}
@@ -199,15 +201,26 @@ func (p *Plan) linkSteps() {
 // A role assignment that cannot be deleted must not keep its machine running.
 func (s *Step) onlyPrecedes() bool { return s.Resource.Precedes != "" }
 
-// carryHolds reports as held what an earlier review asked for in vain, and what is still there.
-// It is not deleted even if it could go now, since nobody confirmed that.
-func (p *Plan) carryHolds(holds []*Hold) {
-	for _, hold := range holds {
-		if now := p.Snapshot.Get(hold.Resource.ID); now != nil && p.stepOf[now] == nil && p.holdOf[now] == nil {
-			p.hold(&Hold{Note: Note{now, hold.Reason}})
+// carryOver keeps in view what an earlier review asked for in vain: what was held and is still there, and
+// what has been made anew. None of it is deleted even if it could go now, since nobody confirmed that.
+func (p *Plan) carryOver(held, replaced []Note) {
+	for _, note := range held {
+		if now := p.Snapshot.Get(note.Resource.ID); now != nil && p.stepOf[now] == nil && p.holdOf[now] == nil {
+			p.hold(&Hold{Note: Note{now, note.Reason}})
 		}
 	}
-	p.Stays = slices.DeleteFunc(p.Stays, func(n Note) bool { return p.holdOf[n.Resource] != nil })
+	p.Replaced = replaced
+	isReplaced := subjects(replaced)
+	p.Stays = slices.DeleteFunc(p.Stays, func(n Note) bool { return p.holdOf[n.Resource] != nil || isReplaced[n.Resource.ID] })
+}
+
+// HeldNotes returns Held without the links between the holds.
+func (p *Plan) HeldNotes() []Note {
+	notes := make([]Note, len(p.Held))
+	for i, hold := range p.Held {
+		notes[i] = hold.Note
+	}
+	return notes
 }
 
 func (p *Plan) hold(hold *Hold) {

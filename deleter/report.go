@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"unmoor/deleter/record"
 	"unmoor/inventory"
 )
 
@@ -50,26 +49,14 @@ type Report struct {
 func (e *Engine) finish(ctx context.Context, j *job, started time.Time, ended error) *Report {
 	r := &Report{Plan: j.plan, Recreated: slices.Clone(j.plan.Replaced)}
 	r.sortTasks(j.tasks)
-	for _, hold := range j.plan.Held {
-		r.Held = append(r.Held, hold.Note)
-	}
-	cutShort := len(r.Unfinished)+len(r.Skipped) > 0
+	r.Held = append(r.Held, j.plan.HeldNotes()...)
 	r.addProblem(j.err)
 	r.addProblem(inventory.FirstFailure(j.plan.Snapshot.Gaps))
-	if cutShort && !errors.Is(ended, errStopped) {
+	if cutShort := len(r.Unfinished)+len(r.Skipped) > 0; cutShort && !errors.Is(ended, errStopped) {
 		r.addProblem(ended)
 	}
-
 	if j.journal != nil && j.plan.Undoes == "" && ctx.Err() == nil {
-		after, err := e.Scan(ctx, j.plan.Snapshot.Cluster, nil)
-		if err == nil {
-			err = inventory.FirstFailure(after.Gaps)
-			r.compare(after)
-			r.addProblem(r.recordAlong(j))
-		}
-		if err != nil && ctx.Err() == nil && !j.plan.Snapshot.Unreadable() {
-			r.addProblem(&inventory.Error{Message: "the closing scan is incomplete: " + err.Error()})
-		}
+		e.rescan(ctx, r, j.journal, ended != nil)
 	}
 
 	r.Outcome = r.judge(errors.Is(ending(ctx), errStopped))
@@ -85,7 +72,7 @@ func (e *Engine) finish(ctx context.Context, j *job, started time.Time, ended er
 }
 
 func (r *Report) addProblem(err error) {
-	if err != nil {
+	if err != nil && !slices.ContainsFunc(r.Problems, func(known error) bool { return errors.Is(err, known) }) {
 		r.Problems = append(r.Problems, err)
 	}
 }
@@ -112,54 +99,6 @@ func (r *Report) sortTasks(tasks []*task) {
 	}
 }
 
-// compare holds what the run believes against the closing scan.
-func (r *Report) compare(after *inventory.Snapshot) {
-	r.After = after
-	before := r.Plan.Snapshot
-	r.Done = slices.DeleteFunc(r.Done, func(deleted *inventory.Resource) bool {
-		now := after.Get(deleted.ID)
-		survived := now != nil && now.Incarnation == deleted.Incarnation
-		if survived {
-			r.Failed = append(r.Failed, Note{deleted, "the cloud reported it deleted, but it is still there"})
-		}
-		return survived
-	})
-
-	// Scaleway gives a resource that is made anew another ID, so names have to do.
-	deleted, noted := map[[2]string]bool{}, Set{}
-	for _, d := range r.Done {
-		deleted[[2]string{d.Kind.Name, d.Name}] = true
-	}
-	for _, note := range r.Recreated {
-		noted[note.Resource.ID] = true
-	}
-	for _, now := range after.Resources() {
-		then := before.Get(now.ID)
-		switch {
-		case !now.Verdict.Deletable() || noted[now.ID] || then != nil && then.Incarnation == now.Incarnation:
-		case deleted[[2]string{now.Kind.Name, now.Name}]:
-			r.Recreated = append(r.Recreated, Note{now, "it was deleted, and has been created again"})
-		default:
-			r.Appeared = append(r.Appeared, now)
-		}
-	}
-}
-
-// recordAlong notes that what went along with a step is gone, now that a complete scan has confirmed it.
-func (r *Report) recordAlong(j *job) error {
-	if r.After.Unreadable() {
-		return nil
-	}
-	for _, gone := range r.Done {
-		if j.plan.StepOf(gone.ID).Resource != gone {
-			if err := j.journal.Append(record.Entry{At: time.Now(), ID: gone.ID, State: record.StateDone}); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
 func (r *Report) judge(stopped bool) Outcome {
 	switch {
 	case stopped:
@@ -182,19 +121,20 @@ func (r *Report) Retry() *Plan {
 	if len(r.Failed)+len(r.Unfinished)+len(r.Skipped) == 0 {
 		return nil
 	}
-	if r.After == nil {
+	if r.After == nil || r.After.Unreadable() {
 		return r.Plan // its guards skip what is done
 	}
 	selection := Selection{Delete: Set{}, Detach: Set{}}
 	for _, step := range r.Plan.Steps {
 		for _, reviewed := range step.Members() {
 			now := r.After.Get(reviewed.ID)
-			same := now != nil && now.Incarnation == reviewed.Incarnation && now.Verdict >= reviewed.Verdict && (reviewed.Data || !now.Data)
+			same := now != nil && now.Incarnation == reviewed.Incarnation && now.Seal == reviewed.Seal &&
+				now.Verdict >= reviewed.Verdict && (reviewed.Data || !now.Data)
 			selection.Delete[reviewed.ID] = same && step.Action == inventory.Delete
 			selection.Detach[reviewed.ID] = same && step.Action == inventory.Detach
 		}
 	}
 	plan := NewPlan(r.After, selection)
-	plan.carryHolds(r.Plan.Held)
+	plan.carryOver(r.Held, r.Recreated)
 	return plan
 }

@@ -4,9 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"unmoor/deleter/record"
 	"unmoor/inventory"
@@ -40,6 +37,7 @@ func (e *Engine) PlanRestore(ctx context.Context, scope inventory.Scope, runID s
 		return nil, err
 	}
 	p.reconcile(findings)
+	p.earlierRun, p.laterRun = e.options.Store.Neighbours(run)
 	return p, nil
 }
 
@@ -50,7 +48,7 @@ func (p *Plan) reverse(run *record.Run) {
 		if state := run.States[done.ID].State; state == record.StateHeld || state == record.StateSkipped {
 			continue
 		}
-		for _, id := range append([]inventory.ID{done.ID}, done.Along...) {
+		for _, id := range done.Members() {
 			step := &Step{Action: inventory.Create, Resource: p.Snapshot.Get(id)}
 			for _, a := range done.Associations {
 				step.Action, step.Associations = inventory.Attach, append(step.Associations, inventory.Association(a))
@@ -60,7 +58,7 @@ func (p *Plan) reverse(run *record.Run) {
 			case step.Action == inventory.Attach || step.Resource.Restorable():
 				p.Steps, p.stepOf[step.Resource] = append(p.Steps, step), step
 			case id != done.ID && p.StepOf(done.ID) != nil: // the cloud makes it anew with its parent
-			case run.States[done.ID].State != string(Failed):
+			case run.States[done.ID].State != record.StateFailed:
 				p.Lost = append(p.Lost, step.Resource)
 			}
 		}
@@ -96,7 +94,7 @@ func (p *Plan) narrow(only []Selector) error {
 		}
 	}
 	for _, selector := range only {
-		ids := covered(p.Snapshot.Graph, selector)
+		ids := covered(p.Snapshot, selector)
 		if !slices.ContainsFunc(p.Steps, func(s *Step) bool { return ids[s.Resource.ID] }) {
 			return matchesNothing(selector, "`unmoor restore "+p.Undoes+" --dry-run` shows what can be restored")
 		}
@@ -120,108 +118,5 @@ func (p *Plan) narrow(only []Selector) error {
 		return unwanted
 	})
 	p.Lost = nil
-	return nil
-}
-
-// probe asks the cloud about every step, and about everything else that the steps need.
-func (p *Plan) probe(ctx context.Context, cloud inventory.Cloud) (map[inventory.ID]inventory.Finding, error) {
-	subjects, seen := []*inventory.Resource{}, Set{}
-	for _, step := range p.Steps {
-		for _, r := range append([]*inventory.Resource{step.Resource}, p.needs(step)...) {
-			if !seen[r.ID] {
-				seen[r.ID], subjects = true, append(subjects, r)
-			}
-		}
-	}
-	findings := make([]inventory.Finding, len(subjects))
-	probing, ctx := errgroup.WithContext(ctx)
-	probing.SetLimit(DefaultParallel)
-	for i, r := range subjects {
-		probing.Go(func() (err error) {
-			if step := p.stepOf[r]; step != nil {
-				findings[i], err = cloud.Probe(ctx, step.change())
-			} else {
-				findings[i], err = probeSurvivor(ctx, cloud, r)
-			}
-			if err != nil {
-				return fmt.Errorf("%s could not be checked: %w", r, err)
-			}
-			return nil
-		})
-	}
-	if err := probing.Wait(); err != nil {
-		return nil, err
-	}
-	byID := make(map[inventory.ID]inventory.Finding, len(subjects))
-	for i, r := range subjects {
-		byID[r.ID] = findings[i]
-	}
-	return byID, nil
-}
-
-// probeSurvivor checks that something which the restore does not create is still what it was.
-func probeSurvivor(ctx context.Context, cloud inventory.Cloud, r *inventory.Resource) (inventory.Finding, error) {
-	seen, err := cloud.Look(ctx, []*inventory.Resource{r}, time.Now().Add(-reusableRead))
-	switch now := seen.Found[r.ID]; {
-	case err != nil:
-		return inventory.Finding{}, err
-	case now == nil:
-		return inventory.Finding{Conflict: "it is gone, and this restore cannot bring it back"}, nil
-	case now.Incarnation == r.Incarnation:
-		return inventory.Finding{InPlace: true}, nil
-	case r.Restorable(): // another restore may have made it again
-		return cloud.Probe(ctx, inventory.Change{Action: inventory.Create, Resources: []*inventory.Resource{r}})
-	}
-	return inventory.Finding{Conflict: "a different resource has taken its name"}, nil
-}
-
-// reconcile drops the steps that are in place, holds those that conflict or need what does, and links the rest.
-func (p *Plan) reconcile(findings map[inventory.ID]inventory.Finding) {
-	for _, step := range p.Steps {
-		for _, needed := range p.needs(step) {
-			if first := p.stepOf[needed]; first != nil && first.Action == inventory.Create {
-				step.Waits = append(step.Waits, first)
-			}
-		}
-	}
-	p.order()
-
-	p.Steps = slices.DeleteFunc(p.Steps, func(step *Step) bool {
-		r := step.Resource
-		if hold := p.restoreHold(step, findings); hold != nil {
-			p.hold(hold)
-		} else if findings[r.ID].InPlace {
-			p.InPlace = append(p.InPlace, r)
-		} else {
-			step.Waits = slices.DeleteFunc(slices.Clone(step.Waits), func(first *Step) bool { return p.stepOf[first.Resource] == nil })
-			step.remaining = 0
-			return false
-		}
-		delete(p.stepOf, r)
-		return true
-	})
-	p.Expected = 0
-	p.order()
-}
-
-func (p *Plan) restoreHold(step *Step, findings map[inventory.ID]inventory.Finding) *Hold {
-	r := step.Resource
-	switch finding := findings[r.ID]; {
-	case finding.InPlace:
-		return nil
-	case finding.Conflict != "":
-		return &Hold{Note{r, finding.Conflict}, nil, r.String() + ": " + finding.Conflict}
-	}
-	for _, needed := range p.needs(step) {
-		cause := findings[needed.ID].Conflict
-		if cause != "" {
-			cause = needed.String() + ": " + cause
-		} else if hold := p.holdOf[needed]; hold != nil {
-			cause = hold.cause
-		}
-		if cause != "" {
-			return &Hold{Note{r, "it needs " + cause}, needed, cause}
-		}
-	}
 	return nil
 }

@@ -98,8 +98,8 @@ func (r *Run) carryOut(ctx context.Context, e *Engine, jobs []*job) {
 	r.announce(Running)
 	c := newCoordinator(r, jobs, cmp.Or(e.options.Parallel, DefaultParallel))
 	c.work(r.live)
-	c.closeOut(ending(r.live))
 	ended := ending(r.live)
+	c.closeOut(ended)
 
 	if ctx.Err() == nil {
 		r.announce(Rescanning)

@@ -139,7 +139,7 @@ func TestARefusalThatNeverClearsEndsInAFailure(t *testing.T) {
 		w.cloud.RefuseDeletes(w.cluster.APIPublicIP, 1000, azuresim.AnotherOperationInProgress)
 		report := w.finish(w.start(w.plan()), deleter.OutcomeFailed)
 		w.expectLeft(w.cluster.APIPublicIP, w.cluster.Group)
-		if !strings.Contains(report.Failed[0].Reason, "still refused after 5m0s") {
+		if !strings.Contains(report.Failed[0].Reason, "gave up after 5m0s") {
 			t.Errorf("the reason is %q", report.Failed[0].Reason)
 		}
 	})

@@ -31,7 +31,7 @@ func (c Criteria) Admits(r *inventory.Resource) bool {
 
 // Select applies the criteria to a cluster.
 func (c Criteria) Select(s *inventory.Snapshot) Selection {
-	only, keep := covered(s.Graph, c.Only...), covered(s.Graph, c.Keep...)
+	only, keep := covered(s, c.Only...), covered(s, c.Keep...)
 	selection := Selection{Delete: Set{}}
 	for _, r := range s.Resources() {
 		if c.Admits(r) && (len(c.Only) == 0 || only[r.ID]) && !keep[r.ID] {
@@ -49,25 +49,32 @@ func (c Criteria) Select(s *inventory.Snapshot) Selection {
 
 // Check refuses a selector that has no effect on any of the clusters: it is probably mistyped.
 func (c Criteria) Check(snapshots ...*inventory.Snapshot) error {
-	for i, selector := range slices.Concat(c.Only, c.Keep) {
-		var matched []*inventory.Resource
-		for _, s := range snapshots {
-			ids := covered(s.Graph, selector)
-			matched = append(matched, slices.DeleteFunc(slices.Clone(s.Resources()), func(r *inventory.Resource) bool { return !ids[r.ID] })...)
+	const advice = "`unmoor list` shows names, kinds and pools"
+	for _, selector := range c.Keep {
+		if len(selector.resourcesIn(snapshots)) == 0 {
+			return matchesNothing(selector, advice)
 		}
-		if len(matched) == 0 {
-			return matchesNothing(selector, "`unmoor list` shows names, kinds and pools")
-		}
-		if i < len(c.Only) && !slices.ContainsFunc(matched, c.Admits) {
-			r := matched[0]
-			advice := "unmoor never deletes that"
-			if r.Verdict.Deletable() {
-				advice = "add --include " + includeValue(r)
-			}
-			return inventory.Usage(fmt.Sprintf("--only %s selects nothing: %s %s", selector, r, standing(r)), advice)
+	}
+	for _, selector := range c.Only {
+		// A command that is run again finds some of its work done.
+		done := func(s *inventory.Snapshot) bool { return slices.ContainsFunc(departed(s), selector.matches) }
+		switch matched := selector.resourcesIn(snapshots); {
+		case slices.ContainsFunc(matched, c.Admits) || slices.ContainsFunc(snapshots, done):
+		case len(matched) == 0:
+			return matchesNothing(selector, advice)
+		default:
+			return selectsNothing(selector, matched[0])
 		}
 	}
 	return nil
+}
+
+func selectsNothing(selector Selector, match *inventory.Resource) error {
+	advice := "unmoor never deletes that"
+	if match.Verdict.Deletable() {
+		advice = "add --include " + includeValue(match)
+	}
+	return inventory.Usage(fmt.Sprintf("--only %s selects nothing: %s %s", selector, match, standing(match)), advice)
 }
 
 func matchesNothing(selector Selector, advice string) error {

@@ -61,13 +61,55 @@ func Glob(pattern string) (func(string) bool, error) {
 	}, nil
 }
 
-// covered returns what the selectors match, with its parts.
-func covered(g *inventory.Graph, selectors ...Selector) Set {
+func matching(resources []*inventory.Resource, selectors []Selector) []*inventory.Resource {
 	var matched []*inventory.Resource
-	for _, r := range g.Resources() {
+	for _, r := range resources {
 		if slices.ContainsFunc(selectors, func(s Selector) bool { return s.matches(r) }) {
 			matched = append(matched, r)
 		}
 	}
-	return WithParts(g, matched...)
+	return matched
+}
+
+// covered returns what the selectors match, with its parts. That includes the
+// parts which a match has left behind, unless they have become a part of something else.
+func covered(s *inventory.Snapshot, selectors ...Selector) Set {
+	if len(selectors) == 0 {
+		return Set{}
+	}
+	matched, gone := matching(s.Resources(), selectors), Set{}
+	for _, r := range matching(departed(s), selectors) {
+		gone[r.ID] = true
+	}
+	for _, m := range s.Memory {
+		then, now := m.Resource, s.Get(m.Resource.ID)
+		if gone[then.PartOf] && now != nil && now.Incarnation == then.Incarnation && s.Get(now.PartOf) == nil {
+			matched = append(matched, now)
+		}
+	}
+	return WithParts(s.Graph, matched...)
+}
+
+// departed returns what earlier runs recorded, and the cluster has no more.
+func departed(s *inventory.Snapshot) []*inventory.Resource {
+	var resources []*inventory.Resource
+	for _, m := range s.Memory {
+		if s.Get(m.Resource.ID) == nil {
+			resources = append(resources, m.Resource)
+		}
+	}
+	return resources
+}
+
+func (s Selector) resourcesIn(snapshots []*inventory.Snapshot) []*inventory.Resource {
+	var resources []*inventory.Resource
+	for _, snapshot := range snapshots {
+		ids := covered(snapshot, s)
+		for _, r := range snapshot.Resources() {
+			if ids[r.ID] {
+				resources = append(resources, r)
+			}
+		}
+	}
+	return resources
 }

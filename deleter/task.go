@@ -77,6 +77,8 @@ func (c *coordinator) apply(r result) {
 		c.settle(t, Failed, r.refused.reason)
 	case r.refused != nil:
 		c.settle(t, Held, r.refused.reason)
+	case r.stale: // throttling can cause this too, so it uses up no patience
+		c.postpone(t, "the cloud answers so slowly that its guards were older than "+maxGuardAge.String(), inventory.WatchInterval(0))
 	case r.busy != "":
 		c.retry(t, r.busy, inventory.WatchInterval(t.troubledFor(now)))
 	case succeeded && r.partial:
@@ -100,10 +102,8 @@ func (c *coordinator) applyFailure(t *task, failure *inventory.Error) {
 		c.settle(t, Held, "protected: "+failure.Error())
 	case failure.Class == inventory.Transient:
 		pause := max(failure.RetryAfter, t.pauses.NextBackOff())
-		t.troubledFor(time.Now())
 		c.retry(t, failure.Error(), pause)
-		// The wait that the cloud itself asked for does not use up patience.
-		t.troubled = t.troubled.Add(failure.RetryAfter)
+		t.excuse(failure.RetryAfter)
 	default:
 		c.settle(t, Failed, failure.Error())
 	}
@@ -117,11 +117,22 @@ func (t *task) troubledFor(now time.Time) time.Duration {
 	return now.Sub(t.troubled)
 }
 
+// excuse keeps a wait that the cloud or the user asked for from using up patience.
+func (t *task) excuse(wait time.Duration) {
+	if !t.troubled.IsZero() {
+		t.troubled = t.troubled.Add(wait)
+	}
+}
+
 func (c *coordinator) retry(t *task, reason string, pause time.Duration) {
 	if t.troubledFor(time.Now()) > patience {
-		c.settle(t, Failed, "still refused after "+patience.String()+": "+reason)
+		c.settle(t, Failed, "gave up after "+patience.String()+": "+reason)
 		return
 	}
+	c.postpone(t, reason, pause)
+}
+
+func (c *coordinator) postpone(t *task, reason string, pause time.Duration) {
 	// Short waits for one reason would only flood the events.
 	if t.state != Retrying || t.reason != reason || pause >= time.Second {
 		c.enter(t, Retrying, reason, time.Now().Add(pause))
@@ -192,6 +203,8 @@ func (c *coordinator) closeOut(ended error) {
 			c.enter(t, Unfinished, "the cloud is still working on it", time.Time{})
 		case t.sent:
 			c.enter(t, Unfinished, "the cloud may be working on it; last: "+t.reason, time.Time{})
+		case t.state == Retrying:
+			c.enter(t, Skipped, ended.Error()+"; last: "+t.reason, time.Time{})
 		default:
 			c.enter(t, Skipped, ended.Error(), time.Time{})
 		}

@@ -50,6 +50,9 @@ func (a Account) String() string {
 	return string(a.Provider) + " " + a.Name + " (" + a.ID + ")"
 }
 
+// Key is equal for equal accounts, however their IDs are spelled and whether or not their names are known.
+func (a Account) Key() string { return string(a.Provider) + "\x00" + strings.ToLower(a.ID) }
+
 // Cluster identifies a cluster.
 type Cluster struct {
 	Account   Account
@@ -70,7 +73,7 @@ func (c Cluster) FullName() string {
 
 // Key is equal for clusters that carry the same marks in the same account, whatever their Group.
 func (c Cluster) Key() string {
-	return strings.Join([]string{string(c.Account.Provider), strings.ToLower(c.Account.ID), string(c.Installer), c.Namespace, c.Name}, "\x00")
+	return strings.Join([]string{c.Account.Key(), string(c.Installer), c.Namespace, c.Name}, "\x00")
 }
 
 // Summary is one row of the list of clusters.

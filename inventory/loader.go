@@ -65,6 +65,7 @@ type Loader[T any] struct {
 func NewLoader[T any](ctx context.Context, skip Skipped) *Loader[T] {
 	l := &Loader[T]{skip: skip, slots: make(chan struct{}, concurrentListings), asked: map[Listing]bool{}}
 	l.ctx = WithThrottleNotice(ctx, func(until time.Time) {
+		NoticeThrottle(ctx, until)
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.progress.ThrottledUntil = until

@@ -1,24 +1,5 @@
 package inventory
 
-import (
-	"regexp"
-	"strings"
-)
-
-var plainWord = regexp.MustCompile(`^[\w./:=@,-]+$`)
-
-// Command joins words into a command for the user to paste, quoting those that a shell would interpret.
-func Command(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = word
-		if !plainWord.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
-}
-
 // Managed is a cluster that the cloud itself runs. unmoor leaves it to the cloud's own command.
 type Managed struct {
 	Service string // "AKS" or "Kapsule"

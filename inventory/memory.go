@@ -27,7 +27,9 @@ func Recall(resources []*Resource, memory []Remembered) {
 		then, now := m.Resource, g.Get(m.Resource.ID)
 		if !m.Gone && now != nil && now.Verdict != Shared && now.Kind.Name == then.Kind.Name &&
 			then.Incarnation != "" && now.Incarnation == then.Incarnation && now.Seal == then.Seal {
-			recalled[now.ID] = m
+			if other, ok := recalled[now.ID]; !ok || then.Verdict >= other.Resource.Verdict {
+				recalled[now.ID] = m
+			}
 		}
 	}
 

@@ -18,27 +18,40 @@ type recentRead[T any] struct {
 	done  chan struct{} // closed once the rest is set
 	value T
 	err   error
+	// abandoned says that its reader gave up, so that its failure is no one else's.
+	abandoned bool
+}
+
+func (r *recentRead[T]) ended() bool {
+	select {
+	case <-r.done:
+		return true
+	default:
+		return false
+	}
 }
 
 // Get returns the value for key from a read that began after since, and when that read began.
-// One read of a key runs at a time. A failed read is shared with nobody.
+// One read of a key runs at a time. A failure is shared only with those who were waiting for it.
 func (c *Recent[T]) Get(ctx context.Context, key string, since time.Time, read func(context.Context) (T, error)) (T, time.Time, error) {
 	var outdated *recentRead[T]
 	for {
 		r, mine := c.claim(key, outdated)
 		if mine {
 			r.value, r.err = read(ctx)
+			r.abandoned = ctx.Err() != nil
 			close(r.done)
 			return r.value, r.began, r.err
 		}
+		awaited := !r.ended()
 		select {
 		case <-ctx.Done():
 			var none T
 			return none, time.Time{}, &Error{Class: Transient, Message: "the read was interrupted", Cause: ctx.Err()}
 		case <-r.done:
 		}
-		if r.err == nil && r.began.After(since) {
-			return r.value, r.began, nil
+		if r.err == nil && r.began.After(since) || r.err != nil && awaited && !r.abandoned {
+			return r.value, r.began, r.err
 		}
 		outdated = r
 	}

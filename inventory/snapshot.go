@@ -12,6 +12,8 @@ type Snapshot struct {
 	*Graph
 	Cluster Cluster
 	Gaps    []Gap
+	// Memory is what earlier runs recorded for the cluster, gone or not.
+	Memory []Remembered
 	// Partial marks an early view of a scan that is still running. No run starts from one.
 	Partial bool
 }

@@ -1,9 +1,10 @@
 // Package record keeps run records and saved plans on disk. Its types are the file
-// formats: a change to them needs a new Format and a migration.
+// formats: any change but a new optional field needs a new Format and a migration.
 package record
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
@@ -42,6 +43,8 @@ type Plan struct {
 	Steps     []Step     `json:"steps"`
 	Held      []Held     `json:"held,omitempty"`
 	Resources []Resource `json:"resources"`
+	// Incomplete says that the scan had gaps, so its verdicts may be weaker than the truth.
+	Incomplete bool `json:"incomplete,omitempty"`
 }
 
 // Step is one request.
@@ -51,6 +54,9 @@ type Step struct {
 	Along        []inventory.ID   `json:"along,omitempty"`
 	Associations []Association    `json:"associations,omitempty"`
 }
+
+// Members returns the step's resource and what goes along with it.
+func (s Step) Members() []inventory.ID { return append([]inventory.ID{s.ID}, s.Along...) }
 
 // Association is a reference that a step removes or puts back.
 type Association struct {
@@ -74,7 +80,9 @@ type Entry struct {
 
 // checkFormat reads only the version, since a newer format may have changed everything else.
 func checkFormat(document []byte) error {
-	var version struct{ Format int }
+	var version struct {
+		Format int `json:"format"`
+	}
 	if err := json.Unmarshal(document, &version); err != nil {
 		return err
 	}
@@ -82,7 +90,7 @@ func checkFormat(document []byte) error {
 	case version.Format > Format:
 		return fmt.Errorf("it has format %d, and this unmoor reads up to format %d; upgrade unmoor", version.Format, Format)
 	case version.Format < 1:
-		return fmt.Errorf("it has no format version, so unmoor did not write it")
+		return errors.New("it has no format version, so unmoor did not write it")
 	}
 	return nil
 }

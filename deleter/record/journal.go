@@ -19,6 +19,8 @@ type Journal struct {
 	ID   string
 	file *os.File
 	lock *flock.Flock
+	// broken is the first failed write. It may have torn a line, which only the last may be.
+	broken error
 }
 
 // Begin locks the cluster and returns once the plan is safely on disk.
@@ -29,7 +31,10 @@ func (s Store) Begin(cluster inventory.Cluster, undoes string, plan Plan) (*Jour
 	}
 	now := time.Now().UTC()
 	j := &Journal{ID: now.Format("20060102-150405-") + strings.ToLower(rand.Text()[:4]), lock: lock}
-	header := Header{Format: Format, ID: j.ID, Started: now, Cluster: NewCluster(cluster), Undoes: undoes}
+	header := Header{Format: Format, ID: j.ID, Sequence: 1, Started: now, Cluster: NewCluster(cluster), Undoes: undoes}
+	if earlier, _ := s.headers(); len(earlier) > 0 { // the scan has reported any that cannot be read
+		header.Sequence += earlier[len(earlier)-1].Sequence
+	}
 	if err := j.create(s.runsDir(), header, plan); err != nil {
 		_ = lock.Unlock()
 		return nil, unwritable(err)
@@ -62,11 +67,14 @@ func (j *Journal) create(dir string, header Header, plan Plan) (err error) {
 // Append adds an entry. It survives the death of the process at once, and a power cut
 // after Close. A lost entry costs nothing, since the next run asks the cloud.
 func (j *Journal) Append(entry Entry) error {
+	if j.broken != nil {
+		return j.broken
+	}
 	entry.At = entry.At.UTC()
 	if err := json.NewEncoder(j.file).Encode(entry); err != nil {
-		return unwritable(err)
+		j.broken = unwritable(err)
 	}
-	return nil
+	return j.broken
 }
 
 // Close records the outcome and releases the cluster.

@@ -20,6 +20,7 @@ type Resource struct {
 	Zones       []string       `json:"zones,omitempty"`
 	Verdict     string         `json:"verdict"`
 	Evidence    string         `json:"evidence"`
+	Declared    bool           `json:"declared,omitempty"` // shared, on a manifest's word
 	Data        bool           `json:"data,omitempty"`
 	Role        inventory.Role `json:"role,omitempty"`
 	Pool        string         `json:"pool,omitempty"`
@@ -42,6 +43,7 @@ func NewResource(r *inventory.Resource) Resource {
 		Place: r.Place, Location: r.Location, Zones: r.Zones,
 		Verdict: r.Verdict.String(), Evidence: r.Evidence, Data: r.Data, Role: r.Role, Pool: r.Pool, Identity: r.Identity,
 		Parent: r.Parent, PartOf: r.PartOf, Uses: r.Uses, Lane: r.Lane, Batch: r.Batch,
+		Declared: r.Evidence == inventory.DeclaredEvidence,
 	}
 	if r.Restorable() && r.Verdict.Deletable() {
 		stored.Definition = r.Raw

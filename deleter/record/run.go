@@ -16,12 +16,19 @@ import (
 
 // Header is the first line of a run record. The second is the Plan, and each further one an Entry.
 type Header struct {
-	Format  int       `json:"format"`
-	ID      string    `json:"run"`
-	Started time.Time `json:"started"`
-	Cluster Cluster   `json:"cluster"`
+	Format int    `json:"format"`
+	ID     string `json:"run"`
+	// Sequence orders the runs of one store, which a clock that was set back would not.
+	Sequence int       `json:"sequence,omitempty"`
+	Started  time.Time `json:"started"`
+	Cluster  Cluster   `json:"cluster"`
 	// Undoes is set for a restore, and names the run that it undoes.
 	Undoes string `json:"undoes,omitempty"`
+}
+
+// In reports whether the run worked in this account.
+func (h Header) In(account inventory.Account) bool {
+	return h.Cluster.Cluster().Account.Key() == account.Key()
 }
 
 // Run is a run record as read back.
@@ -38,6 +45,7 @@ type Run struct {
 const (
 	StateDone    = "done"
 	StateHeld    = "held"
+	StateFailed  = "failed"
 	StateSkipped = "skipped"
 )
 
@@ -92,56 +100,6 @@ func (r *Run) take(number int, line []byte) error {
 		r.States[entry.ID] = entry
 	}
 	return nil
-}
-
-// Memory sums up what runs, oldest first, attributed to their clusters. The latest word on a resource counts.
-func Memory(runs []*Run) []inventory.Remembered {
-	type key struct {
-		cluster string
-		id      inventory.ID
-	}
-	var memory []inventory.Remembered
-	position := map[key]int{}
-	for _, run := range runs {
-		if run.Undoes != "" {
-			continue
-		}
-		cluster := run.Cluster.Cluster()
-		clusterKey, gone := cluster.Key(), run.gone()
-		for _, r := range run.Resources {
-			m := inventory.Remembered{Cluster: cluster, Resource: r.Resource(nil), Gone: gone[r.ID]}
-			i, known := position[key{clusterKey, r.ID}]
-			// A machine's old identity may have role assignments left, even once its name is taken again.
-			if !known || memory[i].Resource.Identity != r.Identity {
-				i = len(memory)
-				position[key{clusterKey, r.ID}] = i
-				memory = append(memory, m)
-			}
-			memory[i] = m
-		}
-	}
-	kept := memory[:0]
-	for _, m := range memory {
-		if m.Resource.Verdict.Deletable() {
-			kept = append(kept, m)
-		}
-	}
-	return kept
-}
-
-// gone returns what the run is sure to have deleted. What only went along may have outlived its parent.
-func (r *Run) gone() map[inventory.ID]bool {
-	gone := map[inventory.ID]bool{}
-	for _, step := range r.Steps {
-		if step.Action != inventory.Delete || r.States[step.ID].State != StateDone {
-			continue
-		}
-		gone[step.ID] = true
-		for _, id := range step.Along {
-			gone[id] = r.States[id].State == StateDone
-		}
-	}
-	return gone
 }
 
 // Mentions reports whether the run had anything in this place.

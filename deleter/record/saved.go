@@ -1,13 +1,15 @@
 package record
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"time"
+	"strings"
 
 	"unmoor/internal/textfile"
 	"unmoor/inventory"
@@ -18,9 +20,9 @@ const maxPlanBytes = 256 << 20
 
 // SavedPlan is a plan in a file, for review. Nothing in it is taken as evidence.
 type SavedPlan struct {
-	Format  int       `json:"format"`
-	Saved   time.Time `json:"saved"`
-	Cluster Cluster   `json:"cluster"`
+	Format  int     `json:"format"`
+	Saved   string  `json:"saved"` // only for the reviewer, so a tool that respells times does no harm
+	Cluster Cluster `json:"cluster"`
 	Plan
 }
 
@@ -33,10 +35,11 @@ func (p SavedPlan) Save(path string) error {
 }
 
 func (p SavedPlan) write(path string) error {
-	if existing, err := os.Stat(path); err == nil && (existing.Size() > 0 || !existing.Mode().IsRegular()) {
-		if !existing.Mode().IsRegular() {
-			return errors.New("it is not a regular file; pick another name")
-		}
+	switch existing, err := os.Stat(path); {
+	case err != nil:
+	case !existing.Mode().IsRegular():
+		return errors.New("it is not a regular file; pick another name")
+	case existing.Size() > 0:
 		if _, err := LoadPlan(path); err != nil {
 			return errors.New("a file that is not a plan is already there; pick another name")
 		}
@@ -77,13 +80,10 @@ func decodePlan(r io.Reader) (plan SavedPlan, err error) {
 		return plan, err
 	}
 	if err := checkFormat(document); err != nil {
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return plan, fmt.Errorf("it is not valid JSON at byte %d: %w", syntax.Offset, err)
-		}
-		return plan, err
+		return plan, locate(err, document)
 	}
 	if err := json.Unmarshal(document, &plan); err != nil {
-		return plan, err
+		return plan, locate(err, document)
 	}
 	if c := plan.Cluster; c.Provider == "" || c.Account == "" || c.Installer == "" || c.Name == "" || plan.Steps == nil {
 		return plan, errors.New("it lacks its steps, or the cluster's provider, account, installer or name")
@@ -94,4 +94,17 @@ func decodePlan(r io.Reader) (plan SavedPlan, err error) {
 		}
 	}
 	return plan, nil
+}
+
+// locate words a JSON error by its line, and without Go's types.
+func locate(err error, document []byte) error {
+	line := func(offset int64) int { return 1 + bytes.Count(document[:offset], []byte("\n")) }
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("it is not valid JSON at line %d: %w", line(syntax.Offset), err)
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		field := cmp.Or(strings.TrimPrefix(mismatch.Field, "Plan."), "a plan")
+		return fmt.Errorf("line %d: %s cannot be the JSON %s", line(mismatch.Offset), field, mismatch.Value)
+	}
+	return err
 }

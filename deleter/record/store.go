@@ -52,13 +52,27 @@ func (s Store) Runs(wanted func(Header) bool) ([]*Run, error) {
 		path := filepath.Join(s.runsDir(), file.Name())
 		switch run, err := readRun(path, wanted); {
 		case err != nil:
-			problems = append(problems, fmt.Errorf("the run record %s cannot be read: %w", path, err))
+			problems = append(problems, fmt.Errorf("the run record %s cannot be read: %w (moving it away loses what only it remembers)", path, err))
 		case run != nil:
 			runs = append(runs, run)
 		}
 	}
-	slices.SortFunc(runs, func(a, b *Run) int { return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(runs, func(a, b *Run) int { return compareHeaders(a.Header, b.Header) })
 	return runs, errors.Join(problems...)
+}
+
+func compareHeaders(a, b Header) int {
+	return cmp.Or(cmp.Compare(a.Sequence, b.Sequence), a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID))
+}
+
+// headers reads only the first line of each record, oldest first.
+func (s Store) headers() (headers []Header, err error) {
+	_, err = s.Runs(func(h Header) bool {
+		headers = append(headers, h)
+		return false
+	})
+	slices.SortFunc(headers, compareHeaders)
+	return headers, err
 }
 
 // Last is the name of the newest run.
@@ -66,24 +80,37 @@ const Last = "last"
 
 // Run reads the record with this ID, or the newest one for Last.
 func (s Store) Run(id string) (*Run, error) {
-	var newest Header
-	runs, err := s.Runs(func(h Header) bool {
-		if h.Started.After(newest.Started) {
-			newest = h
-		}
-		return h.ID == id
-	})
-	switch {
+	if id == Last {
+		return s.newest()
+	}
+	switch runs, err := s.withID(id); {
 	case len(runs) > 0:
 		return runs[0], nil
 	case err != nil: // it may be the one that was asked for
 		return nil, err
-	case id == Last && newest.ID != "":
-		return s.Run(newest.ID)
-	case id == Last:
-		return nil, inventory.Usage("no run is recorded in "+s.Dir, "")
 	}
 	return nil, inventory.Usage(fmt.Sprintf("there is no run %q", id), "`unmoor runs` lists them")
+}
+
+func (s Store) withID(id string) ([]*Run, error) {
+	return s.Runs(func(h Header) bool { return h.ID == id })
+}
+
+// newest passes over the runs that died before their plan was on disk, since those changed nothing.
+func (s Store) newest() (*Run, error) {
+	headers, err := s.headers()
+	if err != nil {
+		return nil, err
+	}
+	for _, h := range slices.Backward(headers) {
+		switch runs, err := s.withID(h.ID); {
+		case err != nil:
+			return nil, err
+		case len(runs) > 0:
+			return runs[0], nil
+		}
+	}
+	return nil, inventory.Usage("no run is recorded in "+s.Dir, "")
 }
 
 // lock claims a cluster for this process. The system releases it when the process dies.

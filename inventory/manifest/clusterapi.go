@@ -42,7 +42,8 @@ func ownerName(infrastructure object, all []object) string {
 		var spec struct {
 			InfrastructureRef struct{ Kind, Name string } `yaml:"infrastructureRef"`
 		}
-		if o.group() == "cluster.x-k8s.io" && o.Kind == "Cluster" && o.Spec.Decode(&spec) == nil &&
+		together := o.Metadata.Namespace == "" || cmp.Or(infrastructure.Metadata.Namespace, o.Metadata.Namespace) == o.Metadata.Namespace
+		if together && o.group() == "cluster.x-k8s.io" && o.Kind == "Cluster" && o.Spec.Decode(&spec) == nil &&
 			spec.InfrastructureRef.Kind == infrastructure.Kind && spec.InfrastructureRef.Name == infrastructure.Metadata.Name {
 			return o.Metadata.Name
 		}

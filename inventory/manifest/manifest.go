@@ -3,15 +3,11 @@
 package manifest
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"unmoor/internal/textfile"
 	"unmoor/inventory"
@@ -24,23 +20,6 @@ type Manifest struct {
 	// Cluster has an account ID and a group only where the manifest gives them.
 	Cluster  inventory.Cluster
 	Declared inventory.Declared
-}
-
-// object is a Kubernetes object, or a list of them.
-type object struct {
-	APIVersion string `yaml:"apiVersion"`
-	Kind       string
-	Metadata   struct {
-		Name, Namespace string
-		Labels          map[string]string
-	}
-	Spec  yaml.Node
-	Items []yaml.Node
-}
-
-func (o object) group() string {
-	group, _, _ := strings.Cut(o.APIVersion, "/")
-	return group
 }
 
 // Read returns the cluster called name, or the only one if name is empty.
@@ -91,48 +70,6 @@ var readers = map[[2]string]func(object, []object) (Manifest, error){
 	{"kops", "Cluster"}:                      readKops,
 	{infrastructureGroup, "AzureCluster"}:    readAzureCluster,
 	{infrastructureGroup, "ScalewayCluster"}: readScalewayCluster,
-}
-
-// parse returns the objects of every document, with lists unpacked.
-func parse(text []byte) ([]object, error) {
-	// JSON is YAML too, except for some of its escapes.
-	if value := any(nil); json.Unmarshal(text, &value) == nil {
-		text, _ = yaml.Marshal(value)
-	}
-	var objects []object
-	for documents := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var document yaml.Node
-		if err := documents.Decode(&document); errors.Is(err, io.EOF) {
-			return objects, nil
-		} else if err != nil {
-			return nil, fmt.Errorf("it is neither YAML nor JSON: %w", oneLine(err))
-		}
-		for queue := document.Content; len(queue) > 0; queue = queue[1:] {
-			var o object
-			switch node := queue[0]; {
-			case node.Kind == yaml.SequenceNode:
-				queue = append(queue, node.Content...)
-			case node.Tag == "!!null":
-			case node.Kind != yaml.MappingNode:
-				return nil, fmt.Errorf("line %d is not a Kubernetes object", node.Line)
-			default:
-				if err := node.Decode(&o); err != nil {
-					return nil, oneLine(err)
-				}
-				if o.Kind == "" {
-					return nil, fmt.Errorf("the object at line %d has no kind", node.Line)
-				}
-				for i := range o.Items {
-					queue = append(queue, &o.Items[i])
-				}
-				objects = append(objects, o)
-			}
-		}
-	}
-}
-
-func oneLine(err error) error {
-	return errors.New(strings.TrimPrefix(strings.Join(strings.Fields(err.Error()), " "), "yaml: "))
 }
 
 func (m *Manifest) declare(kind, name string) {

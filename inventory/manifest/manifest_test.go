@@ -17,7 +17,11 @@ func describe(text, name string) string {
 		return "error: " + err.Error()
 	}
 	c := m.Cluster
-	return fmt.Sprintf("%s %s %s account=%s group=%s %v", c.Account.Provider, c.Installer, c.FullName(), c.Account.ID, c.Group, m.Declared)
+	var declared []string
+	for _, d := range m.Declared {
+		declared = append(declared, "{"+d.Kind+" "+d.Name+"}")
+	}
+	return fmt.Sprintf("%s %s %s account=%s group=%s %v", c.Account.Provider, c.Installer, c.FullName(), c.Account.ID, c.Group, declared)
 }
 
 func TestEveryWayOfSavingReadsTheSame(t *testing.T) {
@@ -71,12 +75,18 @@ func TestWhatAManifestDeclares(t *testing.T) {
 				"spec: {projectID: p, network: {privateNetwork: {id: n}, controlPlaneLoadBalancer: {ip: 192.0.2.1}, publicGateways: [{ip: 192.0.2.2}, {}]}}",
 			"", "scaleway cluster-api team/edge account=p group= [{private-network n} {lb-ip 192.0.2.1} {gateway-ip 192.0.2.2}]",
 		},
+		{
+			strings.Replace(azureCluster, "{name: shop-infra}", "{name: shop-infra, namespace: b}", 1) +
+				strings.Replace(capiCluster, "{name: shop}", "{name: other, namespace: a}", 1) + strings.Replace(capiCluster, "{name: shop}", "{name: shop, namespace: b}", 1),
+			"", "azure cluster-api shop ",
+		},
 		{twoClusters, "a", "scaleway kops a account= group= [{ssh-key mine}]"},
 
 		{twoClusters, "", "error: it declares several clusters (a, b); name one"},
 		{twoClusters, "c", "error: it declares a, b, not c"},
 		{"", "", "error: it is empty"},
 		{"just some words", "", "error: line 1 is not a Kubernetes object"},
+		{"{\n\"kind\": \"List\",\n\"items\": [\n\n\n\n{}]}", "", "error: the object at line 7 has no kind"},
 		{"name: x", "", "error: the object at line 1 has no kind"},
 		{"kind: A\n\tspec: b", "", "error: it is neither YAML nor JSON: line 2"},
 		{"\x00\x01\x02", "", "error: it is neither YAML nor JSON"},

@@ -71,8 +71,13 @@ func (g *Gate) RoundTrip(req *http.Request) (*http.Response, error) {
 	if g.options.ReadOnly {
 		return nil, &inventory.Error{Message: inventory.ErrReadOnly.Error(), Cause: inventory.ErrReadOnly}
 	}
-	if err := g.admit(inventory.Admission(req.Context()), req); err != nil {
+	admission := inventory.Admission(req.Context())
+	if err := g.admit(admission, req); err != nil {
 		return nil, err
+	}
+	// Timers stand still while a computer sleeps. Round(0) compares by the wall clock, which does not.
+	if deadline, ok := admission.Deadline(); ok && time.Now().Round(0).After(deadline) {
+		return nil, notSent(context.DeadlineExceeded)
 	}
 	resp, _, err := g.send(req)
 	return resp, err

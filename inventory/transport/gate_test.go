@@ -99,3 +99,18 @@ func TestAWriteNeverLeavesAfterItsAdmissionEnds(t *testing.T) {
 		}
 	})
 }
+
+// slept is a context as a computer finds it on waking: its deadline has passed, but its timer has not fired.
+type slept struct{ context.Context }
+
+func (slept) Deadline() (time.Time, bool) { return time.Now().Add(-time.Hour), true }
+
+func TestAWriteAdmittedBeforeTheComputerSleptIsNotSent(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		gate, front := gated(false)
+		_, err := send(inventory.WithAdmission(t.Context(), slept{t.Context()}), gate, http.MethodDelete)
+		if !errors.Is(err, inventory.ErrNotSent) || len(front.Requests()) > 0 {
+			t.Errorf("got %v; the server saw %v", err, front.Requests())
+		}
+	})
+}

@@ -17,6 +17,8 @@ import (
 // app is one invocation: its flags, and what they open.
 type app struct {
 	Env
+	// out stands before Env.Out for all but the screens, which need the terminal itself.
+	out *results
 	// parsed says that the command and its flags were understood.
 	parsed   bool
 	cleanups []func()
@@ -105,7 +107,7 @@ func (a *app) log() (*slog.Logger, error) {
 // printer returns the printer that -o names.
 func (a *app) printer() printer {
 	if a.output == formatJSON {
-		return jsonPrinter{a.Out}
+		return jsonPrinter{a.out}
 	}
-	return &tablePrinter{out: a.Out, started: time.Now()}
+	return &tablePrinter{out: a.out, started: time.Now()}
 }

@@ -8,6 +8,8 @@ import (
 	"io"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"unmoor/deleter"
 	"unmoor/inventory"
 	"unmoor/inventory/transport"
@@ -46,28 +48,32 @@ func exitFor(outcome deleter.Outcome) error {
 
 // Main runs one command and returns its exit code. Ending ctx interrupts it.
 func Main(ctx context.Context, env Env, args []string) int {
-	a := &app{Env: env}
+	a := &app{Env: env, out: &results{Writer: env.Out}}
 	defer a.close()
 	root := a.rootCommand()
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
+	return int(a.checkOutput(a.explain(ctx, command, err)))
+}
 
+// explain writes what went wrong, unless that has been done, and returns its exit code.
+func (a *app) explain(ctx context.Context, command *cobra.Command, err error) exitCode {
 	code, reported := errors.AsType[exitCode](err)
 	switch {
 	case err == nil || reported:
-		return int(code)
+		return code
 	case ctx.Err() != nil || errors.Is(err, context.Canceled):
-		return int(exitInterrupted)
+		return exitInterrupted
 	case !a.parsed:
 		a.complain(err)
 		fmt.Fprintf(a.Err, "Run `%s --help` for usage.\n", command.CommandPath())
-		return int(exitUsage)
+		return exitUsage
 	}
 	a.complain(err)
 	if errors.Is(err, inventory.ErrUsage) || errors.Is(err, inventory.ErrManaged) {
-		return int(exitUsage)
+		return exitUsage
 	}
-	return int(exitFailed)
+	return exitFailed
 }
 
 // complain writes an error to stderr, a line for each of several that were joined.

@@ -34,21 +34,24 @@ func (a *app) clustersCommand() *cobra.Command {
 		drawn := 0
 		erase := func() {
 			if drawn > 0 {
-				fmt.Fprint(a.Out, ansi.CursorUp(drawn)+ansi.EraseScreenBelow)
+				fmt.Fprint(a.out, ansi.CursorUp(drawn)+ansi.EraseScreenBelow)
 			}
 		}
-		if a.OutIsTerminal && a.output == formatTable {
+		ctx := c.Context()
+		if !a.OutIsTerminal || a.output != formatTable {
+			ctx = a.explainingWaits(ctx) // a note would upset the redrawing below
+		} else {
 			update = func(rows []inventory.Summary) {
 				var table bytes.Buffer
 				rows = a.narrowed(rows)
 				(&tablePrinter{out: &table}).clusters(rows[:min(len(rows), mostEarlyRows)])
 				erase()
 				// Without wrapping, each row is one line to go back over.
-				fmt.Fprint(a.Out, ansi.ResetModeAutoWrap+table.String()+ansi.SetModeAutoWrap)
+				fmt.Fprint(a.out, ansi.ResetModeAutoWrap+table.String()+ansi.SetModeAutoWrap)
 				drawn = strings.Count(table.String(), "\n")
 			}
 		}
-		rows, problems := engine.Clusters(c.Context(), a.scope, update)
+		rows, problems := engine.Clusters(ctx, a.scope, update)
 		erase()
 		if rows = a.narrowed(rows); len(rows) > 0 || len(problems) == 0 {
 			a.printer().clusters(rows)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -51,7 +52,7 @@ func (a *app) deleteCommand() *cobra.Command {
 			if err := plan.Save(out); err != nil {
 				return err
 			}
-			a.note("saved; to carry it out: " + inventory.Command("unmoor", "delete", "--plan", out, "--yes"))
+			a.note("saved; to carry it out: " + a.commandFor(out, criteria.Likely))
 			run.dryRun = true
 		}
 		return a.carryOut(c.Context(), engine, printer, *run, plan)
@@ -73,9 +74,28 @@ func (a *app) plan(ctx context.Context, args []string, criteria deleter.Criteria
 	}
 	if err := criteria.Check(f.snapshot); err != nil {
 		// What could not be read may be just what the selector meant.
-		return nil, nil, errors.Join(inventory.FirstFailure(f.snapshot.Gaps), err)
+		return nil, nil, cmp.Or(inventory.FirstFailure(f.snapshot.Gaps), err)
 	}
 	return f.engine, deleter.NewPlan(f.snapshot, criteria.Select(f.snapshot)), nil
+}
+
+// commandFor returns the command that carries out a saved plan, with the flags that the file cannot stand in for.
+func (a *app) commandFor(path string, likely bool) string {
+	words := []string{"unmoor", "delete", "--plan", path, "--yes"}
+	for _, flag := range [][2]string{
+		{"--subscription", a.scope.Subscription}, {"--project", a.scope.Project}, {"--profile", a.scope.Profile}, {"--skip-kind", strings.Join(a.skip, ",")},
+	} {
+		if flag[1] != "" {
+			words = append(words, flag[:]...)
+		}
+	}
+	if likely {
+		words = append(words, "--include", "likely")
+	}
+	if a.demo {
+		words = append(words, "--demo")
+	}
+	return inventory.Command(words...)
 }
 
 func (a *app) reopen(ctx context.Context, path string, args []string, likely bool) (*deleter.Engine, *deleter.Plan, error) {
@@ -92,7 +112,7 @@ func (a *app) reopen(ctx context.Context, path string, args []string, likely boo
 	if err != nil {
 		return nil, nil, err
 	}
-	plan, err := engine.Reopen(ctx, a.scope, saved, likely)
+	plan, err := engine.Reopen(a.explainingWaits(ctx), a.scope, saved, likely)
 	return engine, plan, err
 }
 
@@ -103,6 +123,9 @@ func (a *app) excuseFinished(err error, always bool) error {
 		return err
 	}
 	a.note(missing.Error())
+	if len(a.skip) > 0 {
+		a.note("not checked (--skip-kind): " + strings.Join(a.skip, ", "))
+	}
 	a.printer().absent(missing)
 	return nil
 }

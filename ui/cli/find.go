@@ -31,6 +31,7 @@ func (a *app) takesCluster(c *cobra.Command) {
 }
 
 func (a *app) find(ctx context.Context, args []string) (found, error) {
+	ctx = a.explainingWaits(ctx)
 	wanted := deleter.Wanted{Installer: a.installer, Group: a.group}
 	if len(args) > 0 {
 		wanted.Name = args[0]
@@ -56,14 +57,34 @@ func (a *app) find(ctx context.Context, args []string) (found, error) {
 	}
 	f := found{engine: engine}
 	f.snapshot, f.problems, err = engine.Find(ctx, a.scope, wanted)
-	if _, ambiguous := errors.AsType[*deleter.AmbiguousError](err); ambiguous && wanted.Group == "" && declared.Group != "" {
-		wanted.Group = declared.Group
-		f.snapshot, f.problems, err = engine.Find(ctx, a.scope, wanted)
+	_, ambiguous := errors.AsType[*deleter.AmbiguousError](err)
+	elsewhere := err == nil && !hasAnythingIn(declared.Group, f.snapshot)
+	if declared.Group != "" && (ambiguous || elsewhere) {
+		return a.findInGroup(ctx, engine, wanted, declared)
 	}
 	if err != nil {
 		return f, err
 	}
-	return f, checkAgainst(declared, f.snapshot)
+	return f, checkAccount(declared, f.snapshot)
+}
+
+// findInGroup tells the cluster of a manifest from its namesakes, even once its group has been deleted.
+func (a *app) findInGroup(ctx context.Context, engine *deleter.Engine, wanted deleter.Wanted, declared inventory.Cluster) (f found, err error) {
+	namesake := inventory.Usage(fmt.Sprintf("the manifest puts %s in the group %s, and the cluster of that name has nothing there", declared.Name, declared.Group), "")
+	wanted.Group, f.engine = cmp.Or(wanted.Group, declared.Group), engine
+	f.snapshot, f.problems, err = engine.Find(ctx, a.scope, wanted)
+	missing, notFound := errors.AsType[*deleter.NotFoundError](err)
+	switch {
+	case notFound && missing.FinishedBy == "", err == nil && !strings.EqualFold(wanted.Group, declared.Group):
+		return f, namesake
+	case err != nil:
+		return f, err
+	}
+	return f, checkAccount(declared, f.snapshot)
+}
+
+func hasAnythingIn(group string, s *inventory.Snapshot) bool {
+	return slices.ContainsFunc(s.Resources(), func(r *inventory.Resource) bool { return strings.EqualFold(r.Place, group) })
 }
 
 func (a *app) readManifest(name string) (manifest.Manifest, error) {
@@ -93,14 +114,10 @@ func (a *app) narrowTo(declared inventory.Cluster, wanted *deleter.Wanted) error
 	return nil
 }
 
-// checkAgainst refuses a namesake of the cluster that a manifest declares.
-func checkAgainst(declared inventory.Cluster, s *inventory.Snapshot) error {
+// checkAccount refuses a namesake in another account than the manifest's.
+func checkAccount(declared inventory.Cluster, s *inventory.Snapshot) error {
 	if id := declared.Account.ID; id != "" && !strings.EqualFold(id, s.Cluster.Account.ID) {
 		return inventory.Usage(fmt.Sprintf("the manifest is for account %s, not for %s", id, s.Cluster.Account), "")
-	}
-	inGroup := func(r *inventory.Resource) bool { return strings.EqualFold(r.Place, declared.Group) }
-	if declared.Group != "" && !slices.ContainsFunc(s.Resources(), inGroup) {
-		return inventory.Usage(fmt.Sprintf("the manifest puts %s in the group %s, and the cluster of that name has nothing there", declared.Name, declared.Group), "")
 	}
 	return nil
 }

@@ -71,7 +71,7 @@ func (p jsonPrinter) plan(plan *deleter.Plan, _ bool) {
 		Type: "plan", Cluster: record.NewCluster(plan.Snapshot.Cluster), Undoes: plan.Undoes,
 		Whole: plan.Whole(), ExpectedSeconds: plan.Expected.Seconds(),
 		Steps: mapped(plan.Steps, newStepJSON),
-		Held:  mapped(plan.Held, func(h *deleter.Hold) refJSON { return newNoteJSON(h.Note) }),
+		Held:  mapped(plan.HeldNotes(), newNoteJSON),
 		Stays: mapped(plan.Stays, newNoteJSON), Replaced: mapped(plan.Replaced, newNoteJSON),
 		InPlace: mapped(plan.InPlace, newRefJSON), Lost: mapped(plan.Lost, newRefJSON),
 		Gaps: mapped(plan.Snapshot.Gaps, newGapJSON), Warnings: orEmpty(plan.Warnings()),

@@ -22,7 +22,7 @@ func (a *app) listCommand() *cobra.Command {
 			return a.excuseFinished(err, false)
 		}
 		if draw := drawings[a.output]; draw != nil {
-			draw(a.Out, f.snapshot)
+			draw(a.out, f.snapshot)
 		} else {
 			a.printer().snapshot(f.snapshot)
 		}

@@ -117,10 +117,11 @@ func TestADamagedPlanIsRefusedWithItsCause(t *testing.T) {
 		s.run(0, "delete "+dev+" --out", s.path("plan.json"))
 		plan := s.read(s.path("plan.json"))
 		for content, want := range map[string]string{
-			"":                   "not valid JSON",
-			plan[:len(plan)/2]:   "not valid JSON",
-			`{"kind":"Cluster"}`: "no format version",
-			`{"format":1}`:       "lacks its steps",
+			"":                      "not valid JSON",
+			plan[:len(plan)/2]:      "not valid JSON",
+			`{"kind":"Cluster"}`:    "no format version",
+			"{\n\"format\": \"1\"}": "line 2: format cannot be the JSON string",
+			`{"format":1}`:          "lacks its steps",
 			strings.Replace(plan, `"format": 1`, `"format": 2`, 1):               "upgrade unmoor",
 			strings.Replace(plan, `"action": "delete"`, `"action": "create"`, 1): "can only delete and detach",
 			strings.Replace(plan, `"id": "/`, `"id": "/x`, 1):                    "does not list that resource",
@@ -128,5 +129,28 @@ func TestADamagedPlanIsRefusedWithItsCause(t *testing.T) {
 			s.run(2, "delete --yes --plan", s.write("bad.json", content))
 			s.contains(s.err, want)
 		}
+	})
+}
+
+func TestTheCommandThatSavingPrintsCarriesThePlanOut(t *testing.T) {
+	inShell(t, func(s *shell) {
+		k := s.scaleway.AddKOps(scwsim.KOpsOptions{Name: dev, Place: scwsim.Place{Project: s.scaleway.AddProject("other")}})
+		s.scaleway.AddServiceLB(k, "shop/web")
+		s.scaleway.Deny(scwsim.IAM, scwsim.Reads, scwsim.Everywhere)
+		defer s.expectGone(sim.Without(k.Made, []string{k.SSHKey}))()
+		s.run(0, "delete "+dev+" --project other --include likely --skip-kind ssh-key --out", s.path("plan.json"))
+		_, command, _ := strings.Cut(s.err, "to carry it out: unmoor ")
+		s.run(0, command)
+	})
+}
+
+func TestAPlanHoldsWhatCannotBeReadAndDeletesTheRest(t *testing.T) {
+	inShell(t, func(s *shell) {
+		k := s.scaleway.AddKOps(scwsim.KOpsOptions{Name: dev})
+		s.run(0, "delete "+dev+" --out", s.path("plan.json"))
+		s.scaleway.Deny(scwsim.IAM, scwsim.Reads, scwsim.Everywhere)
+		defer s.expectGone(sim.Without(k.Made, []string{k.SSHKey}))()
+		s.run(3, "delete --yes --skip-kind ssh-key --plan", s.path("plan.json"))
+		s.contains(s.out, "ssh-key was not checked")
 	})
 }

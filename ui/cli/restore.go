@@ -22,7 +22,7 @@ func (a *app) restoreCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		plan, err := engine.PlanRestore(c.Context(), a.scope, args[0], only)
+		plan, err := engine.PlanRestore(a.explainingWaits(c.Context()), a.scope, args[0], only)
 		if err != nil {
 			return err
 		}

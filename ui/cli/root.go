@@ -1,10 +1,6 @@
 package cli
 
 import (
-	"context"
-	"slices"
-	"time"
-
 	"github.com/spf13/cobra"
 
 	"unmoor/inventory"
@@ -30,7 +26,7 @@ func (a *app) rootCommand() *cobra.Command {
 		},
 	}
 	root.SetIn(a.In)
-	root.SetOut(a.Out)
+	root.SetOut(a.out)
 	root.SetErr(a.Err)
 
 	flags := root.PersistentFlags()
@@ -49,42 +45,4 @@ func (a *app) rootCommand() *cobra.Command {
 	a.browseFlags(root)
 	root.AddCommand(a.browseCommand(), a.clustersCommand(), a.listCommand(), a.deleteCommand(), a.sweepCommand(), a.runsCommand(), a.restoreCommand())
 	return root
-}
-
-// completionPatience is how long a shell is kept waiting for the clouds.
-const completionPatience = 8 * time.Second
-
-func (a *app) completeCluster(c *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-	var names []string
-	if engine, err := a.newEngine(a.demo); err == nil && len(args) == 0 {
-		ctx, cancel := context.WithTimeout(c.Context(), completionPatience)
-		defer cancel()
-		rows, _ := engine.Clusters(ctx, a.scope, nil)
-		for _, row := range rows {
-			// Shells evaluate what they are offered, so an odd name is left for the user to type.
-			if name := row.Cluster.FullName(); inventory.Command(name) == name {
-				names = append(names, name)
-			}
-		}
-	}
-	return slices.Compact(names), cobra.ShellCompDirectiveNoFileComp
-}
-
-func (a *app) completeKind(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	engine, err := a.newEngine(a.demo)
-	if err != nil {
-		return nil, cobra.ShellCompDirectiveError
-	}
-	return kindNames(engine), cobra.ShellCompDirectiveNoFileComp
-}
-
-func (a *app) completeRun(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-	var ids []string
-	if runs, _ := a.allRuns(); len(runs) > 0 && len(args) == 0 {
-		ids = []string{"last"}
-		for _, run := range runs {
-			ids = append(ids, run.ID)
-		}
-	}
-	return ids, cobra.ShellCompDirectiveNoFileComp
 }

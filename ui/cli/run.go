@@ -27,6 +27,8 @@ type printer interface {
 // carryOut runs plans that have been printed, if the flags and the user allow it.
 func (a *app) carryOut(ctx context.Context, engine *deleter.Engine, p printer, flags runFlags, plans ...*deleter.Plan) error {
 	switch {
+	case a.out.err != nil: // nobody has seen the plan
+		return exitFailed
 	case flags.dryRun:
 		if slices.ContainsFunc(plans, func(plan *deleter.Plan) bool { return plan.Snapshot.Unreadable() }) {
 			a.note("the plan is incomplete, since part of the account could not be read; --skip-kind accepts that for a kind")
@@ -53,8 +55,15 @@ func (a *app) carryOut(ctx context.Context, engine *deleter.Engine, p printer, f
 		for _, event := range events {
 			p.event(event)
 		}
+		if a.out.err != nil {
+			run.Stop()
+		}
 	}
-	return conclude(p, run.Wait())
+	if a.out.err == nil {
+		return conclude(p, run.Wait())
+	}
+	a.note("stdout takes no more, so the report follows here")
+	return conclude(&tablePrinter{out: a.Err}, run.Wait())
 }
 
 var errNoTerminal = inventory.Usage("nothing was changed, since there is no terminal to confirm on", "add --yes to go ahead, or --dry-run")

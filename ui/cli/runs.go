@@ -81,8 +81,8 @@ func describeRun(run *record.Run) runJSON {
 		stored[r.ID] = r
 	}
 	for _, step := range run.Steps {
-		last := run.States[step.ID]
-		for _, id := range append([]inventory.ID{step.ID}, step.Along...) {
+		for _, id := range step.Members() {
+			last := cmp.Or(run.States[id], run.States[step.ID])
 			d.Resources = append(d.Resources, runRowJSON{id, stored[id].Kind, stored[id].Name, step.Action, cmp.Or(deleter.State(last.State), deleter.Waiting), last.Reason})
 			if d.Planned++; last.State == record.StateDone {
 				d.Done++
@@ -110,27 +110,27 @@ func (a *app) printRuns(runs []*record.Run) {
 	}
 	switch {
 	case a.output == formatJSON:
-		writeJSON(a.Out, described, true)
+		writeJSON(a.out, described, true)
 	case len(runs) == 0:
 		a.note("no run is recorded")
 	default:
-		writeColumns(a.Out, "", rows)
+		writeColumns(a.out, "", rows)
 	}
 }
 
 func (a *app) printRun(run *record.Run) {
 	d := describeRun(run)
 	if a.output == formatJSON {
-		writeJSON(a.Out, d, true)
+		writeJSON(a.out, d, true)
 		return
 	}
 	cluster := d.Cluster.Cluster()
-	fmt.Fprintln(a.Out, text.Safe(fmt.Sprintf("Run %s: %s, %d of %d done", d.Run, d.Outcome, d.Done, d.Planned)))
-	writeColumns(a.Out, "  ", [][]string{{"Cluster", outline.Cluster(cluster)}, {"Account", cluster.Account.String()}, {"Started", d.Started.Local().Format(time.DateTime)}})
+	fmt.Fprintln(a.out, text.Safe(fmt.Sprintf("Run %s: %s, %d of %d done", d.Run, d.Outcome, d.Done, d.Planned)))
+	writeColumns(a.out, "  ", [][]string{{"Cluster", outline.Cluster(cluster)}, {"Account", cluster.Account.String()}, {"Started", d.Started.Local().Format(time.DateTime)}})
 	rows := [][]string{{"STATE", "KIND", "NAME", "REASON"}}
 	for _, r := range d.Resources {
 		rows = append(rows, []string{outline.StateWord(r.Action, r.State), r.Kind, r.Name, r.Reason})
 	}
-	fmt.Fprintln(a.Out)
-	writeColumns(a.Out, "", rows)
+	fmt.Fprintln(a.out)
+	writeColumns(a.out, "", rows)
 }

@@ -3,6 +3,7 @@ package cli_test
 import (
 	"bytes"
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -32,6 +33,8 @@ type shell struct {
 	// stdin is what the next command reads, and terminal whether a person types it.
 	stdin    string
 	terminal bool
+	// stdout, if set, stands before what the commands print.
+	stdout func(io.Writer) io.Writer
 
 	out, err string // of the last command
 }
@@ -51,8 +54,12 @@ func inShell(t *testing.T, test func(*shell)) {
 func (s *shell) run(want int, line string, more ...string) {
 	s.Helper()
 	var out, errOut bytes.Buffer
+	var stdout io.Writer = &out
+	if s.stdout != nil {
+		stdout = s.stdout(stdout)
+	}
 	code := cli.Main(s.Context(), cli.Env{
-		In: strings.NewReader(s.stdin), Out: &out, Err: &errOut, InIsTerminal: s.terminal,
+		In: strings.NewReader(s.stdin), Out: stdout, Err: &errOut, InIsTerminal: s.terminal,
 		Sources: func(options transport.Options) []inventory.Source {
 			return []inventory.Source{rig.Azure(s.azure, rig.AzureLatency, options), rig.Scaleway(s.scaleway, rig.ScalewayLatency, options)}
 		},

@@ -44,7 +44,7 @@ func (a *app) sweepCommand() *cobra.Command {
 			return err
 		}
 		sweep.Criteria, sweep.Installer, sweep.FromOldest = *criteria, a.installer, ageFrom == "oldest"
-		planned, err := engine.PlanSweep(c.Context(), a.scope, sweep)
+		planned, err := engine.PlanSweep(a.explainingWaits(c.Context()), a.scope, sweep)
 		if err != nil {
 			return err
 		}

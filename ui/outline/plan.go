@@ -36,11 +36,7 @@ func Plan(p *deleter.Plan) Outline {
 
 	rows := stepRows(p)
 	o.add("Data to be destroyed"+when(rows.dataBytes > 0, ", "+text.Bytes(rows.dataBytes)), Danger, rows.data)
-	held := make([]deleter.Note, len(p.Held))
-	for i, hold := range p.Held {
-		held[i] = hold.Note
-	}
-	o.add("Held", Warning, noteRows(held))
+	o.add("Held", Warning, noteRows(p.HeldNotes()))
 	o.add("Created again since the review", Warning, noteRows(p.Replaced))
 	o.add("Detach", Warning, rows.byAction[inventory.Detach])
 	o.add("Delete", Neutral, rows.byAction[inventory.Delete])

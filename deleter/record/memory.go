@@ -1,0 +1,73 @@
+package record
+
+import (
+	"slices"
+
+	"unmoor/inventory"
+)
+
+// Memory sums up what runs, oldest first, attributed to their clusters. The latest word on a resource
+// replaces the earlier ones, unless it comes from a run that could not read everything.
+func Memory(runs []*Run) []inventory.Remembered {
+	type subject struct {
+		cluster string
+		id      inventory.ID
+		// A machine's old identity may have role assignments left, even once its name is taken again.
+		identity string
+	}
+	var subjects []subject
+	words := map[subject][]inventory.Remembered{}
+	for _, run := range runs {
+		if run.Undoes != "" {
+			continue
+		}
+		cluster := run.Cluster.Cluster()
+		key, gone := cluster.Key(), run.gone()
+		for _, r := range run.Resources {
+			s := subject{key, r.ID, r.Identity}
+			earlier, known := words[s]
+			if !known {
+				subjects = append(subjects, s)
+			}
+			if !run.Incomplete || gone[r.ID] {
+				earlier = nil
+			}
+			words[s] = append(earlier, inventory.Remembered{Cluster: cluster, Resource: r.Resource(nil), Gone: gone[r.ID]})
+		}
+	}
+	var memory []inventory.Remembered
+	for _, s := range subjects {
+		memory = append(memory, words[s]...)
+	}
+	return slices.DeleteFunc(memory, func(m inventory.Remembered) bool { return !m.Resource.Verdict.Deletable() })
+}
+
+// gone returns what the run is sure to have deleted. What only went along may have outlived its parent.
+func (r *Run) gone() map[inventory.ID]bool {
+	gone := map[inventory.ID]bool{}
+	for _, step := range r.Steps {
+		if step.Action == inventory.Delete && r.States[step.ID].State == StateDone {
+			for _, id := range step.Members() {
+				gone[id] = r.States[id].State == StateDone
+			}
+		}
+	}
+	return gone
+}
+
+// Declared returns what a manifest declared shared. Nothing in the cloud shows that,
+// so a later command without the manifest would take these for the cluster's.
+func (p Plan) Declared() inventory.Declared {
+	var declared inventory.Declared
+	for _, r := range p.Resources {
+		if !r.Declared {
+			continue
+		}
+		declaration := inventory.Declaration{Name: string(r.ID)}
+		if !p.Incomplete { // otherwise the resource may not have been read in full
+			declaration.Incarnation = r.Incarnation
+		}
+		declared = append(declared, declaration)
+	}
+	return declared
+}

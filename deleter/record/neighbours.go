@@ -1,0 +1,48 @@
+package record
+
+import (
+	"slices"
+
+	"unmoor/inventory"
+)
+
+// Neighbours returns the IDs of the nearest runs before and after run that deleted something restorable
+// of the same cluster, and that no restore has completed for. Either may be empty.
+func (s Store) Neighbours(run *Run) (earlier, later string) {
+	key := run.Cluster.Cluster().Key()
+	runs, _ := s.Runs(func(h Header) bool { return h.Cluster.Cluster().Key() == key }) // advice can do without a damaged one
+	undone := map[string]bool{}
+	for _, other := range runs {
+		undone[other.Undoes] = undone[other.Undoes] || other.End.State == StateDone
+	}
+	for _, other := range runs {
+		if other.Undoes != "" || undone[other.ID] || !other.deletedRestorable() {
+			continue
+		}
+		switch order := compareHeaders(other.Header, run.Header); {
+		case order < 0 && run.continues(other):
+			earlier = other.ID
+		case order > 0 && other.continues(run):
+			return earlier, other.ID
+		}
+	}
+	return earlier, ""
+}
+
+func (r *Run) deletedRestorable() bool {
+	gone := r.gone()
+	return slices.ContainsFunc(r.Resources, func(stored Resource) bool { return gone[stored.ID] && len(stored.Definition) > 0 })
+}
+
+// continues reports whether r found something that an earlier run left of its cluster.
+func (r *Run) continues(earlier *Run) bool {
+	type thing struct {
+		id          inventory.ID
+		incarnation string
+	}
+	gone, left := earlier.gone(), map[thing]bool{}
+	for _, stored := range earlier.Resources {
+		left[thing{stored.ID, stored.Incarnation}] = !gone[stored.ID] && inventory.ParseVerdict(stored.Verdict).Deletable()
+	}
+	return slices.ContainsFunc(r.Resources, func(stored Resource) bool { return left[thing{stored.ID, stored.Incarnation}] })
+}

@@ -1,0 +1,99 @@
+package deleter
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"unmoor/inventory"
+)
+
+// vetRemovals returns the change for the steps that pass their guards, and marks those as sent.
+func vetRemovals(ctx context.Context, job *job, results []result, since time.Time) (inventory.Change, time.Time) {
+	var wanted []*inventory.Resource
+	for _, r := range results {
+		wanted = append(append(wanted, r.task.step.Members()...), r.task.step.guarded...)
+	}
+	seen, err := job.cloud.Look(ctx, wanted, since)
+
+	var change inventory.Change
+	for i := range results {
+		r, step := &results[i], results[i].task.step
+		if err != nil {
+			r.err = checkFailed(ctx, err)
+			continue
+		}
+		// If the step's own resource has vanished, what it would have taken along still has to go.
+		members := step.Members()
+		first := slices.IndexFunc(members, func(m *inventory.Resource) bool { return seen.Found[m.ID] != nil })
+		if first < 0 {
+			continue
+		}
+		target := seen.Found[members[first].ID]
+		associations := slices.DeleteFunc(slices.Clone(step.Associations), func(a inventory.Association) bool {
+			return !slices.Contains(target.Associations, a)
+		})
+		if step.Action == inventory.Detach && len(associations) == 0 {
+			continue
+		}
+		if r.refused = checkGuards(job.plan, step, seen.Found); r.refused != nil {
+			continue
+		}
+		if r.busy = target.Busy; r.busy == "" {
+			r.sent, r.partial = true, leavesAny(target, members, seen.Found)
+			change = inventory.Change{Action: step.Action, Resources: append(change.Resources, target), Associations: associations}
+		}
+	}
+	return change, seen.At
+}
+
+// leavesAny reports whether deleting target, as it is now, would leave one of the members behind.
+func leavesAny(target *inventory.Resource, members []*inventory.Resource, found map[inventory.ID]*inventory.Resource) bool {
+	taken := Set{target.ID: true}
+	for _, member := range members { // parents first
+		if now := found[member.ID]; now != nil {
+			if !taken[now.ID] {
+				return true
+			}
+			for _, id := range now.Takes {
+				taken[id] = true
+			}
+		}
+	}
+	return false
+}
+
+// vetAdditions returns the change for the steps that are still needed, and marks those as sent.
+func vetAdditions(ctx context.Context, job *job, results []result, _ time.Time) (inventory.Change, time.Time) {
+	var change inventory.Change
+	checked := time.Now()
+	for i := range results {
+		r, step := &results[i], results[i].task.step
+		switch finding, err := job.cloud.Probe(ctx, step.change()); {
+		case err != nil:
+			r.err = checkFailed(ctx, err)
+		case finding.Conflict != "":
+			r.refused = &refusal{reason: finding.Conflict}
+		case !finding.InPlace:
+			r.sent = true
+			change = inventory.Change{Action: step.Action, Resources: append(change.Resources, step.Resource), Associations: step.Associations}
+		}
+	}
+	return change, checked
+}
+
+func (s *Step) change() inventory.Change {
+	return inventory.Change{Action: s.Action, Resources: []*inventory.Resource{s.Resource}, Associations: s.Associations}
+}
+
+// checkFailed words a failed guard read, which must never pass for "gone".
+func checkFailed(admission context.Context, err error) error {
+	if admission.Err() != nil {
+		return &inventory.Error{Class: inventory.Transient, Message: "interrupted", Cause: inventory.ErrNotSent}
+	}
+	failure := &inventory.Error{Message: "its guards could not be checked: " + err.Error()}
+	if inventory.AsError(err).Class == inventory.Transient {
+		failure.Class = inventory.Transient
+	}
+	return failure
+}
