@@ -55,11 +55,14 @@ func (e *Engine) withRecorded(ctx context.Context, cloud inventory.Cloud, rows [
 	rows = slices.Clone(rows)
 	for name := range names {
 		scanning.Go(func() error {
-			snapshots, _, err := e.scan(ctx, cloud, inventory.Query{Name: name})
+			snapshots, history, err := e.scan(ctx, cloud, inventory.Query{Name: name})
 			if errors.Is(err, inventory.ErrManaged) || errors.Is(err, inventory.ErrUsage) {
 				return nil // the rows already say what there is to say
 			} else if err != nil {
 				return err
+			}
+			if len(snapshots)+len(e.options.Skip)+len(e.options.Declared) == 0 {
+				e.options.Store.Settle(history)
 			}
 			mu.Lock()
 			defer mu.Unlock()
@@ -77,7 +80,8 @@ func (e *Engine) withRecorded(ctx context.Context, cloud inventory.Cloud, rows [
 // unsettledNames returns the names for which the records may know better than the marks.
 func unsettledNames(runs []*record.Run, rows []inventory.Summary) map[string]bool {
 	names := map[string]bool{}
-	for _, run := range runs {
+	open := slices.DeleteFunc(slices.Clone(runs), func(run *record.Run) bool { return run.Settled })
+	for _, run := range open {
 		// Its machines' identities may have role assignments that it could not list.
 		names[run.Cluster.Name] = run.End.State == OutcomeFailed.String()
 	}
@@ -87,7 +91,7 @@ func unsettledNames(runs []*record.Run, rows []inventory.Summary) map[string]boo
 			names[run.Cluster.Name] = true
 		}
 	}
-	for _, m := range record.Memory(runs) {
+	for _, m := range record.Memory(open) {
 		names[m.Cluster.Name] = names[m.Cluster.Name] || !m.Gone
 	}
 	maps.DeleteFunc(names, func(_ string, unsettled bool) bool { return !unsettled })

@@ -62,7 +62,7 @@ func findHolds(g *inventory.Graph, asked, detaching resourceSet) map[*inventory.
 	for ; len(f.queue) > 0; f.queue = f.queue[1:] {
 		held := f.queue[0]
 		for _, r := range g.Blocks(held.Resource.ID) {
-			f.follow(r, held, held.Resource.String()+" "+inventory.RelationVerb(held.Resource, r)+" and stays")
+			f.follow(r, held, held.Resource.String()+" "+inventory.Relation(held.Resource, r)+" it and stays")
 		}
 		for _, r := range takers[held.Resource.ID] {
 			f.follow(r, held, "it would take along "+held.Resource.String())
@@ -93,8 +93,8 @@ func (f *holdFinder) findRootCause(r *inventory.Resource) {
 	}
 	for _, blocker := range f.graph.Blockers(r.ID) {
 		if !f.asked[blocker] && f.holds[r] == nil && !f.releases(blocker, r) {
-			f.add(r, blocker, blocker.String()+" "+inventory.RelationVerb(blocker, r)+" and "+standing(blocker),
-				blocker.String()+" "+inventory.Relation(blocker, r)+" and "+standing(blocker))
+			holds, stays := blocker.String()+" "+inventory.Relation(blocker, r), " and "+standing(blocker)
+			f.add(r, blocker, holds+" it"+stays, holds+" "+r.String()+stays)
 		}
 	}
 }

@@ -44,7 +44,7 @@ func NewSnapshot(cluster Cluster, resources []*Resource, gaps []Gap) *Snapshot {
 	for _, n := range g.ordered {
 		if r := n.resource; r.Verdict == Foreign {
 			if i := slices.IndexFunc(n.blocks, func(held *Resource) bool { return mayChange(g, held) }); i >= 0 {
-				r.Evidence = cmp.Or(r.Evidence, "nothing marks it as the cluster's, and it "+Relation(r, n.blocks[i]))
+				r.Evidence = cmp.Or(r.Evidence, "nothing marks it as the cluster's, and it "+Relation(r, n.blocks[i])+" "+n.blocks[i].String())
 			} else {
 				unrelated[r] = true
 			}
@@ -54,12 +54,12 @@ func NewSnapshot(cluster Cluster, resources []*Resource, gaps []Gap) *Snapshot {
 	return &Snapshot{Graph: g, Cluster: cluster, Gaps: gaps}
 }
 
-// Relation says how blocker holds blocked, such as "uses subnet eastus".
+// Relation says how blocker holds blocked: it "uses" or "lies in" it.
 func Relation(blocker, blocked *Resource) string {
 	if blocker.Parent == blocked.ID {
-		return "lies in " + blocked.String()
+		return "lies in"
 	}
-	return "uses " + blocked.String()
+	return "uses"
 }
 
 // mayChange reports whether a plan could delete r, or detach something of the cluster's from it.
@@ -73,17 +73,9 @@ func mayChange(g *Graph, r *Resource) bool {
 func shareWhatItUses(g *Graph, user *node) {
 	for _, used := range user.blocks {
 		for holder := user.resource; used != nil && used.Verdict == Foreign; holder, used = used, g.Get(used.Parent) {
-			used.Judge(Shared, "nothing marks it as the cluster's, but "+holder.String()+" "+RelationVerb(holder, used))
+			used.Judge(Shared, "nothing marks it as the cluster's, but "+holder.String()+" "+Relation(holder, used)+" it")
 		}
 	}
-}
-
-// RelationVerb says how blocker holds blocked: "uses it" or "lies in it".
-func RelationVerb(blocker, blocked *Resource) string {
-	if blocker.Parent == blocked.ID {
-		return "lies in it"
-	}
-	return "uses it"
 }
 
 func spreadProtection(g *Graph) {

@@ -39,6 +39,8 @@ type Run struct {
 	States map[inventory.ID]Entry
 	// End is the outcome; its State is empty if the run is still going, or died.
 	End Entry
+	// Settled says that a later scan found nothing left of the cluster.
+	Settled bool
 }
 
 // The states of an Entry that later runs act on.

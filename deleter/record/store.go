@@ -16,7 +16,10 @@ import (
 	"unmoor/inventory"
 )
 
-const recordSuffix = ".jsonl"
+const (
+	recordSuffix  = ".jsonl"
+	settledSuffix = ".settled"
+)
 
 // Store is a folder of run records. It is created by the first run.
 type Store struct{ Dir string }
@@ -54,6 +57,8 @@ func (s Store) Runs(wanted func(Header) bool) ([]*Run, error) {
 		case err != nil:
 			problems = append(problems, fmt.Errorf("the run record %s cannot be read: %w (moving it away loses what only it remembers)", path, err))
 		case run != nil:
+			_, err := os.Stat(s.settledPath(run))
+			run.Settled = err == nil
 			runs = append(runs, run)
 		}
 	}
@@ -111,6 +116,17 @@ func (s Store) newest() (*Run, error) {
 		}
 	}
 	return nil, inventory.Usage("no run is recorded in "+s.Dir, "")
+}
+
+// Settle notes that nothing is left of the runs' cluster. That only saves requests, so it may fail.
+func (s Store) Settle(runs []*Run) {
+	for _, run := range runs {
+		_ = os.WriteFile(s.settledPath(run), nil, 0o600)
+	}
+}
+
+func (s Store) settledPath(run *Run) string {
+	return filepath.Join(s.runsDir(), filepath.Base(run.ID)+settledSuffix)
 }
 
 // lock claims a cluster for this process. The system releases it when the process dies.

@@ -37,18 +37,20 @@ func readAzureCluster(o object, all []object) (Manifest, error) {
 }
 
 // ownerName returns the name of the Cluster that an AzureCluster serves, which is the one in the tags.
+// Among several that refer to its name, the one in its namespace counts.
 func ownerName(infrastructure object, all []object) string {
+	var owner string
 	for _, o := range all {
 		var spec struct {
 			InfrastructureRef struct{ Kind, Name string } `yaml:"infrastructureRef"`
 		}
-		together := o.Metadata.Namespace == "" || cmp.Or(infrastructure.Metadata.Namespace, o.Metadata.Namespace) == o.Metadata.Namespace
-		if together && o.group() == "cluster.x-k8s.io" && o.Kind == "Cluster" && o.Spec.Decode(&spec) == nil &&
-			spec.InfrastructureRef.Kind == infrastructure.Kind && spec.InfrastructureRef.Name == infrastructure.Metadata.Name {
-			return o.Metadata.Name
+		refers := o.group() == "cluster.x-k8s.io" && o.Kind == "Cluster" && o.Spec.Decode(&spec) == nil &&
+			spec.InfrastructureRef.Kind == infrastructure.Kind && spec.InfrastructureRef.Name == infrastructure.Metadata.Name
+		if refers && (owner == "" || o.Metadata.Namespace == infrastructure.Metadata.Namespace) {
+			owner = o.Metadata.Name
 		}
 	}
-	return cmp.Or(infrastructure.Metadata.Labels["cluster.x-k8s.io/cluster-name"], infrastructure.Metadata.Name)
+	return cmp.Or(owner, infrastructure.Metadata.Labels["cluster.x-k8s.io/cluster-name"], infrastructure.Metadata.Name)
 }
 
 func readScalewayCluster(o object, _ []object) (Manifest, error) {

@@ -58,7 +58,10 @@ func TestOnlyAPoolOnBothClouds(t *testing.T) {
 		onScaleway := s.scaleway.AddKOps(scwsim.KOpsOptions{Name: "s.example.com", FlexibleIPs: true})
 		defer s.expectGone(onAzure.Pools["nodes"], onScaleway.Pools["nodes"])()
 		s.run(0, "delete a.example.com --yes --only pool=nodes")
-		s.contains(s.out, "Delete part of")
+		s.contains(s.out, "Delete part of", "resources that were not selected")
+		if n := strings.Count(s.out, "\nStays ("); n != 1 {
+			t.Errorf("what was not selected is listed %d times", n)
+		}
 		s.run(0, "delete s.example.com --yes --only pool=nodes")
 	})
 }

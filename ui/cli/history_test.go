@@ -171,3 +171,25 @@ func TestLastIsTheNewestRunWhateverTheClockSaid(t *testing.T) {
 		s.contains(s.out, newest)
 	})
 }
+
+func TestACrashedRunsClusterIsLookedForOnlyUntilNothingIsLeft(t *testing.T) {
+	inShell(t, func(s *shell) {
+		requestsOf := func(line string) int {
+			before := len(s.scaleway.Requests())
+			s.run(0, line+" --provider scaleway")
+			return len(s.scaleway.Requests()) - before
+		}
+		withoutRecords := requestsOf("clusters")
+		k := s.scaleway.AddKOps(scwsim.KOpsOptions{Name: dev})
+		refuseDeletes(s.scaleway, k.Nodes[0].Root)
+		s.run(1, "delete --yes", dev)
+		s.run(0, "clusters --skip-kind block-volume")
+		s.run(0, "clusters")
+		s.contains(s.out, dev, "only leftovers")
+
+		s.scaleway.Remove(k.Nodes[0].Root)
+		if first, second := requestsOf("clusters"), requestsOf("clusters"); first <= withoutRecords || second != withoutRecords {
+			t.Errorf("%d requests and then %d; without records it takes %d", first, second, withoutRecords)
+		}
+	})
+}

@@ -148,10 +148,11 @@ func (p *tablePrinter) passedOver(clusters []deleter.PassedOver) {
 func (p *tablePrinter) event(event deleter.Event) {
 	switch e := event.(type) {
 	case deleter.PhaseEvent:
-		if e.Phase == deleter.Running {
+		switch e.Phase {
+		case deleter.Running:
 			p.started = e.At
 			fmt.Fprintln(p.out)
-		} else if e.Phase == deleter.Stopping {
+		case deleter.Stopping:
 			fmt.Fprintln(p.out, "Stopping: nothing new starts")
 		}
 	case deleter.StepEvent:

@@ -1,12 +1,16 @@
 package outline
 
 import (
+	"slices"
 	"strings"
 
 	"unmoor/deleter"
 	"unmoor/inventory"
 	"unmoor/ui/text"
 )
+
+// mostUnselected is how many unselected resources a report lists. More would push its outcome off the screen.
+const mostUnselected = 10
 
 // Report outlines what became of a plan. What is gone is only counted, since the plan listed it.
 func Report(r *deleter.Report) Outline {
@@ -50,7 +54,13 @@ func Report(r *deleter.Report) Outline {
 	o.add("Unfinished", Warning, noteRows(r.Unfinished))
 	o.add("Held", Warning, noteRows(r.Held))
 	o.add("Appeared meanwhile", Warning, resourceRows(r.Appeared))
-	o.add("Stays", Neutral, stayingRows(r.Plan.Stays))
+	stays := r.Plan.Stays
+	unasked := func(n deleter.Note) bool { return deleter.Criteria{}.Admits(n.Resource) }
+	if special := slices.DeleteFunc(slices.Clone(stays), unasked); len(stays)-len(special) > mostUnselected {
+		o.Facts = append(o.Facts, inventory.Fact{Label: "Kept", Value: text.Count(len(stays)-len(special), "resource") + " that were not selected"})
+		stays = special
+	}
+	o.add("Stays", Neutral, stayingRows(stays))
 	o.add("Cannot return", Neutral, resourceRows(r.Plan.Lost))
 	return o
 }
