@@ -3,6 +3,7 @@ package inventory
 import (
 	"slices"
 	"strings"
+	"time"
 )
 
 // Remembered is what an earlier run recorded about a resource. Deleting destroys evidence:
@@ -12,7 +13,12 @@ type Remembered struct {
 	// Resource has the identity, place, verdict and evidence of that time. Its Kind has only a Name.
 	Resource *Resource
 	Gone     bool
+	// Until is the last moment of which the record knows.
+	Until time.Time
 }
+
+// cloudFinishes is how long after a run's death the cloud may still be deleting its machines.
+const cloudFinishes = time.Hour
 
 // Recall gives resources their remembered verdicts where today's evidence is weaker.
 // Today's facts win: a resource stays as it was judged if it is another incarnation, if its
@@ -55,6 +61,12 @@ func Recall(resources []*Resource, memory []Remembered) {
 	for id, m := range recalled {
 		then, now := m.Resource, g.Get(id)
 		idle := len(g.Blockers(id)) == 0
+		if idle && now.Detached.After(m.Until.Add(cloudFinishes)) {
+			if now.Verdict == Foreign {
+				now.Judge(Likely, "an earlier run recorded it as the cluster's, but it has been on a machine since")
+			}
+			continue
+		}
 		if now.Verdict < then.Verdict {
 			now.Judge(then.Verdict, m.Evidence())
 			now.PartOf = then.PartOf

@@ -95,8 +95,9 @@ type Resource struct {
 	Zones    []string // availability zones, or the edge zone
 	Tags     []Tag    // sorted by key on Azure, in the cloud's order on Scaleway
 	Created  time.Time
-	Size     string // such as "3 × Standard_D2s_v3" or an address
-	Bytes    int64  // of a disk, volume or snapshot
+	Detached time.Time // when a disk or volume last left a machine, if the cloud says
+	Size     string    // such as "3 × Standard_D2s_v3" or an address
+	Bytes    int64     // of a disk, volume or snapshot
 	Running  bool
 	Role     Role
 	Pool     string // instance group

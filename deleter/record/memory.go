@@ -2,6 +2,7 @@ package record
 
 import (
 	"slices"
+	"time"
 
 	"unmoor/inventory"
 )
@@ -22,7 +23,7 @@ func Memory(runs []*Run) []inventory.Remembered {
 			continue
 		}
 		cluster := run.Cluster.Cluster()
-		key, gone := cluster.Key(), run.gone()
+		key, gone, until := cluster.Key(), run.gone(), run.lastHeard()
 		for _, r := range run.Resources {
 			s := subject{key, r.ID, r.Identity}
 			earlier, known := words[s]
@@ -32,7 +33,7 @@ func Memory(runs []*Run) []inventory.Remembered {
 			if !run.Incomplete || gone[r.ID] {
 				earlier = nil
 			}
-			words[s] = append(earlier, inventory.Remembered{Cluster: cluster, Resource: r.Resource(nil), Gone: gone[r.ID]})
+			words[s] = append(earlier, inventory.Remembered{Cluster: cluster, Resource: r.Resource(nil), Gone: gone[r.ID], Until: until})
 		}
 	}
 	var memory []inventory.Remembered
@@ -40,6 +41,16 @@ func Memory(runs []*Run) []inventory.Remembered {
 		memory = append(memory, words[s]...)
 	}
 	return slices.DeleteFunc(memory, func(m inventory.Remembered) bool { return !m.Resource.Verdict.Deletable() })
+}
+
+func (r *Run) lastHeard() time.Time {
+	last := r.Started
+	for _, entry := range r.States {
+		if entry.At.After(last) {
+			last = entry.At
+		}
+	}
+	return last
 }
 
 // gone returns what the run is sure to have deleted. What only went along may have outlived its parent.

@@ -30,13 +30,13 @@ type Resource struct {
 	Uses        []inventory.ID `json:"uses,omitempty"`
 	Lane        string         `json:"lane,omitempty"`
 	Batch       string         `json:"batch,omitempty"`
-	// Tags and Definition are kept only for what can be restored.
-	Tags       [][2]string     `json:"tags,omitempty"`
+	Tags        [][2]string    `json:"tags,omitempty"`
+	// Definition is kept only for what can be restored.
 	Definition json.RawMessage `json:"definition,omitempty"`
 }
 
 // NewResource returns the stored form of r. Only a restorable resource keeps its
-// API object and tags: a machine's may hold secrets.
+// API object: a machine's may hold secrets.
 func NewResource(r *inventory.Resource) Resource {
 	stored := Resource{
 		ID: r.ID, Ref: r.Ref, Kind: r.Kind.Name, Name: r.Name, Incarnation: r.Incarnation, Seal: r.Seal,
@@ -47,9 +47,9 @@ func NewResource(r *inventory.Resource) Resource {
 	}
 	if r.Restorable() && r.Verdict.Deletable() {
 		stored.Definition = r.Raw
-		for _, tag := range r.Tags {
-			stored.Tags = append(stored.Tags, [2]string{tag.Key, tag.Value})
-		}
+	}
+	for _, tag := range r.Tags {
+		stored.Tags = append(stored.Tags, [2]string{tag.Key, tag.Value})
 	}
 	return stored
 }

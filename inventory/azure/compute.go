@@ -123,6 +123,7 @@ func readAvailabilitySet(it *item, set armcompute.AvailabilitySet) {
 func readDisk(it *item, disk armcompute.Disk) {
 	p := val(disk.Properties)
 	it.Bytes = cmp.Or(val(p.DiskSizeBytes), int64(val(p.DiskSizeGB))*gibibyte)
+	it.Detached = val(p.LastOwnershipUpdateTime)
 	it.idle = val(p.DiskState) == armcompute.DiskStateReserved
 	for _, machine := range append(disk.ManagedByExtended, disk.ManagedBy) {
 		it.UsedBy = appendID(it.UsedBy, machineID(val(machine)))

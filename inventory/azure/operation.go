@@ -33,7 +33,8 @@ type operation struct {
 	deletes  bool
 	poller   *runtime.Poller[json.RawMessage]
 
-	began, nextPoll, succeeded time.Time
+	began, nextPoll, succeeded, lastGet time.Time
+	gets                                int
 	// peers counts the operations under way in the resource's collection.
 	peers *atomic.Int32
 }
@@ -113,6 +114,20 @@ func (op *operation) pollStatus(ctx context.Context) error {
 	return err
 }
 
+// mayGet spaces out the GETs of one instance to fit its limit, which its guards have drawn on too.
+func (op *operation) mayGet() bool {
+	const burst = 30
+	pause := time.Second
+	if op.gets >= burst {
+		pause = slowestPoll
+	}
+	if time.Since(op.lastGet) < pause {
+		return false
+	}
+	op.gets, op.lastGet = op.gets+1, time.Now()
+	return true
+}
+
 // watch reports whether the resource shows that the write is complete.
 func (op *operation) watch(ctx context.Context) (done bool, trouble error) {
 	r := op.resource
@@ -123,7 +138,11 @@ func (op *operation) watch(ctx context.Context) (done bool, trouble error) {
 	// Compute allows a machine only 36 GETs and then 12 a minute, but listings by the hundred.
 	row, collection := rowOf(r.Ref), path.Dir(r.Ref)
 	_, slow := op.slow.Load(toID(collection))
-	limited := row.Machine || row.Name == kindScaleSet
+	limited := row == vmRow || row.Name == kindScaleSet
+	// Instances go one at a time, and their listing can have thousands.
+	if row == instanceRow && !op.mayGet() {
+		return false, nil
+	}
 	if op.deletes && op.succeeded.IsZero() && (limited || row.place == inGroup && op.peers.Load() >= crowd && !slow) {
 		// The longer the listing, the longer it is reused.
 		since := time.Now().Add(-inventory.WatchInterval(time.Since(op.began))/2 - time.Duration(op.peers.Load())*reusePerPeer)

@@ -60,6 +60,7 @@ var blockVolume = &kind{
 
 func readBlockVolume(v *block.Volume) *object {
 	o := sized(newObject(v, v.ID, v.Name, v.ProjectID, v.Tags, v.CreatedAt), v.Size, v.Type)
+	o.Detached = value(v.LastDetachedAt)
 	setStatus(o, v.Status, block.VolumeStatusCreating, block.VolumeStatusDeleting, block.VolumeStatusResizing, block.VolumeStatusSnapshotting, block.VolumeStatusUpdating)
 	for _, reference := range collect(v.References, value) {
 		switch {

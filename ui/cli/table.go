@@ -18,7 +18,7 @@ import (
 )
 
 // widestColumn keeps one long name from pushing every row's later columns away. Nothing is cut.
-const widestColumn = 56
+const widestColumn = 80
 
 // writeColumns aligns rows by their width on a terminal, which text/tabwriter does not know.
 func writeColumns(out io.Writer, indent string, rows [][]string) {
