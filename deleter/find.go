@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"unmoor/deleter/record"
 	"unmoor/inventory"
 )
@@ -90,25 +88,11 @@ func (e *Engine) Find(ctx context.Context, scope inventory.Scope, wanted Wanted)
 	}
 	if missing.FinishedBy == "" {
 		rows, _ := e.Clusters(ctx, scope, nil)
-		missing.Nearest = nearest(wanted.Name, rows)
+		names := make([]string, len(rows))
+		for i, row := range rows {
+			names[i] = row.Cluster.FullName()
+		}
+		missing.Nearest = inventory.Nearest(wanted.Name, names)
 	}
 	return nil, nil, missing
-}
-
-func nearest(name string, rows []inventory.Summary) []string {
-	const most = 3
-	distance := map[string]int{}
-	var names []string
-	for _, row := range rows {
-		other := row.Cluster.FullName()
-		if _, seen := distance[other]; !seen {
-			distance[other] = levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(other))
-			if strings.Contains(other, name) {
-				distance[other] = min(distance[other], 1)
-			}
-			names = append(names, other)
-		}
-	}
-	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(distance[a], distance[b]) })
-	return names[:min(most, len(names))]
 }

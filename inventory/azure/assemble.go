@@ -102,7 +102,8 @@ func (w *world) unknown(it *item, gaps []inventory.Gap) string {
 		orphans := gap.Err != nil && gap.Kind.Name == kindDisk && slices.ContainsFunc(it.disks, func(d attachment) bool {
 			return d.madeWithMachine && oneOf(gap.Place, nameOf(groupOf(d.id)))
 		})
-		if contains || orphans || gap.Kind == &lockRow.Kind || i >= 0 && it.is(rows[i].mayUse...) {
+		mayLock := gap.Kind == &lockRow.Kind && oneOf(gap.Place, "", it.Place)
+		if contains || orphans || mayLock || i >= 0 && it.is(rows[i].mayUse...) {
 			return gap.String()
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"path"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armresources/v3"
@@ -27,6 +28,8 @@ type cloud struct {
 	slow      sync.Map // the collections that took long to list
 	versions  sync.Map // by type: the API version to use, where it is not the row's
 	watched   sync.Map // by collection: how many operations are under way
+
+	locksByGroup atomic.Bool
 }
 
 // reading is the result of one listing or GET.

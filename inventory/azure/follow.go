@@ -20,10 +20,12 @@ func (s *scan) follow(candidates []candidate) bool {
 			if it.Verdict.Deletable() {
 				principals = append(principals, it.Identity)
 				s.followFrom(k.world, it)
+				s.loadLocksAround(it)
 			}
 			// Whoever lives in a shared subnet decides whether it can be detached.
 			if slices.ContainsFunc(it.Associations, func(a inventory.Association) bool { return k.deletable(a.Target) }) {
 				s.readUnknown(k.world, it.UsedBy...)
+				s.loadLocksAround(it)
 			}
 		}
 		s.loadAssignments(principals)

@@ -30,7 +30,7 @@ func (s *scan) marked(it *item) bool {
 
 func (s *scan) loadSeeds() {
 	name := s.query.Name
-	s.load(inventory.Listing{}, lockRow, collectionIn(s.root, lockRow), nil, nil)
+	s.loadLocks()
 	s.load(inventory.Listing{}, groupRow, s.groups(), nil, func(groups []*item) {
 		for _, group := range groups {
 			owned := slices.ContainsFunc(installers, func(in *installer) bool { return in.ownsGroup(name, group) })

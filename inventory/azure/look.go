@@ -60,6 +60,7 @@ func (c *cloud) lookOnce(ctx context.Context, resources []*inventory.Resource, s
 		}
 		w, before := newWorld(read), l.Started()
 		for id, ref := range sources {
+			l.loadLocksAround(ref)
 			if it := w.byID[id]; (it == nil || it.presence == cached || l.knownGone(id)) && !w.isAbsent(id) {
 				l.confirm(ref, true)
 			}
@@ -103,7 +104,7 @@ func (l *look) existing(ref string) []string {
 
 func (l *look) loadSources(sources map[inventory.ID]string, wanted map[inventory.ID]bool) {
 	recently := time.Now().Add(-sharedRead)
-	l.loadList(lockRow, collectionIn(l.root, lockRow), recently)
+	l.loadLocks(recently)
 	perCollection := map[string]int{}
 	for id := range sources {
 		perCollection[path.Dir(string(id))]++

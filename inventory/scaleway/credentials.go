@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/scaleway/scaleway-sdk-go/scw"
 	"github.com/scaleway/scaleway-sdk-go/validation"
 
@@ -105,12 +104,6 @@ func keyOf(profile *scw.Profile) (apiKey, error) {
 	return key, nil
 }
 
-// nearest lists the few choices that are most like name.
 func nearest(name string, choices []string) string {
-	const most = 3
-	distance := func(choice string) int {
-		return levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(choice))
-	}
-	sorted := slices.SortedStableFunc(slices.Values(choices), func(a, b string) int { return cmp.Compare(distance(a), distance(b)) })
-	return strings.Join(sorted[:min(most, len(sorted))], ", ")
+	return strings.Join(inventory.Nearest(name, choices), ", ")
 }

@@ -209,3 +209,16 @@ func TestAManifestNamesTheClusterAndOnlyKeepsMore(t *testing.T) {
 		s.run(0, "delete --yes --manifest -")
 	})
 }
+
+func TestAKeyThatReachesOnlyTheClustersGroupStillSeesItsLocks(t *testing.T) {
+	inShell(t, func(s *shell) {
+		k := s.azure.AddKOps(azuresim.KOpsOptions{Name: dev, NoRoles: true})
+		s.azure.Lock(k.APIPublicIP)
+		s.azure.Inject(sim.Fault{Path: azuresim.SubscriptionID + "/providers/Microsoft.Authorization/", Status: http.StatusForbidden})
+		defer s.expectGone(sim.Without(k.Made, []string{k.APIPublicIP, k.Group}))()
+		s.run(3, "delete --yes --skip-kind role-assignment", dev)
+		if refusals := s.azure.Counters().Refusals; refusals > 0 {
+			t.Errorf("the lock was found out by %d refused requests", refusals)
+		}
+	})
+}

@@ -1,0 +1,47 @@
+package azure
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"unmoor/inventory"
+)
+
+// subscriptionLocks lists every lock at once. Credentials that reach only some groups may not,
+// and from then on the locks are read group by group, which also shows those inherited from above.
+func (c *cloud) subscriptionLocks(ctx context.Context) (reading, error) {
+	if c.locksByGroup.Load() {
+		return reading{at: time.Now()}, nil
+	}
+	found, err := c.list(ctx, lockRow, collectionIn(c.root, lockRow), nil)
+	if errors.Is(err, inventory.ErrDenied) {
+		c.locksByGroup.Store(true)
+		return found, nil
+	}
+	return found, err
+}
+
+func (s *scan) loadLocks() {
+	s.Go(inventory.Listing{Kind: &lockRow.Kind}, func(ctx context.Context) ([]*item, error) {
+		found, err := s.subscriptionLocks(ctx)
+		return found.items, err
+	})
+}
+
+func (s *scan) loadLocksAround(it *item) {
+	if group := groupOf(it.Ref); group != "" && s.locksByGroup.Load() {
+		s.load(inventory.Listing{Place: strings.ToLower(it.Place)}, lockRow, collectionIn(group, lockRow), nil, nil)
+	}
+}
+
+func (l *look) loadLocks(recently time.Time) {
+	l.share(lockRow, collectionIn(l.root, lockRow), recently, true, l.subscriptionLocks)
+}
+
+func (l *look) loadLocksAround(ref string) {
+	if group := groupOf(ref); group != "" && l.locksByGroup.Load() {
+		l.loadList(lockRow, collectionIn(group, lockRow), time.Now().Add(-sharedRead))
+	}
+}
