@@ -56,13 +56,6 @@ func New(options Options, policy Policy) *Gate {
 	return &Gate{options: options, policy: policy}
 }
 
-// Network returns the transport for real use: it honours proxy variables and keeps a connection alive for every worker.
-func Network() http.RoundTripper {
-	network := http.DefaultTransport.(*http.Transport).Clone()
-	network.MaxIdleConns, network.MaxIdleConnsPerHost = 256, 128
-	return network
-}
-
 // RoundTrip implements http.RoundTripper. A write is sent at most once.
 func (g *Gate) RoundTrip(req *http.Request) (*http.Response, error) {
 	if req.Method == http.MethodGet || req.Method == http.MethodHead {
