@@ -85,27 +85,3 @@ func (c *cloud) snapshots(candidates []candidate, gaps []inventory.Gap) []*inven
 	}
 	return snapshots
 }
-
-// unknown says which gap could hide something that holds or protects it, or returns "".
-func (w *world) unknown(it *item, gaps []inventory.Gap) string {
-	if it.presence == cached {
-		return "only Azure's lagging list of resources shows it"
-	}
-	if it.row != assignmentRow && w.byID[groupOf(it.ID)] == nil {
-		return "its resource group could not be read"
-	}
-	for _, gap := range gaps {
-		i := slices.IndexFunc(rows, func(r *row) bool { return &r.Kind == gap.Kind })
-		// A listing below a parent has that parent as its key.
-		contains := it.row == groupRow && oneOf(gap.Place, it.Name) && gap.Kind != &assignmentRow.Kind || gap.Key == string(it.ID)
-		// Once a machine is gone, nothing ties an unread disk to the cluster.
-		orphans := gap.Err != nil && gap.Kind.Name == kindDisk && slices.ContainsFunc(it.disks, func(d attachment) bool {
-			return d.madeWithMachine && oneOf(gap.Place, nameOf(groupOf(d.id)))
-		})
-		mayLock := gap.Kind == &lockRow.Kind && oneOf(gap.Place, "", it.Place)
-		if contains || orphans || mayLock || i >= 0 && it.is(rows[i].mayUse...) {
-			return gap.String()
-		}
-	}
-	return ""
-}

@@ -68,3 +68,15 @@ func TestSingleInstancesGoWithoutListingTheirScaleSetAgainAndAgain(t *testing.T)
 		}
 	})
 }
+
+func TestBackendsStayWhileTheirLoadBalancerCannotBeRead(t *testing.T) {
+	inShell(t, func(s *shell) {
+		k := s.azure.AddKOps(azuresim.KOpsOptions{Name: dev, Group: "platform"})
+		k.AddService(azuresim.ServiceOptions{DefaultClusterName: true})
+		defer s.expectGone(sim.Without(k.Made, k.Unproven))()
+		s.azure.DenyReads(azuresim.TypeLoadBalancer)
+		s.run(1, "delete --yes", dev)
+		s.azure.Heal()
+		s.run(0, "delete --yes", dev)
+	})
+}
