@@ -40,7 +40,7 @@ func (w *world) witnesses(it *item, gap inventory.Gap) bool {
 	}
 	switch gap.Kind.Name {
 	case kindDisk:
-		return slices.ContainsFunc(it.disks, func(d attachment) bool { return d.madeWithMachine && unread(d.id) })
+		return slices.ContainsFunc(it.disks, func(d attachment) bool { return unread(d.id) })
 	case kindBalancer:
 		return slices.ContainsFunc(it.Uses, unread)
 	}

@@ -80,3 +80,15 @@ func TestBackendsStayWhileTheirLoadBalancerCannotBeRead(t *testing.T) {
 		s.run(0, "delete --yes", dev)
 	})
 }
+
+func TestAMachineStaysWhileItsVolumeCannotBeRead(t *testing.T) {
+	inShell(t, func(s *shell) {
+		k := s.azure.AddKOps(azuresim.KOpsOptions{Name: dev, Group: "platform"})
+		k.AddVolume(azuresim.VolumeOptions{})
+		defer s.expectGone(k.Made)()
+		s.azure.DenyReads(azuresim.TypeDisk)
+		s.run(1, "delete --yes", dev)
+		s.azure.Heal()
+		s.run(0, "delete --yes --include data", dev)
+	})
+}
