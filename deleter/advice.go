@@ -65,7 +65,7 @@ func (p *Plan) Hints() []string {
 			hints = append(hints, hint[1])
 		}
 	}
-	if p.Undoes == "" && p.DetachHelps() {
+	if p.DetachHelps() {
 		hints = append(hints, "A subnet that stays holds some of it; --detach removes just those associations")
 	}
 	return hints
@@ -77,7 +77,7 @@ func (r *Report) Next() []string {
 	if len(r.Recreated) > 0 || r.Regrown() {
 		next = append(next, "Something is still running this cluster. Pause its controller or autoscaler, then run again")
 	}
-	if len(r.Failed)+len(r.Unfinished)+len(r.Skipped) > 0 {
+	if r.leftWork() {
 		next = append(next, "Run it again to finish")
 	}
 	if r.Plan.Undoes != "" {
@@ -87,7 +87,7 @@ func (r *Report) Next() []string {
 	if cluster := r.Plan.Snapshot.Cluster; cluster.Installer == inventory.KOps && r.endedTheCluster() {
 		next = append(next, "Remove it from the state store: "+inventory.Command("kops", "delete", "cluster", "--name", cluster.Name, "--unregister", "--yes"))
 	}
-	if len(r.Relinked) > 0 || slices.ContainsFunc(r.Done, (*inventory.Resource).Restorable) {
+	if r.Restorable() {
 		next = append(next, "To bring back what holds no data and is not a machine: unmoor restore "+r.RunID)
 	}
 	return next

@@ -19,16 +19,17 @@ type refusal struct {
 
 // checkGuards compares what was reviewed with what the cloud says now.
 func checkGuards(plan *Plan, step *Step, found map[inventory.ID]*inventory.Resource) *refusal {
-	members, guarded := step.Members(), step.guarded
-	together := make(Set, len(members)+len(guarded))
-	for _, r := range slices.Concat(members, guarded) {
+	members := step.Members()
+	checked := slices.Concat(members, step.guarded)
+	together := make(Set, len(checked))
+	for _, r := range checked {
 		together[r.ID] = true
 	}
 	// A member's blockers must be gone by now. Those of a guarded resource may still have their turn to come.
 	goesNow := func(id inventory.ID) bool { return together[id] }
 	goesLater := func(id inventory.ID) bool { return plan.StepOf(id) != nil }
 
-	for i, reviewed := range slices.Concat(members, guarded) {
+	for i, reviewed := range checked {
 		now := found[reviewed.ID]
 		if now == nil {
 			continue

@@ -15,7 +15,10 @@ func (p *Plan) order() {
 		}
 		ordered = append(ordered, component...)
 	})
-	p.Steps = ordered
+	p.Steps, p.Expected = ordered, 0
+	for _, step := range p.Steps {
+		step.remaining = 0
+	}
 
 	for _, step := range slices.Backward(p.Steps) {
 		step.remaining += step.Resource.Kind.Typical

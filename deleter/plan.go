@@ -112,8 +112,11 @@ func (p *Plan) Whole() bool {
 
 // DetachHelps reports whether detaching would free something that the plan holds.
 func (p *Plan) DetachHelps() bool {
+	if p.Undoes != "" || len(p.Held) == 0 {
+		return false
+	}
 	detachable := Detachable(p.Snapshot)
-	if len(detachable) == 0 || len(p.Held) == 0 {
+	if len(detachable) == 0 {
 		return false
 	}
 	asked := Set{}

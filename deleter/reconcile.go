@@ -82,13 +82,11 @@ func (p *Plan) reconcile(findings map[inventory.ID]inventory.Finding) {
 			p.InPlace = append(p.InPlace, r)
 		} else {
 			step.Waits = slices.DeleteFunc(slices.Clone(step.Waits), func(first *Step) bool { return p.stepOf[first.Resource] == nil })
-			step.remaining = 0
 			return false
 		}
 		delete(p.stepOf, r)
 		return true
 	})
-	p.Expected = 0
 	p.order()
 }
 

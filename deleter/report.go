@@ -116,9 +116,17 @@ func (r *Report) Regrown() bool {
 	return r.Plan.Whole() && slices.ContainsFunc(r.Appeared, Criteria{}.Admits)
 }
 
+// Restorable reports whether the run removed something that a restore can bring back.
+func (r *Report) Restorable() bool {
+	return r.Plan.Undoes == "" && (len(r.Relinked) > 0 || slices.ContainsFunc(r.Done, (*inventory.Resource).Restorable))
+}
+
+// leftWork reports whether another attempt could get further. It cannot with what is only held.
+func (r *Report) leftWork() bool { return len(r.Failed)+len(r.Unfinished)+len(r.Skipped) > 0 }
+
 // Retry plans what this run left undone, and nothing that was not reviewed. It is nil if there is none.
 func (r *Report) Retry() *Plan {
-	if len(r.Failed)+len(r.Unfinished)+len(r.Skipped) == 0 {
+	if !r.leftWork() {
 		return nil
 	}
 	if r.After == nil || r.After.Unreadable() {
@@ -128,8 +136,7 @@ func (r *Report) Retry() *Plan {
 	for _, step := range r.Plan.Steps {
 		for _, reviewed := range step.Members() {
 			now := r.After.Get(reviewed.ID)
-			same := now != nil && now.Incarnation == reviewed.Incarnation && now.Seal == reviewed.Seal &&
-				now.Verdict >= reviewed.Verdict && (reviewed.Data || !now.Data)
+			same := now != nil && now.StillIs(reviewed) && now.Seal == reviewed.Seal
 			selection.Delete[reviewed.ID] = same && step.Action == inventory.Delete
 			selection.Detach[reviewed.ID] = same && step.Action == inventory.Detach
 		}

@@ -73,18 +73,18 @@ func NewLoader[T any](ctx context.Context, skip Skipped) *Loader[T] {
 	return l
 }
 
-// Go starts a listing unless it has been asked for before, and reports whether it did.
+// Go starts a listing unless it has been asked for before.
 // read may call Go. What it returns along with an error is kept.
-func (l *Loader[T]) Go(listing Listing, read func(context.Context) ([]T, error)) bool {
+func (l *Loader[T]) Go(listing Listing, read func(context.Context) ([]T, error)) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.asked[listing] {
-		return false
+		return
 	}
 	l.asked[listing] = true
 	if l.skip.Has(listing.Kind) {
 		l.progress.Gaps = append(l.progress.Gaps, Gap{Listing: listing})
-		return false
+		return
 	}
 	l.progress.Total++
 	l.running.Go(func() {
@@ -100,7 +100,6 @@ func (l *Loader[T]) Go(listing Listing, read func(context.Context) ([]T, error))
 			l.progress.Gaps = append(l.progress.Gaps, Gap{listing, err})
 		}
 	})
-	return true
 }
 
 // Started returns how many listings have been started.

@@ -162,5 +162,11 @@ func Stub(id ID) *Resource {
 	return &Resource{ID: id, Ref: string(id), Kind: Unread, Name: string(id), Role: RoleOther}
 }
 
+// StillIs reports whether a choice made about reviewed holds for the resource: it is the
+// same incarnation, its verdict is no weaker, and it has not turned into data.
+func (r *Resource) StillIs(reviewed *Resource) bool {
+	return r.Incarnation == reviewed.Incarnation && r.Verdict >= reviewed.Verdict && (reviewed.Data || !r.Data)
+}
+
 // Restorable reports whether the resource can be made again after it is deleted.
 func (r *Resource) Restorable() bool { return r.Kind.Restorable && !r.Data && len(r.Raw) > 0 }

@@ -60,6 +60,10 @@ func (c *cloud) owns(ref string) bool {
 	return path.Clean(ref) == ref && len(segments(ref))%2 == 0 && within(toID(ref), toID(c.root))
 }
 
+func notInSubscription(ref string) error {
+	return &inventory.Error{Message: ref + " is not a resource of this subscription"}
+}
+
 func (c *cloud) knownGone(id inventory.ID) bool {
 	_, gone := c.gone.Load(id)
 	return gone
@@ -102,7 +106,7 @@ func (c *cloud) list(ctx context.Context, r *row, collection string, query url.V
 func (c *cloud) read(ctx context.Context, ref string) (reading, error) {
 	result := reading{at: time.Now()}
 	if !c.owns(ref) {
-		return result, &inventory.Error{Message: ref + " is not a resource of this subscription"}
+		return result, notInSubscription(ref)
 	}
 	var raw json.RawMessage
 	err := c.withVersion(ctx, rowOf(ref), func(version string) error { return c.get(ctx, c.url(ref, version, nil), &raw) })

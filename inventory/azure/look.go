@@ -31,7 +31,7 @@ type look struct {
 func (c *cloud) Look(ctx context.Context, resources []*inventory.Resource, since time.Time) (inventory.Sightings, error) {
 	for _, r := range resources {
 		if toID(r.Ref) != r.ID || !c.owns(r.Ref) {
-			return inventory.Sightings{}, &inventory.Error{Message: r.Ref + " is not a resource of this subscription"}
+			return inventory.Sightings{}, notInSubscription(r.Ref)
 		}
 	}
 	seen, err := c.lookOnce(ctx, resources, since)

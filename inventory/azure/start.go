@@ -22,7 +22,7 @@ type write struct {
 func (c *cloud) Start(ctx context.Context, change inventory.Change) (inventory.Operation, error) {
 	r := change.Resources[0]
 	if !c.owns(r.Ref) {
-		return nil, &inventory.Error{Message: r.Ref + " is not a resource of this subscription"}
+		return nil, notInSubscription(r.Ref)
 	}
 	w, err := c.prepare(ctx, change)
 	if errors.Is(err, errUnderWay) {

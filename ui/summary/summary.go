@@ -9,7 +9,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"unmoor/deleter"
-	"unmoor/inventory"
 	"unmoor/ui/look"
 	"unmoor/ui/outline"
 	"unmoor/ui/pager"
@@ -53,8 +52,7 @@ func (m *Model) Init(ctx context.Context) tea.Cmd {
 }
 
 func newDigest(r *deleter.Report) *digest {
-	d := &digest{Outline: outline.Report(r), retry: r.Retry()}
-	d.restorable = r.Plan.Undoes == "" && (len(r.Relinked) > 0 || slices.ContainsFunc(r.Done, (*inventory.Resource).Restorable))
+	d := &digest{Outline: outline.Report(r), retry: r.Retry(), restorable: r.Restorable()}
 	sheet.AddSentences(&d.blocks, "✗", look.Danger, d.Problems)
 	// What went wrong comes before the next steps, and the long lists after them.
 	urgent := 0
@@ -78,7 +76,7 @@ func nextSteps(r *deleter.Report, advice []string) []string {
 	if slices.ContainsFunc(r.Plan.Stays, func(n deleter.Note) bool { return !deleter.Criteria{}.Admits(n.Resource) }) {
 		steps = append(steps, "Data and likely resources go only when marked one by one; enter leads back to the tree")
 	}
-	if r.Plan.Undoes == "" && r.Plan.DetachHelps() {
+	if r.Plan.DetachHelps() {
 		steps = append(steps, "A subnet that stays holds some of it; mark that again, and the confirm screen offers to detach it")
 	}
 	return steps
