@@ -123,8 +123,8 @@ func (r *resource) scopes() []string {
 	return []string{r.parent}
 }
 
-// create stores a resource, together with what Azure makes for it unasked.
-func (c *Cloud) create(id string, definition object, created time.Time) *resource {
+// insert stores one resource.
+func (c *Cloud) insert(id string, definition object, created time.Time) *resource {
 	a := parseAddress(id)
 	if c.resources[a.key] != nil {
 		panic(fmt.Sprintf("azuresim: %q exists already", id))
@@ -141,7 +141,12 @@ func (c *Cloud) create(id string, definition object, created time.Time) *resourc
 	c.incarnate(r, created)
 	c.define(r, definition)
 	c.cache(r)
+	return r
+}
 
+// create stores a resource, together with what Azure makes for it unasked.
+func (c *Cloud) create(id string, definition object, created time.Time) *resource {
+	r := c.insert(id, definition, created)
 	switch r.kind.name {
 	case TypeDNSZone:
 		c.create(r.id+"/SOA/@", object{"properties": object{"ttl": 3600, "soaRecord": object{
