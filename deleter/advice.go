@@ -25,10 +25,19 @@ func (p *Plan) Warnings() []string {
 	case running > 1:
 		warnings = append(warnings, fmt.Sprintf("%d machines are running and will not be drained", running))
 	}
-	if c := p.Snapshot.Cluster; c.Installer == inventory.ClusterAPI && len(p.Steps) > 0 {
-		warnings = append(warnings, "If its management cluster still runs, pause it first (spec.paused: true on the Cluster), or it will create these again")
+	if len(p.Steps) > 0 {
+		warnings = append(warnings, p.installerAdvice(inventory.BeforeDeleting)...)
 	}
 	return warnings
+}
+
+func (p *Plan) installerAdvice(when inventory.AdviceTime) (advice []string) {
+	for _, a := range p.Snapshot.Advice {
+		if a.When == when {
+			advice = append(advice, a.String())
+		}
+	}
+	return advice
 }
 
 func (p *Plan) caveats() []string {
@@ -84,8 +93,8 @@ func (r *Report) Next() []string {
 		return append(next, r.Plan.otherRuns()...)
 	}
 	next = append(next, r.Plan.Hints()...)
-	if cluster := r.Plan.Snapshot.Cluster; cluster.Installer == inventory.KOps && r.endedTheCluster() {
-		next = append(next, "Remove it from the state store: "+inventory.Command("kops", "delete", "cluster", "--name", cluster.Name, "--unregister", "--yes"))
+	if r.endedTheCluster() {
+		next = append(next, r.Plan.installerAdvice(inventory.AfterTeardown)...)
 	}
 	if r.Restorable() {
 		next = append(next, "To bring back what holds no data and is not a machine: unmoor restore "+r.RunID)

@@ -55,7 +55,7 @@ func (e *Engine) withRecorded(ctx context.Context, cloud inventory.Cloud, rows [
 	rows = slices.Clone(rows)
 	for name := range names {
 		scanning.Go(func() error {
-			snapshots, history, err := e.scan(ctx, cloud, inventory.Query{Name: name})
+			snapshots, history, err := e.scan(ctx, cloud, inventory.Query{Name: name}, nil)
 			if errors.Is(err, inventory.ErrManaged) || errors.Is(err, inventory.ErrUsage) {
 				return nil // the rows already say what there is to say
 			} else if err != nil {

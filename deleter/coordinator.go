@@ -122,8 +122,8 @@ func (c *coordinator) dispatch(reads, writes context.Context) {
 // batchWith returns t and the ready tasks that can share its request, and how fresh their guards must be.
 func (c *coordinator) batchWith(t *task) (batch []*task, since time.Time) {
 	batch = []*task{t}
-	if key := t.step.Resource.Batch; key != "" {
-		batch = append(batch, c.ready.extract(func(other *task) bool { return other.job == t.job && other.step.Resource.Batch == key })...)
+	if key := t.step.Resource.BatchKey; key != "" {
+		batch = append(batch, c.ready.extract(func(other *task) bool { return other.job == t.job && other.step.Resource.BatchKey == key })...)
 	}
 	since = time.Now().Add(-reusableRead)
 	for _, member := range batch {
@@ -148,7 +148,7 @@ func (c *coordinator) collect(results []result) {
 
 // claimLane reports whether t's lane is free. If not, t waits in it.
 func (c *coordinator) claimLane(t *task) bool {
-	lane := t.step.Resource.Lane
+	lane := t.step.Resource.SerialKey
 	if lane == "" {
 		return true
 	}
@@ -161,7 +161,7 @@ func (c *coordinator) claimLane(t *task) bool {
 }
 
 func (c *coordinator) leaveLane(t *task) {
-	lane := t.step.Resource.Lane
+	lane := t.step.Resource.SerialKey
 	for _, next := range c.lanes[lane] {
 		next.since = time.Now()
 		c.ready.push(next)

@@ -58,6 +58,18 @@ func (e *Engine) Kinds(provider inventory.Provider) []*inventory.Kind {
 	return kinds
 }
 
+// Installer describes the installer of this name, as far as a provider knows it.
+func (e *Engine) Installer(name string) inventory.Installer {
+	for _, source := range e.sources {
+		for _, installer := range source.Installers() {
+			if installer.Name == name {
+				return installer
+			}
+		}
+	}
+	return inventory.Installer{Name: name, Label: name}
+}
+
 // Choices lists the accounts and profiles of every provider that has credentials, whatever scope is narrowed to.
 func (e *Engine) Choices(ctx context.Context, scope inventory.Scope) ([]inventory.Choice, []error) {
 	choices, errs := make([][]inventory.Choice, len(e.sources)), make([]error, len(e.sources))
@@ -71,11 +83,9 @@ func (e *Engine) Choices(ctx context.Context, scope inventory.Scope) ([]inventor
 
 // inScope returns the providers to open. Naming a subscription or a project names its provider.
 func (e *Engine) inScope(scope inventory.Scope) []inventory.Source {
-	named := map[inventory.Provider]bool{inventory.Azure: scope.Subscription != "", inventory.Scaleway: scope.Project+scope.Profile != ""}
-	if scope.Provider != "" {
-		named = map[inventory.Provider]bool{scope.Provider: true}
-	}
-	sources := slices.DeleteFunc(slices.Clone(e.sources), func(s inventory.Source) bool { return !named[s.Provider()] })
+	sources := slices.DeleteFunc(slices.Clone(e.sources), func(s inventory.Source) bool {
+		return s.Provider() != scope.Provider && (scope.Provider != "" || !s.Named(scope))
+	})
 	if len(sources) == 0 && scope.Provider == "" {
 		return e.sources
 	}

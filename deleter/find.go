@@ -15,7 +15,7 @@ import (
 // Wanted is a cluster as the user names it.
 type Wanted struct {
 	Name      string // or namespace/name
-	Installer inventory.Installer
+	Installer string
 	Group     string
 }
 
@@ -60,7 +60,7 @@ func (e *Engine) Find(ctx context.Context, scope inventory.Scope, wanted Wanted)
 	}
 	found, runs := newMailbox[*inventory.Snapshot](), newMailbox[*record.Run]()
 	problems = e.eachCloud(ctx, scope, func(cloud inventory.Cloud) error {
-		snapshots, history, err := e.scan(ctx, cloud, query)
+		snapshots, history, err := e.scan(ctx, cloud, query, nil)
 		for _, s := range snapshots {
 			found.put(s)
 		}

@@ -52,14 +52,14 @@ func checkGuards(plan *Plan, step *Step, found map[inventory.ID]*inventory.Resou
 
 func checkResource(plan *Plan, reviewed, now *inventory.Resource, goes func(inventory.ID) bool) *refusal {
 	switch {
-	case now.Protection != "":
-		return &refusal{reason: "is now protected: " + now.Protection}
-	case now.Incarnation != reviewed.Incarnation:
+	case now.Protection != nil:
+		return &refusal{reason: "is now protected: " + now.Protection.String()}
+	case now.DriftFrom(reviewed) == inventory.Replaced:
 		return &refusal{reason: "has been created again since the review", replaced: true}
-	case now.Seal != reviewed.Seal:
+	case now.DriftFrom(reviewed) == inventory.Remarked:
 		return &refusal{reason: "has changed its ownership marks since the review"}
 	}
-	for _, id := range now.Takes {
+	for _, id := range now.Cascades {
 		if !goes(id) {
 			return &refusal{reason: "would now take along " + plan.describe(id) + ", which was not reviewed"}
 		}

@@ -50,11 +50,11 @@ func findHolds(g *inventory.Graph, asked, detaching resourceSet) map[*inventory.
 			continue
 		}
 		f.findRootCause(r)
-		for _, id := range r.Takes {
+		for _, id := range r.Cascades {
 			takers[id] = append(takers[id], r)
 		}
-		if r.Precedes != "" {
-			riders[r.Precedes] = append(riders[r.Precedes], r)
+		if r.Follows != "" {
+			riders[r.Follows] = append(riders[r.Follows], r)
 		}
 	}
 
@@ -76,19 +76,19 @@ func findHolds(g *inventory.Graph, asked, detaching resourceSet) map[*inventory.
 
 func (f *holdFinder) findRootCause(r *inventory.Resource) {
 	switch {
-	case r.Protection != "":
-		f.add(r, nil, "protected: "+r.Protection, r.String()+" is protected: "+r.Protection)
-	case r.Unknown != "":
-		f.add(r, nil, r.Unknown, r.Unknown)
+	case r.Protection != nil:
+		f.add(r, nil, "protected: "+r.Protection.String(), r.String()+" is protected: "+r.Protection.String())
+	case r.Obstacle != nil:
+		f.add(r, nil, r.Obstacle.String(), r.Obstacle.String())
 	}
-	for _, id := range r.Takes {
+	for _, id := range r.Cascades {
 		if taken := f.graph.Get(id); taken == nil {
 			f.addStaying(r, nil, "would take along "+string(id)+", which could not be read")
 		} else if !f.asked[taken] {
 			f.addStaying(r, taken, "would take along "+taken.String()+", which "+standing(taken))
 		}
 	}
-	if machine := f.graph.Get(r.Precedes); machine != nil && !f.asked[machine] {
+	if machine := f.graph.Get(r.Follows); machine != nil && !f.asked[machine] {
 		f.addStaying(r, machine, "goes only with "+machine.String()+", which "+standing(machine))
 	}
 	for _, blocker := range f.graph.Blockers(r.ID) {

@@ -133,14 +133,14 @@ func (p *Plan) DetachHelps() bool {
 func (p *Plan) addDeletes(going []*inventory.Resource) {
 	taken := Set{}
 	for _, r := range going {
-		for _, id := range r.Takes {
+		for _, id := range r.Cascades {
 			taken[id] = true
 		}
 	}
 	var gather func(step *Step, r *inventory.Resource)
 	gather = func(step *Step, r *inventory.Resource) {
 		p.stepOf[r] = step
-		for _, id := range r.Takes {
+		for _, id := range r.Cascades {
 			if along := p.Snapshot.Get(id); p.stepOf[along] == nil {
 				step.Along = append(step.Along, along)
 				gather(step, along)
@@ -192,7 +192,7 @@ func (p *Plan) linkSteps() {
 	}
 	// A role assignment goes when its machine is free to go, and under its machine's guards.
 	for _, step := range p.Steps {
-		if machine := p.StepOf(step.Resource.Precedes); machine != nil {
+		if machine := p.StepOf(step.Resource.Follows); machine != nil {
 			step.Waits = append(step.Waits, slices.DeleteFunc(slices.Clone(machine.Waits), (*Step).onlyPrecedes)...)
 			step.guarded = machine.Members()
 			machine.Waits = append(machine.Waits, step)
@@ -202,7 +202,7 @@ func (p *Plan) linkSteps() {
 
 // onlyPrecedes reports whether the steps that wait for this one go ahead however it ends.
 // A role assignment that cannot be deleted must not keep its machine running.
-func (s *Step) onlyPrecedes() bool { return s.Resource.Precedes != "" }
+func (s *Step) onlyPrecedes() bool { return s.Resource.Follows != "" }
 
 // carryOver keeps in view what an earlier review asked for in vain: what was held and is still there, and
 // what has been made anew. None of it is deleted even if it could go now, since nobody confirmed that.

@@ -18,7 +18,7 @@ func graph(lines ...string) *inventory.Snapshot {
 	var resources []*inventory.Resource
 	for _, line := range lines {
 		words := strings.Fields(line)
-		r := &inventory.Resource{ID: inventory.ID(words[0]), Name: words[0], Kind: thing, Verdict: inventory.Owned}
+		r := &inventory.Resource{ID: inventory.ID(words[0]), Name: words[0], Kind: thing, Ownership: inventory.Ownership{Verdict: inventory.Owned}}
 		for _, word := range words[1:] {
 			key, value, _ := strings.Cut(word, ":")
 			switch id := inventory.ID(value); key {
@@ -27,7 +27,7 @@ func graph(lines ...string) *inventory.Snapshot {
 			case "usedby":
 				r.UsedBy = append(r.UsedBy, id)
 			case "takes":
-				r.Takes = append(r.Takes, id)
+				r.Cascades = append(r.Cascades, id)
 			case "associated":
 				r.Uses, r.Associations = append(r.Uses, id), append(r.Associations, inventory.Association{Slot: value, Target: id})
 			case "in":
@@ -35,7 +35,7 @@ func graph(lines ...string) *inventory.Snapshot {
 			case "partof":
 				r.PartOf = id
 			case "precedes":
-				r.Precedes = id
+				r.Follows = id
 			case "pool":
 				r.Pool = value
 			case "tag":
@@ -44,9 +44,9 @@ func graph(lines ...string) *inventory.Snapshot {
 			case "data":
 				r.Data = true
 			case "locked":
-				r.Protection = "locked"
+				r.Protection = &inventory.Protection{Cause: inventory.Locked, Name: "lock"}
 			case "unknown":
-				r.Unknown = "a listing failed"
+				r.Obstacle = inventory.Unknown("a listing failed")
 			default:
 				r.Verdict = inventory.ParseVerdict(key)
 			}

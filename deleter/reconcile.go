@@ -12,7 +12,7 @@ import (
 )
 
 // probe asks the cloud about every step, and about everything else that the steps need.
-func (p *Plan) probe(ctx context.Context, cloud inventory.Cloud) (map[inventory.ID]inventory.Finding, error) {
+func (p *Plan) probe(ctx context.Context, cloud inventory.Cloud) (map[inventory.ID]inventory.Comparison, error) {
 	probed, seen := []*inventory.Resource{}, Set{}
 	for _, step := range p.Steps {
 		for _, r := range append([]*inventory.Resource{step.Resource}, p.needs(step)...) {
@@ -21,7 +21,7 @@ func (p *Plan) probe(ctx context.Context, cloud inventory.Cloud) (map[inventory.
 			}
 		}
 	}
-	findings := make([]inventory.Finding, len(probed))
+	findings := make([]inventory.Comparison, len(probed))
 	probing, ctx := errgroup.WithContext(ctx)
 	probing.SetLimit(DefaultParallel)
 	for i, r := range probed {
@@ -40,7 +40,7 @@ func (p *Plan) probe(ctx context.Context, cloud inventory.Cloud) (map[inventory.
 	if err := probing.Wait(); err != nil {
 		return nil, err
 	}
-	byID := make(map[inventory.ID]inventory.Finding, len(probed))
+	byID := make(map[inventory.ID]inventory.Comparison, len(probed))
 	for i, r := range probed {
 		byID[r.ID] = findings[i]
 	}
@@ -48,23 +48,23 @@ func (p *Plan) probe(ctx context.Context, cloud inventory.Cloud) (map[inventory.
 }
 
 // probeSurvivor checks that something which the restore does not create is still what it was.
-func probeSurvivor(ctx context.Context, cloud inventory.Cloud, r *inventory.Resource) (inventory.Finding, error) {
-	seen, err := cloud.Look(ctx, []*inventory.Resource{r}, time.Now().Add(-reusableRead))
+func probeSurvivor(ctx context.Context, cloud inventory.Cloud, r *inventory.Resource) (inventory.Comparison, error) {
+	seen, err := cloud.Refresh(ctx, []*inventory.Resource{r}, time.Now().Add(-reusableRead))
 	switch now := seen.Found[r.ID]; {
 	case err != nil:
-		return inventory.Finding{}, err
+		return inventory.Comparison{}, err
 	case now == nil:
-		return inventory.Finding{Conflict: "it is gone, and this restore cannot bring it back"}, nil
+		return inventory.Comparison{Conflict: "it is gone, and this restore cannot bring it back"}, nil
 	case now.Incarnation == r.Incarnation:
-		return inventory.Finding{InPlace: true}, nil
+		return inventory.Comparison{InPlace: true}, nil
 	case r.Restorable(): // another restore may have made it again
 		return cloud.Probe(ctx, inventory.Change{Action: inventory.Create, Resources: []*inventory.Resource{r}})
 	}
-	return inventory.Finding{Conflict: "a different resource has taken its name"}, nil
+	return inventory.Comparison{Conflict: "a different resource has taken its name"}, nil
 }
 
 // reconcile drops the steps that are in place, holds those that conflict or need what does, and links the rest.
-func (p *Plan) reconcile(findings map[inventory.ID]inventory.Finding) {
+func (p *Plan) reconcile(findings map[inventory.ID]inventory.Comparison) {
 	for _, step := range p.Steps {
 		for _, needed := range p.needs(step) {
 			if first := p.stepOf[needed]; first != nil && first.Action == inventory.Create {
@@ -90,7 +90,7 @@ func (p *Plan) reconcile(findings map[inventory.ID]inventory.Finding) {
 	p.order()
 }
 
-func (p *Plan) restoreHold(step *Step, findings map[inventory.ID]inventory.Finding) *Hold {
+func (p *Plan) restoreHold(step *Step, findings map[inventory.ID]inventory.Comparison) *Hold {
 	r := step.Resource
 	switch finding := findings[r.ID]; {
 	case finding.InPlace:

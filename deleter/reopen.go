@@ -19,8 +19,8 @@ func (e *Engine) Reopen(ctx context.Context, scope inventory.Scope, saved record
 	if err != nil {
 		return nil, fmt.Errorf("the plan cannot be used: %w", err)
 	}
-	cluster.Account = cloud.Account()
-	snapshot, err := e.scanOne(ctx, cluster, inventory.Query{Declared: saved.Declared()})
+	cluster.Account, cluster.Installer = cloud.Account(), e.Installer(cluster.Installer.Name)
+	snapshot, err := e.scanOne(ctx, cluster, saved.Declared(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func (r *reopening) weigh(then *inventory.Resource, action inventory.Action) {
 		r.refuse(now, "it is not proven to be the cluster's, so a saved plan needs --include likely for it")
 	case now.Data && !then.Data:
 		r.refuse(now, "it counts as data now, and was not reviewed as such")
-	case now.Seal != then.Seal:
+	case now.Fingerprint != then.Fingerprint:
 		r.refuse(now, "its ownership marks have changed since the review")
 	default:
 		r.selection.Delete[now.ID] = true
@@ -111,7 +111,7 @@ func (r *reopening) checkUnseen(ctx context.Context, cloud inventory.Cloud) erro
 	if len(r.unseen) == 0 {
 		return nil
 	}
-	seen, err := cloud.Look(ctx, r.unseen, time.Now())
+	seen, err := cloud.Refresh(ctx, r.unseen, time.Now())
 	for _, then := range r.unseen {
 		if seen.Found[then.ID] != nil {
 			r.refuse(then, "it is not the cluster's")

@@ -136,7 +136,7 @@ func (r *Report) Retry() *Plan {
 	for _, step := range r.Plan.Steps {
 		for _, reviewed := range step.Members() {
 			now := r.After.Get(reviewed.ID)
-			same := now != nil && now.StillIs(reviewed) && now.Seal == reviewed.Seal
+			same := now != nil && now.DriftFrom(reviewed) == inventory.Unchanged
 			selection.Delete[reviewed.ID] = same && step.Action == inventory.Delete
 			selection.Detach[reviewed.ID] = same && step.Action == inventory.Detach
 		}

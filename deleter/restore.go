@@ -20,6 +20,7 @@ func (e *Engine) PlanRestore(ctx context.Context, scope inventory.Scope, runID s
 		return nil, err
 	}
 	cluster := run.Cluster.Cluster()
+	cluster.Installer = e.Installer(cluster.Installer.Name)
 	cloud, err := e.openStored(ctx, scope, cluster.Account)
 	if err != nil {
 		return nil, fmt.Errorf("run %s cannot be restored: %w", run.ID, err)

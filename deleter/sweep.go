@@ -18,7 +18,7 @@ const concurrentScans = 4
 // Sweep describes which clusters are stale.
 type Sweep struct {
 	Match     func(name string) bool
-	Installer inventory.Installer // empty for any
+	Installer string // empty for any
 	OlderThan time.Duration
 	// FromOldest takes a cluster's age from its oldest owned resource, not its newest.
 	FromOldest bool
@@ -57,7 +57,7 @@ func (e *Engine) PlanSweep(ctx context.Context, scope inventory.Scope, sweep Swe
 	}
 	rows = slices.DeleteFunc(slices.Clone(rows), func(row inventory.Summary) bool {
 		c := row.Cluster
-		return sweep.Installer != "" && c.Installer != sweep.Installer || !sweep.Match(c.Name) && !sweep.Match(c.FullName())
+		return sweep.Installer != "" && c.Installer.Name != sweep.Installer || !sweep.Match(c.Name) && !sweep.Match(c.FullName())
 	})
 	namesakes := map[string]int{}
 	for _, row := range rows {

@@ -14,7 +14,7 @@ func vetRemovals(ctx context.Context, job *job, results []result, since time.Tim
 	for _, r := range results {
 		wanted = append(append(wanted, r.task.step.Members()...), r.task.step.guarded...)
 	}
-	seen, err := job.cloud.Look(ctx, wanted, since)
+	seen, err := job.cloud.Refresh(ctx, wanted, since)
 
 	var change inventory.Change
 	for i := range results {
@@ -55,7 +55,7 @@ func leavesAny(target *inventory.Resource, members []*inventory.Resource, found 
 			if !taken[now.ID] {
 				return true
 			}
-			for _, id := range now.Takes {
+			for _, id := range now.Cascades {
 				taken[id] = true
 			}
 		}

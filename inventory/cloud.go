@@ -12,6 +12,8 @@ type Scope struct {
 	Subscription string // name or ID
 	Project      string // name or ID
 	Profile      string
+	// Account is the ID of an account of Provider, which counts where the fields above name none.
+	Account string
 }
 
 // Choice is a scope that the user can switch to.
@@ -24,6 +26,9 @@ type Choice struct {
 type Source interface {
 	Provider() Provider
 	Kinds() []*Kind
+	Installers() []Installer
+	// Named reports whether the scope names an account or a profile of this provider.
+	Named(scope Scope) bool
 	// Open returns the accounts in scope. An account keeps its Cloud, and so its
 	// rate budget, from call to call. Without credentials the error is ErrNoCredentials.
 	Open(ctx context.Context, scope Scope) ([]Cloud, error)
@@ -35,19 +40,21 @@ type Source interface {
 type Cloud interface {
 	Account() Account
 
-	// Clusters finds the clusters that carry an installer's marks. It may hand early rows to
-	// early. Rows and an error together mean that a part of the account could not be read.
+	// Names finds the clusters that carry an installer's marks, in as few requests as it can. It may
+	// name one that has just gone, and it does not tell same-named clusters apart.
+	Names(ctx context.Context, skip Skipped) ([]Cluster, error)
+	// Clusters counts those clusters, and the account's orphans if it has any. It may hand early rows
+	// to early. Rows and an error together mean that a part of the account could not be read.
 	Clusters(ctx context.Context, skip Skipped, early func([]Summary)) ([]Summary, error)
-
-	// Scan loads every cluster that the query could mean, each with at least one deletable
-	// resource. Failed listings become gaps; if they may hide the whole cluster, an error.
-	Scan(ctx context.Context, query Query) ([]*Snapshot, error)
-
-	// Look reads resources again for their guards, with requests sent after since.
-	Look(ctx context.Context, resources []*Resource, since time.Time) (Sightings, error)
+	// Scan answers each query of the search, and shares its reads between them.
+	Scan(ctx context.Context, search Search) []Scanned
+	// Costs reads the account's rates. It never delays another request, and works in read-only mode.
+	Costs(ctx context.Context) (*Costs, error)
+	// Refresh reads resources again for their guards, with requests sent after since.
+	Refresh(ctx context.Context, resources []*Resource, since time.Time) (Refreshed, error)
 
 	// Probe says whether a Create or Attach of one resource still has to be made.
-	Probe(ctx context.Context, change Change) (Finding, error)
+	Probe(ctx context.Context, change Change) (Comparison, error)
 
 	// Start sends one change. The Operation is nil if the change is already complete.
 	Start(ctx context.Context, change Change) (Operation, error)
@@ -59,26 +66,39 @@ type Skipped []string
 // Has reports whether kind is skipped.
 func (s Skipped) Has(kind *Kind) bool { return slices.Contains(s, kind.Name) }
 
-// Query asks for the clusters of one name.
-type Query struct {
-	Name      string
-	Installer Installer // empty for any
-	Namespace string    // empty for any
-	Group     string
-	Declared  Declared
-	Skip      Skipped
-	// Memory is what earlier runs recorded for clusters of this name in this account.
-	Memory []Remembered
+// Search asks for clusters by name.
+type Search struct {
+	Queries []Query
+	Skip    Skipped
 	// Progress, if set, is called from one goroutine while the scan runs.
 	Progress func(Progress)
 }
 
-// Sightings is a fresh view of some resources.
-type Sightings struct {
+// Query asks for the clusters of one name or, with the name and installer of Orphans, for the orphans.
+type Query struct {
+	Name      string
+	Installer string // empty for any
+	Namespace string // empty for any
+	Group     string
+	Declared  Declared
+	// Memory is what earlier runs recorded for clusters of this name in this account.
+	// For the orphans it is what they recorded for any cluster there, since that is claimed.
+	Memory []Remembered
+}
+
+// Scanned is every cluster that a query could mean, each with at least one deletable resource.
+// Failed listings become gaps; if they may hide the whole cluster, an error.
+type Scanned struct {
+	Snapshots []*Snapshot
+	Err       error
+}
+
+// Refreshed is a fresh view of some resources.
+type Refreshed struct {
 	// At is when the oldest of the requests behind it was sent.
 	At time.Time
-	// Found lacks the resources that are confirmed gone. Each has today's Incarnation, Seal,
-	// Takes, Associations, Busy and Raw. Its Protection includes what it inherits, and its
+	// Found lacks the resources that are confirmed gone. Each has today's Incarnation, Fingerprint,
+	// Cascades, Associations, Busy and Raw. Its Protection includes what it inherits, and its
 	// UsedBy names everything that exists and is known to use it or to lie in it.
 	Found map[ID]*Resource
 }
@@ -97,14 +117,14 @@ const (
 // Change is one write request.
 type Change struct {
 	Action Action
-	// Resources has several entries only if they share a Batch. For Delete and
-	// Detach they come from Look; for Create and Attach, from a run record.
+	// Resources has several entries only if they share a BatchKey. For Delete and
+	// Detach they come from Refresh; for Create and Attach, from a run record.
 	Resources    []*Resource
 	Associations []Association
 }
 
-// Finding is the answer of Probe. The zero value means that the change is needed.
-type Finding struct {
+// Comparison is the answer of Probe. The zero value means that the change is needed.
+type Comparison struct {
 	// InPlace says that the cloud already matches.
 	InPlace bool
 	// Conflict says why the change must not be made.
@@ -115,11 +135,11 @@ type Finding struct {
 type Operation interface {
 	// Poll looks once and does not sleep. An error is the operation's own failure:
 	// trouble with looking is reported in Status, since the work goes on regardless.
-	Poll(ctx context.Context) (Status, error)
+	Poll(ctx context.Context) (OperationStatus, error)
 }
 
-// Status is the progress of an Operation.
-type Status struct {
+// OperationStatus is the progress of an Operation.
+type OperationStatus struct {
 	Done    bool
 	Trouble string
 }

@@ -2,10 +2,7 @@
 // what blocks what. The provider packages below it map each cloud onto these types.
 package inventory
 
-import (
-	"strings"
-	"time"
-)
+import "strings"
 
 // Provider names a cloud.
 type Provider string
@@ -15,26 +12,6 @@ const (
 	Azure    Provider = "azure"
 	Scaleway Provider = "scaleway"
 )
-
-// Installer names the tool that made a cluster.
-type Installer string
-
-// The installers.
-const (
-	KOps       Installer = "kops"
-	ClusterAPI Installer = "cluster-api"
-)
-
-// Label is the installer's name as its makers write it.
-func (i Installer) Label() string {
-	switch i {
-	case KOps:
-		return "kOps"
-	case ClusterAPI:
-		return "Cluster API"
-	}
-	return string(i)
-}
 
 // Account is an Azure subscription or a Scaleway project.
 type Account struct {
@@ -73,19 +50,5 @@ func (c Cluster) FullName() string {
 
 // Key is equal for clusters that carry the same marks in the same account, whatever their Group.
 func (c Cluster) Key() string {
-	return strings.Join([]string{c.Account.Key(), string(c.Installer), c.Namespace, c.Name}, "\x00")
+	return strings.Join([]string{c.Account.Key(), c.Installer.Name, c.Namespace, c.Name}, "\x00")
 }
-
-// Summary is one row of the list of clusters.
-type Summary struct {
-	Cluster   Cluster
-	Location  string
-	Created   time.Time // of the oldest resource; zero when unknown
-	Machines  int
-	Resources int
-	// Counted is false for an early row, whose numbers are not known yet.
-	Counted bool
-}
-
-// OnlyLeftovers reports whether the cluster has no machine left.
-func (s Summary) OnlyLeftovers() bool { return s.Counted && s.Machines == 0 }

@@ -16,9 +16,6 @@ type Declaration struct {
 // Declared is what a manifest declares shared. It can only make unmoor keep more.
 type Declared []Declaration
 
-// DeclaredEvidence is the evidence of a resource that Declared covers.
-const DeclaredEvidence = "a manifest named it, so the cluster only borrows it"
-
 // Covers reports whether r is declared shared. A name counts in any place and any letter case.
 func (d Declared) Covers(r *Resource) bool {
 	return slices.ContainsFunc(d, func(declared Declaration) bool {

@@ -16,6 +16,13 @@ type Listing struct {
 	Key string
 }
 
+func (l Listing) String() string {
+	if l.Place == "" {
+		return l.Kind.Name
+	}
+	return l.Kind.Name + " in " + l.Place
+}
+
 // Gap is a listing that was not read. What it would have returned is unknown, not absent.
 type Gap struct {
 	Listing
@@ -23,10 +30,7 @@ type Gap struct {
 }
 
 func (g Gap) String() string {
-	what := g.Kind.Name
-	if g.Place != "" {
-		what += " in " + g.Place
-	}
+	what := g.Listing.String()
 	if g.Err == nil {
 		return what + " was not checked (--skip-kind)"
 	}
@@ -89,7 +93,9 @@ func (l *Loader[T]) Go(listing Listing, read func(context.Context) ([]T, error))
 	l.progress.Total++
 	l.running.Go(func() {
 		l.slots <- struct{}{}
+		done := Waiting(l.ctx, "the listing of "+listing.String())
 		items, err := read(l.ctx)
+		done()
 		<-l.slots
 
 		l.mu.Lock()

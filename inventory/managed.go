@@ -7,9 +7,9 @@ type Managed struct {
 	Delete  string // the command
 }
 
-// Protection words the protection of the cluster's resources.
-func (m Managed) Protection() string {
-	return "run by " + m.Service + " (delete it with: " + m.Delete + ")"
+// Protection is that of the cluster's resources.
+func (m Managed) Protection() *Protection {
+	return &Protection{Cause: ServiceRun, Name: m.Service, Command: m.Delete}
 }
 
 // Refusal is the answer to a user who names this cluster. It is ErrManaged.

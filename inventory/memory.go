@@ -2,7 +2,6 @@ package inventory
 
 import (
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -13,12 +12,9 @@ type Remembered struct {
 	// Resource has the identity, place, verdict and evidence of that time. Its Kind has only a Name.
 	Resource *Resource
 	Gone     bool
-	// Until is the last moment of which the record knows.
-	Until time.Time
+	// DetachedBy is the last moment at which the run's own deletes can have detached the resource.
+	DetachedBy time.Time
 }
-
-// cloudFinishes is how long after a run's death the cloud may still be deleting its machines.
-const cloudFinishes = time.Hour
 
 // Recall gives resources their remembered verdicts where today's evidence is weaker.
 // Today's facts win: a resource stays as it was judged if it is another incarnation, if its
@@ -32,7 +28,7 @@ func Recall(resources []*Resource, memory []Remembered) {
 	for _, m := range memory {
 		then, now := m.Resource, g.Get(m.Resource.ID)
 		if !m.Gone && now != nil && now.Verdict != Shared && now.Kind.Name == then.Kind.Name &&
-			then.Incarnation != "" && now.Incarnation == then.Incarnation && now.Seal == then.Seal {
+			then.Incarnation != "" && now.DriftFrom(then) < Remarked {
 			if other, ok := recalled[now.ID]; !ok || then.Verdict >= other.Resource.Verdict {
 				recalled[now.ID] = m
 			}
@@ -61,14 +57,14 @@ func Recall(resources []*Resource, memory []Remembered) {
 	for id, m := range recalled {
 		then, now := m.Resource, g.Get(id)
 		idle := len(g.Blockers(id)) == 0
-		if idle && now.Detached.After(m.Until.Add(cloudFinishes)) {
+		if idle && now.Detached.After(m.DetachedBy) {
 			if now.Verdict == Foreign {
 				now.Judge(Likely, "an earlier run recorded it as the cluster's, but it has been on a machine since")
 			}
 			continue
 		}
 		if now.Verdict < then.Verdict {
-			now.Judge(then.Verdict, m.Evidence())
+			now.Verdict, now.Evidence = then.Verdict, Evidence{FromRecord, then.Evidence.Detail}
 			now.PartOf = then.PartOf
 		}
 		if idle && now.Pool == "" {
@@ -79,11 +75,4 @@ func Recall(resources []*Resource, memory []Remembered) {
 			now.Data, now.Role = false, then.Role
 		}
 	}
-}
-
-const recordedBy = "an earlier run recorded: "
-
-// Evidence words the remembered evidence for today.
-func (m Remembered) Evidence() string {
-	return recordedBy + strings.TrimPrefix(m.Resource.Evidence, recordedBy)
 }

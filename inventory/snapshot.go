@@ -14,6 +14,11 @@ type Snapshot struct {
 	Gaps    []Gap
 	// Memory is what earlier runs recorded for the cluster, gone or not.
 	Memory []Remembered
+	// Orphans lie in the cluster's groups or zones, and no cluster claims them. They are not in the graph.
+	Orphans []*Resource
+	Advice  []Advice
+	// Signatures are tags with which the installer names itself, and which so name no owner.
+	Signatures []Tag
 	// Partial marks an early view of a scan that is still running. No run starts from one.
 	Partial bool
 }
@@ -44,7 +49,7 @@ func NewSnapshot(cluster Cluster, resources []*Resource, gaps []Gap) *Snapshot {
 	for _, n := range g.ordered {
 		if r := n.resource; r.Verdict == Foreign {
 			if i := slices.IndexFunc(n.blocks, func(held *Resource) bool { return mayChange(g, held) }); i >= 0 {
-				r.Evidence = cmp.Or(r.Evidence, "nothing marks it as the cluster's, and it "+Relation(r, n.blocks[i])+" "+n.blocks[i].String())
+				r.Evidence.Detail = cmp.Or(r.Evidence.Detail, "nothing marks it as the cluster's, and it "+Relation(r, n.blocks[i])+" "+n.blocks[i].String())
 			} else {
 				unrelated[r] = true
 			}
@@ -79,8 +84,8 @@ func shareWhatItUses(g *Graph, user *node) {
 }
 
 func spreadProtection(g *Graph) {
-	var cover func(r *Resource, reason string)
-	cover = func(r *Resource, reason string) {
+	var cover func(r *Resource, reason *Protection)
+	cover = func(r *Resource, reason *Protection) {
 		covered := slices.Clone(g.Parts(r.ID))
 		for _, blocker := range g.Blockers(r.ID) {
 			if blocker.Parent == r.ID {
@@ -88,24 +93,26 @@ func spreadProtection(g *Graph) {
 			}
 		}
 		for _, c := range covered {
-			if c.Protection == "" {
+			if c.Protection == nil {
 				c.Protection = reason
 				cover(c, reason)
 			}
 		}
 	}
-	sources := slices.DeleteFunc(slices.Clone(g.Resources()), func(r *Resource) bool { return r.Protection == "" })
+	sources := slices.DeleteFunc(slices.Clone(g.Resources()), func(r *Resource) bool { return r.Protection == nil })
 	for _, r := range sources {
-		cover(r, InheritedProtection(r))
+		cover(r, r.Inherited())
 	}
 }
-
-// InheritedProtection words the protection that the contents and parts of r get from it.
-func InheritedProtection(r *Resource) string { return r.String() + " is " + r.Protection }
 
 // Exists reports whether anything of the cluster is left.
 func (s *Snapshot) Exists() bool {
 	return slices.ContainsFunc(s.Resources(), func(r *Resource) bool { return r.Verdict.Deletable() })
+}
+
+// Deletable returns what is, or is likely, the cluster's.
+func (s *Snapshot) Deletable() []*Resource {
+	return slices.DeleteFunc(slices.Clone(s.Resources()), func(r *Resource) bool { return !r.Verdict.Deletable() })
 }
 
 // Unreadable reports whether a listing failed. One that the user skipped does not count.
@@ -114,8 +121,12 @@ func (s *Snapshot) Unreadable() bool {
 }
 
 // Created returns when the oldest and the newest owned resource were made; zero when none says.
+// One that is too new to have a date was made just now.
 func (s *Snapshot) Created() (oldest, newest time.Time) {
 	for _, r := range s.Resources() {
+		if r.Verdict == Owned && r.TooNew {
+			newest = time.Now()
+		}
 		if r.Verdict != Owned || r.Created.IsZero() {
 			continue
 		}
@@ -139,23 +150,4 @@ func (s *Snapshot) FailureDomains() []string {
 	}
 	slices.Sort(zones)
 	return slices.Compact(zones)
-}
-
-// Summary counts the cluster's resources.
-func (s *Snapshot) Summary() Summary {
-	summary := Summary{Cluster: s.Cluster, Counted: true}
-	summary.Created, _ = s.Created()
-	for _, r := range s.Resources() {
-		if !r.Verdict.Deletable() {
-			continue
-		}
-		summary.Resources++
-		if r.Kind.Machine {
-			summary.Machines++
-		}
-		if summary.Location == "" || summary.Location == "global" {
-			summary.Location = r.Location
-		}
-	}
-	return summary
 }

@@ -27,8 +27,9 @@ func largeCluster() *inventory.Snapshot {
 		}
 		r := &inventory.Resource{
 			ID:   inventory.ID("/subscriptions/11111111-1111-1111-1111-111111111111/resourcegroups/" + name + "/providers/" + kind + "/" + label),
-			Kind: kinds[kind], Name: label, Place: name, Role: role, Verdict: inventory.Owned, Evidence: "tagged as the cluster's",
-			Tags: []inventory.Tag{{Key: "KubernetesCluster", Value: name}, {Key: "Name", Value: label}, {Key: "k8s.io_role_node", Value: "1"}},
+			Kind: kinds[kind], Name: label, Place: name,
+			Ownership: inventory.Ownership{Role: role, Verdict: inventory.Owned, Evidence: inventory.Evidence{Detail: "tagged as the cluster's"}},
+			Tags:      []inventory.Tag{{Key: "KubernetesCluster", Value: name}, {Key: "Name", Value: label}, {Key: "k8s.io_role_node", Value: "1"}},
 		}
 		if len(all) > 0 {
 			r.Parent = all[0].ID
@@ -43,12 +44,12 @@ func largeCluster() *inventory.Snapshot {
 		vm := add("vm", label, inventory.RoleNodes)
 		vm.Pool = fmt.Sprint("pool-", i%20)
 		nic, disk, role := add("nic", label, inventory.RoleNodes), add("disk", label, inventory.RoleNodes), add("role", label, inventory.RoleNodes)
-		vm.Uses, nic.Uses, role.Precedes = []inventory.ID{nic.ID, disk.ID}, []inventory.ID{subnet.ID}, vm.ID
+		vm.Uses, nic.Uses, role.Follows = []inventory.ID{nic.ID, disk.ID}, []inventory.ID{subnet.ID}, vm.ID
 		for _, part := range []*inventory.Resource{nic, disk, role} {
 			part.PartOf = vm.ID
 		}
 	}
-	return inventory.NewSnapshot(inventory.Cluster{Name: name, Installer: inventory.KOps}, all, nil)
+	return inventory.NewSnapshot(inventory.Cluster{Name: name, Installer: inventory.Installer{Name: "kops", Label: "kOps"}}, all, nil)
 }
 
 func benchApp(b *testing.B) *app {

@@ -97,3 +97,5 @@ func TestAmbiguousClusterOffersItsChoices(t *testing.T) {
 		u.awaits("dev.k8s.local (second)")
 	})
 }
+
+func (signedOut) Named(inventory.Scope) bool { return false }

@@ -16,25 +16,25 @@ const Format = 1
 
 // Cluster identifies a cluster.
 type Cluster struct {
-	Provider    inventory.Provider  `json:"provider"`
-	Account     string              `json:"account"`
-	AccountName string              `json:"accountName,omitempty"`
-	Installer   inventory.Installer `json:"installer"`
-	Name        string              `json:"name"`
-	Namespace   string              `json:"namespace,omitempty"`
-	Group       string              `json:"group,omitempty"`
+	Provider    inventory.Provider `json:"provider"`
+	Account     string             `json:"account"`
+	AccountName string             `json:"accountName,omitempty"`
+	Installer   string             `json:"installer"`
+	Name        string             `json:"name"`
+	Namespace   string             `json:"namespace,omitempty"`
+	Group       string             `json:"group,omitempty"`
 }
 
 // NewCluster returns the stored form of c.
 func NewCluster(c inventory.Cluster) Cluster {
-	return Cluster{c.Account.Provider, c.Account.ID, c.Account.Name, c.Installer, c.Name, c.Namespace, c.Group}
+	return Cluster{c.Account.Provider, c.Account.ID, c.Account.Name, c.Installer.Name, c.Name, c.Namespace, c.Group}
 }
 
-// Cluster reverses NewCluster.
+// Cluster reverses NewCluster. The installer gets only its name.
 func (c Cluster) Cluster() inventory.Cluster {
 	return inventory.Cluster{
 		Account:   inventory.Account{Provider: c.Provider, ID: c.Account, Name: c.AccountName},
-		Installer: c.Installer, Name: c.Name, Namespace: c.Namespace, Group: c.Group,
+		Installer: inventory.Installer{Name: c.Installer, Label: c.Installer}, Name: c.Name, Namespace: c.Namespace, Group: c.Group,
 	}
 }
 

@@ -7,6 +7,9 @@ import (
 	"unmoor/inventory"
 )
 
+// cloudFinishes is how long after a run's death the cloud may still be deleting its machines.
+const cloudFinishes = time.Hour
+
 // Memory sums up what runs, oldest first, attributed to their clusters. The latest word on a resource
 // replaces the earlier ones, unless it comes from a run that could not read everything.
 func Memory(runs []*Run) []inventory.Remembered {
@@ -25,7 +28,7 @@ func Memory(runs []*Run) []inventory.Remembered {
 		cluster := run.Cluster.Cluster()
 		key, gone, until := cluster.Key(), run.gone(), run.lastHeard()
 		for _, r := range run.Resources {
-			s := subject{key, r.ID, r.Identity}
+			s := subject{key, r.ID, r.Principal}
 			earlier, known := words[s]
 			if !known {
 				subjects = append(subjects, s)
@@ -33,7 +36,7 @@ func Memory(runs []*Run) []inventory.Remembered {
 			if !run.Incomplete || gone[r.ID] {
 				earlier = nil
 			}
-			words[s] = append(earlier, inventory.Remembered{Cluster: cluster, Resource: r.Resource(nil), Gone: gone[r.ID], Until: until})
+			words[s] = append(earlier, inventory.Remembered{Cluster: cluster, Resource: r.Resource(nil), Gone: gone[r.ID], DetachedBy: until.Add(cloudFinishes)})
 		}
 	}
 	var memory []inventory.Remembered

@@ -3,6 +3,7 @@ package record
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 
 	"unmoor/inventory"
 )
@@ -14,7 +15,7 @@ type Resource struct {
 	Kind        string         `json:"kind"`
 	Name        string         `json:"name"`
 	Incarnation string         `json:"incarnation,omitempty"`
-	Seal        string         `json:"seal,omitempty"`
+	Fingerprint string         `json:"seal,omitempty"`
 	Place       string         `json:"place,omitempty"`
 	Location    string         `json:"location,omitempty"`
 	Zones       []string       `json:"zones,omitempty"`
@@ -24,12 +25,12 @@ type Resource struct {
 	Data        bool           `json:"data,omitempty"`
 	Role        inventory.Role `json:"role,omitempty"`
 	Pool        string         `json:"pool,omitempty"`
-	Identity    string         `json:"identity,omitempty"`
+	Principal   string         `json:"identity,omitempty"`
 	Parent      inventory.ID   `json:"parent,omitempty"`
 	PartOf      inventory.ID   `json:"partOf,omitempty"`
 	Uses        []inventory.ID `json:"uses,omitempty"`
-	Lane        string         `json:"lane,omitempty"`
-	Batch       string         `json:"batch,omitempty"`
+	SerialKey   string         `json:"lane,omitempty"`
+	BatchKey    string         `json:"batch,omitempty"`
 	Tags        [][2]string    `json:"tags,omitempty"`
 	// Definition is kept only for what can be restored.
 	Definition json.RawMessage `json:"definition,omitempty"`
@@ -39,11 +40,11 @@ type Resource struct {
 // API object: a machine's may hold secrets.
 func NewResource(r *inventory.Resource) Resource {
 	stored := Resource{
-		ID: r.ID, Ref: r.Ref, Kind: r.Kind.Name, Name: r.Name, Incarnation: r.Incarnation, Seal: r.Seal,
+		ID: r.ID, Ref: r.Ref, Kind: r.Kind.Name, Name: r.Name, Incarnation: r.Incarnation, Fingerprint: r.Fingerprint,
 		Place: r.Place, Location: r.Location, Zones: r.Zones,
-		Verdict: r.Verdict.String(), Evidence: r.Evidence, Data: r.Data, Role: r.Role, Pool: r.Pool, Identity: r.Identity,
-		Parent: r.Parent, PartOf: r.PartOf, Uses: r.Uses, Lane: r.Lane, Batch: r.Batch,
-		Declared: r.Evidence == inventory.DeclaredEvidence,
+		Verdict: r.Verdict.String(), Evidence: r.Evidence.String(), Data: r.Data, Role: r.Role, Pool: r.Pool, Principal: r.Principal,
+		Parent: r.Parent, PartOf: r.PartOf, Uses: r.Uses, SerialKey: r.SerialKey, BatchKey: r.BatchKey,
+		Declared: r.Evidence.Source == inventory.FromManifest,
 	}
 	if r.Restorable() && r.Verdict.Deletable() {
 		stored.Definition = r.Raw
@@ -56,11 +57,14 @@ func NewResource(r *inventory.Resource) Resource {
 
 // Resource reverses NewResource. A kind that is not among kinds gets only its name.
 func (r Resource) Resource(kinds []*inventory.Kind) *inventory.Resource {
+	// The file holds evidence in words, for the reviewer.
+	evidence := inventory.Evidence{Detail: strings.TrimPrefix(r.Evidence, inventory.RecordedPrefix)}
 	resource := &inventory.Resource{
-		ID: r.ID, Ref: r.Ref, Name: r.Name, Incarnation: r.Incarnation, Seal: r.Seal,
-		Place: r.Place, Location: r.Location, Zones: r.Zones, Raw: r.Definition,
-		Verdict: inventory.ParseVerdict(r.Verdict), Evidence: r.Evidence, Data: r.Data, Role: r.Role, Pool: r.Pool, Identity: r.Identity,
-		Parent: r.Parent, PartOf: r.PartOf, Uses: r.Uses, Lane: r.Lane, Batch: r.Batch,
+		ID: r.ID, Ref: r.Ref, Name: r.Name, Incarnation: r.Incarnation, Fingerprint: r.Fingerprint,
+		Place: r.Place, Location: r.Location, Raw: r.Definition,
+		Links:     inventory.Links{Parent: r.Parent, Uses: r.Uses, SerialKey: r.SerialKey, BatchKey: r.BatchKey},
+		Ownership: inventory.Ownership{Verdict: inventory.ParseVerdict(r.Verdict), Evidence: evidence, Data: r.Data, Role: r.Role, Pool: r.Pool, PartOf: r.PartOf},
+		Details:   inventory.Details{Zones: r.Zones, Principal: r.Principal},
 	}
 	if i := slices.IndexFunc(kinds, func(k *inventory.Kind) bool { return k.Name == r.Kind }); i >= 0 {
 		resource.Kind = kinds[i]

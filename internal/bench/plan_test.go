@@ -20,7 +20,7 @@ func machines(n int) []*inventory.Resource {
 		name := fmt.Sprintf("large-%s-%08x", kind, uint32(number)*2654435761)
 		all = append(all, &inventory.Resource{
 			ID: inventory.ID(group + "/providers/microsoft.example/" + kind + "/" + name), Kind: kinds[kind], Name: name,
-			Verdict: inventory.Owned, Parent: group, Uses: uses,
+			Ownership: inventory.Ownership{Verdict: inventory.Owned}, Links: inventory.Links{Parent: group, Uses: uses},
 		})
 		return all[len(all)-1]
 	}
@@ -29,10 +29,10 @@ func machines(n int) []*inventory.Resource {
 	for i := 0; len(all) < n; i++ {
 		nic, disk, role := add("nic", i, subnet.ID, balancer.ID), add("disk", i), add("role", i)
 		vm := add("vm", i, nic.ID, disk.ID)
-		nic.PartOf, disk.PartOf, role.PartOf, role.Precedes, role.Parent = vm.ID, vm.ID, vm.ID, vm.ID, ""
+		nic.PartOf, disk.PartOf, role.PartOf, role.Follows, role.Parent = vm.ID, vm.ID, vm.ID, vm.ID, ""
 		subnet.UsedBy, nic.UsedBy = append(subnet.UsedBy, nic.ID), []inventory.ID{vm.ID}
 		if i%100 == 0 {
-			vm.Protection = "locked"
+			vm.Protection = &inventory.Protection{Cause: inventory.Locked, Name: "lock"}
 		}
 	}
 	return all

@@ -26,7 +26,8 @@ func (s scenario) inWaves(b *testing.B) time.Duration {
 	clouds, err := s.source(transport.Options{}).Open(ctx, inventory.Scope{})
 	var snapshots []*inventory.Snapshot
 	if err == nil {
-		snapshots, err = clouds[0].Scan(ctx, inventory.Query{Name: s.cluster.Name})
+		scanned := clouds[0].Scan(ctx, inventory.Search{Queries: []inventory.Query{{Name: s.cluster.Name}}})[0]
+		snapshots, err = scanned.Snapshots, scanned.Err
 	}
 	if err != nil {
 		b.Error(err)
@@ -91,7 +92,7 @@ func withWaiter(cloud inventory.Cloud) remover {
 			interval = 2 * time.Second
 		}
 		for ; ; time.Sleep(interval) {
-			seen, err := cloud.Look(ctx, []*inventory.Resource{r}, time.Now().Add(-time.Second))
+			seen, err := cloud.Refresh(ctx, []*inventory.Resource{r}, time.Now().Add(-time.Second))
 			now := seen.Found[r.ID]
 			if err != nil || now == nil {
 				return err

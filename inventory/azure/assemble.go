@@ -19,7 +19,7 @@ func (c *cloud) candidates(query inventory.Query, read []*item) []candidate {
 	var all []candidate
 	for _, in := range installers {
 		cluster := inventory.Cluster{Account: c.account, Installer: in.name, Name: query.Name}
-		memory := slices.DeleteFunc(slices.Clone(query.Memory), func(m inventory.Remembered) bool { return m.Cluster.Installer != in.name })
+		memory := slices.DeleteFunc(slices.Clone(query.Memory), func(m inventory.Remembered) bool { return m.Cluster.Installer.Name != in.name.Name })
 		if len(memory) == 0 && !slices.ContainsFunc(read, func(it *item) bool { return in.marks(query.Name, it) }) {
 			continue
 		}
@@ -27,7 +27,7 @@ func (c *cloud) candidates(query inventory.Query, read []*item) []candidate {
 	}
 
 	everyInstaller := slices.ContainsFunc(all, func(k candidate) bool { return k.installer != all[0].installer })
-	all = slices.DeleteFunc(all, func(k candidate) bool { return query.Installer != "" && k.installer.name != query.Installer })
+	all = slices.DeleteFunc(all, func(k candidate) bool { return query.Installer != "" && k.installer.name.Name != query.Installer })
 	for _, k := range all {
 		k.namesake, k.declared = k.namesake || everyInstaller, query.Declared
 		k.judgeAll()
@@ -75,11 +75,14 @@ func (c *cloud) snapshots(candidates []candidate, gaps []inventory.Gap) []*inven
 	for _, k := range candidates {
 		for _, it := range k.items {
 			if it.Verdict.Deletable() || len(it.Associations) > 0 {
-				it.Unknown = cmp.Or(it.Unknown, k.unknown(it, gaps))
+				if unknown := k.unknown(it, gaps); unknown != "" {
+					it.Obstacle = cmp.Or(it.Obstacle, inventory.Unknown(unknown))
+				}
 			}
 			it.URL = c.portal + "/#resource" + it.Ref
 		}
 		if s := inventory.NewSnapshot(k.cluster, k.resources(), gaps); s.Exists() {
+			s.Advice = k.installer.advice(k.cluster.Name)
 			snapshots = append(snapshots, s)
 		}
 	}

@@ -21,11 +21,11 @@ func readAssignment(it *item, assignment armauthorization.RoleAssignment) {
 	p := val(assignment.Properties)
 	role := nameOf(val(p.RoleDefinitionID))
 	it.principal = strings.ToLower(val(p.PrincipalID))
-	it.seal(it.principal)
+	it.addToFingerprint(it.principal)
 	// It neither holds its scope nor is held by it.
 	it.Parent = ""
-	it.fact("Name", it.Name)
-	it.fact("Scope", val(p.Scope))
+	it.AddFact("Name", it.Name)
+	it.AddFact("Scope", val(p.Scope))
 	if scope := nameOf(val(p.Scope)); role != "" && scope != "" {
 		if groupOf(it.ID) == "" {
 			scope = "the subscription"
@@ -37,7 +37,7 @@ func readAssignment(it *item, assignment armauthorization.RoleAssignment) {
 func (j *judge) judgeAssignments() {
 	byPrincipal := map[string]*item{}
 	for _, it := range j.ofKind(kindVM, kindScaleSet) {
-		byPrincipal[it.Identity] = it
+		byPrincipal[it.Principal] = it
 	}
 	identities := map[string]*item{}
 	for _, identity := range j.ofKind(kindIdentity) {
@@ -49,7 +49,7 @@ func (j *judge) judgeAssignments() {
 	departed := map[string]*inventory.Resource{}
 	for _, m := range j.memory {
 		if now := j.byID[m.Resource.ID]; m.Gone || j.isAbsent(m.Resource.ID) || now != nil && now.presence == present {
-			departed[m.Resource.Identity] = m.Resource
+			departed[m.Resource.Principal] = m.Resource
 		}
 	}
 
@@ -59,7 +59,7 @@ func (j *judge) judgeAssignments() {
 		case assignment.principal == "":
 		case machine != nil:
 			if j.adopt(assignment, machine, "grants a role to the system-assigned identity of "+machine.String()) {
-				assignment.Precedes = machine.ID
+				assignment.Follows = machine.ID
 			}
 		case identity != nil:
 			j.raise(assignment, inventory.Shared, "grants a role to "+identity.String()+", which the cluster only borrows")

@@ -13,7 +13,13 @@ const (
 )
 
 var capz = installer{
-	name: inventory.ClusterAPI,
+	name: inventory.Installer{Name: "cluster-api", Label: "Cluster API"},
+	advice: func(string) []inventory.Advice {
+		return []inventory.Advice{{
+			When: inventory.BeforeDeleting,
+			Text: "If its management cluster still runs, pause it first (spec.paused: true on the Cluster), or it will create these again",
+		}}
+	},
 	mark: func(cluster string) inventory.Tag {
 		return inventory.Tag{Key: capzClusterPrefix + cluster, Value: "owned"}
 	},

@@ -30,7 +30,7 @@ func (a *account) resource(s *inventory.Snapshot, id string) *inventory.Resource
 func (a *account) wantVerdict(s *inventory.Snapshot, want inventory.Verdict, ids ...string) {
 	a.Helper()
 	for _, id := range ids {
-		if r := a.resource(s, id); r.Verdict != want || r.Evidence == "" {
+		if r := a.resource(s, id); r.Verdict != want || r.Evidence.String() == "" {
 			a.Errorf("%s is %s (%s), want %s", r, r.Verdict, r.Evidence, want)
 		}
 	}

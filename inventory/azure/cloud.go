@@ -20,9 +20,9 @@ type cloud struct {
 	account inventory.Account
 	root    string // the subscription's path
 
-	recent    inventory.Recent[reading]
-	providers inventory.Recent[armresources.Provider]
-	zones     inventory.Recent[[]string]
+	recent    inventory.SharedReads[reading]
+	providers inventory.SharedReads[armresources.Provider]
+	zones     inventory.SharedReads[[]string]
 	gone      sync.Map // the IDs that were last seen to be absent
 	listed    sync.Map // the IDs that their provider's own list has shown
 	slow      sync.Map // the collections that took long to list

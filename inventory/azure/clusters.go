@@ -57,7 +57,7 @@ func (c *cloud) Clusters(ctx context.Context, skip inventory.Skipped, early func
 			own = append(own, byGroup[group]...)
 		}
 		for _, it := range own {
-			own = append(append(own, partsOf[it.Identity]...), partsOf[string(it.ID)]...)
+			own = append(append(own, partsOf[it.Principal]...), partsOf[string(it.ID)]...)
 		}
 		for _, k := range c.candidates(inventory.Query{Name: name}, withoutStale(own)) {
 			if summary := k.summary(); summary.Resources > 0 {
@@ -141,7 +141,7 @@ func (s *census) listParts(read []*item) {
 	s.allAssignments.Store(true)
 	for _, it := range read {
 		eachMark(it, func(*installer, string) {
-			s.loadAssignments([]string{it.Identity})
+			s.loadAssignments([]string{it.Principal})
 			if it.is(kindZone) && it.presence == present {
 				s.loadBelow(it)
 			}
@@ -169,11 +169,10 @@ func withoutStale(items []*item) []*item {
 
 // summary counts a candidate. Uniform instances are taken from their scale set's capacity.
 func (k candidate) summary() inventory.Summary {
-	summary := (&inventory.Snapshot{Graph: k.graph, Cluster: k.cluster}).Summary()
 	for _, set := range k.ofKind(kindScaleSet) {
-		if set.Verdict.Deletable() && !set.flexible {
-			summary.Machines, summary.Resources = summary.Machines+set.capacity, summary.Resources+set.capacity
+		if !set.flexible {
+			set.UnlistedMachines, set.Running = set.capacity, true
 		}
 	}
-	return summary
+	return (&inventory.Snapshot{Graph: k.graph, Cluster: k.cluster, Partial: true}).Summary()
 }

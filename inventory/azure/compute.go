@@ -47,7 +47,7 @@ func readVM(it *item, vm armcompute.VirtualMachine) {
 		it.attach(d.ManagedDisk, false, val(d.CreateOption), val(d.DeleteOption))
 	}
 	for _, extension := range vm.Resources {
-		it.fact("Extension", nameOf(val(val(extension).ID)))
+		it.AddFact("Extension", nameOf(val(val(extension).ID)))
 	}
 }
 
@@ -65,7 +65,7 @@ func (it *item) attach(disk *armcompute.ManagedDiskParameters, os bool, created 
 
 func readScaleSet(it *item, set armcompute.VirtualMachineScaleSet) {
 	p := val(set.Properties)
-	it.Lane, it.capacity = string(it.ID), int(val(val(set.SKU).Capacity))
+	it.SerialKey, it.capacity = string(it.ID), int(val(val(set.SKU).Capacity))
 	it.flexible = val(p.OrchestrationMode) == armcompute.OrchestrationModeFlexible
 	if it.sku != "" {
 		it.Size = fmt.Sprintf("%d × %s", it.capacity, strings.TrimPrefix(it.sku, "Standard_"))
@@ -86,11 +86,11 @@ func readScaleSet(it *item, set armcompute.VirtualMachineScaleSet) {
 
 func readInstance(it *item, instance armcompute.VirtualMachineScaleSetVM) {
 	p := val(instance.Properties)
-	it.Lane, it.Size = string(it.Parent), strings.TrimPrefix(it.sku, "Standard_")
+	it.SerialKey, it.Size = string(it.Parent), strings.TrimPrefix(it.sku, "Standard_")
 	it.Running = !slices.ContainsFunc(val(p.InstanceView).Statuses, func(s *armcompute.InstanceViewStatus) bool {
 		return val(val(s).Code) == "PowerState/deallocated" || val(val(s).Code) == "PowerState/stopped"
 	})
-	it.fact("Goes with it", "its own OS disk and NICs")
+	it.AddFact("Goes with it", "its own OS disk and NICs")
 	for _, disk := range val(p.StorageProfile).DataDisks {
 		d := val(disk)
 		if created := val(d.CreateOption); created == armcompute.DiskCreateOptionTypesAttach || created == "" {
@@ -99,13 +99,13 @@ func readInstance(it *item, instance armcompute.VirtualMachineScaleSetVM) {
 		}
 		own := newItem(instanceDiskRow, envelope{ID: fmt.Sprintf("%s/disks/%d", it.Ref, val(d.Lun)), Name: val(d.Name), Location: it.Location})
 		own.Incarnation, own.Zones, own.Bytes = it.Incarnation, it.Zones, int64(val(d.DiskSizeGB))*gibibyte
-		it.inline, it.Takes = append(it.inline, own), append(it.Takes, own.ID)
+		it.inline, it.Cascades = append(it.inline, own), append(it.Cascades, own.ID)
 	}
 }
 
 // readIdentity notes the system-assigned principal, and the user-assigned identities as items of their own.
 func (it *item) readIdentity(system *string, assigned map[string]*armcompute.UserAssignedIdentitiesValue) {
-	it.Identity = strings.ToLower(val(system))
+	it.Principal = strings.ToLower(val(system))
 	for _, ref := range slices.Sorted(maps.Keys(assigned)) {
 		identity := newItem(identityRow, envelope{ID: ref})
 		identity.principal = strings.ToLower(val(val(assigned[ref]).PrincipalID))

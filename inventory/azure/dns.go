@@ -20,7 +20,7 @@ func readZoneLink(it *item, link armprivatedns.VirtualNetworkLink) {
 	network := val(val(link.Properties).VirtualNetwork).ID
 	it.Incarnation, it.remote = cmp.Or(it.Incarnation, it.etag), referent(network)
 	it.uses(network)
-	it.seal(string(it.remote))
+	it.addToFingerprint(string(it.remote))
 }
 
 func readRecord(it *item, record armprivatedns.RecordSet) {
@@ -28,10 +28,11 @@ func readRecord(it *item, record armprivatedns.RecordSet) {
 	for _, a := range p.ARecords {
 		it.addAddress(val(a).IPv4Address)
 	}
-	slices.Sort(it.addresses)
+	slices.Sort(it.Addresses)
 	recordType := strings.ToUpper(nameOf(typeOf(it.ID)))
-	it.Incarnation, it.Size = cmp.Or(it.Incarnation, it.etag), strings.TrimSpace(recordType+" "+strings.Join(it.addresses, ", "))
-	it.seal(it.Size)
+	it.Incarnation = cmp.Or(it.Incarnation, it.etag)
+	it.DNS = &inventory.DNSRecord{Name: strings.ToLower(strings.TrimSuffix(val(p.Fqdn), ".")), Type: recordType, Values: it.Addresses}
+	it.addToFingerprint(it.Gist())
 	// Azure writes and removes these by itself.
 	if recordType == "SOA" || val(p.IsAutoRegistered) {
 		it.presence = confirmedAbsent
@@ -53,7 +54,7 @@ func (j *judge) judgeDNS() {
 	}
 	ours := map[string]bool{}
 	for _, balancer := range j.ofKind(kindBalancer) {
-		for _, address := range balancer.addresses {
+		for _, address := range balancer.Addresses {
 			ours[address] = ours[address] || balancer.Verdict == inventory.Owned
 		}
 	}
@@ -63,7 +64,7 @@ func (j *judge) judgeDNS() {
 		if j.installer != &capz || zone == nil || record.ID != zone.ID+"/a/"+capzAPIRecord || zone.Verdict != inventory.Owned && !linked[zone.ID] {
 			continue
 		}
-		if len(record.addresses) > 0 && !slices.ContainsFunc(record.addresses, func(a string) bool { return !ours[a] }) {
+		if len(record.Addresses) > 0 && !slices.ContainsFunc(record.Addresses, func(a string) bool { return !ours[a] }) {
 			j.raise(record, inventory.Owned, "CAPZ's API record, pointing at the cluster's load balancer")
 		} else {
 			j.raise(record, inventory.Likely, "named as CAPZ's API record, but it points at nothing of the cluster's")

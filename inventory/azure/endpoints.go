@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/network/armnetwork/v8"
 
@@ -13,7 +12,7 @@ import (
 
 func readAddress(it *item, address armnetwork.PublicIPAddress) {
 	p := val(address.Properties)
-	it.Size = val(p.IPAddress)
+	it.addAddress(p.IPAddress)
 	it.usedBy(val(p.IPConfiguration).ID)
 	it.usedBy(val(p.NatGateway).ID)
 	it.uses(val(p.PublicIPPrefix).ID)
@@ -29,7 +28,7 @@ type backendAddress struct {
 }
 
 func (a backendAddress) isOf(nic *item) bool {
-	return slices.Contains(nic.addresses, a.ip) && slices.ContainsFunc(nic.Uses, func(id inventory.ID) bool { return topLevel(id) == a.network })
+	return slices.Contains(nic.Addresses, a.ip) && slices.ContainsFunc(nic.Uses, func(id inventory.ID) bool { return topLevel(id) == a.network })
 }
 
 func readBalancer(it *item, balancer armnetwork.LoadBalancer) {
@@ -62,12 +61,11 @@ func readBalancer(it *item, balancer armnetwork.LoadBalancer) {
 	}
 	slices.SortFunc(it.backendAddresses, func(a, b backendAddress) int { return cmp.Compare(a.ip, b.ip) })
 	for _, address := range it.backendAddresses {
-		it.seal(address.ip)
+		it.addToFingerprint(address.ip)
 	}
 	for _, rule := range p.InboundNatRules {
 		it.usedBy(val(val(val(rule).Properties).BackendIPConfiguration).ID)
 	}
-	it.Size = strings.Join(it.addresses, ", ")
 }
 
 func readNIC(it *item, nic armnetwork.Interface) {
@@ -93,7 +91,6 @@ func readNIC(it *item, nic armnetwork.Interface) {
 			it.uses(val(rule).ID)
 		}
 	}
-	it.Size = strings.Join(it.addresses, ", ")
 }
 
 func readEndpoint(it *item, endpoint armnetwork.PrivateEndpoint) {
@@ -120,7 +117,7 @@ func readLinkService(it *item, service armnetwork.PrivateLinkService) {
 // hasManagedNICs notes the NICs that Azure makes and deletes with it. They are not among its uses, which a restore needs first.
 func (it *item) hasManagedNICs(nics []*armnetwork.Interface) {
 	for _, nic := range nics {
-		it.Takes = appendID(it.Takes, referent(val(nic).ID))
+		it.Cascades = appendID(it.Cascades, referent(val(nic).ID))
 	}
 }
 

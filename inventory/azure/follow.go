@@ -18,7 +18,7 @@ func (s *scan) follow(candidates []candidate) bool {
 				s.loadGroup(it.Place, false)
 			}
 			if it.Verdict.Deletable() {
-				principals = append(principals, it.Identity)
+				principals = append(principals, it.Principal)
 				s.followFrom(k.world, it)
 				s.loadLocksAround(it)
 			}
@@ -55,7 +55,7 @@ func (s *scan) verify(w *world, it *item) {
 func (s *scan) followFrom(w *world, it *item) {
 	s.loadBelow(it)
 	s.readUnknown(w, it.UsedBy...)
-	s.readUnknown(w, it.Takes...)
+	s.readUnknown(w, it.Cascades...)
 	if w.byID[it.Parent] == nil && it.Parent != "" {
 		s.readOne(string(it.Parent), true)
 	}
@@ -113,7 +113,7 @@ func (s *scan) readUnknown(w *world, ids ...inventory.ID) {
 // readOne starts a GET. If needed is set, its failure is a gap.
 func (s *scan) readOne(ref string, needed bool) {
 	r := rowOf(ref)
-	if !s.owns(ref) || s.query.Skip.Has(&r.Kind) {
+	if !s.owns(ref) || s.skip.Has(&r.Kind) {
 		return
 	}
 	id := toID(ref)

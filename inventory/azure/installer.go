@@ -9,7 +9,8 @@ import (
 
 // installer is one installer's ownership rule.
 type installer struct {
-	name inventory.Installer
+	name   inventory.Installer
+	advice func(cluster string) []inventory.Advice
 	// mark is the tag that it puts on what it makes for a cluster.
 	mark func(cluster string) inventory.Tag
 	// clusterOf reverses mark, and returns "" for any other tag.

@@ -39,8 +39,6 @@ type item struct {
 	etag, state string
 	managedBy   string
 	sku         string
-	// addresses are the IPs that it has or, for a record, points at.
-	addresses []string
 	// remote is the network at the other end of a peering or a DNS link, or a snapshot's disk.
 	remote inventory.ID
 	// principal is whom a role assignment is for, or a user-assigned identity's own.
@@ -98,11 +96,12 @@ func newItem(r *row, e envelope) *item {
 	created := cmp.Or(p.TimeCreated, p.CreationTime, p.CreationDate, p.CreatedAt, p.CreatedOn, e.SystemData.CreatedAt)
 	it := &item{row: r, presence: present, etag: e.Etag, state: p.ProvisioningState, managedBy: e.ManagedBy, sku: e.SKU.Name}
 	it.Resource = inventory.Resource{
-		ID: toID(e.ID), Ref: e.ID, Kind: &r.Kind, Name: cmp.Or(e.Name, nameOf(e.ID)), Role: r.Role,
+		ID: toID(e.ID), Ref: e.ID, Kind: &r.Kind, Name: cmp.Or(e.Name, nameOf(e.ID)),
 		Incarnation: cmp.Or(p.ResourceGUID, p.UniqueID, p.VMID, created),
-		Place:       nameOf(groupOf(e.ID)), Location: e.Location, Zones: e.Zones, Parent: parentOf(toID(e.ID)),
-		Data: r.Role == inventory.RoleData || r.references == nil,
+		Place:       nameOf(groupOf(e.ID)), Location: e.Location,
 	}
+	it.Zones, it.Parent = e.Zones, parentOf(it.ID)
+	it.Role, it.Data = r.Role, r.Role == inventory.RoleData || r.references == nil
 	it.Created, _ = time.Parse(time.RFC3339, cmp.Or(created, e.CreatedTime))
 	if e.ExtendedLocation.Name != "" {
 		it.Zones = []string{"edge zone " + e.ExtendedLocation.Name}
@@ -113,7 +112,7 @@ func newItem(r *row, e envelope) *item {
 	slices.SortFunc(it.Tags, func(a, b inventory.Tag) int { return cmp.Compare(a.Key, b.Key) })
 	for _, tag := range it.Tags {
 		if isOwnershipTag(tag.Key) {
-			it.seal(strings.ToLower(tag.Key) + "=" + tag.Value)
+			it.addToFingerprint(strings.ToLower(tag.Key) + "=" + tag.Value)
 		}
 	}
 	for _, connection := range p.PrivateEndpointConnections {
@@ -162,13 +161,7 @@ func (it *item) lookupTag(key string) (value string, ok bool) {
 	return "", false
 }
 
-func (it *item) seal(fact string) { it.Seal += fact + ";" }
-
-func (it *item) fact(label, value string) {
-	if value != "" {
-		it.Facts = append(it.Facts, inventory.Fact{Label: label, Value: value})
-	}
-}
+func (it *item) addToFingerprint(fact string) { it.Fingerprint += fact + ";" }
 
 // uses notes a reference to a resource or to something inside one, such as a backend pool.
 func (it *item) uses(ref *string) { it.Uses = appendID(it.Uses, referent(ref)) }
@@ -179,7 +172,7 @@ func (it *item) usedBy(ref *string) { it.UsedBy = appendID(it.UsedBy, referent(r
 // takesAlong notes a reference to something that Azure deletes with the item.
 func (it *item) takesAlong(ref *string) {
 	it.uses(ref)
-	it.Takes = appendID(it.Takes, referent(ref))
+	it.Cascades = appendID(it.Cascades, referent(ref))
 }
 
 func referent(ref *string) inventory.ID {

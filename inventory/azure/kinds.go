@@ -90,7 +90,7 @@ var rows = []*row{
 	networkRow(kindAppGroup, "app security group", "applicationSecurityGroups", inGroup, noReferences, takes(time.Second), restorable()),
 	networkRow(kindNAT, "NAT gateway", "natGateways", inGroup, model(readNAT), billed, mayUse(kindAddress), restorable("subnets")),
 	networkRow(kindAddress, "public IP", "publicIPAddresses", inGroup, model(readAddress), billed, restorable("ipAddress", "ipConfiguration", "natGateway", "fqdn"),
-		caveat("A public IP comes back with a new address; the old one cannot be had again")),
+		lossy, caveat("A public IP comes back with a new address; the old one cannot be had again")),
 	networkRow(kindBalancer, "load balancer", "loadBalancers", inGroup, model(readBalancer), billed, mayUse(kindAddress, kindSubnet), restorable("backendIPConfigurations", "backendIPConfiguration", "loadBalancerBackendAddresses"),
 		caveat("A load balancer comes back with empty backend pools")),
 	networkRow(kindNIC, "NIC", "networkInterfaces", inGroup, model(readNIC), mayUse(kindSubnet, kindAddress, kindBalancer, kindSecurityGroup, kindAppGroup)),

@@ -20,7 +20,13 @@ var (
 )
 
 var kops = installer{
-	name: inventory.KOps,
+	name: inventory.Installer{Name: "kops", Label: "kOps"},
+	advice: func(cluster string) []inventory.Advice {
+		return []inventory.Advice{{
+			When: inventory.AfterTeardown, Text: "Remove it from the state store",
+			Command: inventory.Command("kops", "delete", "cluster", "--name", cluster, "--unregister", "--yes"),
+		}}
+	},
 	mark: func(cluster string) inventory.Tag { return inventory.Tag{Key: kopsClusterTag, Value: cluster} },
 	clusterOf: func(tag inventory.Tag) string {
 		if strings.EqualFold(tag.Key, kopsClusterTag) {
@@ -141,7 +147,7 @@ func describeKops(cluster string, it *item) {
 			if _, err := strconv.Atoi(match[2]); err == nil {
 				setting = tag.Value
 			}
-			it.fact("Node "+strings.ToLower(match[1]), setting)
+			it.AddFact("Node "+strings.ToLower(match[1]), setting)
 		}
 	}
 }

@@ -66,7 +66,7 @@ func (s *scan) loadSeeds() {
 
 	var principals []string
 	for _, m := range s.query.Memory {
-		principals = append(principals, m.Resource.Identity)
+		principals = append(principals, m.Resource.Principal)
 		if m.Resource.Kind.Name == kindGroup || m.Resource.Kind.Name == kindScaleSet || m.Resource.Kind.Name == kindVM {
 			s.loadGroup(m.Resource.Place, false)
 		}
@@ -94,7 +94,7 @@ func (s *scan) loadChildren(found []*item) {
 		if !s.marked(it) {
 			continue
 		}
-		principals = append(principals, it.Identity)
+		principals = append(principals, it.Principal)
 		for _, identity := range it.inline {
 			principals = append(principals, identity.principal)
 		}

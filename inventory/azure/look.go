@@ -28,10 +28,10 @@ type look struct {
 	oldest time.Time
 }
 
-func (c *cloud) Look(ctx context.Context, resources []*inventory.Resource, since time.Time) (inventory.Sightings, error) {
+func (c *cloud) Refresh(ctx context.Context, resources []*inventory.Resource, since time.Time) (inventory.Refreshed, error) {
 	for _, r := range resources {
 		if toID(r.Ref) != r.ID || !c.owns(r.Ref) {
-			return inventory.Sightings{}, notInSubscription(r.Ref)
+			return inventory.Refreshed{}, notInSubscription(r.Ref)
 		}
 	}
 	seen, err := c.lookOnce(ctx, resources, since)
@@ -42,7 +42,7 @@ func (c *cloud) Look(ctx context.Context, resources []*inventory.Resource, since
 	return seen, err
 }
 
-func (c *cloud) lookOnce(ctx context.Context, resources []*inventory.Resource, since time.Time) (inventory.Sightings, error) {
+func (c *cloud) lookOnce(ctx context.Context, resources []*inventory.Resource, since time.Time) (inventory.Refreshed, error) {
 	l := &look{cloud: c, Loader: inventory.NewLoader[*item](ctx, nil), since: since, oldest: time.Now()}
 	wanted, sources := map[inventory.ID]bool{}, map[inventory.ID]string{}
 	for _, r := range resources {
@@ -56,7 +56,7 @@ func (c *cloud) lookOnce(ctx context.Context, resources []*inventory.Resource, s
 	for {
 		read, gaps := l.Wait(nil, nil)
 		if err := inventory.FirstFailure(gaps); err != nil {
-			return inventory.Sightings{}, err
+			return inventory.Refreshed{}, err
 		}
 		w, before := newWorld(read), l.Started()
 		for id, ref := range sources {
@@ -72,7 +72,7 @@ func (c *cloud) lookOnce(ctx context.Context, resources []*inventory.Resource, s
 			}
 		}
 		if l.Started() == before {
-			return inventory.Sightings{At: l.oldest, Found: sightings(w, resources, wanted)}, nil
+			return inventory.Refreshed{At: l.oldest, Found: sightings(w, resources, wanted)}, nil
 		}
 	}
 }
@@ -149,7 +149,7 @@ func (l *look) loadContents(it *item) {
 }
 
 func (l *look) confirmHolders(w *world, it *item, wanted map[inventory.ID]bool) {
-	for _, id := range slices.Concat(holdersOf(w, it), it.Takes) {
+	for _, id := range slices.Concat(holdersOf(w, it), it.Cascades) {
 		switch holder := w.byID[id]; {
 		case wanted[id] || rowOf(id) == instanceDiskRow || !l.owns(string(id)):
 		case holder != nil && holder.presence == cached && it.row == groupRow && l.onceListed(id):

@@ -13,7 +13,7 @@ func (j *judge) otherCluster(it *item) string {
 	for _, tag := range it.Tags {
 		for _, in := range installers {
 			if name := in.clusterOf(tag); name != "" && (in != j.installer || name != j.cluster.Name) && j.ownTag(it, tag.Key) != "" {
-				return in.name.Label() + " cluster " + name
+				return in.name.Label + " cluster " + name
 			}
 		}
 	}
@@ -38,7 +38,7 @@ func (j *judge) judgeMarks() {
 	doubted := map[*item]bool{}
 	for _, it := range j.items {
 		if j.declared.Covers(&it.Resource) {
-			it.Judge(inventory.Shared, inventory.DeclaredEvidence)
+			it.Verdict, it.Evidence.Source = inventory.Shared, inventory.FromManifest
 			continue
 		}
 		ceiling := j.ceiling(groupOf(it.ID))
@@ -56,11 +56,11 @@ func (j *judge) judgeMarks() {
 		case other != "":
 			it.Judge(inventory.Shared, tagged+", but also for the "+other)
 		case j.installer.borrows(name, it):
-			it.Judge(inventory.Shared, tagged+", but not named after the cluster: "+j.installer.name.Label()+" also tags what it only borrows")
+			it.Judge(inventory.Shared, tagged+", but not named after the cluster: "+j.installer.name.Label+" also tags what it only borrows")
 		case it.is(kindIdentity):
 			it.Judge(inventory.Shared, "users bring their own user-assigned identities")
 		case !it.is(j.installer.makes...):
-			it.Judge(inventory.Likely, tagged+", but "+j.installer.name.Label()+" does not tag this kind")
+			it.Judge(inventory.Likely, tagged+", but "+j.installer.name.Label+" does not tag this kind")
 		case inherits && sign == "":
 			it.Judge(inventory.Likely, tagged+", but so is its group, and a policy may have copied the tag")
 			doubted[it] = ceiling == inventory.Owned

@@ -82,7 +82,7 @@ func settled(it *item) bool {
 
 func (ts territories) joinByReferences(w *world, it *item) {
 	uses := slices.Clone(it.Uses)
-	for _, id := range it.Takes {
+	for _, id := range it.Cascades {
 		if subnet := w.byID[id]; subnet != nil && subnet.is(kindSubnet) {
 			uses = append(uses, subnet.Uses...)
 		}
@@ -105,7 +105,7 @@ func (ts territories) joinByRecords(w *world, account inventory.Account, memory 
 	for _, onlyMarked := range []bool{true, false} {
 		for _, m := range memory {
 			now, group := w.byID[m.Resource.ID], m.Cluster.Group
-			if m.Gone || now == nil || now.Incarnation != m.Resource.Incarnation || now.Seal != m.Resource.Seal {
+			if m.Gone || now == nil || now.Incarnation != m.Resource.Incarnation || now.Fingerprint != m.Resource.Fingerprint {
 				continue
 			}
 			proven := m.Resource.Verdict == inventory.Owned && settled(now) && (!onlyMarked || now.Verdict == inventory.Owned)

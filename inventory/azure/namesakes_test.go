@@ -138,10 +138,10 @@ func TestOneClusterDoesNotFallApartAsItIsDeleted(t *testing.T) {
 }
 
 func TestNamesakesOfTwoInstallersAreToldApart(t *testing.T) {
-	for _, first := range []inventory.Installer{inventory.KOps, inventory.ClusterAPI} {
-		t.Run(string(first), func(t *testing.T) {
+	for _, first := range []string{"kops", "cluster-api"} {
+		t.Run(first, func(t *testing.T) {
 			inAccount(t, azuresim.Options{}, func(a *account) {
-				made := map[inventory.Installer][]string{inventory.KOps: namesakes["kOps"](a, "blue").Made, inventory.ClusterAPI: namesakes["CAPZ"](a, "green").Made}
+				made := map[string][]string{"kops": namesakes["kOps"](a, "blue").Made, "cluster-api": namesakes["CAPZ"](a, "green").Made}
 				a.wantChoices("", "")
 				wantSame(a, "clusters", a.clusters(), "[cluster-api/dev/:3 kops/dev/:3]")
 				a.wanted.Installer = first
@@ -177,7 +177,7 @@ func TestClustersAreListed(t *testing.T) {
 					first = rows
 				}
 			})
-			if len(first) != 2 || first[0].Counted {
+			if len(first) != 2 || first[0].Counted() {
 				a.Errorf("the first rows are %v", first)
 			}
 		},

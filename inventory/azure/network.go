@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/network/armnetwork/v8"
 
@@ -22,7 +21,7 @@ func readNetwork(r *row) {
 			}
 		}
 		err := json.Unmarshal(raw, &network)
-		it.Lane, it.Size = string(it.ID), strings.Join(values(network.Properties.AddressSpace.AddressPrefixes), ", ")
+		it.SerialKey, it.Addresses = string(it.ID), values(network.Properties.AddressSpace.AddressPrefixes)
 		for _, subnet := range network.Properties.Subnets {
 			err = errors.Join(err, it.addInline(subnetRow, subnet))
 		}
@@ -46,7 +45,10 @@ func (it *item) addInline(r *row, raw json.RawMessage) error {
 
 func readSubnet(it *item, subnet armnetwork.Subnet) {
 	p := val(subnet.Properties)
-	it.Lane, it.Size = string(it.Parent), cmp.Or(val(p.AddressPrefix), strings.Join(values(p.AddressPrefixes), ", "))
+	it.SerialKey = string(it.Parent)
+	if it.addAddress(p.AddressPrefix); it.Addresses == nil {
+		it.Addresses = values(p.AddressPrefixes)
+	}
 	it.associate("networkSecurityGroup", val(p.NetworkSecurityGroup).ID)
 	it.associate("routeTable", val(p.RouteTable).ID)
 	it.associate("natGateway", val(p.NatGateway).ID)
@@ -84,10 +86,10 @@ func (it *item) associate(slot string, ref *string) {
 
 func readPeering(it *item, peering armnetwork.VirtualNetworkPeering) {
 	remote := val(val(peering.Properties).RemoteVirtualNetwork).ID
-	it.Lane, it.remote = string(it.Parent), referent(remote)
+	it.SerialKey, it.remote = string(it.Parent), referent(remote)
 	it.uses(remote)
-	it.seal(string(it.remote))
-	it.fact("Remote network", val(remote))
+	it.addToFingerprint(string(it.remote))
+	it.AddFact("Remote network", val(remote))
 }
 
 func readRouteTable(it *item, table armnetwork.RouteTable) {
@@ -128,7 +130,7 @@ func readNAT(it *item, gateway armnetwork.NatGateway) {
 
 func (it *item) addAddress(address *string) {
 	if val(address) != "" {
-		it.addresses = append(it.addresses, *address)
+		it.Addresses = append(it.Addresses, *address)
 	}
 }
 

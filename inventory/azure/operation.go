@@ -70,7 +70,7 @@ func (op *operation) schedule(resp *http.Response) {
 	}
 }
 
-func (op *operation) Poll(ctx context.Context) (status inventory.Status, err error) {
+func (op *operation) Poll(ctx context.Context) (status inventory.OperationStatus, err error) {
 	defer func() {
 		if status.Done || err != nil {
 			op.peers.Add(-1)
@@ -78,7 +78,7 @@ func (op *operation) Poll(ctx context.Context) (status inventory.Status, err err
 	}()
 	done, trouble := op.watch(ctx)
 	if done {
-		return inventory.Status{Done: true}, nil
+		return inventory.OperationStatus{Done: true}, nil
 	}
 	if trouble != nil && ctx.Err() == nil {
 		status.Trouble = "it cannot be watched: " + trouble.Error()
@@ -90,7 +90,7 @@ func (op *operation) Poll(ctx context.Context) (status inventory.Status, err err
 	switch {
 	case op.succeeded.IsZero():
 	case !op.deletes || trouble != nil && op.poller != nil:
-		status = inventory.Status{Done: true}
+		status = inventory.OperationStatus{Done: true}
 	case time.Since(op.succeeded) > lingering:
 		err = &inventory.Error{Class: inventory.Transient, Message: "Azure reported it deleted, but it is still there"}
 	}
@@ -170,15 +170,15 @@ type earlierCreate struct {
 	ref string
 }
 
-func (op earlierCreate) Poll(ctx context.Context) (inventory.Status, error) {
+func (op earlierCreate) Poll(ctx context.Context) (inventory.OperationStatus, error) {
 	found, trouble := op.read(ctx, op.ref)
 	switch {
 	case trouble != nil:
-		return inventory.Status{Trouble: "it cannot be watched: " + trouble.Error()}, nil //nolint:nilerr // the work goes on regardless
+		return inventory.OperationStatus{Trouble: "it cannot be watched: " + trouble.Error()}, nil //nolint:nilerr // the work goes on regardless
 	case found.items[0].provisioning():
-		return inventory.Status{}, nil
+		return inventory.OperationStatus{}, nil
 	case found.items[0].state == stateSucceeded:
-		return inventory.Status{Done: true}, nil
+		return inventory.OperationStatus{Done: true}, nil
 	}
-	return inventory.Status{}, &inventory.Error{Class: inventory.Transient, Message: "an earlier attempt to create it failed"}
+	return inventory.OperationStatus{}, &inventory.Error{Class: inventory.Transient, Message: "an earlier attempt to create it failed"}
 }

@@ -39,7 +39,7 @@ func (j *judge) judgeMachineParts() {
 }
 
 func (j *judge) judgeDisksOf(machine *item) {
-	for _, id := range machine.Takes {
+	for _, id := range machine.Cascades {
 		if disk := j.byID[id]; disk != nil && disk.is(kindInstanceDisk) {
 			j.adopt(disk, machine, "made with "+machine.String())
 		}
@@ -68,10 +68,10 @@ func (j *judge) adoptSystemDisk(disk, machine *item, evidence string) {
 // judgeNICsOf adopts the NICs that are made and deleted with user, and makes parts of the
 // NICs and addresses that it uses and that are the cluster's by their own marks.
 func (j *judge) judgeNICsOf(user *item) {
-	for _, id := range slices.Concat(user.Takes, user.Uses) {
+	for _, id := range slices.Concat(user.Cascades, user.Uses) {
 		switch used := j.byID[id]; {
 		case used == nil:
-		case used.is(kindNIC) && (slices.Contains(user.Takes, id) || used.Verdict == inventory.Owned):
+		case used.is(kindNIC) && (slices.Contains(user.Cascades, id) || used.Verdict == inventory.Owned):
 			j.adopt(used, user, "the NIC of "+user.String())
 		case used.is(kindAddress) && used.Verdict == inventory.Owned && user.Verdict.Deletable():
 			used.MakePartOf(&user.Resource)
@@ -111,7 +111,7 @@ func (j *judge) judgeSubnet(subnet, network *item) {
 	case user != nil:
 		j.adopt(subnet, network, "a subnet of "+network.String()+" that "+user.String()+" uses")
 	case j.installer.namedSubnet(j.cluster.Name, subnet):
-		j.adopt(subnet, network, "a subnet of "+network.String()+", named as "+j.installer.name.Label()+" names it")
+		j.adopt(subnet, network, "a subnet of "+network.String()+", named as "+j.installer.name.Label+" names it")
 	case associated != nil && network.Verdict.Deletable():
 		j.raise(subnet, inventory.Likely, "a subnet of "+network.String()+" with the cluster's "+associated.Kind.Label+", but nothing of the cluster's is in it")
 		subnet.PartOf = network.ID

@@ -8,7 +8,7 @@ import (
 	"unmoor/inventory"
 )
 
-func (c *cloud) Probe(ctx context.Context, change inventory.Change) (inventory.Finding, error) {
+func (c *cloud) Probe(ctx context.Context, change inventory.Change) (inventory.Comparison, error) {
 	live, finding, err := c.compare(ctx, change)
 	if err == nil && live == nil && finding.Conflict == "" {
 		finding.Conflict, err = c.missingZone(ctx, change.Resources[0])
@@ -17,7 +17,7 @@ func (c *cloud) Probe(ctx context.Context, change inventory.Change) (inventory.F
 }
 
 // compare holds a Create or Attach against the live resource, which is nil if there is none.
-func (c *cloud) compare(ctx context.Context, change inventory.Change) (live *item, finding inventory.Finding, err error) {
+func (c *cloud) compare(ctx context.Context, change inventory.Change) (live *item, finding inventory.Comparison, err error) {
 	recorded := change.Resources[0]
 	source := recorded.Ref
 	if rowOf(source).place == inParent {
@@ -43,34 +43,34 @@ func (c *cloud) compare(ctx context.Context, change inventory.Change) (live *ite
 
 const nameTaken = "a different resource has taken its name"
 
-func compareAssociations(recorded *inventory.Resource, live *item, wanted []inventory.Association) inventory.Finding {
+func compareAssociations(recorded *inventory.Resource, live *item, wanted []inventory.Association) inventory.Comparison {
 	switch {
 	case live == nil:
-		return inventory.Finding{Conflict: "it is gone"}
+		return inventory.Comparison{Conflict: "it is gone"}
 	case live.Incarnation != recorded.Incarnation:
-		return inventory.Finding{Conflict: nameTaken}
+		return inventory.Comparison{Conflict: nameTaken}
 	}
 	inPlace := true
 	for _, a := range wanted {
 		i := slices.IndexFunc(live.Associations, func(has inventory.Association) bool { return has.Slot == a.Slot })
 		if i >= 0 && live.Associations[i].Target != a.Target {
-			return inventory.Finding{Conflict: "it has since been given " + nameOf(live.Associations[i].Target) + " instead"}
+			return inventory.Comparison{Conflict: "it has since been given " + nameOf(live.Associations[i].Target) + " instead"}
 		}
 		inPlace = inPlace && i >= 0
 	}
-	return inventory.Finding{InPlace: inPlace}
+	return inventory.Comparison{InPlace: inPlace}
 }
 
-func compareDefinitions(recorded *inventory.Resource, live *item) (inventory.Finding, error) {
+func compareDefinitions(recorded *inventory.Resource, live *item) (inventory.Comparison, error) {
 	if live.Incarnation != "" && live.Incarnation == recorded.Incarnation && live.row.place != inParent {
-		return inventory.Finding{InPlace: true}, nil // it was never deleted
+		return inventory.Comparison{InPlace: true}, nil // it was never deleted
 	}
 	want, err := definition(recorded)
 	if err != nil {
-		return inventory.Finding{}, err
+		return inventory.Comparison{}, err
 	}
 	if have, err := definition(&live.Resource); err != nil || !reflect.DeepEqual(canonical(want), canonical(have)) {
-		return inventory.Finding{Conflict: nameTaken}, err
+		return inventory.Comparison{Conflict: nameTaken}, err
 	}
-	return inventory.Finding{InPlace: live.state != stateFailed && !live.provisioning()}, nil
+	return inventory.Comparison{InPlace: live.state != stateFailed && !live.provisioning()}, nil
 }

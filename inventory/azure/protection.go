@@ -7,12 +7,12 @@ import (
 	"unmoor/inventory"
 )
 
-func ownProtection(it *item) string {
+func ownProtection(it *item) *inventory.Protection {
 	if managed, ok := managedCluster(it); ok {
 		return managed.Protection()
 	}
 	if it.row == groupRow && it.managedBy != "" {
-		return "run by " + it.managedBy
+		return &inventory.Protection{Cause: inventory.ServiceRun, Name: it.managedBy}
 	}
 	return inventory.KeepTag(it.Tags)
 }
@@ -35,21 +35,21 @@ func managedCluster(it *item) (inventory.Managed, bool) {
 // applyLocks protects what lies at or below a lock's scope. A lock on a detail, such as one
 // rule of a security group, protects the resource that it belongs to.
 func (w *world) applyLocks(locks []*item) {
-	byScope := map[inventory.ID]string{}
+	byScope := map[inventory.ID]*inventory.Protection{}
 	for _, lock := range locks {
 		scope := lockScope(lock.ID)
-		byScope[scope] = "locked by " + lock.Name + " on " + nameOf(scope)
+		byScope[scope] = &inventory.Protection{Cause: inventory.Locked, Name: lock.Name, On: nameOf(scope)}
 		if owner := w.byID[topLevel(scope)]; owner != nil && w.byID[scope] == nil && knownRow(typeOf(scope)) == nil {
 			owner.Protection = cmp.Or(owner.Protection, byScope[scope])
 		}
 	}
 	for _, it := range w.items {
-		for scope := it.ID; len(byScope) > 0 && it.Protection == "" && scope != ""; scope = scope[:max(strings.LastIndexByte(string(scope), '/'), 0)] {
+		for scope := it.ID; len(byScope) > 0 && it.Protection == nil && scope != ""; scope = scope[:max(strings.LastIndexByte(string(scope), '/'), 0)] {
 			it.Protection = byScope[scope]
 		}
 		// A role assignment has no parent to inherit from, but lies within its scope's group.
-		if group := w.group(it); it.row == assignmentRow && it.Protection == "" && group.Protection != "" {
-			it.Protection = inventory.InheritedProtection(&group.Resource)
+		if group := w.group(it); it.row == assignmentRow && it.Protection == nil && group.Protection != nil {
+			it.Protection = group.Inherited()
 		}
 	}
 }

@@ -115,8 +115,8 @@ func describeItem(it *item) string {
 	return it.Kind.Name + " " + it.Name + when(it.Incarnation != "", fmt.Sprintf("#%.7s", strings.Trim(it.Incarnation, `"`))) +
 		when(it.presence == cached, "cached") + when(it.flexible, "flexible") + when(it.state == stateDeleting, "deleting") +
 		references("in", slices.DeleteFunc([]inventory.ID{it.Parent}, func(id inventory.ID) bool { return id == groupOf(it.ID) })) +
-		references("uses", it.Uses) + references("takes", it.Takes) + references("used by", it.UsedBy) +
-		when(ownProtection(it) != "", "protected")
+		references("uses", it.Uses) + references("takes", it.Cascades) + references("used by", it.UsedBy) +
+		when(ownProtection(it) != nil, "protected")
 }
 
 func when(condition bool, text string) string {

@@ -65,6 +65,7 @@ func model[M any](read func(*item, M)) option {
 func mayUse(kinds ...string) option { return func(r *row) { r.mayUse = kinds } }
 func takes(d time.Duration) option  { return func(r *row) { r.Typical = d } }
 func caveat(text string) option     { return func(r *row) { r.Caveat = text } }
+func lossy(r *row)                  { r.Lossy = true }
 func billed(r *row)                 { r.Billed = true }
 func machine(r *row)                { r.Machine, r.Billed = true, true }
 func noReferences(r *row)           { r.references = func(*item, json.RawMessage) error { return nil } }

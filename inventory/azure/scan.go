@@ -15,22 +15,43 @@ type scan struct {
 	*cloud
 	*inventory.Loader[*item]
 	query inventory.Query
+	skip  inventory.Skipped
 	// allAssignments says that every role assignment is being listed.
 	allAssignments atomic.Bool
 }
 
-func (c *cloud) Scan(ctx context.Context, query inventory.Query) ([]*inventory.Snapshot, error) {
+func (c *cloud) Scan(ctx context.Context, search inventory.Search) []inventory.Scanned {
+	scanned := make([]inventory.Scanned, len(search.Queries))
+	for i, query := range search.Queries {
+		scanned[i].Snapshots, scanned[i].Err = c.scanOne(ctx, search, query)
+	}
+	return scanned
+}
+
+func (c *cloud) Names(ctx context.Context, skip inventory.Skipped) (names []inventory.Cluster, err error) {
+	rows, err := c.Clusters(ctx, skip, nil)
+	for _, row := range rows {
+		names = append(names, row.Cluster)
+	}
+	return names, err
+}
+
+func (c *cloud) Costs(context.Context) (*inventory.Costs, error) {
+	return nil, &inventory.Error{Message: "costs are not known"}
+}
+
+func (c *cloud) scanOne(ctx context.Context, search inventory.Search, query inventory.Query) ([]*inventory.Snapshot, error) {
 	if query.Namespace != "" {
 		return nil, nil
 	}
-	s := &scan{cloud: c, Loader: inventory.NewLoader[*item](ctx, query.Skip), query: query}
+	s := &scan{cloud: c, Loader: inventory.NewLoader[*item](ctx, search.Skip), skip: search.Skip, query: query}
 	s.loadSeeds()
 
 	assemble := func(read []*item, gaps []inventory.Gap) []*inventory.Snapshot {
 		return c.snapshots(c.candidates(query, read), gaps)
 	}
 	for {
-		read, gaps := s.Wait(query.Progress, assemble)
+		read, gaps := s.Wait(search.Progress, assemble)
 		// Without the groups' tags, neither a copied tag nor a keep tag would be noticed.
 		if i := slices.IndexFunc(gaps, func(g inventory.Gap) bool { return g.Kind == &groupRow.Kind && g.Place == "" }); i >= 0 {
 			if gaps[i].Err == nil {

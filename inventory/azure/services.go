@@ -87,7 +87,7 @@ func (j *judge) holdForAddressedBackends() {
 		}
 		for _, address := range balancer.backendAddresses {
 			if balancer.Verdict.Deletable() && !j.backendAt(address).Verdict.Deletable() {
-				balancer.Unknown = "its backend " + address.ip + " is no machine of the cluster's"
+				balancer.Obstacle = &inventory.Obstacle{Cause: inventory.InUse, Detail: "its backend " + address.ip + " is no machine of the cluster's"}
 			}
 		}
 	}

@@ -37,8 +37,8 @@ func sightings(w *world, resources []*inventory.Resource, wanted map[inventory.I
 		now := it.Resource
 		now.UsedBy = slices.DeleteFunc(holdersOf(w, it), leaving)
 		for _, above := range []inventory.ID{it.Parent, reviewed.PartOf, topLevel(it.ID), groupOf(it.ID)} {
-			if cover := w.byID[above]; now.Protection == "" && cover != nil && cover.Protection != "" && it.row != assignmentRow {
-				now.Protection = inventory.InheritedProtection(&cover.Resource)
+			if cover := w.byID[above]; now.Protection == nil && cover != nil && cover.Protection != nil && it.row != assignmentRow {
+				now.Protection = cover.Inherited()
 			}
 		}
 		found[reviewed.ID] = &now

@@ -5,6 +5,7 @@
 package azure
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -33,7 +34,7 @@ type Options struct {
 type Source struct {
 	options       Options
 	client        func() (*client, error)
-	subscriptions inventory.Recent[[]armsubscriptions.Subscription]
+	subscriptions inventory.SharedReads[[]armsubscriptions.Subscription]
 
 	mu     sync.Mutex
 	clouds map[string]*cloud
@@ -59,13 +60,24 @@ func (*Source) Kinds() []*inventory.Kind {
 	return kinds
 }
 
+// Installers implements inventory.Source.
+func (*Source) Installers() (all []inventory.Installer) {
+	for _, in := range installers {
+		all = append(all, in.name)
+	}
+	return all
+}
+
+// Named implements inventory.Source.
+func (*Source) Named(scope inventory.Scope) bool { return scope.Subscription != "" }
+
 // Open implements inventory.Source.
 func (s *Source) Open(ctx context.Context, scope inventory.Scope) ([]inventory.Cloud, error) {
 	all, err := s.list(ctx)
 	if err != nil {
 		return nil, err
 	}
-	wanted := scope.Subscription
+	wanted := cmp.Or(scope.Subscription, scope.Account)
 	if wanted == "" && s.options.Credential == nil {
 		wanted = os.Getenv("AZURE_SUBSCRIPTION_ID")
 	}

@@ -50,18 +50,18 @@ func (w *world) merge(read *item) {
 }
 
 // prune drops what is absent, and the details of other resources. It returns the protection that a detail's keep tag gives its resource.
-func (w *world) prune() map[inventory.ID]string {
+func (w *world) prune() map[inventory.ID]*inventory.Protection {
 	for id, it := range w.byID {
 		if it.presence == confirmedAbsent {
 			w.absent[id] = true
 		}
 	}
-	keptDetails := map[inventory.ID]string{}
+	keptDetails := map[inventory.ID]*inventory.Protection{}
 	maps.DeleteFunc(w.byID, func(id inventory.ID, it *item) bool {
 		// The children of a kind with references, such as a VM's extensions, are details of it.
 		detail := it.row.references == nil && it.row.place == apart && id != topLevel(id) && rowOf(topLevel(id)).references != nil
-		if keep := inventory.KeepTag(it.Tags); detail && keep != "" {
-			keptDetails[topLevel(id)] = keep + " on " + nameOf(it.Ref)
+		if keep := inventory.KeepTag(it.Tags); detail && keep != nil {
+			keep.On, keptDetails[topLevel(id)] = nameOf(it.Ref), keep
 		}
 		return detail || w.isAbsent(id)
 	})
@@ -71,16 +71,16 @@ func (w *world) prune() map[inventory.ID]string {
 // link gives each item references of its own: none to what is absent, and all that its delete takes along.
 func (w *world) link() {
 	for _, it := range w.items {
-		it.UsedBy, it.Takes = slices.DeleteFunc(slices.Clone(it.UsedBy), w.isAbsent), slices.DeleteFunc(slices.Clone(it.Takes), w.isAbsent)
+		it.UsedBy, it.Cascades = slices.DeleteFunc(slices.Clone(it.UsedBy), w.isAbsent), slices.DeleteFunc(slices.Clone(it.Cascades), w.isAbsent)
 		it.Facts = slices.Clip(it.Facts)
 	}
 	for _, it := range w.items {
 		if parent := w.byID[it.Parent]; parent != nil && goesWithParent(it, parent) {
-			parent.Takes = append(parent.Takes, it.ID)
+			parent.Cascades = append(parent.Cascades, it.ID)
 		}
 		for _, disk := range it.disks {
 			if disk.ephemeral && w.byID[disk.id] != nil {
-				it.Takes = append(it.Takes, disk.id)
+				it.Cascades = append(it.Cascades, disk.id)
 			}
 		}
 	}

@@ -9,6 +9,8 @@ import (
 
 const infrastructureGroup = "infrastructure.cluster.x-k8s.io"
 
+var clusterAPI = inventory.Installer{Name: "cluster-api", Label: "Cluster API"}
+
 func readAzureCluster(o object, all []object) (Manifest, error) {
 	var spec struct {
 		SubscriptionID string `yaml:"subscriptionID"`
@@ -25,7 +27,7 @@ func readAzureCluster(o object, all []object) (Manifest, error) {
 	}
 	m := Manifest{Cluster: inventory.Cluster{
 		Account:   inventory.Account{Provider: inventory.Azure, ID: spec.SubscriptionID},
-		Installer: inventory.ClusterAPI, Name: ownerName(o, all), Group: spec.ResourceGroup,
+		Installer: clusterAPI, Name: ownerName(o, all), Group: spec.ResourceGroup,
 	}}
 	// Naming a thing says nothing about who made it. Only a network's ID without the owned tag does.
 	vnet := spec.NetworkSpec.Vnet
@@ -69,7 +71,7 @@ func readScalewayCluster(o object, _ []object) (Manifest, error) {
 	}
 	m := Manifest{Cluster: inventory.Cluster{
 		Account:   inventory.Account{Provider: inventory.Scaleway, ID: spec.ProjectID},
-		Installer: inventory.ClusterAPI, Name: o.Metadata.Name, Namespace: o.Metadata.Namespace,
+		Installer: clusterAPI, Name: o.Metadata.Name, Namespace: o.Metadata.Namespace,
 	}}
 	m.declare("private-network", spec.Network.PrivateNetwork.ID)
 	for _, balancer := range append(spec.Network.Extra, spec.Network.Main) {

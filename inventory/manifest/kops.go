@@ -47,7 +47,7 @@ func readKops(o object, _ []object) (Manifest, error) {
 		}
 	}
 
-	m := Manifest{Cluster: inventory.Cluster{Installer: inventory.KOps, Name: o.Metadata.Name}}
+	m := Manifest{Cluster: inventory.Cluster{Installer: inventory.Installer{Name: "kops", Label: "kOps"}, Name: o.Metadata.Name}}
 	switch m.Cluster.Account.Provider = inventory.Provider(provider); m.Cluster.Account.Provider {
 	case inventory.Scaleway:
 		m.declare("ssh-key", spec.SSHKeyName)

@@ -15,6 +15,8 @@ const (
 	capsProvider     = "cluster-api-provider-scaleway"
 )
 
+var capsInstaller = inventory.Installer{Name: "cluster-api", Label: "Cluster API"}
+
 // caps is a cluster of the Cluster API provider for Scaleway.
 type caps struct{ namespace, name string }
 
@@ -30,7 +32,14 @@ func capsOwners(o *object) (owners []owner) {
 func isCAPSMark(tag string) bool { return strings.HasPrefix(tag, "caps-") }
 
 func (c caps) cluster(account inventory.Account) inventory.Cluster {
-	return inventory.Cluster{Account: account, Installer: inventory.ClusterAPI, Namespace: c.namespace, Name: c.name}
+	return inventory.Cluster{Account: account, Installer: capsInstaller, Namespace: c.namespace, Name: c.name}
+}
+
+func (caps) advice() []inventory.Advice {
+	return []inventory.Advice{{
+		When: inventory.BeforeDeleting,
+		Text: "If its management cluster still runs, pause it first (spec.paused: true on the Cluster), or it will create these again",
+	}}
 }
 
 func (caps) makes(k *kind) bool { return k != snapshot && k != blockSnapshot }

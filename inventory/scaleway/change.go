@@ -55,10 +55,10 @@ func (c *cloud) delete(ctx context.Context, l listing, resources []*inventory.Re
 		return nil, explain(err)
 	}
 	now := time.Now()
-	return &deletion{cloud: c, listing: l, id: target.ID, takes: target.Takes, accepted: now, polled: now}, nil
+	return &deletion{cloud: c, listing: l, id: target.ID, takes: target.Cascades, accepted: now, polled: now}, nil
 }
 
-// vetted returns the object behind a resource from Look. One from anywhere else is not believed, but read again.
+// vetted returns the object behind a resource from Refresh. One from anywhere else is not believed, but read again.
 func (c *cloud) vetted(ctx context.Context, r *inventory.Resource) (o *object, err error) {
 	if sighted, ok := c.sighted.LoadAndDelete(r.ID); ok && &sighted.(*object).Resource == r {
 		o = sighted.(*object)
@@ -68,8 +68,8 @@ func (c *cloud) vetted(ctx context.Context, r *inventory.Resource) (o *object, e
 	switch {
 	case o == nil:
 		return nil, &inventory.Error{Class: inventory.Gone, Message: r.String() + " is gone"}
-	case o.Protection != "":
-		return nil, &inventory.Error{Message: o.String() + " is " + o.Protection, Cause: inventory.ErrProtected}
+	case o.Protection != nil:
+		return nil, &inventory.Error{Message: o.String() + " is " + o.Protection.String(), Cause: inventory.ErrProtected}
 	}
 	return o, nil
 }
@@ -86,30 +86,30 @@ type deletion struct {
 	accepted, polled time.Time
 }
 
-func (d *deletion) Poll(ctx context.Context) (inventory.Status, error) {
+func (d *deletion) Poll(ctx context.Context) (inventory.OperationStatus, error) {
 	o, err := d.cloud.viewSince(d.polled).find(ctx, d.listing, d.id, true)
 	d.polled = time.Now()
 	switch {
 	case err != nil:
-		return inventory.Status{Trouble: err.Error()}, nil
+		return inventory.OperationStatus{Trouble: err.Error()}, nil
 	case o == nil:
 		return d.checkTaken(ctx)
 	case o.Busy == "" && time.Since(d.accepted) > settlingTime:
-		return inventory.Status{}, &inventory.Error{Class: inventory.Transient, Message: "the cloud accepted the delete, but is no longer working on it"}
+		return inventory.OperationStatus{}, &inventory.Error{Class: inventory.Transient, Message: "the cloud accepted the delete, but is no longer working on it"}
 	}
-	return inventory.Status{}, nil
+	return inventory.OperationStatus{}, nil
 }
 
 // checkTaken fails for the time being if a volume has outlived its server, so that the next attempt deletes it.
-func (d *deletion) checkTaken(ctx context.Context) (inventory.Status, error) {
+func (d *deletion) checkTaken(ctx context.Context) (inventory.OperationStatus, error) {
 	v := d.cloud.viewSince(d.polled)
 	for _, id := range d.takes {
 		switch o, err := v.find(ctx, listing{kind: volume, place: d.listing.place}, id, true); {
 		case err != nil:
-			return inventory.Status{Trouble: err.Error()}, nil
+			return inventory.OperationStatus{Trouble: err.Error()}, nil
 		case o != nil:
-			return inventory.Status{}, &inventory.Error{Class: inventory.Transient, Message: "terminating it left " + o.String() + " behind"}
+			return inventory.OperationStatus{}, &inventory.Error{Class: inventory.Transient, Message: "terminating it left " + o.String() + " behind"}
 		}
 	}
-	return inventory.Status{Done: true}, nil
+	return inventory.OperationStatus{Done: true}, nil
 }

@@ -14,10 +14,10 @@ import (
 type cloud struct {
 	*client
 	account inventory.Account
-	recent  inventory.Recent[listed]
+	recent  inventory.SharedReads[listed]
 	// crowded is the set of listings in which the last scan's resources are better read one by one.
 	crowded sync.Map
-	// sighted has what Look last returned, so that Start need not read it again.
+	// sighted has what Refresh last returned, so that Start need not read it again.
 	sighted sync.Map // inventory.ID → *object
 }
 

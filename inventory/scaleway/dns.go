@@ -89,13 +89,14 @@ func (d *dnsDefinition) writable() bool {
 func readRecord(r *domain.Record, zone string) *object {
 	definition := &dnsDefinition{Record: *r}
 	o := newObject(definition, r.ID, qualified(r.Name, zone), "", nil, nil)
-	o.record, o.Parent, o.Batch = definition, idOf(zone), "dns "+zone
-	o.Size, o.Seal = definition.content(), o.Name+" "+definition.content()
+	o.record, o.Parent, o.BatchKey = definition, idOf(zone), "dns "+zone
+	o.DNS = &inventory.DNSRecord{Name: o.Name, Type: r.Type.String(), Values: []string{r.Data}}
+	o.Fingerprint = o.Name + " " + definition.content()
 	if definition.steered() {
-		o.Seal += " steered"
+		o.Fingerprint += " steered"
 	}
 	if !definition.writable() {
-		o.Protection = "of a type that no installer writes"
+		o.Protection = &inventory.Protection{Cause: inventory.InstallerAlien}
 	}
 	return o
 }
@@ -110,17 +111,17 @@ func noteNeighbours(records []*object) {
 	}
 }
 
-func probeRecord(definition json.RawMessage, present []*object) (inventory.Finding, error) {
+func probeRecord(definition json.RawMessage, present []*object) (inventory.Comparison, error) {
 	var wanted dnsDefinition
 	if json.Unmarshal(definition, &wanted) != nil || !wanted.writable() || wanted.Record.Data == "" {
-		return inventory.Finding{}, errDefinition
+		return inventory.Comparison{}, errDefinition
 	}
-	var finding inventory.Finding
+	var finding inventory.Comparison
 	for _, o := range present {
 		switch content := o.record.content(); {
 		case !strings.EqualFold(o.record.Record.Name, wanted.Record.Name):
 		case content == wanted.content():
-			return inventory.Finding{InPlace: true}, nil
+			return inventory.Comparison{InPlace: true}, nil
 		case !slices.Contains(wanted.Neighbours, content):
 			finding.Conflict = "a different record has taken its name: " + content
 		}

@@ -44,7 +44,7 @@ func link(project string, objects []*object, gone map[inventory.ID]bool) *estate
 	for _, s := range e.byKind[server] {
 		// Terminating destroys the Instance API's volumes. Deleting a stopped server destroys none.
 		if !s.stopped {
-			s.Takes = filter(s.Uses, func(id inventory.ID) bool { return s.local[id] || e.is(id, volume) })
+			s.Cascades = filter(s.Uses, func(id inventory.ID) bool { return s.local[id] || e.is(id, volume) })
 		}
 	}
 	return e
@@ -145,8 +145,8 @@ func (e *estate) linkReferences(o *object, gone map[inventory.ID]bool) {
 		if o.Name == o.Ref { // it has none of its own
 			o.Name = parent.Name
 		}
-		if parent.Protection != "" {
-			o.Protection = cmp.Or(o.Protection, inventory.InheritedProtection(&parent.Resource))
+		if parent.Protection != nil {
+			o.Protection = cmp.Or(o.Protection, parent.Inherited())
 		}
 	}
 }

@@ -29,7 +29,7 @@ func readSecurityGroup(g *instance.SecurityGroup) *object {
 	o.users = idsOf(collect(g.Servers, func(s *instance.ServerSummary) string { return value(s).ID })...)
 	if g.ProjectDefault {
 		o.Judge(inventory.Shared, "it is the project's default security group")
-		o.Seal = "project default"
+		o.Fingerprint = "project default"
 	}
 	return o
 }

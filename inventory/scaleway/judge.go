@@ -9,6 +9,7 @@ import (
 // owner is a cluster as an installer marks it, together with that installer's rules. Values are comparable.
 type owner interface {
 	cluster(inventory.Account) inventory.Cluster
+	advice() []inventory.Advice
 	// makes reports whether the installer makes this kind, so that its mark on one is proof.
 	makes(*kind) bool
 	// mark words the mark that o carries.
@@ -29,10 +30,10 @@ type owner interface {
 
 // ownerOf reverses owner.cluster. It is nil for an installer that is not known.
 func ownerOf(c inventory.Cluster) owner {
-	switch c.Installer {
-	case inventory.KOps:
+	switch c.Installer.Name {
+	case kopsInstaller.Name:
 		return kops{c.Name}
-	case inventory.ClusterAPI:
+	case capsInstaller.Name:
 		return caps{c.Namespace, c.Name}
 	}
 	return nil
@@ -79,7 +80,9 @@ func judge(e *estate, s side, account inventory.Account, query inventory.Query, 
 	}) {
 		return nil
 	}
-	return inventory.NewSnapshot(cluster, resources, gaps)
+	found := inventory.NewSnapshot(cluster, resources, gaps)
+	found.Advice = s.owner.advice()
+	return found
 }
 
 // take returns the judgement's own copy of an object.
@@ -87,7 +90,7 @@ func (j *judgement) take(o *object) *object {
 	if j.copies[o.ID] == nil {
 		c := o.export()
 		if j.declared.Covers(&c.Resource) {
-			c.Judge(inventory.Shared, inventory.DeclaredEvidence)
+			c.Verdict, c.Evidence.Source = inventory.Shared, inventory.FromManifest
 		}
 		j.copies[o.ID], j.taken = c, append(j.taken, c)
 	}

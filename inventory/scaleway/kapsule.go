@@ -31,7 +31,7 @@ func managed(name, id, region string) inventory.Managed {
 }
 
 // kapsuleProtection goes by tags alone, so it holds even for a key that may not list clusters.
-func kapsuleProtection(o *object) string {
+func kapsuleProtection(o *object) *inventory.Protection {
 	const uuidLength = 36
 	id := o.tagValue("kapsule=")
 	switch prefix := o.Name[:min(uuidLength, len(o.Name))]; {
@@ -39,7 +39,7 @@ func kapsuleProtection(o *object) string {
 		id = string(o.ID)
 	case id != "":
 	case o.kind != loadBalancer || !o.hasTag("kapsule"):
-		return ""
+		return nil
 	case validation.IsUUID(prefix): // a load balancer's name begins with its cluster's ID
 		id = prefix
 	default:

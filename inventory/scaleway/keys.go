@@ -31,8 +31,8 @@ var sshKey = &kind{
 
 func readKey(k *iam.SSHKey) *object {
 	o := newObject(k, k.ID, k.Name, k.ProjectID, nil, k.CreatedAt)
-	o.Seal = k.Name
-	o.addFact("Fingerprint", k.Fingerprint)
+	o.Fingerprint = k.Name
+	o.AddFact("Fingerprint", k.Fingerprint)
 	return o
 }
 
@@ -44,18 +44,18 @@ func keyMaterial(publicKey string) []string {
 	return nil
 }
 
-func probeKey(definition json.RawMessage, present []*object) (inventory.Finding, error) {
+func probeKey(definition json.RawMessage, present []*object) (inventory.Comparison, error) {
 	var key iam.SSHKey
 	if json.Unmarshal(definition, &key) != nil || key.Name == "" || keyMaterial(key.PublicKey) == nil {
-		return inventory.Finding{}, errDefinition
+		return inventory.Comparison{}, errDefinition
 	}
-	var finding inventory.Finding
+	var finding inventory.Comparison
 	if key.Disabled {
 		finding.Conflict = "it was disabled, and a new key would let its holder in"
 	}
 	for _, o := range filter(present, func(o *object) bool { return o.Name == key.Name }) {
 		if slices.Equal(keyMaterial(o.source.(*iam.SSHKey).PublicKey), keyMaterial(key.PublicKey)) {
-			return inventory.Finding{InPlace: true}, nil
+			return inventory.Comparison{InPlace: true}, nil
 		}
 		finding.Conflict = "a different key has taken its name"
 	}

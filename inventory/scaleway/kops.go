@@ -26,6 +26,8 @@ var (
 	kopsHosts   = []string{"api.", "api.internal.", "kops-controller.internal."}
 )
 
+var kopsInstaller = inventory.Installer{Name: "kops", Label: "kOps"}
+
 // kops is a cluster of kOps.
 type kops struct{ name string }
 
@@ -44,7 +46,14 @@ func isKOpsMark(tag string) bool {
 }
 
 func (k kops) cluster(account inventory.Account) inventory.Cluster {
-	return inventory.Cluster{Account: account, Installer: inventory.KOps, Name: k.name}
+	return inventory.Cluster{Account: account, Installer: kopsInstaller, Name: k.name}
+}
+
+func (k kops) advice() []inventory.Advice {
+	return []inventory.Advice{{
+		When: inventory.AfterTeardown, Text: "Remove it from the state store",
+		Command: inventory.Command("kops", "delete", "cluster", "--name", k.name, "--unregister", "--yes"),
+	}}
 }
 
 func (kops) makes(k *kind) bool {

@@ -199,7 +199,7 @@ func TestResourcesAreDescribed(t *testing.T) {
 		wantEqual(t, "the number of machines", s.Summary().Machines, 3)
 		wantEqual(t, "the creation time", master.Created.Unix(), k.Place.Created.Unix())
 		wantList(t, "the failure domains", s.FailureDomains(), "pl-waw-2")
-		wantList(t, "the volumes that terminate takes", master.Takes, root.ID)
+		wantList(t, "the volumes that terminate takes", master.Cascades, root.ID)
 		wantEqual(t, "Running", master.Running, true)
 		wantEqual(t, "the root's whole", root.PartOf, master.ID)
 		wantEqual(t, "the root's size", root.Size, "20 GB")

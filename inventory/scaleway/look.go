@@ -75,14 +75,14 @@ func (c *cloud) noteCrowds(objects []*object, snapshots []*inventory.Snapshot) {
 	}
 }
 
-// Look implements inventory.Cloud.
-func (c *cloud) Look(ctx context.Context, resources []*inventory.Resource, since time.Time) (inventory.Sightings, error) {
+// Refresh implements inventory.Cloud.
+func (c *cloud) Refresh(ctx context.Context, resources []*inventory.Resource, since time.Time) (inventory.Refreshed, error) {
 	v := c.viewSince(since)
 	objects, err := readEach(ctx, resources, v.sight)
 	if err != nil {
-		return inventory.Sightings{}, err
+		return inventory.Refreshed{}, err
 	}
-	seen := inventory.Sightings{At: v.oldest, Found: map[inventory.ID]*inventory.Resource{}}
+	seen := inventory.Refreshed{At: v.oldest, Found: map[inventory.ID]*inventory.Resource{}}
 	for i, o := range objects {
 		if o != nil {
 			c.sighted.Store(o.ID, o)
@@ -122,7 +122,7 @@ func (v *view) sight(ctx context.Context, r *inventory.Resource) (*object, error
 		if again, err := v.get(ctx, l, o.ID); again == nil {
 			return nil, err
 		}
-		o.Protection = "in another project"
+		o.Protection = &inventory.Protection{Cause: inventory.OtherAccount}
 	}
 	return o, nil
 }

@@ -47,7 +47,7 @@ func TestRecordNeverOverridesTodaysFacts(t *testing.T) {
 		defer w.expectGone(sim.Without(k.Made, []string{reused, kept, retagged, k.Records[1]}))()
 
 		report := w.delete(dev, deleter.Criteria{Data: true}, deleter.OutcomeHeld)
-		wantText(t, resource(t, report.Plan.Snapshot, k.ControlPlane[0].Root).Evidence, "an earlier run recorded: it is the root volume")
+		wantText(t, resource(t, report.Plan.Snapshot, k.ControlPlane[0].Root).Evidence.String(), "an earlier run recorded: it is the root volume")
 	})
 }
 
@@ -68,10 +68,10 @@ func TestRememberedRecordThatLeadsToAStrangerIsOnlyLikely(t *testing.T) {
 		then := *resource(t, today, k.Records[0])
 		then.Judge(inventory.Owned, "it pointed at the API")
 
-		snapshots, err := w.open().Scan(t.Context(), inventory.Query{Name: dev, Memory: []inventory.Remembered{{Cluster: today.Cluster, Resource: &then}}})
+		snapshots, err := scan(t, w.open(), nil, inventory.Query{Name: dev, Memory: []inventory.Remembered{{Cluster: today.Cluster, Resource: &then}}})
 		w.must(err)
 		wantVerdict(t, snapshots[0], inventory.Likely, k.Records[0])
-		wantText(t, resource(t, snapshots[0], k.Records[0]).Evidence, "load balancer successor")
+		wantText(t, resource(t, snapshots[0], k.Records[0]).Evidence.String(), "load balancer successor")
 	})
 }
 

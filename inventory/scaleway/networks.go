@@ -33,7 +33,7 @@ func readPrivateNetwork(n *vpc.PrivateNetwork) *object {
 	o := newObject(n, n.ID, n.Name, n.ProjectID, n.Tags, n.CreatedAt)
 	for _, subnet := range collect(n.Subnets, value) {
 		if subnet.Subnet.IP.To4() != nil {
-			o.Size = subnet.Subnet.String()
+			o.Addresses = []string{subnet.Subnet.String()}
 		}
 	}
 	return o

@@ -97,13 +97,13 @@ func (o *object) settle(from listing) {
 	}
 	marks := filter(o.tags, func(tag string) bool { return isKOpsMark(tag) || isCAPSMark(tag) || tag == controllerTag })
 	slices.Sort(marks)
-	o.Seal = cmp.Or(o.Seal, strings.Join(marks, " "))
+	o.Fingerprint = cmp.Or(o.Fingerprint, strings.Join(marks, " "))
 }
 
 // clone returns a copy whose references can be added to.
 func (o *object) clone() *object {
 	c := *o
-	c.Uses, c.UsedBy, c.Takes, c.Facts = slices.Clip(o.Uses), slices.Clip(o.UsedBy), slices.Clip(o.Takes), slices.Clip(o.Facts)
+	c.Uses, c.UsedBy, c.Cascades, c.Facts = slices.Clip(o.Uses), slices.Clip(o.UsedBy), slices.Clip(o.Cascades), slices.Clip(o.Facts)
 	return &c
 }
 
@@ -128,15 +128,9 @@ func (o *object) tagValues(prefix string) (values []string) {
 
 func (o *object) tagValue(prefix string) string { return cmp.Or(o.tagValues(prefix)...) }
 
-func (o *object) addFact(label, text string) {
-	if text != "" {
-		o.Facts = append(o.Facts, inventory.Fact{Label: label, Value: text})
-	}
-}
-
 // setStatus shows a status, and makes the object busy if it is one of those that pass.
 func setStatus[S ~string](o *object, status S, passing ...S) {
-	o.addFact("Status", string(status))
+	o.AddFact("Status", string(status))
 	if slices.Contains(passing, status) {
 		o.Busy = "it is " + strings.ReplaceAll(string(status), "_", " ")
 	}

@@ -187,11 +187,11 @@ func (r replay) checkError(t *testing.T, c *cloud) {
 
 // outline words an object's facts and references, with UUIDs cut short.
 func outline(o *object) string {
-	parts := []string{string(o.ID) + " " + o.Name, o.Size}
+	parts := []string{string(o.ID) + " " + o.Name, o.Gist()}
 	if !o.Created.IsZero() {
 		parts = append(parts, o.Created.Format("2006-01-02"))
 	}
-	for _, field := range [][2]any{{"in", o.Parent}, {"uses", o.Uses}, {"used by", o.UsedBy}, {"takes", o.Takes}, {"root", o.root}, {"of", o.origin}, {"at", o.addresses}} {
+	for _, field := range [][2]any{{"in", o.Parent}, {"uses", o.Uses}, {"used by", o.UsedBy}, {"takes", o.Cascades}, {"root", o.root}, {"of", o.origin}, {"at", o.addresses}} {
 		if text := strings.Trim(fmt.Sprint(field[1]), "[]"); text != "" {
 			parts = append(parts, fmt.Sprint(field[0], " ", text))
 		}
@@ -199,6 +199,6 @@ func outline(o *object) string {
 	if o.stopped {
 		parts = append(parts, "stopped")
 	}
-	parts = filter(append(parts, o.Busy, o.Protection), func(part string) bool { return part != "" })
+	parts = filter(append(parts, o.Busy, o.Protection.String()), func(part string) bool { return part != "" })
 	return uuidTail.ReplaceAllString(strings.Join(parts, "; "), "")
 }

@@ -12,30 +12,30 @@ import (
 // restorer makes resources of one kind again from their definitions.
 type restorer struct {
 	// probe compares a definition with the listing that it would appear in.
-	probe  func(definition json.RawMessage, present []*object) (inventory.Finding, error)
+	probe  func(definition json.RawMessage, present []*object) (inventory.Comparison, error)
 	create func(c call, definitions []json.RawMessage) error
 }
 
 var errDefinition = &inventory.Error{Message: "its definition in the run record is not usable"}
 
 // Probe implements inventory.Cloud.
-func (c *cloud) Probe(ctx context.Context, change inventory.Change) (inventory.Finding, error) {
+func (c *cloud) Probe(ctx context.Context, change inventory.Change) (inventory.Comparison, error) {
 	l, err := batchListing(change.Resources)
 	if err != nil {
-		return inventory.Finding{}, err
+		return inventory.Comparison{}, err
 	}
 	if change.Action != inventory.Create || l.kind.restore == nil {
-		return inventory.Finding{}, unsupported(change.Action, l.kind)
+		return inventory.Comparison{}, unsupported(change.Action, l.kind)
 	}
 	findings, err := c.probe(ctx, l, change.Resources[:1])
 	if err != nil {
-		return inventory.Finding{}, err
+		return inventory.Comparison{}, err
 	}
 	return findings[0], nil
 }
 
 // probe reuses no earlier read: Scaleway would store a duplicate without complaint.
-func (c *cloud) probe(ctx context.Context, l listing, resources []*inventory.Resource) ([]inventory.Finding, error) {
+func (c *cloud) probe(ctx context.Context, l listing, resources []*inventory.Resource) ([]inventory.Comparison, error) {
 	listings := []listing{l}
 	if l.kind == dnsRecord {
 		listings = append(listings, listing{kind: dnsZone})
@@ -44,7 +44,7 @@ func (c *cloud) probe(ctx context.Context, l listing, resources []*inventory.Res
 	if err != nil {
 		return nil, err
 	}
-	findings := make([]inventory.Finding, len(resources))
+	findings := make([]inventory.Comparison, len(resources))
 	for i, r := range resources {
 		if l.kind == dnsRecord && !among(results[1].objects)(idOf(l.place)) {
 			findings[i].Conflict = "the project has no DNS zone " + l.place
@@ -61,7 +61,7 @@ func (c *cloud) create(ctx context.Context, l listing, resources []*inventory.Re
 	if err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(findings, func(f inventory.Finding) bool { return f.Conflict != "" }); i >= 0 {
+	if i := slices.IndexFunc(findings, func(f inventory.Comparison) bool { return f.Conflict != "" }); i >= 0 {
 		// The next attempt's probes set this one aside, and the rest goes on.
 		return &inventory.Error{Class: inventory.Transient, Message: resources[i].String() + ": " + findings[i].Conflict}
 	}

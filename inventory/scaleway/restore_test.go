@@ -90,9 +90,9 @@ func TestStoredResourcesCanBeLookedAtAndDeleted(t *testing.T) {
 		s, cloud := w.find(k.Name), w.open()
 		for _, id := range slices.Concat(k.Made, k.Borrowed) {
 			reviewed := resource(t, s, id)
-			seen, err := cloud.Look(t.Context(), []*inventory.Resource{stored(reviewed)}, k.Place.Created)
+			seen, err := cloud.Refresh(t.Context(), []*inventory.Resource{stored(reviewed)}, k.Place.Created)
 			w.must(err)
-			if now := seen.Found[reviewed.ID]; now == nil || now.Incarnation == "" || now.Seal != reviewed.Seal || now.Protection != "" || len(now.Raw) == 0 {
+			if now := seen.Found[reviewed.ID]; now == nil || now.Incarnation == "" || now.Fingerprint != reviewed.Fingerprint || now.Protection != nil || len(now.Raw) == 0 {
 				t.Errorf("%s is now %+v", reviewed, now)
 			}
 		}

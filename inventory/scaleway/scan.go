@@ -11,8 +11,28 @@ import (
 )
 
 // Scan implements inventory.Cloud.
-func (c *cloud) Scan(ctx context.Context, query inventory.Query) ([]*inventory.Snapshot, error) {
-	s := c.newScan(ctx, query)
+func (c *cloud) Scan(ctx context.Context, search inventory.Search) []inventory.Scanned {
+	scanned := make([]inventory.Scanned, len(search.Queries))
+	for i, query := range search.Queries {
+		scanned[i].Snapshots, scanned[i].Err = c.scanOne(ctx, search, query)
+	}
+	return scanned
+}
+
+func (c *cloud) Names(ctx context.Context, skip inventory.Skipped) (names []inventory.Cluster, err error) {
+	rows, err := c.Clusters(ctx, skip, nil)
+	for _, row := range rows {
+		names = append(names, row.Cluster)
+	}
+	return names, err
+}
+
+func (c *cloud) Costs(context.Context) (*inventory.Costs, error) {
+	return nil, &inventory.Error{Message: "costs are not known"}
+}
+
+func (c *cloud) scanOne(ctx context.Context, search inventory.Search, query inventory.Query) ([]*inventory.Snapshot, error) {
+	s := c.newScan(ctx, search, query)
 	objects, gaps, err := s.load(ctx)
 	if err != nil {
 		return nil, err
@@ -27,9 +47,9 @@ func (c *cloud) Scan(ctx context.Context, query inventory.Query) ([]*inventory.S
 
 // Clusters implements inventory.Cloud.
 func (c *cloud) Clusters(ctx context.Context, skip inventory.Skipped, early func([]inventory.Summary)) ([]inventory.Summary, error) {
-	query := inventory.Query{Skip: skip}
+	search := inventory.Search{Skip: skip}
 	if early != nil {
-		query.Progress = func(p inventory.Progress) {
+		search.Progress = func(p inventory.Progress) {
 			if len(p.Snapshots) > 0 {
 				early(collect(p.Snapshots, func(s *inventory.Snapshot) inventory.Summary {
 					return inventory.Summary{Cluster: s.Cluster, Location: s.Summary().Location}
@@ -37,7 +57,7 @@ func (c *cloud) Clusters(ctx context.Context, skip inventory.Skipped, early func
 			}
 		}
 	}
-	s := c.newScan(ctx, query)
+	s := c.newScan(ctx, search, inventory.Query{})
 	objects, gaps, err := s.load(ctx)
 	if err != nil {
 		return nil, err
@@ -48,18 +68,19 @@ func (c *cloud) Clusters(ctx context.Context, skip inventory.Skipped, early func
 // scan is one reading of a project, for the clusters of one name or, without a name, for all.
 type scan struct {
 	cloud  *cloud
+	search inventory.Search
 	query  inventory.Query
 	loader *inventory.Loader[*object]
 	gone   map[inventory.ID]bool
 }
 
-func (c *cloud) newScan(ctx context.Context, query inventory.Query) *scan {
-	return &scan{cloud: c, query: query, loader: inventory.NewLoader[*object](ctx, query.Skip)}
+func (c *cloud) newScan(ctx context.Context, search inventory.Search, query inventory.Query) *scan {
+	return &scan{cloud: c, search: search, query: query, loader: inventory.NewLoader[*object](ctx, search.Skip)}
 }
 
 func (s *scan) wants(who owner) bool {
 	q, c := s.query, who.cluster(s.cloud.account)
-	return cmp.Or(q.Name, c.Name) == c.Name && cmp.Or(q.Installer, c.Installer) == c.Installer && cmp.Or(q.Namespace, c.Namespace) == c.Namespace
+	return cmp.Or(q.Name, c.Name) == c.Name && cmp.Or(q.Installer, c.Installer.Name) == c.Installer.Name && cmp.Or(q.Namespace, c.Namespace) == c.Namespace
 }
 
 // owners returns the wanted ones that are marked on an object or remembered. kOps is
@@ -93,9 +114,9 @@ func (s *scan) load(ctx context.Context) ([]*object, []inventory.Gap, error) {
 			s.read(k.listings("")...)
 		}
 	}
-	objects, gaps := s.loader.Wait(s.query.Progress, s.assemble)
+	objects, gaps := s.loader.Wait(s.search.Progress, s.assemble)
 	if s.readDNS(s.owners(objects), objects) {
-		objects, gaps = s.loader.Wait(s.query.Progress, s.assemble)
+		objects, gaps = s.loader.Wait(s.search.Progress, s.assemble)
 	}
 	for _, gap := range gaps {
 		if errors.Is(gap.Err, errUnauthenticated) {
@@ -132,7 +153,7 @@ func (s *scan) follow(ctx context.Context, o *object) (_ *object, err error) {
 		if o, err = s.cloud.withBackends(ctx, o); inventory.IsGone(err) {
 			return nil, nil
 		} else if err != nil {
-			o.Unknown = "the backends of " + o.String() + " could not be read: " + err.Error()
+			o.Obstacle = inventory.Unknown("the backends of " + o.String() + " could not be read: " + err.Error())
 		}
 	}
 	s.read(leasesOf(o)...)
@@ -152,7 +173,7 @@ func (s *scan) readDNS(owners []owner, loaded []*object) bool {
 	switch zones := (listing{kind: dnsZone}); {
 	case !written(""):
 		return false
-	case s.query.Skip.Has(&dnsRecord.Kind): // the zones are of no use then, but the gap has to be noted
+	case s.search.Skip.Has(&dnsRecord.Kind): // the zones are of no use then, but the gap has to be noted
 		s.read(listing{kind: dnsRecord})
 	default:
 		s.loader.Go(zones.name(), func(ctx context.Context) ([]*object, error) {

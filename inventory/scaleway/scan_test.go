@@ -34,7 +34,7 @@ func TestProgressShowsPartialSnapshots(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		k := w.AddCAPS(fullCAPS)
 		var partial []*inventory.Snapshot
-		final, err := w.open().Scan(t.Context(), inventory.Query{Name: k.Name, Progress: func(p inventory.Progress) { partial = append(partial, p.Snapshots...) }})
+		final, err := scan(t, w.open(), func(p inventory.Progress) { partial = append(partial, p.Snapshots...) }, inventory.Query{Name: k.Name})
 		w.must(err)
 		wantVerdict(t, final[0], inventory.Owned, sim.Without(k.Made, k.Unproven)...)
 		if len(partial) == 0 || !partial[0].Partial || resource(t, partial[0], k.Nodes[0].ID) == resource(t, final[0], k.Nodes[0].ID) {

@@ -41,7 +41,7 @@ func readServer(s *instance.Server) *object {
 	o.Size, o.Running, o.stopped = s.CommercialType, s.State == instance.ServerStateRunning, s.State == instance.ServerStateStopped
 	setStatus(o, s.State, instance.ServerStateStarting, instance.ServerStateStopping)
 	if s.Protected { // the cloud itself would let a stopped one go
-		o.Protection = "marked protected"
+		o.Protection = &inventory.Protection{Cause: inventory.Flagged}
 	}
 	o.Uses = idsOf(value(s.SecurityGroup).ID, value(s.PlacementGroup).ID)
 
@@ -54,7 +54,7 @@ func readServer(s *instance.Server) *object {
 	}
 	o.addresses = addressesOf(addresses...)
 	for _, address := range o.addresses {
-		o.addFact("Address", address.String())
+		o.AddFact("Address", address.String())
 	}
 	for _, nic := range collect(s.PrivateNics, value) {
 		o.networks = append(o.networks, idsOf(nic.PrivateNetworkID)...)

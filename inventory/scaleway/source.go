@@ -50,13 +50,21 @@ func (*Source) Kinds() []*inventory.Kind {
 	return collect(kinds, func(k *kind) *inventory.Kind { return &k.Kind })
 }
 
+// Installers implements inventory.Source.
+func (*Source) Installers() []inventory.Installer {
+	return []inventory.Installer{kopsInstaller, capsInstaller}
+}
+
+// Named implements inventory.Source.
+func (*Source) Named(scope inventory.Scope) bool { return scope.Project+scope.Profile != "" }
+
 // Open implements inventory.Source. It returns the one project in scope.
 func (s *Source) Open(ctx context.Context, scope inventory.Scope) ([]inventory.Cloud, error) {
 	user, err := s.signIn(scope)
 	if err != nil {
 		return nil, err
 	}
-	wanted := cmp.Or(scope.Project, user.project)
+	wanted := cmp.Or(scope.Project, scope.Account, user.project)
 	s.mu.Lock()
 	opened := s.clouds[cloudKey{user.client, wanted}]
 	s.mu.Unlock()

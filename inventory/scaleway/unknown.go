@@ -37,8 +37,8 @@ func (j *judgement) markUnknown(gaps []inventory.Gap) {
 			isDNS := gap.Kind == &dnsZone.Kind || gap.Kind == &dnsRecord.Kind
 			return slices.Contains(needed, gap.Listing) || isDNS && j.mayHaveRecord(o) || j.hidesService(gap, o)
 		})
-		if i >= 0 && o.Unknown == "" {
-			o.Unknown = gaps[i].String()
+		if i >= 0 && o.Obstacle == nil {
+			o.Obstacle = inventory.Unknown(gaps[i].String())
 		}
 	}
 }

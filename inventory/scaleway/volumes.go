@@ -132,6 +132,6 @@ func sized(o *object, size scw.Size, volumeType string) *object {
 	if o.Bytes = int64(size); size > 0 {
 		o.Size = fmt.Sprintf("%d GB", (size+scw.GB-1)/scw.GB)
 	}
-	o.addFact("Type", volumeType)
+	o.AddFact("Type", volumeType)
 	return o
 }

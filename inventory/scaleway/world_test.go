@@ -181,7 +181,7 @@ func resource(t *testing.T, s *inventory.Snapshot, id string) *inventory.Resourc
 func wantVerdict(t *testing.T, s *inventory.Snapshot, want inventory.Verdict, ids ...string) {
 	t.Helper()
 	for _, id := range ids {
-		if r := resource(t, s, id); r.Verdict != want || r.Evidence == "" {
+		if r := resource(t, s, id); r.Verdict != want || r.Evidence.String() == "" {
 			t.Errorf("%s is %s (%s), want %s", r, r.Verdict, r.Evidence, want)
 		}
 	}
@@ -213,4 +213,9 @@ func wantList[T comparable](t *testing.T, what string, got []T, want ...T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("%s are %v, want %v", what, got, want)
 	}
+}
+
+func scan(t *testing.T, cloud inventory.Cloud, progress func(inventory.Progress), query inventory.Query) ([]*inventory.Snapshot, error) {
+	scanned := cloud.Scan(t.Context(), inventory.Search{Queries: []inventory.Query{query}, Progress: progress})[0]
+	return scanned.Snapshots, scanned.Err
 }

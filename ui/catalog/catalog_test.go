@@ -18,10 +18,12 @@ func TestEveryResourceHasARowWhateverItsReferences(t *testing.T) {
 		for i := range n {
 			role := rapid.SampledFrom(roleOrder[:len(roleOrder)-1]).Draw(t, "role")
 			resources = append(resources, &inventory.Resource{
-				ID: inventory.ID(fmt.Sprint(i)), Name: fmt.Sprint(i % 3), Place: fmt.Sprint(i % 2), Role: role,
-				Kind:    &inventory.Kind{Name: string(role), Label: string(role), Role: role},
-				Verdict: inventory.Verdict(rapid.IntRange(0, 3).Draw(t, "verdict")), Data: rapid.Bool().Draw(t, "data"),
-				Parent: id.Draw(t, "parent"), PartOf: id.Draw(t, "whole"), Uses: rapid.SliceOfN(id, 0, 3).Draw(t, "uses"),
+				ID: inventory.ID(fmt.Sprint(i)), Name: fmt.Sprint(i % 3), Place: fmt.Sprint(i % 2),
+				Kind: &inventory.Kind{Name: string(role), Label: string(role), Role: role},
+				Ownership: inventory.Ownership{
+					Verdict: inventory.Verdict(rapid.IntRange(0, 3).Draw(t, "verdict")), Data: rapid.Bool().Draw(t, "data"), Role: role, PartOf: id.Draw(t, "whole"),
+				},
+				Links: inventory.Links{Parent: id.Draw(t, "parent"), Uses: rapid.SliceOfN(id, 0, 3).Draw(t, "uses")},
 			})
 		}
 		c := New(inventory.NewSnapshot(inventory.Cluster{}, resources, nil))
@@ -38,8 +40,8 @@ func TestEveryResourceHasARowWhateverItsReferences(t *testing.T) {
 
 func TestSearch(t *testing.T) {
 	c := New(inventory.NewSnapshot(inventory.Cluster{}, []*inventory.Resource{
-		{ID: "a", Name: "Web", Kind: &inventory.Kind{Name: "disk", Label: "disk"}, Verdict: inventory.Likely, Data: true, Tags: []inventory.Tag{{Key: "team", Value: "owned"}}},
-		{ID: "b", Name: "disk-ip", Kind: &inventory.Kind{Name: "public-ip", Label: "public IP"}, Verdict: inventory.Owned},
+		{ID: "a", Name: "Web", Kind: &inventory.Kind{Name: "disk", Label: "disk"}, Ownership: inventory.Ownership{Verdict: inventory.Likely, Data: true}, Tags: []inventory.Tag{{Key: "team", Value: "owned"}}},
+		{ID: "b", Name: "disk-ip", Kind: &inventory.Kind{Name: "public-ip", Label: "public IP"}, Ownership: inventory.Ownership{Verdict: inventory.Owned}},
 	}, nil))
 	for query, want := range map[string][]bool{
 		" ": nil, "wEB": {true, false}, "disk": {true, true}, "kind=disk": {true, false}, "name=disk": {false, true},

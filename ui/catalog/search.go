@@ -21,7 +21,7 @@ func newSearchText(r *inventory.Resource) searchText {
 	if r.Data {
 		verdict += " data"
 	}
-	if r.Protection != "" {
+	if r.Protection != nil {
 		verdict += " protected"
 	}
 	tags := make([]string, len(r.Tags))

@@ -24,7 +24,7 @@ type app struct {
 	cleanups []func()
 
 	scope              inventory.Scope
-	installer          inventory.Installer
+	installer          string
 	group, manifest    string
 	skip               []string
 	demo, readOnly     bool

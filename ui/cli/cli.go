@@ -111,7 +111,7 @@ func arguments(cluster inventory.Cluster, all []inventory.Cluster) string {
 		words = append(words, map[inventory.Provider]string{inventory.Azure: "--subscription", inventory.Scaleway: "--project"}[cluster.Account.Provider], cluster.Account.ID)
 	}
 	if installers {
-		words = append(words, "--installer", string(cluster.Installer))
+		words = append(words, "--installer", cluster.Installer.Name)
 	}
 	if cluster.Group != "" {
 		words = append(words, "--group", cluster.Group)

@@ -66,6 +66,6 @@ func (a *app) clustersCommand() *cobra.Command {
 
 func (a *app) narrowed(rows []inventory.Summary) []inventory.Summary {
 	return slices.DeleteFunc(slices.Clone(rows), func(row inventory.Summary) bool {
-		return a.installer != "" && row.Cluster.Installer != a.installer
+		return a.installer != "" && row.Cluster.Installer.Name != a.installer
 	})
 }

@@ -105,7 +105,7 @@ func (a *app) reopen(ctx context.Context, path string, args []string, likely boo
 	}
 	cluster := saved.Cluster.Cluster()
 	otherName := len(args) > 0 && args[0] != cluster.Name && args[0] != cluster.FullName()
-	if otherName || a.installer != "" && a.installer != cluster.Installer || a.group != "" && !strings.EqualFold(a.group, cluster.Group) {
+	if otherName || a.installer != "" && a.installer != cluster.Installer.Name || a.group != "" && !strings.EqualFold(a.group, cluster.Group) {
 		return nil, nil, inventory.Usage("the plan is for "+outline.Cluster(cluster)+", and the command names another cluster", "")
 	}
 	engine, err := a.engine()

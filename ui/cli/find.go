@@ -102,15 +102,11 @@ func (a *app) readManifest(name string) (manifest.Manifest, error) {
 // narrowTo fills in from a manifest what the flags leave open.
 func (a *app) narrowTo(declared inventory.Cluster, wanted *deleter.Wanted) error {
 	provider := declared.Account.Provider
-	if cmp.Or(a.scope.Provider, provider) != provider || cmp.Or(a.installer, declared.Installer) != declared.Installer {
-		return inventory.Usage(fmt.Sprintf("the manifest is for %s on %s, and the flags say otherwise", declared.Installer.Label(), provider), "")
+	if cmp.Or(a.scope.Provider, provider) != provider || cmp.Or(a.installer, declared.Installer.Name) != declared.Installer.Name {
+		return inventory.Usage(fmt.Sprintf("the manifest is for %s on %s, and the flags say otherwise", declared.Installer.Label, provider), "")
 	}
-	a.scope.Provider, wanted.Installer, wanted.Name = provider, declared.Installer, declared.FullName()
-	if provider == inventory.Azure {
-		a.scope.Subscription = cmp.Or(a.scope.Subscription, declared.Account.ID)
-	} else {
-		a.scope.Project = cmp.Or(a.scope.Project, declared.Account.ID)
-	}
+	a.scope.Provider, wanted.Installer, wanted.Name = provider, declared.Installer.Name, declared.FullName()
+	a.scope.Account = declared.Account.ID
 	return nil
 }
 

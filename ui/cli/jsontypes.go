@@ -75,9 +75,9 @@ func idOf(r *inventory.Resource) inventory.ID { return r.ID }
 
 func newResourceJSON(s *inventory.Snapshot, r *inventory.Resource) resourceJSON {
 	return resourceJSON{
-		refJSON: newRefJSON(r), Verdict: r.Verdict.String(), Evidence: r.Evidence, Protection: r.Protection, Unknown: r.Unknown,
+		refJSON: newRefJSON(r), Verdict: r.Verdict.String(), Evidence: r.Evidence.String(), Protection: r.Protection.String(), Unknown: r.Obstacle.String(),
 		Place: r.Place, Location: r.Location, Zones: r.Zones, Role: r.Role, Pool: r.Pool, Workload: r.Workload,
-		Size: r.Size, Bytes: r.Bytes, Created: r.Created.UTC(), Tags: mapped(r.Tags, inventory.Tag.String),
+		Size: r.Gist(), Bytes: r.Bytes, Created: r.Created.UTC(), Tags: mapped(r.Tags, inventory.Tag.String),
 		Facts:  mapped(r.Facts, func(f inventory.Fact) factJSON { return factJSON(f) }),
 		PartOf: r.PartOf, BlockedBy: mapped(s.Blockers(r.ID), idOf), Blocks: mapped(s.Blocks(r.ID), idOf),
 	}

@@ -31,7 +31,7 @@ func (a *app) rootCommand() *cobra.Command {
 
 	flags := root.PersistentFlags()
 	choiceFlag(root, &a.scope.Provider, "provider", "", "work on one cloud (default: each that has credentials)", string(inventory.Azure), string(inventory.Scaleway))
-	choiceFlag(root, &a.installer, "installer", "", "only clusters of this installer", string(inventory.KOps), string(inventory.ClusterAPI))
+	choiceFlag(root, &a.installer, "installer", "", "only clusters of this installer", "kops", "cluster-api")
 	flags.Var(nameFlag(&a.scope.Subscription, "NAME|ID"), "subscription", "Azure subscription (default: AZURE_SUBSCRIPTION_ID, else every enabled one)")
 	flags.Var(nameFlag(&a.scope.Project, "NAME|ID"), "project", "Scaleway project (default: the profile's)")
 	flags.Var(nameFlag(&a.scope.Profile, "NAME"), "profile", "Scaleway profile")

@@ -58,7 +58,7 @@ func (p *tablePrinter) clusters(summaries []inventory.Summary) {
 	rows := [][]string{{"NAME", "INSTALLER", "ACCOUNT", "LOCATION", "AGE", "MACHINES", "RESOURCES", "NOTE"}}
 	for _, s := range summaries {
 		machines, resources, note := "-", "-", []string{}
-		if s.Counted {
+		if s.Counted() {
 			machines, resources = text.Number(s.Machines), text.Number(s.Resources)
 		}
 		if s.OnlyLeftovers() {
@@ -68,7 +68,7 @@ func (p *tablePrinter) clusters(summaries []inventory.Summary) {
 			note = append(note, "--group "+s.Cluster.Group)
 		}
 		rows = append(rows, []string{
-			s.Cluster.FullName(), s.Cluster.Installer.Label(), shortAccount(s.Cluster.Account), s.Location,
+			s.Cluster.FullName(), s.Cluster.Installer.Label, shortAccount(s.Cluster.Account), s.Location,
 			text.Age(s.Created, time.Now()), machines, resources, strings.Join(note, "; "),
 		})
 	}
@@ -84,12 +84,12 @@ func (p *tablePrinter) snapshot(s *inventory.Snapshot) {
 	resources := slices.Clone(s.Resources())
 	slices.SortStableFunc(resources, func(a, b *inventory.Resource) int { return cmp.Compare(b.Verdict, a.Verdict) })
 	for _, r := range resources {
-		evidence := r.Evidence
+		evidence := r.Evidence.String()
 		if r.Workload != "" {
 			evidence += "; for " + r.Workload
 		}
-		if r.Protection != "" {
-			evidence += "; protected: " + r.Protection
+		if r.Protection != nil {
+			evidence += "; protected: " + r.Protection.String()
 		}
 		rows = append(rows, []string{r.Kind.Name, r.Name, standing(r), r.Pool, strings.Join(r.Zones, ","), blockedBy(s.Blockers(r.ID)), evidence})
 	}
@@ -103,7 +103,7 @@ func standing(r *inventory.Resource) string {
 	if r.Data && r.Verdict.Deletable() {
 		words += ",data"
 	}
-	if r.Protection != "" {
+	if r.Protection != nil {
 		words += ",protected"
 	}
 	return words

@@ -126,7 +126,7 @@ func (m Model) Standing(entry int) string {
 		return look.Warning.Paint("held")
 	case !e.Verdict.Deletable():
 		return look.Dim.Paint(e.Verdict.String())
-	case e.Protection != "":
+	case e.Protection != nil:
 		return look.Warning.Paint("protected")
 	case e.Bulk:
 		return ""

@@ -4,7 +4,6 @@ package detail
 import (
 	"bytes"
 	"encoding/json"
-	"net/netip"
 	"slices"
 	"strings"
 	"time"
@@ -76,15 +75,15 @@ func (m Model) Hold(entry int) *deleter.Hold {
 func (m Model) summary(entry int) (blocks pager.Blocks) {
 	e := m.catalog.Entries[entry]
 	blocks.Hanging(look.Dim.Paint(e.Kind.Label+" "), look.Strong, e.Name)
-	blocks.Hanging(look.OfVerdict(e.Verdict).Bold().Paint(e.Verdict.String()+": "), look.Plain, e.Evidence)
+	blocks.Hanging(look.OfVerdict(e.Verdict).Bold().Paint(e.Verdict.String()+": "), look.Plain, e.Evidence.String())
 	warning := look.Warning.Bold()
 	switch hold := m.Hold(entry); {
-	case e.Protection != "":
-		blocks.Hanging(warning.Paint("protected: "), look.Plain, e.Protection)
+	case e.Protection != nil:
+		blocks.Hanging(warning.Paint("protected: "), look.Plain, e.Protection.String())
 	case hold != nil:
 		blocks.Hanging(warning.Paint("held: "), look.Plain, hold.Reason)
-	case e.Unknown != "":
-		blocks.Hanging(warning.Paint("unknown: "), look.Plain, e.Unknown)
+	case e.Obstacle != nil:
+		blocks.Hanging(warning.Paint("unknown: "), look.Plain, e.Obstacle.String())
 	}
 	if e.Data && e.Verdict.Deletable() {
 		blocks.Hanging(look.Danger.Bold().Paint("data: "), look.Plain, "it goes only if you mark it by itself, and cannot return")
@@ -139,7 +138,7 @@ func addTitle(blocks *pager.Blocks, title string) {
 
 func basicFacts(r *inventory.Resource) []inventory.Fact {
 	age, size := "", "Size"
-	if _, err := netip.ParseAddr(strings.Split(r.Size, "/")[0]); err == nil {
+	if r.Size == "" && r.DNS == nil && len(r.Addresses) > 0 {
 		size = "Address"
 	}
 	if !r.Created.IsZero() {

@@ -111,7 +111,7 @@ func (s *Set) Carry(later *catalog.Catalog) (carried *Set, dropped []*inventory.
 		if entry == catalog.None {
 			continue
 		}
-		if now := later.Entries[entry]; now.StillIs(then.Resource) {
+		if now := later.Entries[entry]; now.DriftFrom(then.Resource) == inventory.Unchanged {
 			carried.set(entry, true)
 		} else {
 			dropped = append(dropped, now.Resource)

@@ -11,14 +11,17 @@ import (
 
 func machine(change func(vm *inventory.Resource)) *catalog.Catalog {
 	kind := &inventory.Kind{}
-	vm := &inventory.Resource{ID: "vm", Kind: kind, Verdict: inventory.Owned, Uses: []inventory.ID{"subnet"}}
+	resource := func(id inventory.ID, ownership inventory.Ownership, uses ...inventory.ID) *inventory.Resource {
+		return &inventory.Resource{ID: id, Kind: kind, Ownership: ownership, Links: inventory.Links{Uses: uses}}
+	}
+	vm := resource("vm", inventory.Ownership{Verdict: inventory.Owned}, "subnet")
 	change(vm)
 	return catalog.New(inventory.NewSnapshot(inventory.Cluster{}, []*inventory.Resource{
 		vm,
-		{ID: "os", Kind: kind, Verdict: inventory.Owned, PartOf: "vm"},
-		{ID: "data", Kind: kind, Verdict: inventory.Owned, PartOf: "vm", Data: true},
-		{ID: "likely", Kind: kind, Verdict: inventory.Likely, PartOf: "vm", Uses: []inventory.ID{"os"}},
-		{ID: "subnet", Kind: kind, Verdict: inventory.Shared},
+		resource("os", inventory.Ownership{Verdict: inventory.Owned, PartOf: "vm"}),
+		resource("data", inventory.Ownership{Verdict: inventory.Owned, PartOf: "vm", Data: true}),
+		resource("likely", inventory.Ownership{Verdict: inventory.Likely, PartOf: "vm"}, "os"),
+		resource("subnet", inventory.Ownership{Verdict: inventory.Shared}),
 	}, nil))
 }
 

@@ -57,13 +57,13 @@ func (o *Outline) add(title string, tone Tone, rows []Row) {
 // Cluster names a cluster with what tells it from its namesakes in the same account.
 func Cluster(c inventory.Cluster) string {
 	if c.Group != "" {
-		return c.FullName() + " (" + c.Installer.Label() + ", group " + c.Group + ")"
+		return c.FullName() + " (" + c.Installer.Label + ", group " + c.Group + ")"
 	}
-	return c.FullName() + " (" + c.Installer.Label() + ")"
+	return c.FullName() + " (" + c.Installer.Label + ")"
 }
 
 // Size returns a resource's size in a few words, or "".
-func Size(r *inventory.Resource) string { return cmp.Or(text.Bytes(r.Bytes), r.Size) }
+func Size(r *inventory.Resource) string { return cmp.Or(text.Bytes(r.Bytes), r.Gist()) }
 
 // StateWord is what a step's state is called, given what the step does.
 func StateWord(action inventory.Action, state deleter.State) string {

@@ -53,7 +53,7 @@ func (r row) label() string {
 }
 
 func (r row) count(n int) string {
-	if !r.Counted {
+	if !r.Counted() {
 		return "…"
 	}
 	return text.Number(n)
@@ -85,7 +85,7 @@ func newTable(rows []row, width int) table {
 	t := table{width: width, nameWidth: len("NAME"), columns: []column{
 		{title: "CLOUD", cell: func(r row) string { return look.Plain.Paint(string(r.Cluster.Account.Provider)) }},
 		{title: "ACCOUNT", spare: 3, cell: func(r row) string { return look.Dim.Paint(cmp.Or(r.Cluster.Account.Name, r.Cluster.Account.ID)) }},
-		{title: "INSTALLER", cell: func(r row) string { return look.Plain.Paint(r.Cluster.Installer.Label()) }},
+		{title: "INSTALLER", cell: func(r row) string { return look.Plain.Paint(r.Cluster.Installer.Label) }},
 		{title: "LOCATION", spare: 1, cell: func(r row) string { return look.Dim.Paint(r.Location) }},
 		{title: "AGE", numeric: true, cell: func(r row) string { return text.Age(r.Created, time.Now()) }},
 		{title: "MACHINES", numeric: true, cell: machines},

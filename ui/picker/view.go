@@ -59,7 +59,7 @@ func (m *Model) viewCurrent(width int) []string {
 	}
 	state := look.Dim.Paint(text.Count(r.Machines, "machine") + ", " + text.Count(r.Resources, "resource"))
 	switch {
-	case !r.Counted:
+	case !r.Counted():
 		state = ""
 	case r.OnlyLeftovers():
 		state = look.Warning.Paint("no machines, " + text.Count(r.Resources, "leftover"))

@@ -89,7 +89,7 @@ func (m *Model) toggle() tea.Cmd {
 func (m *Model) refuses(entry int) bool {
 	e := m.catalog.Entries[entry]
 	if !e.Verdict.Deletable() {
-		m.host.Say(look.Warning, "Not marked: it is "+e.Verdict.String()+" ("+e.Evidence+")")
+		m.host.Say(look.Warning, "Not marked: it is "+e.Verdict.String()+" ("+e.Evidence.String()+")")
 	}
 	return !e.Verdict.Deletable()
 }
@@ -102,8 +102,8 @@ func (m *Model) markByHand(entry int) {
 		notice += " with " + text.Count(parts, "part")
 	}
 	switch {
-	case e.Protection != "":
-		m.host.Say(style, notice+", but it will be held. It is protected: "+e.Protection)
+	case e.Protection != nil:
+		m.host.Say(style, notice+", but it will be held. It is protected: "+e.Protection.String())
 		return
 	case e.Data:
 		notice, style = notice+". This is data, and cannot return", look.Danger

@@ -6,14 +6,14 @@ import (
 	"time"
 )
 
-// Recent shares reads between workers, so that two hundred guards cost one listing.
+// SharedReads shares reads between workers, so that two hundred guards cost one listing.
 // The zero value is ready.
-type Recent[T any] struct {
+type SharedReads[T any] struct {
 	mu    sync.Mutex
-	reads map[string]*recentRead[T]
+	reads map[string]*sharedRead[T]
 }
 
-type recentRead[T any] struct {
+type sharedRead[T any] struct {
 	began time.Time
 	done  chan struct{} // closed once the rest is set
 	value T
@@ -22,7 +22,7 @@ type recentRead[T any] struct {
 	abandoned bool
 }
 
-func (r *recentRead[T]) ended() bool {
+func (r *sharedRead[T]) ended() bool {
 	select {
 	case <-r.done:
 		return true
@@ -33,8 +33,8 @@ func (r *recentRead[T]) ended() bool {
 
 // Get returns the value for key from a read that began after since, and when that read began.
 // One read of a key runs at a time. A failure is shared only with those who were waiting for it.
-func (c *Recent[T]) Get(ctx context.Context, key string, since time.Time, read func(context.Context) (T, error)) (T, time.Time, error) {
-	var outdated *recentRead[T]
+func (c *SharedReads[T]) Get(ctx context.Context, key string, since time.Time, read func(context.Context) (T, error)) (T, time.Time, error) {
+	var outdated *sharedRead[T]
 	for {
 		r, mine := c.claim(key, outdated)
 		if mine {
@@ -58,16 +58,16 @@ func (c *Recent[T]) Get(ctx context.Context, key string, since time.Time, read f
 }
 
 // claim returns the latest read of key, or a new one for the caller to make if that is outdated.
-func (c *Recent[T]) claim(key string, outdated *recentRead[T]) (r *recentRead[T], mine bool) {
+func (c *SharedReads[T]) claim(key string, outdated *sharedRead[T]) (r *sharedRead[T], mine bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if latest := c.reads[key]; latest != outdated {
 		return latest, false
 	}
 	if c.reads == nil {
-		c.reads = map[string]*recentRead[T]{}
+		c.reads = map[string]*sharedRead[T]{}
 	}
-	r = &recentRead[T]{began: time.Now(), done: make(chan struct{})}
+	r = &sharedRead[T]{began: time.Now(), done: make(chan struct{})}
 	c.reads[key] = r
 	return r, true
 }

@@ -1,0 +1,37 @@
+package inventory
+
+import "time"
+
+// Kind is what all resources of one type have in common.
+type Kind struct {
+	Name    string        // as `kind=` and --skip-kind take it, such as "scale-set"
+	Label   string        // as the screens show it, such as "scale set"
+	Role    Role          // unless the resource has a more exact one
+	Typical time.Duration // how long the cloud usually takes to delete one
+	Machine bool          // a single computer, which runs pods
+	Billed  bool          // costs money for as long as it exists
+	// Service is a cluster whose control plane the cloud runs.
+	Service bool
+	// ViaService is deleted by a request to the managed cluster that runs it, as a node pool is.
+	ViaService bool
+	Restorable bool // can be made again from its definition
+	// Lossy is restorable, but comes back without what users rely on, as a public IP does.
+	Lossy  bool
+	Caveat string // what a restore cannot bring back
+}
+
+// Unread is the kind of a resource that is known only from a reference to it.
+var Unread = &Kind{Name: "resource", Label: "resource", Role: RoleOther}
+
+// Role is the job that a resource does for the cluster.
+type Role string
+
+// The roles.
+const (
+	RolePlace        Role = "place" // a resource group
+	RoleControlPlane Role = "control plane"
+	RoleNodes        Role = "nodes"
+	RoleNetwork      Role = "network"
+	RoleData         Role = "data"
+	RoleOther        Role = "other"
+)

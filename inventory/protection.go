@@ -1,0 +1,111 @@
+package inventory
+
+import (
+	"cmp"
+	"strings"
+)
+
+// Protection is why a resource must stay, whoever owns it.
+type Protection struct {
+	Cause ProtectionCause
+	Name  string // of the tag, lock, rule or service
+	On    string // what the tag or lock is on, if that is worth saying
+	// Level and Notes are a lock's.
+	Level, Notes string
+	// Command shows the protection or, for a managed service, deletes what that runs.
+	Command string
+	// Via is the resource that passes the protection on to its contents and parts, if any.
+	Via string
+}
+
+// ProtectionCause says what protects a resource.
+type ProtectionCause uint8
+
+// The causes of protection.
+const (
+	KeepTagged     ProtectionCause = iota
+	Locked                         // by an Azure lock
+	Flagged                        // by the cloud's own protected flag
+	Denied                         // by a deny assignment or a policy
+	ServiceRun                     // by a managed service that unmoor does not delete
+	OtherAccount                   // it lies outside the account in use
+	InstallerAlien                 // it is of a type that no installer writes
+)
+
+// String words the protection so that it can follow "it is". It is empty for none.
+func (p *Protection) String() string {
+	if p == nil {
+		return ""
+	}
+	text := []string{
+		KeepTagged: "tagged ", Locked: "locked by ", Flagged: "marked protected", Denied: "denied deletion by ", ServiceRun: "run by ",
+		OtherAccount: "in another project", InstallerAlien: "of a type that no installer writes",
+	}[p.Cause] + p.Name
+	if p.On != "" {
+		text += " on " + p.On
+	}
+	var asides []string
+	for _, aside := range [][2]string{{"", p.Level}, {"notes: ", p.Notes}, {cmp.Or(map[ProtectionCause]string{ServiceRun: "delete it with: "}[p.Cause], "see: "), p.Command}} {
+		if aside[1] != "" {
+			asides = append(asides, aside[0]+aside[1])
+		}
+	}
+	if len(asides) > 0 {
+		text += " (" + strings.Join(asides, "; ") + ")"
+	}
+	if p.Via != "" {
+		return p.Via + " is " + text
+	}
+	return text
+}
+
+// Inherited returns the protection that the contents and parts of r get from it, or nil.
+func (r *Resource) Inherited() *Protection {
+	if r.Protection == nil {
+		return nil
+	}
+	inherited := *r.Protection
+	inherited.Via = cmp.Or(inherited.Via, r.String())
+	return &inherited
+}
+
+// KeepTag returns the protection that a keep tag among tags gives, or nil.
+func KeepTag(tags []Tag) *Protection {
+	for _, tag := range tags {
+		key := strings.TrimSpace(tag.Key)
+		if strings.EqualFold(key, "unmoor-keep") || strings.EqualFold(key, "DO-NOT-DELETE") {
+			return &Protection{Cause: KeepTagged, Name: key}
+		}
+	}
+	return nil
+}
+
+// Obstacle holds a resource although nothing in the snapshot does.
+type Obstacle struct {
+	Cause ObstacleCause
+	// Detail is a sentence for people, and Remedy, if set, what they can do about it.
+	Detail, Remedy string
+}
+
+// ObstacleCause says what kind of obstacle holds a resource.
+type ObstacleCause uint8
+
+// The causes of obstacles.
+const (
+	Unreadable ObstacleCause = iota // what could not be read may hold it
+	InUse                           // something that is no resource here relies on it
+)
+
+// String is empty for none.
+func (o *Obstacle) String() string {
+	switch {
+	case o == nil:
+		return ""
+	case o.Remedy != "":
+		return o.Detail + "; " + o.Remedy
+	}
+	return o.Detail
+}
+
+// Unknown returns the obstacle of something that could not be read.
+func Unknown(detail string) *Obstacle { return &Obstacle{Cause: Unreadable, Detail: detail} }

@@ -1,0 +1,129 @@
+package inventory
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Summary is one row of the list of clusters.
+type Summary struct {
+	Cluster   Cluster
+	Location  string
+	Created   time.Time // of the oldest resource; zero when unknown
+	Machines  int
+	Resources int
+	State     State
+	Owner     string
+	// Snapshot is what the row was counted from, or nil for an early row, whose numbers are not known yet.
+	// One from Cloud.Clusters is Partial: it serves for costs and previews, and no run starts from it.
+	Snapshot *Snapshot
+}
+
+// Counted reports whether the row's numbers are known.
+func (s Summary) Counted() bool { return s.Snapshot != nil }
+
+// OnlyLeftovers reports whether the cluster has neither a machine nor a managed control plane left.
+func (s Summary) OnlyLeftovers() bool { return s.State == Leftovers }
+
+// State is how alive a cluster is. It is empty for an early row, and for orphans.
+type State string
+
+// The states.
+const (
+	Active    State = "active"
+	Stopped   State = "stopped"
+	Deleting  State = "deleting"
+	Failed    State = "failed"
+	Leftovers State = "leftovers"
+)
+
+// Summary counts the cluster's resources.
+func (s *Snapshot) Summary() Summary {
+	summary := Summary{Cluster: s.Cluster, Snapshot: s}
+	summary.Created, _ = s.Created()
+	ours := s.Deletable()
+	for _, r := range ours {
+		summary.Resources += 1 + r.UnlistedMachines
+		summary.Machines += r.UnlistedMachines
+		if r.Kind.Machine {
+			summary.Machines++
+		}
+		if summary.Location == "" || summary.Location == "global" {
+			summary.Location = r.Location
+		}
+	}
+	if !s.Cluster.IsOrphans() {
+		summary.State, summary.Owner = stateOf(ours), s.ownerOf(ours)
+	}
+	return summary
+}
+
+// stateOf goes by the managed cluster where there is one, and otherwise by the machines.
+func stateOf(ours []*Resource) State {
+	var services, machines []*Resource
+	for _, r := range ours {
+		switch {
+		case r.Kind.Role == RolePlace && r.Deleting:
+			return Deleting
+		case r.Kind.Service:
+			services = append(services, r)
+		case r.Kind.Machine || r.UnlistedMachines > 0:
+			machines = append(machines, r)
+		}
+	}
+	if len(services) > 0 {
+		machines = services
+	}
+	all := func(is func(*Resource) bool) bool {
+		return !slices.ContainsFunc(machines, func(r *Resource) bool { return !is(r) })
+	}
+	switch {
+	case len(machines) == 0:
+		return Leftovers
+	case all(func(r *Resource) bool { return r.Deleting }):
+		return Deleting
+	case all(func(r *Resource) bool { return r.Failed }):
+		return Failed
+	case all(func(r *Resource) bool { return !r.Running }):
+		return Stopped
+	}
+	return Active
+}
+
+// ownerKeys are the usual tags for an owner, best first, in lower case and without separators.
+var (
+	ownerKeys  = []string{"owner", "ownedby", "owneremail", "createdby", "creator", "team", "contact"}
+	separators = strings.NewReplacer("-", "", "_", "", " ", "", ".", "")
+)
+
+// ownerOf returns the commonest value of the best of those tags, or else of the cloud's own creator field.
+func (s *Snapshot) ownerOf(ours []*Resource) string {
+	type candidate struct {
+		rank int
+		name string
+	}
+	counts := map[candidate]int{}
+	for _, r := range ours {
+		for _, tag := range r.Tags {
+			if tag.Value == "" { // Scaleway's tags are plain strings, and people also write them as key:value
+				tag.Key, tag.Value, _ = strings.Cut(tag.Key, ":")
+			}
+			rank := slices.Index(ownerKeys, separators.Replace(strings.ToLower(tag.Key)))
+			if rank >= 0 && strings.TrimSpace(tag.Value) != "" && !slices.Contains(s.Signatures, tag) {
+				counts[candidate{rank, strings.TrimSpace(tag.Value)}]++
+			}
+		}
+		if r.Creator != "" {
+			counts[candidate{len(ownerKeys), r.Creator}]++
+		}
+	}
+	var best candidate
+	for c, n := range counts {
+		if best.name == "" || cmp.Or(c.rank-best.rank, counts[best]-n, strings.Compare(c.name, best.name)) < 0 {
+			best = c
+		}
+	}
+	return best.name
+}
