@@ -24,6 +24,9 @@ type node struct {
 // NewGraph links resources by their references, and ignores references to anything else.
 func NewGraph(resources []*Resource) *Graph { return newGraph(resources, false) }
 
+// NewGraphWithStubs is NewGraph, but has a Stub for each holder that is not among resources.
+func NewGraphWithStubs(resources []*Resource) *Graph { return newGraph(resources, true) }
+
 // newGraph can add stubs for the holders that no listing returned, so that no edge to them is lost.
 func newGraph(resources []*Resource, withStubs bool) *Graph {
 	g := &Graph{resources: make([]*Resource, 0, len(resources)), nodes: make(map[ID]*node, len(resources))}

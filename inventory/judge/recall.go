@@ -1,0 +1,101 @@
+package judge
+
+import (
+	"slices"
+
+	"unmoor/inventory"
+)
+
+// recall gives resources the verdicts that earlier runs recorded. Today's facts win: it leaves out
+// another incarnation, what has changed its marks, and what someone else now uses or has as a part.
+type recall struct {
+	known map[*inventory.Resource]inventory.Remembered // by today's resource
+}
+
+func newRecall(account *inventory.Graph, memory []inventory.Remembered) *recall {
+	known := make(map[*inventory.Resource]inventory.Remembered, len(memory))
+	for _, m := range memory {
+		then, now := m.Resource, account.Get(m.Resource.ID)
+		if m.Gone || now == nil || now.Kind.Name != then.Kind.Name || then.Incarnation == "" || now.DriftFrom(then) >= inventory.Remarked {
+			continue
+		}
+		if other, ok := known[now]; !ok || then.Verdict >= other.Resource.Verdict {
+			known[now] = m
+		}
+	}
+	return &recall{known}
+}
+
+func (r *recall) apply(l *Ledger) {
+	disowned := r.disowned(l)
+	for now, m := range r.known {
+		if disowned[now] {
+			continue
+		}
+		then := m.Resource
+		if change := changeSince(l, now, m); change != "" {
+			// A root volume that was put to another use may hold data by now.
+			l.propose(now, claim{verdict: inventory.Likely, asData: true, evidence: inventory.Evidence{
+				Source: inventory.FromRecord, Detail: "it was the cluster's, but " + change + " since",
+			}})
+			continue
+		}
+		verdict := then.Verdict
+		if whole := l.Get(then.PartOf); whole != nil {
+			verdict = min(verdict, l.Verdict(whole))
+		}
+		if verdict.Deletable() {
+			l.entry(now).recalled = then
+			l.propose(now, claim{verdict: verdict, asData: then.Data, evidence: inventory.Evidence{Source: inventory.FromRecord, Detail: then.Evidence.Detail}})
+		}
+	}
+}
+
+// disowned returns the recorded resources that a stranger uses or has as a part, and what those use in turn.
+func (r *recall) disowned(l *Ledger) map[*inventory.Resource]bool {
+	disowned := map[*inventory.Resource]bool{}
+	strange := func(other *inventory.Resource) bool {
+		_, recorded := r.known[other]
+		return !l.Verdict(other).Deletable() && (!recorded || disowned[other] || l.entry(other).final)
+	}
+	var check func(now *inventory.Resource)
+	check = func(now *inventory.Resource) {
+		m, recorded := r.known[now]
+		if !recorded || disowned[now] {
+			return
+		}
+		whole := l.Get(m.Resource.PartOf)
+		disowned[now] = whole != nil && strange(whole) || slices.ContainsFunc(l.Blockers(now.ID), func(user *inventory.Resource) bool {
+			return strange(user) && !merelyHolds(user, now)
+		})
+		if disowned[now] {
+			for _, used := range l.Blocks(now.ID) {
+				check(used)
+			}
+		}
+	}
+	for now := range r.known {
+		check(now)
+	}
+	return disowned
+}
+
+// merelyHolds reports whether user holds r without having taken it over: a shared subnet keeps the
+// cluster's security group from one run to the next, and a DNS record its address.
+func merelyHolds(user, r *inventory.Resource) bool {
+	return user.DNS != nil || slices.ContainsFunc(user.Associations, func(a inventory.Association) bool { return a.Target == r.ID })
+}
+
+// changeSince words what someone has done to a resource since its record, or returns "".
+func changeSince(l *Ledger, now *inventory.Resource, m inventory.Remembered) string {
+	then := m.Resource
+	switch {
+	case now.Name != then.Name:
+		return "it has been renamed from " + then.Name
+	case len(now.Tags) != len(then.Tags) || slices.ContainsFunc(now.Tags, func(tag inventory.Tag) bool { return !slices.Contains(then.Tags, tag) }):
+		return "its tags have changed"
+	case now.Detached.After(m.DetachedBy) && len(l.Blockers(now.ID)) == 0:
+		return "it has been on a machine"
+	}
+	return ""
+}
