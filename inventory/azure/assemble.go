@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 // candidate is one cluster that a query could mean, judged.
@@ -15,12 +16,12 @@ type candidate struct {
 }
 
 // candidates judges what was read once for each cluster that has the query's name.
-func (c *cloud) candidates(query inventory.Query, read []*item) []candidate {
+func (c *cloud) candidates(query inventory.Query, read []*resource) []candidate {
 	var all []candidate
 	for _, in := range installers {
 		cluster := inventory.Cluster{Account: c.account, Installer: in.name, Name: query.Name}
 		memory := slices.DeleteFunc(slices.Clone(query.Memory), func(m inventory.Remembered) bool { return m.Cluster.Installer.Name != in.name.Name })
-		if len(memory) == 0 && !slices.ContainsFunc(read, func(it *item) bool { return in.marks(query.Name, it) }) {
+		if len(memory) == 0 && !slices.ContainsFunc(read, func(it *resource) bool { return in.marks(query.Name, it) }) {
 			continue
 		}
 		all = append(all, split(read, in, cluster, query.Group, memory)...)
@@ -36,10 +37,10 @@ func (c *cloud) candidates(query inventory.Query, read []*item) []candidate {
 }
 
 // split returns a candidate for each cluster that carries one installer's marks, or the one that group picks.
-func split(read []*item, in *installer, cluster inventory.Cluster, group string, memory []inventory.Remembered) []candidate {
-	ts := findTerritories(newWorld(read), in, cluster, memory)
+func split(read []*resource, in *installer, cluster inventory.Cluster, group string, memory []inventory.Remembered) []candidate {
+	ts := findTerritories(newGraph(read), in, cluster, memory)
 	if group == "" && !ts.ambiguous() {
-		return []candidate{{judge: &judge{world: newWorld(read), installer: in, cluster: cluster, memory: memory, ceiling: everywhere}}}
+		return []candidate{{judge: &judge{graph: newGraph(read), installer: in, cluster: cluster, memory: memory, ceiling: everywhere}}}
 	}
 
 	distinct := ts.distinct()
@@ -49,19 +50,21 @@ func split(read []*item, in *installer, cluster inventory.Cluster, group string,
 	}
 	var candidates []candidate
 	for _, mine := range picked {
-		j := &judge{world: newWorld(read), installer: in, cluster: cluster, ceiling: ts.ceiling(mine)}
+		j := &judge{graph: newGraph(read), installer: in, cluster: cluster, ceiling: ts.ceiling(mine)}
 		j.namesake = mine.tangled() || slices.ContainsFunc(distinct, func(t *territory) bool { return t != mine })
-		j.cluster.Group = cmp.Or(group, nameOf(mine.home))
+		j.cluster.Group = cmp.Or(group, arm.NameOf(mine.home))
 		if home := j.byID[groupID(cluster.Account, j.cluster.Group)]; home != nil {
 			j.cluster.Group = home.Name
 		}
 		j.memory = slices.DeleteFunc(slices.Clone(memory), func(m inventory.Remembered) bool {
-			if place := groupOf(m.Resource.ID); m.Cluster.Group == "" {
+			if place := arm.GroupOf(m.Resource.ID); m.Cluster.Group == "" {
 				return j.namesake && ts[place] != mine && (!mine.recorded || j.ceiling(place) == inventory.Foreign)
 			}
 			return ts[groupID(cluster.Account, m.Cluster.Group)] != mine
 		})
-		remembered := slices.ContainsFunc(j.memory, func(m inventory.Remembered) bool { return m.Cluster.Group != "" || ts[groupOf(m.Resource.ID)] == mine })
+		remembered := slices.ContainsFunc(j.memory, func(m inventory.Remembered) bool {
+			return m.Cluster.Group != "" || ts[arm.GroupOf(m.Resource.ID)] == mine
+		})
 		if mine.marked || remembered {
 			candidates = append(candidates, candidate{j, mine.tangled()})
 		}
@@ -73,7 +76,7 @@ func split(read []*item, in *installer, cluster inventory.Cluster, group string,
 func (c *cloud) snapshots(candidates []candidate, gaps []inventory.Gap) []*inventory.Snapshot {
 	var snapshots []*inventory.Snapshot
 	for _, k := range candidates {
-		for _, it := range k.items {
+		for _, it := range k.resources {
 			if it.Verdict.Deletable() || len(it.Associations) > 0 {
 				if unknown := k.unknown(it, gaps); unknown != "" {
 					it.Obstacle = cmp.Or(it.Obstacle, inventory.Unknown(unknown))
@@ -81,7 +84,7 @@ func (c *cloud) snapshots(candidates []candidate, gaps []inventory.Gap) []*inven
 			}
 			it.URL = c.portal + "/#resource" + it.Ref
 		}
-		if s := inventory.NewSnapshot(k.cluster, k.resources(), gaps); s.Exists() {
+		if s := inventory.NewSnapshot(k.cluster, k.plain(), gaps); s.Exists() {
 			s.Advice = k.installer.advice(k.cluster.Name)
 			snapshots = append(snapshots, s)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/authorization/armauthorization/v2"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 // builtInRoles are the roles that the installers assign. Their IDs are the same everywhere.
@@ -17,17 +18,17 @@ var builtInRoles = map[string]string{
 	"ba92f5b4-2d11-453d-a403-e96b0029c9fe": "Storage Blob Data Contributor",
 }
 
-func readAssignment(it *item, assignment armauthorization.RoleAssignment) {
+func readAssignment(it *resource, assignment armauthorization.RoleAssignment) {
 	p := val(assignment.Properties)
-	role := nameOf(val(p.RoleDefinitionID))
+	role := arm.NameOf(val(p.RoleDefinitionID))
 	it.principal = strings.ToLower(val(p.PrincipalID))
 	it.addToFingerprint(it.principal)
 	// It neither holds its scope nor is held by it.
 	it.Parent = ""
 	it.AddFact("Name", it.Name)
 	it.AddFact("Scope", val(p.Scope))
-	if scope := nameOf(val(p.Scope)); role != "" && scope != "" {
-		if groupOf(it.ID) == "" {
+	if scope := arm.NameOf(val(p.Scope)); role != "" && scope != "" {
+		if arm.GroupOf(it.ID) == "" {
 			scope = "the subscription"
 		}
 		it.Name = cmp.Or(builtInRoles[strings.ToLower(role)], "role "+role) + " on " + scope
@@ -35,11 +36,11 @@ func readAssignment(it *item, assignment armauthorization.RoleAssignment) {
 }
 
 func (j *judge) judgeAssignments() {
-	byPrincipal := map[string]*item{}
+	byPrincipal := map[string]*resource{}
 	for _, it := range j.ofKind(kindVM, kindScaleSet) {
 		byPrincipal[it.Principal] = it
 	}
-	identities := map[string]*item{}
+	identities := map[string]*resource{}
 	for _, identity := range j.ofKind(kindIdentity) {
 		if user := firstOwned(j.users(identity)); user != nil {
 			identities[identity.principal] = identity

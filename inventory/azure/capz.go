@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 const (
@@ -36,20 +37,20 @@ var capz = installer{
 		kindGroup, kindNetwork, kindSecurityGroup, kindRouteTable, kindAddress, kindNAT, kindBalancer, kindBastion, kindEndpoint,
 		kindZone, kindZoneLink, kindNIC, kindVM, kindScaleSet, kindAvailabilitySet, kindManagedCluster,
 	},
-	borrows:    func(string, *item) bool { return false },
+	borrows:    func(string, *resource) bool { return false },
 	secondSign: capzSecondSign,
 	anchor:     capzAnchor,
-	atHome: func(cluster string, it *item) bool {
+	atHome: func(cluster string, it *resource) bool {
 		return it.is(kindVM, kindScaleSet) || it.is(kindBalancer) && capzAnchor(cluster, it) != ""
 	},
 	describe: describeCAPZ,
-	namedSubnet: func(cluster string, subnet *item) bool {
+	namedSubnet: func(cluster string, subnet *resource) bool {
 		return oneOf(subnet.Name, "control-plane-subnet", "node-subnet", "AzureBastionSubnet",
 			cluster+"-controlplane-subnet", cluster+"-node-subnet", cluster+"-cluster-subnet")
 	},
 }
 
-func capzAnchor(_ string, it *item) string {
+func capzAnchor(_ string, it *resource) string {
 	switch role := it.tag(capzRoleTag); {
 	case it.is(kindNetwork):
 		return "network"
@@ -59,7 +60,7 @@ func capzAnchor(_ string, it *item) string {
 	return ""
 }
 
-func capzSecondSign(j *judge, it *item) string {
+func capzSecondSign(j *judge, it *resource) string {
 	cluster := j.cluster.Name
 	if j.ownTag(it, capzRoleTag) != "" {
 		return "with CAPZ's role " + it.tag(capzRoleTag)
@@ -77,7 +78,7 @@ func capzSecondSign(j *judge, it *item) string {
 		kindNAT:           {cluster + "-node-natgw", cluster + "-node-natgw-1"},
 		kindBalancer:      {cluster + "-public-lb", cluster + "-internal-lb", cluster + "-outbound-lb"},
 		kindBastion:       {cluster + "-azure-bastion"},
-		kindZoneLink:      {nameOf(it.remote) + "-link"},
+		kindZoneLink:      {arm.NameOf(it.remote) + "-link"},
 		kindZone:          {cluster + ".capz.io"},
 		kindAddress: {
 			"pip-" + cluster + "-apiserver", "pip-" + cluster + "-node-outbound", "pip-" + cluster + "-controlplane-outbound",
@@ -91,7 +92,7 @@ func capzSecondSign(j *judge, it *item) string {
 	return ""
 }
 
-func describeCAPZ(cluster string, it *item) {
+func describeCAPZ(cluster string, it *resource) {
 	switch {
 	case it.is(kindScaleSet):
 		it.Pool = it.Name
@@ -99,7 +100,7 @@ func describeCAPZ(cluster string, it *item) {
 		it.Pool = deploymentOf(cluster, it.ID)
 	case it.is(kindVM):
 		for _, id := range it.Uses {
-			if strings.HasSuffix(typeOf(id), "/availabilitysets") {
+			if strings.HasSuffix(arm.TypeOf(id), "/availabilitysets") {
 				it.Pool = deploymentOf(cluster, id)
 			}
 		}
@@ -115,5 +116,5 @@ func describeCAPZ(cluster string, it *item) {
 
 // deploymentOf reads the MachineDeployment from an availability set's name, <cluster>_<deployment>-as.
 func deploymentOf(cluster string, set inventory.ID) string {
-	return strings.TrimSuffix(strings.TrimPrefix(nameOf(set), cluster+"_"), "-as")
+	return strings.TrimSuffix(strings.TrimPrefix(arm.NameOf(set), cluster+"_"), "-as")
 }

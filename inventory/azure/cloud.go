@@ -12,6 +12,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armresources/v3"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 // cloud is one subscription.
@@ -34,8 +35,8 @@ type cloud struct {
 
 // reading is the result of one listing or GET.
 type reading struct {
-	items []*item
-	at    time.Time
+	resources []*resource
+	at        time.Time
 }
 
 // slowListing is the duration from which single GETs serve a few guards better than a listing.
@@ -53,11 +54,11 @@ func resourcesIn(scope string) string { return scope + "/resources" }
 // collectionIn returns the path that lists a kind in a subscription or a group.
 func collectionIn(scope string, r *row) string { return scope + "/providers/" + r.armType }
 
-func collectionBelow(parent string, r *row) string { return parent + "/" + nameOf(r.armType) }
+func collectionBelow(parent string, r *row) string { return parent + "/" + arm.NameOf(r.armType) }
 
 // owns reports whether ref is a well-formed ID in this subscription.
 func (c *cloud) owns(ref string) bool {
-	return path.Clean(ref) == ref && len(segments(ref))%2 == 0 && within(toID(ref), toID(c.root))
+	return path.Clean(ref) == ref && len(arm.Segments(ref))%2 == 0 && arm.Within(arm.ID(ref), arm.ID(c.root))
 }
 
 func notInSubscription(ref string) error {
@@ -87,7 +88,7 @@ func (c *cloud) list(ctx context.Context, r *row, collection string, query url.V
 		return result, err
 	}
 	if time.Since(began) > slowListing {
-		c.slow.Store(toID(collection), true)
+		c.slow.Store(arm.ID(collection), true)
 	}
 	for _, raw := range raws {
 		it, err := decode(raw, r == otherRow)
@@ -97,12 +98,12 @@ func (c *cloud) list(ctx context.Context, r *row, collection string, query url.V
 		if r.place == inGroup {
 			c.listed.Store(it.ID, true)
 		}
-		result.items = append(result.items, it.withInline()...)
+		result.resources = append(result.resources, it.withInline()...)
 	}
 	return result, nil
 }
 
-// read gets one resource with what it holds inline. If it is absent, the one item says so.
+// read gets one resource with what it holds inline. If it is absent, the one resource says so.
 func (c *cloud) read(ctx context.Context, ref string) (reading, error) {
 	result := reading{at: time.Now()}
 	if !c.owns(ref) {
@@ -111,17 +112,17 @@ func (c *cloud) read(ctx context.Context, ref string) (reading, error) {
 	var raw json.RawMessage
 	err := c.withVersion(ctx, rowOf(ref), func(version string) error { return c.get(ctx, c.url(ref, version, nil), &raw) })
 	if inventory.IsGone(err) {
-		c.gone.Store(toID(ref), true)
-		result.items = []*item{absent(ref)}
+		c.gone.Store(arm.ID(ref), true)
+		result.resources = []*resource{absent(ref)}
 		return result, nil
 	}
 	if err != nil {
 		return result, err
 	}
-	c.gone.Delete(toID(ref))
+	c.gone.Delete(arm.ID(ref))
 	it, err := decode(raw, false)
 	if err == nil {
-		result.items = it.withInline()
+		result.resources = it.withInline()
 	}
 	return result, err
 }

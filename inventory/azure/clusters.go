@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 // census finds every cluster in a subscription. /resources only says where to look,
@@ -23,8 +24,8 @@ type census struct {
 var markedKinds = []string{kindNetwork, kindBalancer, kindScaleSet, kindVM}
 
 func (c *cloud) Clusters(ctx context.Context, skip inventory.Skipped, early func([]inventory.Summary)) ([]inventory.Summary, error) {
-	s := &census{scan: scan{cloud: c, Loader: inventory.NewLoader[*item](ctx, skip)}, groups: map[string]map[inventory.ID]bool{}}
-	s.load(inventory.Listing{}, groupRow, c.groups(), nil, func(groups []*item) {
+	s := &census{scan: scan{cloud: c, Loader: inventory.NewLoader[*resource](ctx, skip)}, groups: map[string]map[inventory.ID]bool{}}
+	s.load(inventory.Listing{}, groupRow, c.groups(), nil, func(groups []*resource) {
 		if rows := c.byGroupAlone(groups); early != nil && len(rows) > 0 {
 			early(rows)
 		}
@@ -38,21 +39,21 @@ func (c *cloud) Clusters(ctx context.Context, skip inventory.Skipped, early func
 	s.listParts(read)
 	read, _ = s.Wait(nil, nil)
 
-	byGroup, partsOf := map[inventory.ID][]*item{}, map[string][]*item{}
+	byGroup, partsOf := map[inventory.ID][]*resource{}, map[string][]*resource{}
 	for _, it := range read {
 		switch {
 		case it.is(kindDisk) && len(it.UsedBy) == 1:
-			it.UsedBy[0] = topLevel(it.UsedBy[0]) // instances are not read, so their scale set stands in
+			it.UsedBy[0] = arm.TopLevel(it.UsedBy[0]) // instances are not read, so their scale set stands in
 		case it.row == assignmentRow && it.principal != "":
 			partsOf[it.principal] = append(partsOf[it.principal], it)
 		case it.row == peeringRow && it.remote != "":
 			partsOf[string(it.remote)] = append(partsOf[string(it.remote)], it)
 		}
-		byGroup[groupOf(it.ID)] = append(byGroup[groupOf(it.ID)], it)
+		byGroup[arm.GroupOf(it.ID)] = append(byGroup[arm.GroupOf(it.ID)], it)
 	}
 	var summaries []inventory.Summary
 	for name, groups := range s.groups {
-		var own []*item
+		var own []*resource
 		for group := range groups {
 			own = append(own, byGroup[group]...)
 		}
@@ -68,7 +69,7 @@ func (c *cloud) Clusters(ctx context.Context, skip inventory.Skipped, early func
 	return summaries, inventory.FirstFailure(gaps)
 }
 
-func (c *cloud) byGroupAlone(groups []*item) []inventory.Summary {
+func (c *cloud) byGroupAlone(groups []*resource) []inventory.Summary {
 	var summaries []inventory.Summary
 	for _, group := range groups {
 		eachMark(group, func(in *installer, name string) {
@@ -82,7 +83,7 @@ func (c *cloud) byGroupAlone(groups []*item) []inventory.Summary {
 	return summaries
 }
 
-func eachMark(it *item, visit func(in *installer, cluster string)) {
+func eachMark(it *resource, visit func(in *installer, cluster string)) {
 	for _, tag := range it.Tags {
 		for _, in := range installers {
 			if name := in.clusterOf(tag); name != "" {
@@ -93,15 +94,15 @@ func eachMark(it *item, visit func(in *installer, cluster string)) {
 }
 
 // survey notes in which groups each name is marked, and starts to list them.
-func (s *census) survey(items []*item) {
+func (s *census) survey(resources []*resource) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, it := range items {
+	for _, it := range resources {
 		eachMark(it, func(_ *installer, name string) {
 			if s.groups[name] == nil {
 				s.groups[name] = map[inventory.ID]bool{}
 			}
-			if group := groupOf(it.ID); group != "" && !s.groups[name][group] {
+			if group := arm.GroupOf(it.ID); group != "" && !s.groups[name][group] {
 				s.groups[name][group] = true
 				for _, r := range rows {
 					if slices.Contains(markedKinds, r.Name) {
@@ -114,7 +115,7 @@ func (s *census) survey(items []*item) {
 }
 
 // listWhatIsShown checks the rest of what /resources shows in the marked groups that still exist.
-func (s *census) listWhatIsShown(read []*item) {
+func (s *census) listWhatIsShown(read []*resource) {
 	marked, exists := map[inventory.ID]bool{}, map[inventory.ID]bool{}
 	for _, groups := range s.groups {
 		for group := range groups {
@@ -125,7 +126,7 @@ func (s *census) listWhatIsShown(read []*item) {
 		exists[it.ID] = it.row == groupRow
 	}
 	for _, it := range read {
-		if group := groupOf(it.ID); it.presence != cached || !marked[group] || !exists[group] {
+		if group := arm.GroupOf(it.ID); it.presence != cached || !marked[group] || !exists[group] {
 			continue
 		}
 		if it.row.place == inGroup {
@@ -137,7 +138,7 @@ func (s *census) listWhatIsShown(read []*item) {
 }
 
 // listParts reads what /resources never shows: role assignments, DNS links and records, and far peerings.
-func (s *census) listParts(read []*item) {
+func (s *census) listParts(read []*resource) {
 	s.allAssignments.Store(true)
 	for _, it := range read {
 		eachMark(it, func(*installer, string) {
@@ -159,12 +160,12 @@ func (s *census) listIn(group string, r *row) {
 }
 
 // withoutStale drops what only /resources shows. It keeps the entries that were confirmed, for their creation times.
-func withoutStale(items []*item) []*item {
+func withoutStale(resources []*resource) []*resource {
 	confirmed := map[inventory.ID]bool{}
-	for _, it := range items {
+	for _, it := range resources {
 		confirmed[it.ID] = confirmed[it.ID] || it.presence == present
 	}
-	return slices.DeleteFunc(items, func(it *item) bool { return !confirmed[it.ID] })
+	return slices.DeleteFunc(resources, func(it *resource) bool { return !confirmed[it.ID] })
 }
 
 // summary counts a candidate. Uniform instances are taken from their scale set's capacity.
@@ -174,5 +175,5 @@ func (k candidate) summary() inventory.Summary {
 			set.UnlistedMachines, set.Running = set.capacity, true
 		}
 	}
-	return (&inventory.Snapshot{Graph: k.graph, Cluster: k.cluster, Partial: true}).Summary()
+	return (&inventory.Snapshot{Graph: k.Graph, Cluster: k.cluster, Partial: true}).Summary()
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/compute/armcompute/v9"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 const gibibyte = 1 << 30
@@ -24,7 +25,7 @@ type attachment struct {
 	ephemeral bool
 }
 
-func readVM(it *item, vm armcompute.VirtualMachine) {
+func readVM(it *resource, vm armcompute.VirtualMachine) {
 	p := val(vm.Properties)
 	it.Size, it.Running = string(val(val(p.HardwareProfile).VMSize)), true
 	it.readIdentity(val(vm.Identity).PrincipalID, val(vm.Identity).UserAssignedIdentities)
@@ -47,14 +48,14 @@ func readVM(it *item, vm armcompute.VirtualMachine) {
 		it.attach(d.ManagedDisk, false, val(d.CreateOption), val(d.DeleteOption))
 	}
 	for _, extension := range vm.Resources {
-		it.AddFact("Extension", nameOf(val(val(extension).ID)))
+		it.AddFact("Extension", arm.NameOf(val(val(extension).ID)))
 	}
 }
 
-func (it *item) attach(disk *armcompute.ManagedDiskParameters, os bool, created armcompute.DiskCreateOptionTypes, onDelete armcompute.DiskDeleteOptionTypes) {
+func (it *resource) attach(disk *armcompute.ManagedDiskParameters, os bool, created armcompute.DiskCreateOptionTypes, onDelete armcompute.DiskDeleteOptionTypes) {
 	ref := val(disk).ID
 	made := created != "" && created != armcompute.DiskCreateOptionTypesAttach
-	inFlexibleSet := it.Parent != groupOf(it.ID) && it.Kind.Name == kindVM
+	inFlexibleSet := it.Parent != arm.GroupOf(it.ID) && it.Kind.Name == kindVM
 	if onDelete == armcompute.DiskDeleteOptionTypesDelete || onDelete == "" && inFlexibleSet && made {
 		it.takesAlong(ref)
 	} else {
@@ -63,7 +64,7 @@ func (it *item) attach(disk *armcompute.ManagedDiskParameters, os bool, created 
 	it.disks = append(it.disks, attachment{id: referent(ref), os: os, madeWithMachine: made})
 }
 
-func readScaleSet(it *item, set armcompute.VirtualMachineScaleSet) {
+func readScaleSet(it *resource, set armcompute.VirtualMachineScaleSet) {
 	p := val(set.Properties)
 	it.SerialKey, it.capacity = string(it.ID), int(val(val(set.SKU).Capacity))
 	it.flexible = val(p.OrchestrationMode) == armcompute.OrchestrationModeFlexible
@@ -84,7 +85,7 @@ func readScaleSet(it *item, set armcompute.VirtualMachineScaleSet) {
 	}
 }
 
-func readInstance(it *item, instance armcompute.VirtualMachineScaleSetVM) {
+func readInstance(it *resource, instance armcompute.VirtualMachineScaleSetVM) {
 	p := val(instance.Properties)
 	it.SerialKey, it.Size = string(it.Parent), strings.TrimPrefix(it.sku, "Standard_")
 	it.Running = !slices.ContainsFunc(val(p.InstanceView).Statuses, func(s *armcompute.InstanceViewStatus) bool {
@@ -97,41 +98,41 @@ func readInstance(it *item, instance armcompute.VirtualMachineScaleSetVM) {
 			it.attach(d.ManagedDisk, false, created, val(d.DeleteOption))
 			continue
 		}
-		own := newItem(instanceDiskRow, envelope{ID: fmt.Sprintf("%s/disks/%d", it.Ref, val(d.Lun)), Name: val(d.Name), Location: it.Location})
+		own := newResource(instanceDiskRow, envelope{ID: fmt.Sprintf("%s/disks/%d", it.Ref, val(d.Lun)), Name: val(d.Name), Location: it.Location})
 		own.Incarnation, own.Zones, own.Bytes = it.Incarnation, it.Zones, int64(val(d.DiskSizeGB))*gibibyte
 		it.inline, it.Cascades = append(it.inline, own), append(it.Cascades, own.ID)
 	}
 }
 
-// readIdentity notes the system-assigned principal, and the user-assigned identities as items of their own.
-func (it *item) readIdentity(system *string, assigned map[string]*armcompute.UserAssignedIdentitiesValue) {
+// readIdentity notes the system-assigned principal, and the user-assigned identities as resources of their own.
+func (it *resource) readIdentity(system *string, assigned map[string]*armcompute.UserAssignedIdentitiesValue) {
 	it.Principal = strings.ToLower(val(system))
 	for _, ref := range slices.Sorted(maps.Keys(assigned)) {
-		identity := newItem(identityRow, envelope{ID: ref})
+		identity := newResource(identityRow, envelope{ID: ref})
 		identity.principal = strings.ToLower(val(val(assigned[ref]).PrincipalID))
 		it.inline = append(it.inline, identity)
 		it.uses(&ref)
 	}
 }
 
-func readAvailabilitySet(it *item, set armcompute.AvailabilitySet) {
+func readAvailabilitySet(it *resource, set armcompute.AvailabilitySet) {
 	for _, vm := range val(set.Properties).VirtualMachines {
 		it.usedBy(val(vm).ID)
 	}
 }
 
-func readDisk(it *item, disk armcompute.Disk) {
+func readDisk(it *resource, disk armcompute.Disk) {
 	p := val(disk.Properties)
 	it.Bytes = cmp.Or(val(p.DiskSizeBytes), int64(val(p.DiskSizeGB))*gibibyte)
 	it.Detached = val(p.LastOwnershipUpdateTime)
 	it.idle = val(p.DiskState) == armcompute.DiskStateReserved
 	for _, machine := range append(disk.ManagedByExtended, disk.ManagedBy) {
-		it.UsedBy = appendID(it.UsedBy, machineID(val(machine)))
+		it.UsedBy = appendID(it.UsedBy, arm.MachineID(val(machine)))
 	}
 }
 
-func readSnapshot(it *item, snapshot armcompute.Snapshot) {
+func readSnapshot(it *resource, snapshot armcompute.Snapshot) {
 	p := val(snapshot.Properties)
 	it.Bytes = cmp.Or(val(p.DiskSizeBytes), int64(val(p.DiskSizeGB))*gibibyte)
-	it.remote = cmp.Or(referent(val(p.CreationData).SourceResourceID), toID(it.tag("source_volume_id")))
+	it.remote = cmp.Or(referent(val(p.CreationData).SourceResourceID), arm.ID(it.tag("source_volume_id")))
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
-	"github.com/Azure/azure-sdk-for-go/sdk/azcore/arm"
+	azarm "github.com/Azure/azure-sdk-for-go/sdk/azcore/arm"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/authorization/armauthorization/v2"
@@ -68,7 +68,7 @@ func TestRequestsAreThoseOfTheTypedClients(t *testing.T) {
 		last = req.URL
 		return http.StatusOK, nil, `{"id": "/x", "value": []}`
 	})
-	options := &arm.ClientOptions{ClientOptions: policy.ClientOptions{Transport: &http.Client{Transport: capture}}}
+	options := &azarm.ClientOptions{ClientOptions: policy.ClientOptions{Transport: &http.Client{Transport: capture}}}
 	network, compute := must(armnetwork.NewClientFactory("s", capture, options)), must(armcompute.NewClientFactory("s", capture, options))
 	dns, resources := must(armprivatedns.NewClientFactory("s", capture, options)), must(armresources.NewClientFactory("s", capture, options))
 	roles := must(armauthorization.NewRoleAssignmentsClient("s", capture, options))

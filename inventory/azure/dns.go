@@ -8,28 +8,29 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/privatedns/armprivatedns"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
-func readZone(it *item, zone armprivatedns.PrivateZone) {
+func readZone(it *resource, zone armprivatedns.PrivateZone) {
 	p := val(zone.Properties)
 	it.Incarnation = cmp.Or(it.Incarnation, val(p.InternalID))
 	it.idle = p.NumberOfVirtualNetworkLinks != nil && *p.NumberOfVirtualNetworkLinks == 0
 }
 
-func readZoneLink(it *item, link armprivatedns.VirtualNetworkLink) {
+func readZoneLink(it *resource, link armprivatedns.VirtualNetworkLink) {
 	network := val(val(link.Properties).VirtualNetwork).ID
 	it.Incarnation, it.remote = cmp.Or(it.Incarnation, it.etag), referent(network)
 	it.uses(network)
 	it.addToFingerprint(string(it.remote))
 }
 
-func readRecord(it *item, record armprivatedns.RecordSet) {
+func readRecord(it *resource, record armprivatedns.RecordSet) {
 	p := val(record.Properties)
 	for _, a := range p.ARecords {
 		it.addAddress(val(a).IPv4Address)
 	}
 	slices.Sort(it.Addresses)
-	recordType := strings.ToUpper(nameOf(typeOf(it.ID)))
+	recordType := strings.ToUpper(arm.NameOf(arm.TypeOf(it.ID)))
 	it.Incarnation = cmp.Or(it.Incarnation, it.etag)
 	it.DNS = &inventory.DNSRecord{Name: strings.ToLower(strings.TrimSuffix(val(p.Fqdn), ".")), Type: recordType, Values: it.Addresses}
 	it.addToFingerprint(it.Gist())

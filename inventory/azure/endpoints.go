@@ -8,9 +8,10 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/network/armnetwork/v8"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
-func readAddress(it *item, address armnetwork.PublicIPAddress) {
+func readAddress(it *resource, address armnetwork.PublicIPAddress) {
 	p := val(address.Properties)
 	it.addAddress(p.IPAddress)
 	it.usedBy(val(p.IPConfiguration).ID)
@@ -27,11 +28,11 @@ type backendAddress struct {
 	ip      string
 }
 
-func (a backendAddress) isOf(nic *item) bool {
-	return slices.Contains(nic.Addresses, a.ip) && slices.ContainsFunc(nic.Uses, func(id inventory.ID) bool { return topLevel(id) == a.network })
+func (a backendAddress) isOf(nic *resource) bool {
+	return slices.Contains(nic.Addresses, a.ip) && slices.ContainsFunc(nic.Uses, func(id inventory.ID) bool { return arm.TopLevel(id) == a.network })
 }
 
-func readBalancer(it *item, balancer armnetwork.LoadBalancer) {
+func readBalancer(it *resource, balancer armnetwork.LoadBalancer) {
 	p := val(balancer.Properties)
 	it.byController = len(p.FrontendIPConfigurations) > 0
 	for _, frontend := range p.FrontendIPConfigurations {
@@ -55,7 +56,7 @@ func readBalancer(it *item, balancer armnetwork.LoadBalancer) {
 				it.usedBy(m.NetworkInterfaceIPConfiguration.ID)
 			} else if val(m.IPAddress) != "" {
 				network := cmp.Or(val(m.VirtualNetwork).ID, val(m.Subnet).ID, val(b.VirtualNetwork).ID)
-				it.backendAddresses = append(it.backendAddresses, backendAddress{topLevel(referent(network)), *m.IPAddress})
+				it.backendAddresses = append(it.backendAddresses, backendAddress{arm.TopLevel(referent(network)), *m.IPAddress})
 			}
 		}
 	}
@@ -68,7 +69,7 @@ func readBalancer(it *item, balancer armnetwork.LoadBalancer) {
 	}
 }
 
-func readNIC(it *item, nic armnetwork.Interface) {
+func readNIC(it *resource, nic armnetwork.Interface) {
 	p := val(nic.Properties)
 	it.usedBy(val(p.VirtualMachine).ID)
 	it.usedBy(val(p.PrivateEndpoint).ID)
@@ -93,7 +94,7 @@ func readNIC(it *item, nic armnetwork.Interface) {
 	}
 }
 
-func readEndpoint(it *item, endpoint armnetwork.PrivateEndpoint) {
+func readEndpoint(it *resource, endpoint armnetwork.PrivateEndpoint) {
 	p := val(endpoint.Properties)
 	it.uses(val(p.Subnet).ID)
 	it.usesAppGroups(p.ApplicationSecurityGroups)
@@ -103,7 +104,7 @@ func readEndpoint(it *item, endpoint armnetwork.PrivateEndpoint) {
 	it.hasManagedNICs(p.NetworkInterfaces)
 }
 
-func readLinkService(it *item, service armnetwork.PrivateLinkService) {
+func readLinkService(it *resource, service armnetwork.PrivateLinkService) {
 	p := val(service.Properties)
 	for _, frontend := range p.LoadBalancerFrontendIPConfigurations {
 		it.uses(val(frontend).ID)
@@ -115,13 +116,13 @@ func readLinkService(it *item, service armnetwork.PrivateLinkService) {
 }
 
 // hasManagedNICs notes the NICs that Azure makes and deletes with it. They are not among its uses, which a restore needs first.
-func (it *item) hasManagedNICs(nics []*armnetwork.Interface) {
+func (it *resource) hasManagedNICs(nics []*armnetwork.Interface) {
 	for _, nic := range nics {
 		it.Cascades = appendID(it.Cascades, referent(val(nic).ID))
 	}
 }
 
-func readBastion(it *item, bastion armnetwork.BastionHost) {
+func readBastion(it *resource, bastion armnetwork.BastionHost) {
 	p := val(bastion.Properties)
 	it.Incarnation = cmp.Or(it.Incarnation, val(p.DNSName)) // it holds a GUID
 	for _, configuration := range p.IPConfigurations {

@@ -13,6 +13,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 	"unmoor/inventory/transport"
 )
 
@@ -49,7 +50,7 @@ var (
 func explain(err error, ref string) error {
 	if reply, ok := errors.AsType[*azcore.ResponseError](err); ok && reply.RawResponse != nil {
 		body, _ := runtime.Payload(reply.RawResponse)
-		return classify(reply.StatusCode, reply.RawResponse.Header, body, toID(ref))
+		return classify(reply.StatusCode, reply.RawResponse.Header, body, arm.ID(ref))
 	}
 	if err == nil {
 		return nil
@@ -72,7 +73,7 @@ func classify(status int, header http.Header, body []byte, subject inventory.ID)
 	}
 	e := &inventory.Error{Message: cmp.Or(code, http.StatusText(status)), RetryAfter: transport.RetryAfter(header)}
 	if message != "" {
-		e.Message += ": " + firstSentence(fullID.ReplaceAllStringFunc(message, nameOf))
+		e.Message += ": " + firstSentence(fullID.ReplaceAllStringFunc(message, arm.NameOf))
 	}
 
 	switch {
@@ -110,17 +111,17 @@ func classify(status int, header http.Header, body []byte, subject inventory.ID)
 func holders(message string, subject inventory.ID) []inventory.ID {
 	refs := fullID.FindAllString(message, -1)
 	for _, nested := range nestedID.FindAllStringSubmatch(message, -1) {
-		refs = append(refs, string(groupOf(subject))+"/providers/"+nested[1])
+		refs = append(refs, string(arm.GroupOf(subject))+"/providers/"+nested[1])
 	}
 	var ids []inventory.ID
 	for _, ref := range refs {
-		id := machineID(strings.TrimRight(ref, ".;:)"))
-		if child := prefix(id, topLevelSegments+2); knownRow(typeOf(child)) != nil && (child == id || typeOf(child) != strings.ToLower(instanceType)) {
+		id := arm.MachineID(strings.TrimRight(ref, ".;:)"))
+		if child := arm.Prefix(id, arm.TopLevelSegments+2); knownRow(arm.TypeOf(child)) != nil && (child == id || arm.TypeOf(child) != strings.ToLower(arm.InstanceType)) {
 			id = child
 		} else {
-			id = topLevel(id)
+			id = arm.TopLevel(id)
 		}
-		if id != "" && !within(subject, id) && !slices.Contains(ids, id) {
+		if id != "" && !arm.Within(subject, id) && !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}
 	}

@@ -6,9 +6,9 @@ import (
 	"unmoor/inventory"
 )
 
-// judge gives the items of a world their verdicts for one cluster.
+// judge gives the resources of a graph their verdicts for one cluster.
 type judge struct {
-	*world
+	*graph
 	installer *installer
 	cluster   inventory.Cluster
 	declared  inventory.Declared
@@ -37,14 +37,14 @@ func (j *judge) judgeAll() {
 }
 
 // raise gives it a verdict, unless it has a stronger one, is known to be shared or is another cluster's.
-func (j *judge) raise(it *item, verdict inventory.Verdict, evidence string) {
+func (j *judge) raise(it *resource, verdict inventory.Verdict, evidence string) {
 	if verdict > it.Verdict && it.Verdict != inventory.Shared && !j.rivals(it) {
 		it.Judge(verdict, evidence)
 	}
 }
 
 // adopt makes part a part of whole, with whole's verdict, and reports whether that is the cluster's.
-func (j *judge) adopt(part, whole *item, evidence string) bool {
+func (j *judge) adopt(part, whole *resource, evidence string) bool {
 	if part == nil || !whole.Verdict.Deletable() {
 		return false
 	}
@@ -57,7 +57,7 @@ func (j *judge) adopt(part, whole *item, evidence string) bool {
 
 // recall applies the run records. Role assignments have a rule of their own, and a subnet follows its network.
 func (j *judge) recall() {
-	inventory.Recall(j.resources(), slices.DeleteFunc(slices.Clone(j.memory), func(m inventory.Remembered) bool {
+	inventory.Recall(j.plain(), slices.DeleteFunc(slices.Clone(j.memory), func(m inventory.Remembered) bool {
 		parent := j.byID[m.Resource.Parent]
 		whole := j.byID[m.Resource.PartOf]
 		disowned := whole != nil && !whole.Verdict.Deletable() || m.Resource.Kind.Name == kindSubnet && parent != nil && !parent.Verdict.Deletable()
@@ -65,14 +65,14 @@ func (j *judge) recall() {
 	}))
 }
 
-func allOwned(items []*item) bool {
-	return !slices.ContainsFunc(items, func(it *item) bool { return it.Verdict != inventory.Owned })
+func allOwned(resources []*resource) bool {
+	return !slices.ContainsFunc(resources, func(it *resource) bool { return it.Verdict != inventory.Owned })
 }
 
-// firstOwned returns the first item that is owned, or nil.
-func firstOwned(items []*item) *item {
-	if i := slices.IndexFunc(items, func(it *item) bool { return it.Verdict == inventory.Owned }); i >= 0 {
-		return items[i]
+// firstOwned returns the first resource that is owned, or nil.
+func firstOwned(resources []*resource) *resource {
+	if i := slices.IndexFunc(resources, func(it *resource) bool { return it.Verdict == inventory.Owned }); i >= 0 {
+		return resources[i]
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 // The API versions are those of the SDK modules whose models decode the replies.
@@ -19,9 +20,7 @@ const (
 )
 
 const (
-	groupType    = "Microsoft.Resources/resourceGroups"
-	instanceType = "Microsoft.Compute/virtualMachineScaleSets/virtualMachines"
-	zoneType     = "Microsoft.Network/privateDnsZones"
+	zoneType = "Microsoft.Network/privateDnsZones"
 )
 
 // The kinds' names.
@@ -61,7 +60,7 @@ var (
 	// otherRow stands for /resources, which lists every type, without properties.
 	otherRow = newRow("other", "other resources", "Microsoft.Resources/resources", resourcesAPI, apart, inventory.RoleOther, 0)
 
-	groupRow      = newRow(kindGroup, "resource group", groupType, resourcesAPI, apart, inventory.RolePlace, 10*time.Second, noReferences, restorable("properties"))
+	groupRow      = newRow(kindGroup, "resource group", arm.GroupType, resourcesAPI, apart, inventory.RolePlace, 10*time.Second, noReferences, restorable("properties"))
 	lockRow       = newRow(kindLock, "lock", "Microsoft.Authorization/locks", "2016-09-01", apart, inventory.RoleOther, 0, noReferences)
 	assignmentRow = newRow(kindAssignment, "role assignment", "Microsoft.Authorization/roleAssignments", authorizationAPI, apart, inventory.RoleOther, 0, model(readAssignment))
 	identityRow   = newRow(kindIdentity, "identity", "Microsoft.ManagedIdentity/userAssignedIdentities", "2023-01-31", apart, inventory.RoleOther, 0, noReferences)
@@ -75,9 +74,9 @@ var (
 	zoneLinkRow = newRow(kindZoneLink, "DNS link", zoneType+"/virtualNetworkLinks", dnsAPI, underParent, inventory.RoleNetwork, 30*time.Second, model(readZoneLink), mayUse(kindNetwork), restorable("virtualNetworkLinkState"))
 	recordRow   = newRow(kindRecord, "DNS record", zoneType+"/ALL", dnsAPI, underParent, inventory.RoleNetwork, 0, model(readRecord), restorable("fqdn", "isAutoRegistered"))
 
-	instanceRow = newRow(kindInstance, "instance", instanceType, computeAPI, underParent, inventory.RoleNodes, 24*time.Second, model(readInstance), machine, mayUse(kindDisk))
+	instanceRow = newRow(kindInstance, "instance", arm.InstanceType, computeAPI, underParent, inventory.RoleNodes, 24*time.Second, model(readInstance), machine, mayUse(kindDisk))
 	// A disk from a Uniform scale set's model exists only inside its instance.
-	instanceDiskRow = newRow(kindInstanceDisk, "instance disk", instanceType+"/disks", computeAPI, inParent, inventory.RoleData, 0, billed)
+	instanceDiskRow = newRow(kindInstanceDisk, "instance disk", arm.InstanceType+"/disks", computeAPI, inParent, inventory.RoleData, 0, billed)
 	vmRow           = newRow(kindVM, "VM", "Microsoft.Compute/virtualMachines", computeAPI, inGroup, inventory.RoleNodes, 24*time.Second, model(readVM), machine, mayUse(kindDisk, kindNIC, kindAvailabilitySet, kindScaleSet))
 )
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 const (
@@ -36,30 +37,30 @@ var kops = installer{
 	},
 	makes: []string{kindGroup, kindNetwork, kindRouteTable, kindSecurityGroup, kindAppGroup, kindNAT, kindAddress, kindBalancer, kindScaleSet, kindDisk},
 	// kOps tags these whether or not it made them, but those that it makes have the cluster's name.
-	borrows: func(cluster string, it *item) bool {
+	borrows: func(cluster string, it *resource) bool {
 		return it.is(kindGroup, kindNetwork, kindRouteTable) && !oneOf(it.Name, cluster)
 	},
 	secondSign: kopsSecondSign,
 	anchor:     kopsAnchor,
 	// A kOps cluster lies in one group.
-	atHome: func(cluster string, it *item) bool {
+	atHome: func(cluster string, it *resource) bool {
 		return it.is(kindGroup, kindScaleSet) || kopsAnchor(cluster, it) != ""
 	},
 	describe: describeKops,
-	namedSubnet: func(_ string, subnet *item) bool {
+	namedSubnet: func(_ string, subnet *resource) bool {
 		region := subnet.Location
 		return oneOf(strings.TrimPrefix(subnet.Name, "utility-"), region, region+"-1", region+"-2", region+"-3")
 	},
 }
 
-func kopsAnchor(cluster string, it *item) string {
+func kopsAnchor(cluster string, it *resource) string {
 	if it.is(kindNetwork) || it.is(kindBalancer) && oneOf(it.Name, "api-"+cluster) {
 		return it.Kind.Name
 	}
 	return ""
 }
 
-func kopsSecondSign(j *judge, it *item) string {
+func kopsSecondSign(j *judge, it *resource) string {
 	cluster := j.cluster.Name
 	// A policy that replaces tags can put this cluster's name on another cluster's machines and disks.
 	if pool := it.tag(kopsPoolTag); pool != "" && strings.HasPrefix(it.Name, pool+".") && !isKopsPool(cluster, it) {
@@ -101,9 +102,9 @@ func kopsNetworkNames(j *judge) (names []string) {
 		for _, id := range it.Uses {
 			switch used := rowOf(id).Name; {
 			case used == kindSubnet && isKopsPool(cluster, it):
-				names = append(names, nameOf(parentOf(id)))
-			case used == kindAppGroup && it.is(kindSecurityGroup) && oneOf(nameOf(id), "control-plane."+cluster):
-				network := j.byID[groupOf(it.ID)+toID("/providers/Microsoft.Network/virtualNetworks/"+it.Name)]
+				names = append(names, arm.NameOf(arm.ParentOf(id)))
+			case used == kindAppGroup && it.is(kindSecurityGroup) && oneOf(arm.NameOf(id), "control-plane."+cluster):
+				network := j.byID[arm.GroupOf(it.ID)+arm.ID("/providers/Microsoft.Network/virtualNetworks/"+it.Name)]
 				if network != nil && network.tag(kopsClusterTag) == cluster {
 					names = append(names, network.Name)
 				}
@@ -113,14 +114,14 @@ func kopsNetworkNames(j *judge) (names []string) {
 	return names
 }
 
-func isKopsPool(cluster string, set *item) bool {
+func isKopsPool(cluster string, set *resource) bool {
 	pool := set.tag(kopsPoolTag)
 	return pool != "" && oneOf(set.Name, pool+"."+cluster, pool+".masters."+cluster)
 }
 
 // kopsEtcdTag returns the tag that goes with an etcd disk's name, <member>.etcd-<etcd cluster>.<cluster>,
 // or "" for any other name. A copy of such a disk has its tags, and is somebody's backup.
-func kopsEtcdTag(cluster string, it *item) string {
+func kopsEtcdTag(cluster string, it *resource) string {
 	member, named := strings.CutSuffix(strings.ToLower(it.Name), "."+strings.ToLower(cluster))
 	if _, etcd, found := strings.Cut(member, ".etcd-"); named && found && it.is(kindDisk) {
 		return "k8s.io_etcd_" + etcd
@@ -128,7 +129,7 @@ func kopsEtcdTag(cluster string, it *item) string {
 	return ""
 }
 
-func describeKops(cluster string, it *item) {
+func describeKops(cluster string, it *resource) {
 	tagged := func(key string) bool { _, ok := it.lookupTag(key); return ok }
 	if tagged(kopsEtcdTag(cluster, it)) {
 		it.Data, it.Role = false, inventory.RoleControlPlane

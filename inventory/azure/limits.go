@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"unmoor/inventory/azure/arm"
 	"unmoor/inventory/transport"
 )
 
@@ -72,7 +73,7 @@ type gates struct {
 }
 
 func (g *gates) Do(req *http.Request) (*http.Response, error) {
-	return g.gate(subscriptionOf(toID(req.URL.Path))).RoundTrip(req)
+	return g.gate(arm.SubscriptionOf(arm.ID(req.URL.Path))).RoundTrip(req)
 }
 
 func (g *gates) gate(subscription string) *transport.Gate {

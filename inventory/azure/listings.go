@@ -13,25 +13,25 @@ import (
 const fewPrincipals = 8
 
 // load starts a listing, and calls then with what it finds.
-func (s *scan) load(listing inventory.Listing, r *row, collection string, query url.Values, then func([]*item)) {
+func (s *scan) load(listing inventory.Listing, r *row, collection string, query url.Values, then func([]*resource)) {
 	listing.Kind = &r.Kind
-	s.Go(listing, func(ctx context.Context) ([]*item, error) {
+	s.Go(listing, func(ctx context.Context) ([]*resource, error) {
 		found, err := s.list(ctx, r, collection, query)
 		if then != nil {
-			then(found.items)
+			then(found.resources)
 		}
-		return found.items, err
+		return found.resources, err
 	})
 }
 
-func (s *scan) marked(it *item) bool {
+func (s *scan) marked(it *resource) bool {
 	return slices.ContainsFunc(installers, func(in *installer) bool { return in.marks(s.query.Name, it) })
 }
 
 func (s *scan) loadSeeds() {
 	name := s.query.Name
 	s.loadLocks()
-	s.load(inventory.Listing{}, groupRow, s.groups(), nil, func(groups []*item) {
+	s.load(inventory.Listing{}, groupRow, s.groups(), nil, func(groups []*resource) {
 		for _, group := range groups {
 			owned := slices.ContainsFunc(installers, func(in *installer) bool { return in.ownsGroup(name, group) })
 			// The default name finds a cluster in the user's group while /resources does not show it yet.
@@ -52,10 +52,10 @@ func (s *scan) loadSeeds() {
 	}
 	for _, tag := range tags {
 		// The answer has no tags and may be stale, so it only says which groups to read.
-		s.Go(inventory.Listing{Kind: &otherRow.Kind, Key: tag.Key}, func(ctx context.Context) ([]*item, error) {
+		s.Go(inventory.Listing{Kind: &otherRow.Kind, Key: tag.Key}, func(ctx context.Context) ([]*resource, error) {
 			filter := "tagName eq " + quote(tag.Key) + " and tagValue eq " + quote(tag.Value)
 			found, err := s.list(ctx, otherRow, resourcesIn(s.root), url.Values{"$filter": {filter}})
-			for _, it := range found.items {
+			for _, it := range found.resources {
 				if it.Place != "" && !s.knownGone(it.ID) {
 					s.loadGroup(it.Place, false)
 				}
@@ -88,7 +88,7 @@ func (s *scan) loadGroup(name string, owned bool) {
 }
 
 // loadChildren starts at once on what marked resources are sure to need, which saves a round of following.
-func (s *scan) loadChildren(found []*item) {
+func (s *scan) loadChildren(found []*resource) {
 	var principals []string
 	for _, it := range found {
 		if !s.marked(it) {
@@ -107,7 +107,7 @@ func (s *scan) loadChildren(found []*item) {
 }
 
 // loadBelow lists a scale set's instances, or a zone's links and records.
-func (s *scan) loadBelow(parent *item) {
+func (s *scan) loadBelow(parent *resource) {
 	for _, r := range childRows(parent) {
 		var query url.Values
 		if r == instanceRow {
@@ -117,11 +117,11 @@ func (s *scan) loadBelow(parent *item) {
 	}
 }
 
-func listingBelow(parent *item) inventory.Listing {
+func listingBelow(parent *resource) inventory.Listing {
 	return inventory.Listing{Place: strings.ToLower(parent.Place), Key: string(parent.ID)}
 }
 
-func childRows(parent *item) []*row {
+func childRows(parent *resource) []*row {
 	switch {
 	case parent.is(kindScaleSet) && !parent.flexible:
 		return []*row{instanceRow}
@@ -134,10 +134,10 @@ func childRows(parent *item) []*row {
 // loadLinkedZones looks for CAPZ's links in zones that users brought. No reference leads there, and
 // /resources may not list links. The privatelink zones, which large accounts have by the hundred, are never CAPZ's.
 func (s *scan) loadLinkedZones() {
-	s.load(inventory.Listing{}, zoneRow, collectionIn(s.root, zoneRow), nil, func(zones []*item) {
+	s.load(inventory.Listing{}, zoneRow, collectionIn(s.root, zoneRow), nil, func(zones []*resource) {
 		for _, zone := range zones {
 			if !zone.idle && !strings.HasPrefix(strings.ToLower(zone.Name), "privatelink.") {
-				s.load(listingBelow(zone), zoneLinkRow, collectionBelow(zone.Ref, zoneLinkRow), nil, func(links []*item) {
+				s.load(listingBelow(zone), zoneLinkRow, collectionBelow(zone.Ref, zoneLinkRow), nil, func(links []*resource) {
 					if slices.ContainsFunc(links, s.marked) {
 						s.loadBelow(zone)
 					}
@@ -161,10 +161,10 @@ func (s *scan) loadAssignments(principals []string) {
 		if principal != "" {
 			query.Set("$filter", "principalId eq "+quote(principal))
 		}
-		s.Go(inventory.Listing{Kind: &assignmentRow.Kind, Key: principal}, func(ctx context.Context) ([]*item, error) {
+		s.Go(inventory.Listing{Kind: &assignmentRow.Kind, Key: principal}, func(ctx context.Context) ([]*resource, error) {
 			found, err := s.list(ctx, assignmentRow, collectionIn(s.root, assignmentRow), query)
 			// The listing includes what is inherited from above the subscription.
-			return slices.DeleteFunc(found.items, func(it *item) bool { return !s.owns(it.Ref) }), err
+			return slices.DeleteFunc(found.resources, func(it *resource) bool { return !s.owns(it.Ref) }), err
 		})
 	}
 }

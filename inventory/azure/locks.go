@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 // subscriptionLocks lists every lock at once. Credentials that reach only some groups may not,
@@ -24,14 +25,14 @@ func (c *cloud) subscriptionLocks(ctx context.Context) (reading, error) {
 }
 
 func (s *scan) loadLocks() {
-	s.Go(inventory.Listing{Kind: &lockRow.Kind}, func(ctx context.Context) ([]*item, error) {
+	s.Go(inventory.Listing{Kind: &lockRow.Kind}, func(ctx context.Context) ([]*resource, error) {
 		found, err := s.subscriptionLocks(ctx)
-		return found.items, err
+		return found.resources, err
 	})
 }
 
-func (s *scan) loadLocksAround(it *item) {
-	if group := groupOf(it.Ref); group != "" && s.locksByGroup.Load() {
+func (s *scan) loadLocksAround(it *resource) {
+	if group := arm.GroupOf(it.Ref); group != "" && s.locksByGroup.Load() {
 		s.load(inventory.Listing{Place: strings.ToLower(it.Place)}, lockRow, collectionIn(group, lockRow), nil, nil)
 	}
 }
@@ -41,7 +42,7 @@ func (l *look) loadLocks(recently time.Time) {
 }
 
 func (l *look) loadLocksAround(ref string) {
-	if group := groupOf(ref); group != "" && l.locksByGroup.Load() {
+	if group := arm.GroupOf(ref); group != "" && l.locksByGroup.Load() {
 		l.loadList(lockRow, collectionIn(group, lockRow), time.Now().Add(-sharedRead))
 	}
 }

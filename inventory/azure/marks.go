@@ -1,15 +1,18 @@
 package azure
 
-import "unmoor/inventory"
+import (
+	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
+)
 
 // rivals reports whether it is another cluster's, by a mark of its own or by lying in a namesake's territory.
-func (j *judge) rivals(it *item) bool {
-	namesakes := j.installer.marks(j.cluster.Name, it) && j.ceiling(groupOf(it.ID)) == inventory.Foreign && !it.is(kindZoneLink)
+func (j *judge) rivals(it *resource) bool {
+	namesakes := j.installer.marks(j.cluster.Name, it) && j.ceiling(arm.GroupOf(it.ID)) == inventory.Foreign && !it.is(kindZoneLink)
 	return namesakes || j.otherCluster(it) != ""
 }
 
 // otherCluster names a different cluster that it is marked for, or returns "". A mark that its group has too says nothing.
-func (j *judge) otherCluster(it *item) string {
+func (j *judge) otherCluster(it *resource) string {
 	for _, tag := range it.Tags {
 		for _, in := range installers {
 			if name := in.clusterOf(tag); name != "" && (in != j.installer || name != j.cluster.Name) && j.ownTag(it, tag.Key) != "" {
@@ -21,7 +24,7 @@ func (j *judge) otherCluster(it *item) string {
 }
 
 // ownTag words the first of these tags that it has and that its group cannot have given it, or returns "".
-func (j *judge) ownTag(it *item, keys ...string) string {
+func (j *judge) ownTag(it *resource, keys ...string) string {
 	for _, key := range keys {
 		value, tagged := it.lookupTag(key)
 		if groups, inherited := j.group(it).lookupTag(key); tagged && (!inherited || groups != value) {
@@ -34,14 +37,14 @@ func (j *judge) ownTag(it *item, keys ...string) string {
 func (j *judge) judgeMarks() {
 	name := j.cluster.Name
 	tagged := "tagged " + j.installer.mark(name).String()
-	var proven []*item
-	doubted := map[*item]bool{}
-	for _, it := range j.items {
+	var proven []*resource
+	doubted := map[*resource]bool{}
+	for _, it := range j.resources {
 		if j.declared.Covers(&it.Resource) {
 			it.Verdict, it.Evidence.Source = inventory.Shared, inventory.FromManifest
 			continue
 		}
-		ceiling := j.ceiling(groupOf(it.ID))
+		ceiling := j.ceiling(arm.GroupOf(it.ID))
 		if !j.installer.marks(name, it) || ceiling == inventory.Foreign {
 			continue
 		}
@@ -91,7 +94,7 @@ func (j *judge) judgeMarks() {
 }
 
 // referredTo returns what it uses, directly or through a subnet of an owned network.
-func (j *judge) referredTo(it *item) []*item {
+func (j *judge) referredTo(it *resource) []*resource {
 	used := j.used(it)
 	for _, subnet := range used {
 		if network := j.byID[subnet.Parent]; subnet.is(kindSubnet) && network != nil && network.Verdict == inventory.Owned {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 // The traits that every installer's clusters have.
@@ -34,15 +35,15 @@ func (t *territory) tangled() bool {
 // Tags cannot tell same-named clusters apart, but two territories with one trait are two clusters.
 type territories map[inventory.ID]*territory
 
-func findTerritories(w *world, in *installer, cluster inventory.Cluster, memory []inventory.Remembered) territories {
-	j := &judge{world: w, installer: in, cluster: cluster, ceiling: everywhere}
+func findTerritories(w *graph, in *installer, cluster inventory.Cluster, memory []inventory.Remembered) territories {
+	j := &judge{graph: w, installer: in, cluster: cluster, ceiling: everywhere}
 	j.judgeMarks()
 
 	ts := territories{}
-	var owned []*item
-	for _, it := range w.items {
+	var owned []*resource
+	for _, it := range w.resources {
 		if it.Verdict.Deletable() {
-			ts.of(groupOf(it.ID)).marked = true
+			ts.of(arm.GroupOf(it.ID)).marked = true
 		}
 		if it.Verdict == inventory.Owned && settled(it) {
 			owned = append(owned, it)
@@ -54,7 +55,7 @@ func findTerritories(w *world, in *installer, cluster inventory.Cluster, memory 
 	// Installers derive names from the cluster's, so namesakes have twins.
 	twins := map[[2]string]*territory{}
 	for _, it := range owned {
-		t := ts[groupOf(it.ID)]
+		t := ts[arm.GroupOf(it.ID)]
 		if anchor := in.anchor(cluster.Name, it); anchor != "" {
 			t.anchors[anchor]++
 		}
@@ -62,9 +63,9 @@ func findTerritories(w *world, in *installer, cluster inventory.Cluster, memory 
 			t.traits[traitNetwork] = true
 		}
 		if in.atHome(cluster.Name, it) {
-			t.home, t.traits[traitHome] = groupOf(it.ID), true
+			t.home, t.traits[traitHome] = arm.GroupOf(it.ID), true
 		}
-		key := [2]string{it.Kind.Name, nameOf(it.ID)}
+		key := [2]string{it.Kind.Name, arm.NameOf(it.ID)}
 		if twin := twins[key]; twin != nil && twin != t {
 			t.traits[it.String()], twin.traits[it.String()] = true, true
 		}
@@ -76,11 +77,11 @@ func findTerritories(w *world, in *installer, cluster inventory.Cluster, memory 
 func everywhere(inventory.ID) inventory.Verdict { return inventory.Owned }
 
 // settled reports whether it lies where its cluster lives. DNS, peerings and role assignments reach into groups of others.
-func settled(it *item) bool {
-	return it.row == groupRow || it.ID == topLevel(it.ID) && !it.is(kindZone, kindAssignment)
+func settled(it *resource) bool {
+	return it.row == groupRow || it.ID == arm.TopLevel(it.ID) && !it.is(kindZone, kindAssignment)
 }
 
-func (ts territories) joinByReferences(w *world, it *item) {
+func (ts territories) joinByReferences(w *graph, it *resource) {
 	uses := slices.Clone(it.Uses)
 	for _, id := range it.Cascades {
 		if subnet := w.byID[id]; subnet != nil && subnet.is(kindSubnet) {
@@ -88,10 +89,10 @@ func (ts territories) joinByReferences(w *world, it *item) {
 		}
 	}
 	for _, id := range uses {
-		switch t, used := ts.of(groupOf(it.ID)), w.byID[topLevel(id)]; {
+		switch t, used := ts.of(arm.GroupOf(it.ID)), w.byID[arm.TopLevel(id)]; {
 		case used == nil:
 		case used.Verdict == inventory.Owned:
-			ts.join(t, ts.of(groupOf(id)))
+			ts.join(t, ts.of(arm.GroupOf(id)))
 		case used.is(kindNetwork):
 			t.traits[traitNetwork] = true
 		}
@@ -100,7 +101,7 @@ func (ts territories) joinByReferences(w *world, it *item) {
 
 // joinByRecords keeps together what is left of a recorded cluster, so that it neither falls
 // apart as its references go nor passes for the property of a namesake.
-func (ts territories) joinByRecords(w *world, account inventory.Account, memory []inventory.Remembered) {
+func (ts territories) joinByRecords(w *graph, account inventory.Account, memory []inventory.Remembered) {
 	homes := map[string]inventory.ID{} // by the record's --group
 	for _, onlyMarked := range []bool{true, false} {
 		for _, m := range memory {
@@ -112,10 +113,10 @@ func (ts territories) joinByRecords(w *world, account inventory.Account, memory 
 			if group != "" {
 				homes[group] = groupID(account, group)
 			} else if proven && homes[group] == "" {
-				homes[group] = groupOf(now.ID)
+				homes[group] = arm.GroupOf(now.ID)
 			}
 			if proven && onlyMarked {
-				ts.join(ts.of(homes[group]), ts.of(groupOf(now.ID)))
+				ts.join(ts.of(homes[group]), ts.of(arm.GroupOf(now.ID)))
 			}
 		}
 	}
@@ -134,7 +135,7 @@ func (ts territories) joinByRecords(w *world, account inventory.Account, memory 
 }
 
 func groupID(account inventory.Account, name string) inventory.ID {
-	return toID("/subscriptions/" + account.ID + "/resourceGroups/" + name)
+	return arm.ID("/subscriptions/" + account.ID + "/resourceGroups/" + name)
 }
 
 func (ts territories) of(group inventory.ID) *territory {

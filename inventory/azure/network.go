@@ -13,7 +13,7 @@ import (
 
 // readNetwork keeps its children's JSON as it came, since a detach sends a subnet back whole.
 func readNetwork(r *row) {
-	r.references = func(it *item, raw json.RawMessage) error {
+	r.references = func(it *resource, raw json.RawMessage) error {
 		var network struct {
 			Properties struct {
 				AddressSpace                    armnetwork.AddressSpace
@@ -32,18 +32,18 @@ func readNetwork(r *row) {
 	}
 }
 
-func (it *item) addInline(r *row, raw json.RawMessage) error {
+func (it *resource) addInline(r *row, raw json.RawMessage) error {
 	e, err := readEnvelope(raw)
 	if err != nil {
 		return err
 	}
-	child := newItem(r, e)
+	child := newResource(r, e)
 	child.Location, child.Incarnation = it.Location, cmp.Or(child.Incarnation, it.Incarnation)
 	it.inline = append(it.inline, child)
 	return child.readProperties(raw)
 }
 
-func readSubnet(it *item, subnet armnetwork.Subnet) {
+func readSubnet(it *resource, subnet armnetwork.Subnet) {
 	p := val(subnet.Properties)
 	it.SerialKey = string(it.Parent)
 	if it.addAddress(p.AddressPrefix); it.Addresses == nil {
@@ -73,18 +73,18 @@ func readSubnet(it *item, subnet armnetwork.Subnet) {
 	}
 }
 
-func (it *item) usedByService(ref, armType *string) {
+func (it *resource) usedByService(ref, armType *string) {
 	it.UsedBy = append(it.UsedBy, cmp.Or(referent(ref), inventory.ID("a service of type "+val(armType))))
 }
 
-func (it *item) associate(slot string, ref *string) {
+func (it *resource) associate(slot string, ref *string) {
 	if target := referent(ref); target != "" {
 		it.uses(ref)
 		it.Associations = append(it.Associations, inventory.Association{Slot: slot, Target: target})
 	}
 }
 
-func readPeering(it *item, peering armnetwork.VirtualNetworkPeering) {
+func readPeering(it *resource, peering armnetwork.VirtualNetworkPeering) {
 	remote := val(val(peering.Properties).RemoteVirtualNetwork).ID
 	it.SerialKey, it.remote = string(it.Parent), referent(remote)
 	it.uses(remote)
@@ -92,13 +92,13 @@ func readPeering(it *item, peering armnetwork.VirtualNetworkPeering) {
 	it.AddFact("Remote network", val(remote))
 }
 
-func readRouteTable(it *item, table armnetwork.RouteTable) {
+func readRouteTable(it *resource, table armnetwork.RouteTable) {
 	for _, subnet := range val(table.Properties).Subnets {
 		it.usedBy(val(subnet).ID)
 	}
 }
 
-func readSecurityGroup(it *item, group armnetwork.SecurityGroup) {
+func readSecurityGroup(it *resource, group armnetwork.SecurityGroup) {
 	p := val(group.Properties)
 	for _, rule := range p.SecurityRules {
 		r := val(val(rule).Properties)
@@ -112,13 +112,13 @@ func readSecurityGroup(it *item, group armnetwork.SecurityGroup) {
 	}
 }
 
-func (it *item) usesAppGroups(groups []*armnetwork.ApplicationSecurityGroup) {
+func (it *resource) usesAppGroups(groups []*armnetwork.ApplicationSecurityGroup) {
 	for _, group := range groups {
 		it.uses(val(group).ID)
 	}
 }
 
-func readNAT(it *item, gateway armnetwork.NatGateway) {
+func readNAT(it *resource, gateway armnetwork.NatGateway) {
 	p := val(gateway.Properties)
 	for _, address := range slices.Concat(p.PublicIPAddresses, p.PublicIPAddressesV6, p.PublicIPPrefixes, p.PublicIPPrefixesV6) {
 		it.uses(val(address).ID)
@@ -128,7 +128,7 @@ func readNAT(it *item, gateway armnetwork.NatGateway) {
 	}
 }
 
-func (it *item) addAddress(address *string) {
+func (it *resource) addAddress(address *string) {
 	if val(address) != "" {
 		it.Addresses = append(it.Addresses, *address)
 	}

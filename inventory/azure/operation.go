@@ -12,6 +12,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 	"unmoor/inventory/transport"
 )
 
@@ -131,13 +132,13 @@ func (op *operation) mayGet() bool {
 // watch reports whether the resource shows that the write is complete.
 func (op *operation) watch(ctx context.Context) (done bool, trouble error) {
 	r := op.resource
-	same := func(it *item) bool {
+	same := func(it *resource) bool {
 		// A DNS link's incarnation is its etag, which the delete itself may change.
 		return it.ID == r.ID && it.presence == present && (it.Incarnation == r.Incarnation || it.row.place == inParent || it.state == stateDeleting)
 	}
 	// Compute allows a machine only 36 GETs and then 12 a minute, but listings by the hundred.
 	row, collection := rowOf(r.Ref), path.Dir(r.Ref)
-	_, slow := op.slow.Load(toID(collection))
+	_, slow := op.slow.Load(arm.ID(collection))
 	limited := row == vmRow || row.Name == kindScaleSet
 	// Instances go one at a time, and their listing can have thousands.
 	if row == instanceRow && !op.mayGet() {
@@ -146,10 +147,10 @@ func (op *operation) watch(ctx context.Context) (done bool, trouble error) {
 	if op.deletes && op.succeeded.IsZero() && (limited || row.place == inGroup && op.peers.Load() >= crowd && !slow) {
 		// The longer the listing, the longer it is reused.
 		since := time.Now().Add(-inventory.WatchInterval(time.Since(op.began))/2 - time.Duration(op.peers.Load())*reusePerPeer)
-		listed, _, err := op.recent.Get(ctx, string(toID(collection)), since, func(ctx context.Context) (reading, error) {
+		listed, _, err := op.recent.Get(ctx, string(arm.ID(collection)), since, func(ctx context.Context) (reading, error) {
 			return op.list(ctx, row, collection, nil)
 		})
-		if err != nil || slices.ContainsFunc(listed.items, same) {
+		if err != nil || slices.ContainsFunc(listed.resources, same) {
 			return false, err
 		}
 	}
@@ -159,9 +160,9 @@ func (op *operation) watch(ctx context.Context) (done bool, trouble error) {
 		return false, err
 	}
 	if op.deletes {
-		return !same(found.items[0]), nil
+		return !same(found.resources[0]), nil
 	}
-	return found.items[0].state == stateSucceeded, nil
+	return found.resources[0].state == stateSucceeded, nil
 }
 
 // earlierCreate follows a create that an interrupted run sent, and whose status URL went with that run.
@@ -175,9 +176,9 @@ func (op earlierCreate) Poll(ctx context.Context) (inventory.OperationStatus, er
 	switch {
 	case trouble != nil:
 		return inventory.OperationStatus{Trouble: "it cannot be watched: " + trouble.Error()}, nil //nolint:nilerr // the work goes on regardless
-	case found.items[0].provisioning():
+	case found.resources[0].provisioning():
 		return inventory.OperationStatus{}, nil
-	case found.items[0].state == stateSucceeded:
+	case found.resources[0].state == stateSucceeded:
 		return inventory.OperationStatus{Done: true}, nil
 	}
 	return inventory.OperationStatus{}, &inventory.Error{Class: inventory.Transient, Message: "an earlier attempt to create it failed"}

@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 // flexibleSuffix is what a Flexible scale set appends to its own name for the VMs that it makes.
 var flexibleSuffix = regexp.MustCompile(`^_[0-9a-f]{8}$`)
 
 // madeByScaleSet tells a Flexible scale set's own VMs from those that anyone can add to it.
-func madeByScaleSet(vm, set *item) bool {
+func madeByScaleSet(vm, set *resource) bool {
 	if !vm.is(kindVM) || !set.is(kindScaleSet) {
 		return false
 	}
@@ -38,7 +39,7 @@ func (j *judge) judgeMachineParts() {
 	}
 }
 
-func (j *judge) judgeDisksOf(machine *item) {
+func (j *judge) judgeDisksOf(machine *resource) {
 	for _, id := range machine.Cascades {
 		if disk := j.byID[id]; disk != nil && disk.is(kindInstanceDisk) {
 			j.adopt(disk, machine, "made with "+machine.String())
@@ -59,7 +60,7 @@ func (j *judge) judgeDisksOf(machine *item) {
 	}
 }
 
-func (j *judge) adoptSystemDisk(disk, machine *item, evidence string) {
+func (j *judge) adoptSystemDisk(disk, machine *resource, evidence string) {
 	if j.adopt(disk, machine, evidence+machine.String()) {
 		disk.Data, disk.Role = false, machine.Role
 	}
@@ -67,7 +68,7 @@ func (j *judge) adoptSystemDisk(disk, machine *item, evidence string) {
 
 // judgeNICsOf adopts the NICs that are made and deleted with user, and makes parts of the
 // NICs and addresses that it uses and that are the cluster's by their own marks.
-func (j *judge) judgeNICsOf(user *item) {
+func (j *judge) judgeNICsOf(user *resource) {
 	for _, id := range slices.Concat(user.Cascades, user.Uses) {
 		switch used := j.byID[id]; {
 		case used == nil:
@@ -87,7 +88,7 @@ func (j *judge) judgeNetworkParts() {
 	}
 	for _, peering := range j.ofKind(kindPeering) {
 		// CAPZ names each half after the network that it lies in and the one that it points at.
-		named := j.installer == &capz && oneOf(peering.Name, nameOf(peering.Parent)+"-To-"+nameOf(peering.remote))
+		named := j.installer == &capz && oneOf(peering.Name, arm.NameOf(peering.Parent)+"-To-"+arm.NameOf(peering.remote))
 		network := j.byID[peering.Parent]
 		if remote := j.byID[peering.remote]; remote != nil && (network == nil || remote.Verdict > network.Verdict) {
 			network = remote
@@ -103,7 +104,7 @@ func (j *judge) judgeNetworkParts() {
 	}
 }
 
-func (j *judge) judgeSubnet(subnet, network *item) {
+func (j *judge) judgeSubnet(subnet, network *resource) {
 	user, associated := firstOwned(j.users(subnet)), firstOwned(j.used(subnet))
 	switch {
 	case network.Verdict == inventory.Shared && (user != nil || associated != nil):
@@ -120,7 +121,7 @@ func (j *judge) judgeSubnet(subnet, network *item) {
 
 // judgeOpaqueParts covers what deleting a kind without a row would take along, such as a server's databases.
 func (j *judge) judgeOpaqueParts() {
-	for _, it := range j.items {
+	for _, it := range j.resources {
 		if parent := j.byID[it.Parent]; parent != nil && parent.row.references == nil && parent.Verdict == inventory.Likely {
 			j.adopt(it, parent, "lies in "+parent.String())
 		}

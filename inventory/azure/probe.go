@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 func (c *cloud) Probe(ctx context.Context, change inventory.Change) (inventory.Comparison, error) {
@@ -17,18 +18,18 @@ func (c *cloud) Probe(ctx context.Context, change inventory.Change) (inventory.C
 }
 
 // compare holds a Create or Attach against the live resource, which is nil if there is none.
-func (c *cloud) compare(ctx context.Context, change inventory.Change) (live *item, finding inventory.Comparison, err error) {
+func (c *cloud) compare(ctx context.Context, change inventory.Change) (live *resource, finding inventory.Comparison, err error) {
 	recorded := change.Resources[0]
 	source := recorded.Ref
 	if rowOf(source).place == inParent {
-		source = parentOf(source) // which has its incarnation
+		source = arm.ParentOf(source) // which has its incarnation
 	}
 	found, err := c.read(ctx, source)
 	if err != nil {
 		return nil, finding, err
 	}
-	if i := slices.IndexFunc(found.items, func(it *item) bool { return it.ID == recorded.ID && it.presence == present }); i >= 0 {
-		live = found.items[i]
+	if i := slices.IndexFunc(found.resources, func(it *resource) bool { return it.ID == recorded.ID && it.presence == present }); i >= 0 {
+		live = found.resources[i]
 	}
 	switch {
 	case live != nil && live.state == stateDeleting:
@@ -43,7 +44,7 @@ func (c *cloud) compare(ctx context.Context, change inventory.Change) (live *ite
 
 const nameTaken = "a different resource has taken its name"
 
-func compareAssociations(recorded *inventory.Resource, live *item, wanted []inventory.Association) inventory.Comparison {
+func compareAssociations(recorded *inventory.Resource, live *resource, wanted []inventory.Association) inventory.Comparison {
 	switch {
 	case live == nil:
 		return inventory.Comparison{Conflict: "it is gone"}
@@ -54,14 +55,14 @@ func compareAssociations(recorded *inventory.Resource, live *item, wanted []inve
 	for _, a := range wanted {
 		i := slices.IndexFunc(live.Associations, func(has inventory.Association) bool { return has.Slot == a.Slot })
 		if i >= 0 && live.Associations[i].Target != a.Target {
-			return inventory.Comparison{Conflict: "it has since been given " + nameOf(live.Associations[i].Target) + " instead"}
+			return inventory.Comparison{Conflict: "it has since been given " + arm.NameOf(live.Associations[i].Target) + " instead"}
 		}
 		inPlace = inPlace && i >= 0
 	}
 	return inventory.Comparison{InPlace: inPlace}
 }
 
-func compareDefinitions(recorded *inventory.Resource, live *item) (inventory.Comparison, error) {
+func compareDefinitions(recorded *inventory.Resource, live *resource) (inventory.Comparison, error) {
 	if live.Incarnation != "" && live.Incarnation == recorded.Incarnation && live.row.place != inParent {
 		return inventory.Comparison{InPlace: true}, nil // it was never deleted
 	}

@@ -5,9 +5,10 @@ import (
 	"strings"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
-func ownProtection(it *item) *inventory.Protection {
+func ownProtection(it *resource) *inventory.Protection {
 	if managed, ok := managedCluster(it); ok {
 		return managed.Protection()
 	}
@@ -18,11 +19,11 @@ func ownProtection(it *item) *inventory.Protection {
 }
 
 // managedCluster returns the AKS cluster that it is, or that runs it.
-func managedCluster(it *item) (inventory.Managed, bool) {
+func managedCluster(it *resource) (inventory.Managed, bool) {
 	name, group := it.tag("aks-managed-cluster-name"), it.tag("aks-managed-cluster-rg")
 	for _, ref := range []string{it.Ref, it.managedBy} {
-		if strings.EqualFold(typeOf(ref), "Microsoft.ContainerService/managedClusters") {
-			name, group = nameOf(ref), nameOf(groupOf(ref))
+		if strings.EqualFold(arm.TypeOf(ref), "Microsoft.ContainerService/managedClusters") {
+			name, group = arm.NameOf(ref), arm.NameOf(arm.GroupOf(ref))
 		}
 	}
 	if name == "" {
@@ -34,16 +35,16 @@ func managedCluster(it *item) (inventory.Managed, bool) {
 
 // applyLocks protects what lies at or below a lock's scope. A lock on a detail, such as one
 // rule of a security group, protects the resource that it belongs to.
-func (w *world) applyLocks(locks []*item) {
+func (w *graph) applyLocks(locks []*resource) {
 	byScope := map[inventory.ID]*inventory.Protection{}
 	for _, lock := range locks {
 		scope := lockScope(lock.ID)
-		byScope[scope] = &inventory.Protection{Cause: inventory.Locked, Name: lock.Name, On: nameOf(scope)}
-		if owner := w.byID[topLevel(scope)]; owner != nil && w.byID[scope] == nil && knownRow(typeOf(scope)) == nil {
+		byScope[scope] = &inventory.Protection{Cause: inventory.Locked, Name: lock.Name, On: arm.NameOf(scope)}
+		if owner := w.byID[arm.TopLevel(scope)]; owner != nil && w.byID[scope] == nil && knownRow(arm.TypeOf(scope)) == nil {
 			owner.Protection = cmp.Or(owner.Protection, byScope[scope])
 		}
 	}
-	for _, it := range w.items {
+	for _, it := range w.resources {
 		for scope := it.ID; len(byScope) > 0 && it.Protection == nil && scope != ""; scope = scope[:max(strings.LastIndexByte(string(scope), '/'), 0)] {
 			it.Protection = byScope[scope]
 		}
@@ -55,4 +56,4 @@ func (w *world) applyLocks(locks []*item) {
 }
 
 // lockScope cuts /providers/Microsoft.Authorization/locks/{name} from a lock's ID.
-func lockScope(lock inventory.ID) inventory.ID { return prefix(lock, len(segments(lock))-4) }
+func lockScope(lock inventory.ID) inventory.ID { return arm.Prefix(lock, len(arm.Segments(lock))-4) }

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 // recording is a real exchange with Azure.
@@ -53,14 +54,14 @@ func (r recording) replay(t *testing.T, file string) []string {
 			return http.StatusOK, nil, `{"value": []}`
 		}
 		return r.status, r.header, r.body
-	}).cloud(t, segments(r.path)[1])
+	}).cloud(t, arm.Segments(r.path)[1])
 
 	var found reading
 	var err error
 	switch {
 	case r.method != http.MethodGet:
 		_, err = c.send(t.Context(), r.method, c.url(r.path, networkAPI, nil), nil, nil) //nolint:bodyclose // the gate has read and closed it
-	case nameOf(r.path) == "resources":
+	case arm.NameOf(r.path) == "resources":
 		found, err = c.list(t.Context(), otherRow, r.path, nil)
 	case strings.Contains(file, "-list"):
 		found, err = c.list(t.Context(), groupRow, r.path, nil)
@@ -70,8 +71,8 @@ func (r recording) replay(t *testing.T, file string) []string {
 	if err != nil {
 		return []string{describeError(err)}
 	}
-	lines := []string{fmt.Sprintf("%d read in %d requests", len(found.items), requests)}
-	for _, it := range found.items {
+	lines := []string{fmt.Sprintf("%d read in %d requests", len(found.resources), requests)}
+	for _, it := range found.resources {
 		if it.row != assignmentRow || c.owns(it.Ref) && it.Place != "" {
 			lines = append(lines, describeItem(it))
 		}
@@ -108,13 +109,13 @@ func describeError(err error) string {
 	return class + " " + code + references("held by", e.Holders) + when(e.RetryAfter > 0, "after "+e.RetryAfter.String())
 }
 
-func describeItem(it *item) string {
+func describeItem(it *resource) string {
 	if it.row == lockRow {
 		return "lock " + it.Name + references("on", []inventory.ID{lockScope(it.ID)})
 	}
 	return it.Kind.Name + " " + it.Name + when(it.Incarnation != "", fmt.Sprintf("#%.7s", strings.Trim(it.Incarnation, `"`))) +
 		when(it.presence == cached, "cached") + when(it.flexible, "flexible") + when(it.state == stateDeleting, "deleting") +
-		references("in", slices.DeleteFunc([]inventory.ID{it.Parent}, func(id inventory.ID) bool { return id == groupOf(it.ID) })) +
+		references("in", slices.DeleteFunc([]inventory.ID{it.Parent}, func(id inventory.ID) bool { return id == arm.GroupOf(it.ID) })) +
 		references("uses", it.Uses) + references("takes", it.Cascades) + references("used by", it.UsedBy) +
 		when(ownProtection(it) != nil, "protected")
 }
@@ -131,7 +132,7 @@ func references(label string, ids []inventory.ID) string {
 	var names []string
 	for _, id := range ids {
 		if id != "" {
-			names = append(names, nameOf(rowOf(id).Name)+":"+nameOf(id))
+			names = append(names, arm.NameOf(rowOf(id).Name)+":"+arm.NameOf(id))
 		}
 	}
 	return when(len(names) > 0, label+" "+strings.Join(names, " "))

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 // place is where a kind is listed.
@@ -25,7 +26,7 @@ type row struct {
 	armType, apiVersion string
 	place               place
 	// references reads the kind's own properties. Without it the kind is opaque, and counts as data.
-	references func(*item, json.RawMessage) error
+	references func(*resource, json.RawMessage) error
 	// mayUse names the kinds that stay while this one cannot be listed.
 	mayUse []string
 	// generated names the properties, at any depth, that Azure fills in. Only a restorable kind has any.
@@ -51,9 +52,9 @@ func storeRow(name, label, armType, apiVersion string) *row {
 }
 
 // model decodes a kind into the SDK's model M and hands that to read.
-func model[M any](read func(*item, M)) option {
+func model[M any](read func(*resource, M)) option {
 	return func(r *row) {
-		r.references = func(it *item, raw json.RawMessage) error {
+		r.references = func(it *resource, raw json.RawMessage) error {
 			var m M
 			err := json.Unmarshal(raw, &m)
 			read(it, m)
@@ -68,7 +69,7 @@ func caveat(text string) option     { return func(r *row) { r.Caveat = text } }
 func lossy(r *row)                  { r.Lossy = true }
 func billed(r *row)                 { r.Billed = true }
 func machine(r *row)                { r.Machine, r.Billed = true, true }
-func noReferences(r *row)           { r.references = func(*item, json.RawMessage) error { return nil } }
+func noReferences(r *row)           { r.references = func(*resource, json.RawMessage) error { return nil } }
 
 func restorable(generated ...string) option {
 	return func(r *row) { r.Restorable, r.generated = true, generated }
@@ -78,7 +79,7 @@ func knownRow(armType string) *row { return rowsByType[strings.ToLower(armType)]
 
 // rowOf returns the row for a reference, making one up for a type that has none.
 func rowOf[S ~string](ref S) *row {
-	armType := typeOf(ref)
+	armType := arm.TypeOf(ref)
 	if r := knownRow(armType); r != nil {
 		return r
 	}

@@ -13,7 +13,7 @@ import (
 // along references, so its requests grow with the cluster and not with the account.
 type scan struct {
 	*cloud
-	*inventory.Loader[*item]
+	*inventory.Loader[*resource]
 	query inventory.Query
 	skip  inventory.Skipped
 	// allAssignments says that every role assignment is being listed.
@@ -44,10 +44,10 @@ func (c *cloud) scanOne(ctx context.Context, search inventory.Search, query inve
 	if query.Namespace != "" {
 		return nil, nil
 	}
-	s := &scan{cloud: c, Loader: inventory.NewLoader[*item](ctx, search.Skip), skip: search.Skip, query: query}
+	s := &scan{cloud: c, Loader: inventory.NewLoader[*resource](ctx, search.Skip), skip: search.Skip, query: query}
 	s.loadSeeds()
 
-	assemble := func(read []*item, gaps []inventory.Gap) []*inventory.Snapshot {
+	assemble := func(read []*resource, gaps []inventory.Gap) []*inventory.Snapshot {
 		return c.snapshots(c.candidates(query, read), gaps)
 	}
 	for {
@@ -66,7 +66,7 @@ func (c *cloud) scanOne(ctx context.Context, search inventory.Search, query inve
 	}
 }
 
-func (s *scan) conclude(candidates []candidate, read []*item, gaps []inventory.Gap) ([]*inventory.Snapshot, error) {
+func (s *scan) conclude(candidates []candidate, read []*resource, gaps []inventory.Gap) ([]*inventory.Snapshot, error) {
 	if len(candidates) == 1 && candidates[0].tangled && s.query.Group == "" {
 		group := candidates[0].cluster.Group
 		return nil, inventory.Usage(

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 const (
@@ -20,7 +21,7 @@ var (
 	serviceAddressSuffix  = regexp.MustCompile(`^-a[0-9a-f]{31}(-ipv[46])?$`)
 )
 
-func controllerCluster(it *item) string {
+func controllerCluster(it *resource) string {
 	return cmp.Or(it.tag(controllerClusterTags[0]), it.tag(controllerClusterTags[1]))
 }
 
@@ -47,8 +48,8 @@ func (j *judge) judgeAddOns() {
 	}
 }
 
-func (j *judge) backends(balancer *item) []*item {
-	backends := slices.DeleteFunc(j.users(balancer), func(user *item) bool { return user.is(kindLinkService) })
+func (j *judge) backends(balancer *resource) []*resource {
+	backends := slices.DeleteFunc(j.users(balancer), func(user *resource) bool { return user.is(kindLinkService) })
 	for _, address := range balancer.backendAddresses {
 		backends = append(backends, j.backendAt(address))
 	}
@@ -56,14 +57,14 @@ func (j *judge) backends(balancer *item) []*item {
 }
 
 // backendAt returns the NIC with this address, or a stub that is named after it.
-func (j *judge) backendAt(address backendAddress) *item {
-	if i := slices.IndexFunc(j.items, func(it *item) bool { return it.is(kindNIC) && address.isOf(it) }); i >= 0 {
-		return j.items[i]
+func (j *judge) backendAt(address backendAddress) *resource {
+	if i := slices.IndexFunc(j.resources, func(it *resource) bool { return it.is(kindNIC) && address.isOf(it) }); i >= 0 {
+		return j.resources[i]
 	}
-	return &item{Resource: *inventory.Stub(inventory.ID(address.ip))}
+	return &resource{Resource: *inventory.Stub(inventory.ID(address.ip))}
 }
 
-func (j *judge) judgeBalancerByBackends(balancer *item) {
+func (j *judge) judgeBalancerByBackends(balancer *resource) {
 	backends := j.backends(balancer)
 	switch {
 	case firstOwned(backends) == nil:
@@ -93,7 +94,7 @@ func (j *judge) holdForAddressedBackends() {
 	}
 }
 
-func (j *judge) judgeServiceAddress(address *item) {
+func (j *judge) judgeServiceAddress(address *resource) {
 	address.Workload = cmp.Or(address.tag("k8s-azure-service"), address.tag("service"))
 	cluster := controllerCluster(address)
 	if address.Workload == "" || cluster != j.cluster.Name && cluster != defaultClusterName {
@@ -108,7 +109,7 @@ func (j *judge) judgeServiceAddress(address *item) {
 			j.raise(address, inventory.Likely, tagged+", which is any cluster's default name")
 		}
 	case j.namesake && !tied:
-		if len(users) == 0 && j.ceiling(groupOf(address.ID)) != inventory.Foreign {
+		if len(users) == 0 && j.ceiling(arm.GroupOf(address.ID)) != inventory.Foreign {
 			j.raise(address, inventory.Likely, tagged+namesakeEvidence)
 		}
 	case prefixed && serviceAddressSuffix.MatchString(suffix):
@@ -119,7 +120,7 @@ func (j *judge) judgeServiceAddress(address *item) {
 }
 
 // judgeBalancerByFrontends covers a controller's load balancer whose machines are gone.
-func (j *judge) judgeBalancerByFrontends(balancer *item) {
+func (j *judge) judgeBalancerByFrontends(balancer *resource) {
 	var services []string
 	for _, address := range j.used(balancer) {
 		if address.Workload != "" {
@@ -128,7 +129,7 @@ func (j *judge) judgeBalancerByFrontends(balancer *item) {
 	}
 	balancer.Workload = strings.Join(services, ",")
 	name := j.cluster.Name
-	switch address := firstOwned(slices.DeleteFunc(j.used(balancer), func(it *item) bool { return !it.is(kindAddress) })); {
+	switch address := firstOwned(slices.DeleteFunc(j.used(balancer), func(it *resource) bool { return !it.is(kindAddress) })); {
 	case len(j.backends(balancer)) > 0:
 	case address != nil && balancer.byController:
 		j.raise(balancer, inventory.Owned, "made for a Service, with no backends left, and fronted by the cluster's "+address.String())
@@ -139,9 +140,9 @@ func (j *judge) judgeBalancerByFrontends(balancer *item) {
 	}
 }
 
-func (j *judge) judgeLinkService(service *item) {
+func (j *judge) judgeLinkService(service *resource) {
 	service.Workload = service.tag("k8s-azure-owner-service")
-	balancer := firstOwned(slices.DeleteFunc(j.used(service), func(it *item) bool { return !it.is(kindBalancer) }))
+	balancer := firstOwned(slices.DeleteFunc(j.used(service), func(it *resource) bool { return !it.is(kindBalancer) }))
 	switch cluster := controllerCluster(service); {
 	case service.Workload == "":
 	case cluster == defaultClusterName && balancer != nil:

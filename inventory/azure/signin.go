@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
-	"github.com/Azure/azure-sdk-for-go/sdk/azcore/arm"
+	azarm "github.com/Azure/azure-sdk-for-go/sdk/azcore/arm"
 	azcloud "github.com/Azure/azure-sdk-for-go/sdk/azcore/cloud"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
 	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
@@ -75,7 +75,7 @@ func signIn(options Options) (*client, error) {
 			return nil, inventory.Usage(firstSentence(err.Error()), "")
 		}
 	}
-	armClient, err := arm.NewClient("unmoor", "v1.0.0", explainedCredential{credential}, &arm.ClientOptions{
+	armClient, err := azarm.NewClient("unmoor", "v1.0.0", explainedCredential{credential}, &azarm.ClientOptions{
 		ClientOptions: policy.ClientOptions{
 			Cloud:     env.config,
 			Transport: &gates{options: options.Transport},

@@ -4,14 +4,15 @@ import (
 	"slices"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 // unknown says which gap could hide something that holds or protects it, or returns "".
-func (w *world) unknown(it *item, gaps []inventory.Gap) string {
+func (w *graph) unknown(it *resource, gaps []inventory.Gap) string {
 	if it.presence == cached {
 		return "only Azure's lagging list of resources shows it"
 	}
-	if it.row != assignmentRow && w.byID[groupOf(it.ID)] == nil {
+	if it.row != assignmentRow && w.byID[arm.GroupOf(it.ID)] == nil {
 		return "its resource group could not be read"
 	}
 	for _, gap := range gaps {
@@ -28,7 +29,7 @@ func (w *world) unknown(it *item, gaps []inventory.Gap) string {
 
 // witnesses reports whether it is all that ties something in a failed listing to the cluster: a machine
 // its disks, or a backend its Service's load balancer. A user who skips the kind gives that up.
-func (w *world) witnesses(it *item, gap inventory.Gap) bool {
+func (w *graph) witnesses(it *resource, gap inventory.Gap) bool {
 	if gap.Err == nil {
 		return false
 	}
@@ -36,7 +37,7 @@ func (w *world) witnesses(it *item, gap inventory.Gap) bool {
 		return true
 	}
 	unread := func(id inventory.ID) bool {
-		return &rowOf(id).Kind == gap.Kind && oneOf(gap.Place, nameOf(groupOf(id)))
+		return &rowOf(id).Kind == gap.Kind && oneOf(gap.Place, arm.NameOf(arm.GroupOf(id)))
 	}
 	switch gap.Kind.Name {
 	case kindDisk:

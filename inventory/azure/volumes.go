@@ -4,17 +4,18 @@ import (
 	"strings"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 // inOwnedGroup reports whether it lies in a group that is the cluster's alone. Where
 // another cluster's machines live too, a volume could as well be theirs.
-func (j *judge) inOwnedGroup(it *item) bool {
+func (j *judge) inOwnedGroup(it *resource) bool {
 	if j.hostsRival == nil {
 		j.hostsRival = map[inventory.ID]bool{}
 		for _, machine := range j.ofKind(kindVM, kindScaleSet) {
 			// A policy that replaces tags can hide whose node it is, but not that it is one.
 			if node := j.ownTag(machine, kopsPoolTag, capzRoleTag) != ""; j.rivals(machine) || node && machine.Verdict != inventory.Owned {
-				j.hostsRival[groupOf(machine.ID)] = true
+				j.hostsRival[arm.GroupOf(machine.ID)] = true
 			}
 		}
 	}
@@ -22,18 +23,18 @@ func (j *judge) inOwnedGroup(it *item) bool {
 	return group.Verdict == inventory.Owned && !j.hostsRival[group.ID]
 }
 
-func claimOf(it *item, object string) string {
+func claimOf(it *resource, object string) string {
 	if name := it.tag("kubernetes.io-created-for-" + object + "-name"); name != "" {
 		return it.tag("kubernetes.io-created-for-"+object+"-namespace") + "/" + name
 	}
 	return ""
 }
 
-func madeByDiskDriver(it *item) bool {
+func madeByDiskDriver(it *resource) bool {
 	return it.tag(createdByTag) == "kubernetes-azure-dd" || it.tag("kubernetes.io-created-for-pv-name") != ""
 }
 
-func (j *judge) judgeClaimedDisk(disk *item) {
+func (j *judge) judgeClaimedDisk(disk *resource) {
 	disk.Workload = claimOf(disk, "pvc")
 	machines := j.users(disk)
 	switch {
@@ -47,7 +48,7 @@ func (j *judge) judgeClaimedDisk(disk *item) {
 	}
 }
 
-func (j *judge) judgeStore(store *item) {
+func (j *judge) judgeStore(store *resource) {
 	store.Workload = claimOf(store, "snapshot")
 	source := j.byID[store.remote]
 	switch {

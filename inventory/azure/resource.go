@@ -10,9 +10,10 @@ import (
 	"time"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
-// presence is how much is known of an item. A greater one overrides a lesser.
+// presence is how much is known of an resource. A greater one overrides a lesser.
 type presence uint8
 
 const (
@@ -29,12 +30,12 @@ const (
 	stateDeleting  = "Deleting"
 )
 
-// item is a resource with what the ownership rules need to know of it.
-type item struct {
+// resource is a resource with what the ownership rules need to know of it.
+type resource struct {
 	inventory.Resource
 	row      *row
 	presence presence
-	inline   []*item // the children that came in its body
+	inline   []*resource // the children that came in its body
 
 	etag, state string
 	managedBy   string
@@ -70,12 +71,12 @@ type envelope struct {
 	}
 }
 
-func decode(raw json.RawMessage, fromCache bool) (*item, error) {
+func decode(raw json.RawMessage, fromCache bool) (*resource, error) {
 	e, err := readEnvelope(raw)
 	if err != nil {
 		return nil, err
 	}
-	it := newItem(rowOf(e.ID), e)
+	it := newResource(rowOf(e.ID), e)
 	if fromCache {
 		it.presence = cached
 		return it, nil
@@ -91,16 +92,16 @@ func readEnvelope(raw json.RawMessage) (e envelope, err error) {
 	return e, nil
 }
 
-func newItem(r *row, e envelope) *item {
+func newResource(r *row, e envelope) *resource {
 	p := e.Properties
 	created := cmp.Or(p.TimeCreated, p.CreationTime, p.CreationDate, p.CreatedAt, p.CreatedOn, e.SystemData.CreatedAt)
-	it := &item{row: r, presence: present, etag: e.Etag, state: p.ProvisioningState, managedBy: e.ManagedBy, sku: e.SKU.Name}
+	it := &resource{row: r, presence: present, etag: e.Etag, state: p.ProvisioningState, managedBy: e.ManagedBy, sku: e.SKU.Name}
 	it.Resource = inventory.Resource{
-		ID: toID(e.ID), Ref: e.ID, Kind: &r.Kind, Name: cmp.Or(e.Name, nameOf(e.ID)),
+		ID: arm.ID(e.ID), Ref: e.ID, Kind: &r.Kind, Name: cmp.Or(e.Name, arm.NameOf(e.ID)),
 		Incarnation: cmp.Or(p.ResourceGUID, p.UniqueID, p.VMID, created),
-		Place:       nameOf(groupOf(e.ID)), Location: e.Location,
+		Place:       arm.NameOf(arm.GroupOf(e.ID)), Location: e.Location,
 	}
-	it.Zones, it.Parent = e.Zones, parentOf(it.ID)
+	it.Zones, it.Parent = e.Zones, arm.ParentOf(it.ID)
 	it.Role, it.Data = r.Role, r.Role == inventory.RoleData || r.references == nil
 	it.Created, _ = time.Parse(time.RFC3339, cmp.Or(created, e.CreatedTime))
 	if e.ExtendedLocation.Name != "" {
@@ -121,7 +122,7 @@ func newItem(r *row, e envelope) *item {
 	return it
 }
 
-func (it *item) readProperties(raw json.RawMessage) error {
+func (it *resource) readProperties(raw json.RawMessage) error {
 	if it.row.references == nil {
 		return nil // and no Raw either: an unknown type's properties may hold keys
 	}
@@ -133,26 +134,26 @@ func (it *item) readProperties(raw json.RawMessage) error {
 }
 
 // absent is the finding that nothing has this ID.
-func absent(ref string) *item {
-	it := newItem(rowOf(ref), envelope{ID: ref})
+func absent(ref string) *resource {
+	it := newResource(rowOf(ref), envelope{ID: ref})
 	it.presence = confirmedAbsent
 	return it
 }
 
-func (it *item) withInline() []*item { return append([]*item{it}, it.inline...) }
+func (it *resource) withInline() []*resource { return append([]*resource{it}, it.inline...) }
 
-func (it *item) is(kinds ...string) bool { return slices.Contains(kinds, it.Kind.Name) }
+func (it *resource) is(kinds ...string) bool { return slices.Contains(kinds, it.Kind.Name) }
 
 // provisioning reports whether Azure is still creating or updating it.
-func (it *item) provisioning() bool { return it.state == "Creating" || it.state == "Updating" }
+func (it *resource) provisioning() bool { return it.state == "Creating" || it.state == "Updating" }
 
 // tag returns a tag's value. Keys ignore case, values do not.
-func (it *item) tag(key string) string {
+func (it *resource) tag(key string) string {
 	value, _ := it.lookupTag(key)
 	return value
 }
 
-func (it *item) lookupTag(key string) (value string, ok bool) {
+func (it *resource) lookupTag(key string) (value string, ok bool) {
 	for _, tag := range it.Tags {
 		if strings.EqualFold(tag.Key, key) {
 			return tag.Value, true
@@ -161,26 +162,26 @@ func (it *item) lookupTag(key string) (value string, ok bool) {
 	return "", false
 }
 
-func (it *item) addToFingerprint(fact string) { it.Fingerprint += fact + ";" }
+func (it *resource) addToFingerprint(fact string) { it.Fingerprint += fact + ";" }
 
 // uses notes a reference to a resource or to something inside one, such as a backend pool.
-func (it *item) uses(ref *string) { it.Uses = appendID(it.Uses, referent(ref)) }
+func (it *resource) uses(ref *string) { it.Uses = appendID(it.Uses, referent(ref)) }
 
 // usedBy notes a back-reference. One from a scale set instance's NIC counts for the scale set.
-func (it *item) usedBy(ref *string) { it.UsedBy = appendID(it.UsedBy, referent(ref)) }
+func (it *resource) usedBy(ref *string) { it.UsedBy = appendID(it.UsedBy, referent(ref)) }
 
-// takesAlong notes a reference to something that Azure deletes with the item.
-func (it *item) takesAlong(ref *string) {
+// takesAlong notes a reference to something that Azure deletes with the resource.
+func (it *resource) takesAlong(ref *string) {
 	it.uses(ref)
 	it.Cascades = appendID(it.Cascades, referent(ref))
 }
 
 func referent(ref *string) inventory.ID {
-	id := toID(val(ref))
-	if subnet := prefix(id, topLevelSegments+2); strings.HasSuffix(typeOf(subnet), "/virtualnetworks/subnets") {
+	id := arm.ID(val(ref))
+	if subnet := arm.Prefix(id, arm.TopLevelSegments+2); strings.HasSuffix(arm.TypeOf(subnet), "/virtualnetworks/subnets") {
 		return subnet
 	}
-	return topLevel(id)
+	return arm.TopLevel(id)
 }
 
 // appendID skips a repeat of the last ID, which is how a scale set's instances arrive.

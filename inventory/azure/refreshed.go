@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 // holdersOf returns its back-references and its contents.
-func holdersOf(w *world, it *item) []inventory.ID {
+func holdersOf(w *graph, it *resource) []inventory.ID {
 	holders := slices.Clone(it.UsedBy)
-	for _, blocker := range w.graph.Blockers(it.ID) {
+	for _, blocker := range w.Graph.Blockers(it.ID) {
 		if blocker.Parent == it.ID {
 			holders = append(holders, blocker.ID)
 		}
@@ -17,7 +18,7 @@ func holdersOf(w *world, it *item) []inventory.ID {
 	return holders
 }
 
-func sightings(w *world, resources []*inventory.Resource, wanted map[inventory.ID]bool) map[inventory.ID]*inventory.Resource {
+func sightings(w *graph, resources []*inventory.Resource, wanted map[inventory.ID]bool) map[inventory.ID]*inventory.Resource {
 	found := make(map[inventory.ID]*inventory.Resource, len(resources))
 	// A holder that Azure is already deleting, such as the NIC of a VM that has just gone, is waited for.
 	var busy string
@@ -36,7 +37,7 @@ func sightings(w *world, resources []*inventory.Resource, wanted map[inventory.I
 		}
 		now := it.Resource
 		now.UsedBy = slices.DeleteFunc(holdersOf(w, it), leaving)
-		for _, above := range []inventory.ID{it.Parent, reviewed.PartOf, topLevel(it.ID), groupOf(it.ID)} {
+		for _, above := range []inventory.ID{it.Parent, reviewed.PartOf, arm.TopLevel(it.ID), arm.GroupOf(it.ID)} {
 			if cover := w.byID[above]; now.Protection == nil && cover != nil && cover.Protection != nil && it.row != assignmentRow {
 				now.Protection = cover.Inherited()
 			}

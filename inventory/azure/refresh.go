@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 const (
@@ -21,7 +22,7 @@ const (
 // share, and believes a listing's silence or its holders only once a GET agrees.
 type look struct {
 	*cloud
-	*inventory.Loader[*item]
+	*inventory.Loader[*resource]
 	since time.Time
 
 	mu     sync.Mutex
@@ -30,7 +31,7 @@ type look struct {
 
 func (c *cloud) Refresh(ctx context.Context, resources []*inventory.Resource, since time.Time) (inventory.Refreshed, error) {
 	for _, r := range resources {
-		if toID(r.Ref) != r.ID || !c.owns(r.Ref) {
+		if arm.ID(r.Ref) != r.ID || !c.owns(r.Ref) {
 			return inventory.Refreshed{}, notInSubscription(r.Ref)
 		}
 	}
@@ -43,12 +44,12 @@ func (c *cloud) Refresh(ctx context.Context, resources []*inventory.Resource, si
 }
 
 func (c *cloud) lookOnce(ctx context.Context, resources []*inventory.Resource, since time.Time) (inventory.Refreshed, error) {
-	l := &look{cloud: c, Loader: inventory.NewLoader[*item](ctx, nil), since: since, oldest: time.Now()}
+	l := &look{cloud: c, Loader: inventory.NewLoader[*resource](ctx, nil), since: since, oldest: time.Now()}
 	wanted, sources := map[inventory.ID]bool{}, map[inventory.ID]string{}
 	for _, r := range resources {
 		wanted[r.ID] = true
 		for _, ref := range l.lineage(r) {
-			sources[toID(ref)] = ref
+			sources[arm.ID(ref)] = ref
 		}
 	}
 	l.loadSources(sources, wanted)
@@ -58,7 +59,7 @@ func (c *cloud) lookOnce(ctx context.Context, resources []*inventory.Resource, s
 		if err := inventory.FirstFailure(gaps); err != nil {
 			return inventory.Refreshed{}, err
 		}
-		w, before := newWorld(read), l.Started()
+		w, before := newGraph(read), l.Started()
 		for id, ref := range sources {
 			l.loadLocksAround(ref)
 			if it := w.byID[id]; (it == nil || it.presence == cached || l.knownGone(id)) && !w.isAbsent(id) {
@@ -81,13 +82,13 @@ func (c *cloud) lookOnce(ctx context.Context, resources []*inventory.Resource, s
 func (l *look) lineage(r *inventory.Resource) []string {
 	refs := []string{r.Ref}
 	if rowOf(r.Ref) == assignmentRow {
-		return append(refs, l.existing(groupOf(r.Ref))...)
+		return append(refs, l.existing(arm.GroupOf(r.Ref))...)
 	}
-	for ref := parentOf(r.Ref); ref != ""; ref = parentOf(ref) {
+	for ref := arm.ParentOf(r.Ref); ref != ""; ref = arm.ParentOf(ref) {
 		refs = append(refs, ref)
 	}
 	for _, id := range []inventory.ID{r.Parent, r.PartOf} {
-		if !within(r.ID, id) {
+		if !arm.Within(r.ID, id) {
 			refs = append(refs, l.existing(string(id))...)
 		}
 	}
@@ -96,7 +97,7 @@ func (l *look) lineage(r *inventory.Resource) []string {
 }
 
 func (l *look) existing(ref string) []string {
-	if id := toID(ref); ref == "" || l.knownGone(id) || l.knownGone(parentOf(id)) || !l.owns(ref) {
+	if id := arm.ID(ref); ref == "" || l.knownGone(id) || l.knownGone(arm.ParentOf(id)) || !l.owns(ref) {
 		return nil
 	}
 	return []string{ref}
@@ -111,14 +112,14 @@ func (l *look) loadSources(sources map[inventory.ID]string, wanted map[inventory
 	}
 	for id, ref := range sources {
 		r := rowOf(ref)
-		_, slow := l.slow.Load(toID(path.Dir(ref)))
+		_, slow := l.slow.Load(arm.ID(path.Dir(ref)))
 		switch {
 		case r == groupRow && wanted[id]:
 			l.confirm(ref, true)
 			l.loadGroup(ref)
 		case r == groupRow:
 			l.share(r, ref, recently, true, func(ctx context.Context) (reading, error) { return l.read(ctx, ref) })
-		case r.place == inGroup && (!slow || perCollection[path.Dir(string(id))] >= manyWanted), r == instanceRow && wanted[parentOf(id)]:
+		case r.place == inGroup && (!slow || perCollection[path.Dir(string(id))] >= manyWanted), r == instanceRow && wanted[arm.ParentOf(id)]:
 			l.loadList(r, path.Dir(ref), l.since)
 		default:
 			l.confirm(ref, true)
@@ -136,25 +137,25 @@ func (l *look) loadGroup(ref string) {
 	}
 }
 
-func (l *look) loadContents(it *item) {
+func (l *look) loadContents(it *resource) {
 	for _, r := range childRows(it) {
 		l.loadList(r, collectionBelow(it.Ref, r), l.since)
 	}
 	if it.flexible {
-		l.loadList(vmRow, collectionIn(groupOf(it.Ref), vmRow), l.since)
+		l.loadList(vmRow, collectionIn(arm.GroupOf(it.Ref), vmRow), l.since)
 	}
 	if it.row.references == nil && it.row.place != inParent {
-		l.loadList(otherRow, resourcesIn(groupOf(it.Ref)), l.since)
+		l.loadList(otherRow, resourcesIn(arm.GroupOf(it.Ref)), l.since)
 	}
 }
 
-func (l *look) confirmHolders(w *world, it *item, wanted map[inventory.ID]bool) {
+func (l *look) confirmHolders(w *graph, it *resource, wanted map[inventory.ID]bool) {
 	for _, id := range slices.Concat(holdersOf(w, it), it.Cascades) {
 		switch holder := w.byID[id]; {
 		case wanted[id] || rowOf(id) == instanceDiskRow || !l.owns(string(id)):
 		case holder != nil && holder.presence == cached && it.row == groupRow && l.onceListed(id):
 			// Its provider's list had it and has it no more, so it is /resources that lags.
-			l.Go(inventory.Listing{Kind: holder.Kind, Key: string(id)}, func(context.Context) ([]*item, error) { return []*item{absent(holder.Ref)}, nil })
+			l.Go(inventory.Listing{Kind: holder.Kind, Key: string(id)}, func(context.Context) ([]*resource, error) { return []*resource{absent(holder.Ref)}, nil })
 		default:
 			l.confirm(string(id), false)
 		}
@@ -165,8 +166,8 @@ func (l *look) confirmHolders(w *world, it *item, wanted map[inventory.ID]bool) 
 func (l *look) confirm(ref string, needed bool) {
 	l.share(rowOf(ref), ref, l.since, needed, func(ctx context.Context) (reading, error) {
 		found, err := l.read(ctx, ref)
-		if !needed && rowOf(ref).place == inParent && len(found.items) == 1 && found.items[0].presence == present {
-			found.items = nil // its parent's copy has the incarnation
+		if !needed && rowOf(ref).place == inParent && len(found.resources) == 1 && found.resources[0].presence == present {
+			found.resources = nil // its parent's copy has the incarnation
 		}
 		return found, err
 	})
@@ -178,8 +179,8 @@ func (l *look) loadList(r *row, collection string, since time.Time) {
 
 // share starts a read of path, or takes another worker's if that began after since and is still recent.
 func (l *look) share(r *row, path string, since time.Time, needed bool, read func(context.Context) (reading, error)) {
-	key := string(toID(path))
-	l.Go(inventory.Listing{Kind: r.listedAs(), Key: key}, func(ctx context.Context) ([]*item, error) {
+	key := string(arm.ID(path))
+	l.Go(inventory.Listing{Kind: r.listedAs(), Key: key}, func(ctx context.Context) ([]*resource, error) {
 		found, _, err := l.recent.Get(ctx, key, since, read)
 		if err == nil && time.Since(found.at) > sharedRead+time.Second {
 			found, _, err = l.recent.Get(ctx, key, found.at, read)
@@ -195,6 +196,6 @@ func (l *look) share(r *row, path string, since time.Time, needed bool, read fun
 		if found.at.Before(l.oldest) {
 			l.oldest = found.at
 		}
-		return found.items, nil
+		return found.resources, nil
 	})
 }
