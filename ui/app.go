@@ -8,19 +8,18 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"unmoor/deleter"
-	"unmoor/ui/desktop"
-	"unmoor/ui/help"
-	"unmoor/ui/look"
 	"unmoor/ui/progress"
 	"unmoor/ui/screen"
+	"unmoor/ui/style"
+	"unmoor/ui/widget"
 )
 
 // app routes messages to the screen on top, and draws it.
 type app struct {
 	stack
 	options  Options
-	desktop  desktop.Desktop
-	terminal look.Terminal
+	desktop  screen.Desktop
+	terminal style.Terminal
 	frame    screen.Frame
 	ticking  bool
 
@@ -38,8 +37,8 @@ type (
 	interruptMsg struct{}
 )
 
-func newApp(ctx context.Context, o Options, d desktop.Desktop) *app {
-	a := &app{options: o, desktop: d, terminal: look.DetectTerminal(), caller: ctx}
+func newApp(ctx context.Context, o Options, d screen.Desktop) *app {
+	a := &app{options: o, desktop: d, terminal: style.DetectTerminal(), caller: ctx}
 	a.ctx, a.end = context.WithCancel(context.WithoutCancel(ctx))
 	a.frame.Width, a.frame.Height = 80, 24 // for an output that never reports its size
 	return a
@@ -87,7 +86,7 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	}
 	if !a.ticking && a.top().Status().Busy {
 		a.ticking = true
-		cmd = tea.Batch(cmd, tea.Tick(look.SpinnerStep, func(time.Time) tea.Msg { return tickMsg{} }))
+		cmd = tea.Batch(cmd, tea.Tick(style.SpinnerStep, func(time.Time) tea.Msg { return tickMsg{} }))
 	}
 	return a, cmd
 }
@@ -106,7 +105,7 @@ func (a *app) pressEach(msg tea.KeyMsg) tea.Cmd {
 
 func (a *app) press(msg tea.KeyMsg) tea.Cmd {
 	a.frame.Notice = ""
-	_, helping := a.top().(*help.Model)
+	_, helping := a.top().(*widget.Help)
 	_, running := find[*progress.Model](&a.stack)
 	typing := a.top().Status().Typing && a.frame.Fits()
 	asksHelp := key.Matches(msg, screen.Keys.HelpWhileTyping) || !typing && key.Matches(msg, screen.Keys.Help)
@@ -116,12 +115,12 @@ func (a *app) press(msg tea.KeyMsg) tea.Cmd {
 	case helping && asksHelp:
 		return a.Back()
 	case quits && running:
-		a.Say(look.Warning, "The run is still going. Press s to stop it, or ctrl+c to stop it and quit")
+		a.Say(style.Warning, "The run is still going. Press s to stop it, or ctrl+c to stop it and quit")
 	case quits:
 		return tea.Quit
 	case !a.frame.Fits(): // a key must not act on what cannot be seen
 	case asksHelp:
-		return a.Open(help.New(a, a.top()))
+		return a.Open(widget.NewHelp(a, a.top()))
 	default:
 		return a.top().Update(msg)
 	}
@@ -141,8 +140,8 @@ func (a *app) interrupt() tea.Cmd {
 }
 
 // Say implements screen.Host.
-func (a *app) Say(style look.Style, notice string) {
-	a.frame.NoticeStyle, a.frame.Notice = style, notice
+func (a *app) Say(look style.Style, notice string) {
+	a.frame.NoticeStyle, a.frame.Notice = look, notice
 }
 
 func (a *app) View() string {

@@ -8,12 +8,12 @@ import (
 
 	"unmoor/deleter"
 	"unmoor/inventory"
-	"unmoor/ui/look"
-	"unmoor/ui/menu"
-	"unmoor/ui/outline"
-	"unmoor/ui/picker"
+	"unmoor/ui/clusters"
 	"unmoor/ui/screen"
+	"unmoor/ui/style"
+	"unmoor/ui/text"
 	"unmoor/ui/tree"
+	"unmoor/ui/widget"
 )
 
 // Back implements screen.Host. Behind a cluster that was opened directly lies the picker.
@@ -27,12 +27,12 @@ func (a *app) Back() tea.Cmd {
 
 // openPicker starts afresh, with the current engine and scope.
 func (a *app) openPicker() tea.Cmd {
-	options := picker.Options{Engine: a.options.Engine, Scope: a.options.Scope, Open: a.openCluster, SwitchScope: a.openScopes}
+	options := clusters.Options{Engine: a.options.Engine, Scope: a.options.Scope, Open: a.openCluster, SwitchScope: a.openScopes}
 	if a.options.OpenDemo != nil && !a.options.Demo {
 		options.OpenDemo = a.openDemo
 	}
 	a.keep(0)
-	return a.Open(picker.New(a, options))
+	return a.Open(clusters.New(a, options))
 }
 
 func (a *app) openDemo() tea.Cmd {
@@ -41,7 +41,7 @@ func (a *app) openDemo() tea.Cmd {
 		case a.options.Demo: // the key was pressed twice
 			return nil
 		case err != nil:
-			a.Say(look.Danger, "The demo could not be opened: "+err.Error())
+			a.Say(style.Danger, "The demo could not be opened: "+err.Error())
 			return nil
 		}
 		a.options.Engine, a.options.Scope, a.options.Demo = engine, inventory.Scope{}, true
@@ -51,11 +51,11 @@ func (a *app) openDemo() tea.Cmd {
 
 func (a *app) openScopes() tea.Cmd {
 	engine, current := a.options.Engine, a.options.Scope
-	return a.Open(menu.New(a, "Accounts", "Where should unmoor look for clusters?", func(ctx context.Context) ([]menu.Item, error) {
+	return a.Open(widget.NewMenu(a, "Accounts", "Where should unmoor look for clusters?", func(ctx context.Context) ([]widget.MenuItem, error) {
 		choices, problems := engine.Choices(ctx, current)
-		var items []menu.Item
+		var items []widget.MenuItem
 		for _, choice := range append([]inventory.Choice{{Label: "the default accounts of every cloud"}}, choices...) {
-			items = append(items, menu.Item{Label: choice.Label, Choose: func() tea.Cmd {
+			items = append(items, widget.MenuItem{Label: choice.Label, Choose: func() tea.Cmd {
 				a.options.Scope = choice.Scope
 				return a.openPicker()
 			}})
@@ -78,14 +78,14 @@ func (a *app) openNamesakes(clusters []inventory.Cluster) tea.Cmd {
 		return nil // it shows the error, and a rescan asks again
 	}
 	depth := a.depth(ambiguous)
-	items := make([]menu.Item, len(clusters))
+	items := make([]widget.MenuItem, len(clusters))
 	for i, cluster := range clusters {
-		items[i] = menu.Item{Label: outline.Cluster(cluster), Choose: func() tea.Cmd {
+		items[i] = widget.MenuItem{Label: text.Cluster(cluster), Choose: func() tea.Cmd {
 			a.keep(depth)
 			return a.openCluster(cluster)
 		}}
 	}
 	a.keep(depth)
 	question := "Several clusters in " + clusters[0].Account.String() + " carry this name. Which one do you mean?"
-	return a.Open(menu.New(a, clusters[0].Name, question, func(context.Context) ([]menu.Item, error) { return items, nil }))
+	return a.Open(widget.NewMenu(a, clusters[0].Name, question, func(context.Context) ([]widget.MenuItem, error) { return items, nil }))
 }

@@ -7,16 +7,16 @@ import (
 
 	"unmoor/deleter"
 	"unmoor/inventory"
+	"unmoor/ui/catalog"
+	"unmoor/ui/clusters"
 	"unmoor/ui/confirm"
-	"unmoor/ui/look"
-	"unmoor/ui/marks"
-	"unmoor/ui/picker"
 	"unmoor/ui/progress"
+	"unmoor/ui/style"
 	"unmoor/ui/summary"
 	"unmoor/ui/tree"
 )
 
-func (a *app) reviewDeletion(snapshot *inventory.Snapshot, marked *marks.Set, hidden int) tea.Cmd {
+func (a *app) reviewDeletion(snapshot *inventory.Snapshot, marked *catalog.Marks, hidden int) tea.Cmd {
 	return a.review(confirm.Options{
 		Cluster: snapshot.Cluster, Hidden: hidden, Detachable: true,
 		Plan: func(_ context.Context, detach bool) (*deleter.Plan, error) {
@@ -73,7 +73,7 @@ func (a *app) start(plan *deleter.Plan, supersedes *deleter.Report) tea.Cmd {
 			case a.quitting:
 				return tea.Quit
 			case err != nil:
-				a.Say(look.Danger, "Nothing was started: "+err.Error())
+				a.Say(style.Danger, "Nothing was started: "+err.Error())
 				return nil
 			}
 			return a.summarize(report)
@@ -100,8 +100,8 @@ func (a *app) leaveSummary(report *deleter.Report, resources *tree.Model) tea.Cm
 		return a.openPicker()
 	}
 	a.keep(a.depth(resources) + 1)
-	if clusters, ok := find[*picker.Model](&a.stack); ok {
-		return tea.Batch(resources.Rescan(), clusters.Refresh())
+	if list, ok := find[*clusters.Model](&a.stack); ok {
+		return tea.Batch(resources.Rescan(), list.Refresh())
 	}
 	return resources.Rescan()
 }

@@ -9,15 +9,13 @@ import (
 
 	"github.com/charmbracelet/bubbles/key"
 
+	"unmoor/ui/clusters"
 	"unmoor/ui/confirm"
-	"unmoor/ui/cursor"
-	"unmoor/ui/filter"
-	"unmoor/ui/menu"
-	"unmoor/ui/picker"
 	"unmoor/ui/progress"
 	"unmoor/ui/screen"
 	"unmoor/ui/summary"
 	"unmoor/ui/tree"
+	"unmoor/ui/widget"
 )
 
 func TestEveryBindingIsInTheHelpAndTheDocs(t *testing.T) {
@@ -30,10 +28,10 @@ func TestEveryBindingIsInTheHelpAndTheDocs(t *testing.T) {
 		help   []screen.KeyGroup
 	}{
 		"Everywhere": {screen.Keys, []screen.KeyGroup{screen.Keys.Group()}},
-		"Moving":     {cursor.Keys, []screen.KeyGroup{cursor.Keys.Group()}},
-		"Filter":     {filter.Keys, []screen.KeyGroup{filter.Keys.Group()}},
-		"Menu":       {menu.Keys, new(menu.Model).Help()},
-		"Clusters":   {picker.Keys, new(picker.Model).Help()},
+		"Moving":     {widget.MoveKeys, []screen.KeyGroup{widget.MoveKeys.Group()}},
+		"Filter":     {widget.FilterKeys, []screen.KeyGroup{widget.FilterKeys.Group()}},
+		"Menu":       {widget.MenuKeys, new(widget.Menu).Help()},
+		"Clusters":   {clusters.Keys, new(clusters.Model).Help()},
 		"Tree":       {tree.Keys, new(tree.Model).Help()},
 		"Confirm":    {confirm.Keys, new(confirm.Model).Help()},
 		"Progress":   {progress.Keys, new(progress.Model).Help()},

@@ -14,7 +14,7 @@ import (
 
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
-	"unmoor/ui/look"
+	"unmoor/ui/style"
 	"unmoor/ui/text"
 )
 
@@ -63,7 +63,7 @@ var (
 // steady masks what changes with the number of requests that a provider makes.
 func steady(screen string) string {
 	screen = runID.ReplaceAllString(screen, "YYYYMMDD-hhmmss-xxxx")
-	screen = timings.ReplaceAllStringFunc(screen, func(s string) string { return strings.Repeat("#", look.Width(s)) })
+	screen = timings.ReplaceAllStringFunc(screen, func(s string) string { return strings.Repeat("#", style.Width(s)) })
 	return trailing.ReplaceAllString(screen, "") + "\n"
 }
 
@@ -143,7 +143,7 @@ func wantStraightDivider(t *testing.T, screen string) {
 	columns := map[int]bool{}
 	for line := range strings.Lines(screen) {
 		if left, _, divided := strings.Cut(line, "│"); divided {
-			columns[look.Width(left)] = true
+			columns[style.Width(left)] = true
 		}
 	}
 	if len(columns) != 1 || !strings.Contains(screen, "数据库") {

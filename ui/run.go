@@ -11,7 +11,7 @@ import (
 
 	"unmoor/deleter"
 	"unmoor/inventory"
-	"unmoor/ui/desktop"
+	"unmoor/ui/screen"
 )
 
 // Options is what the screens work on.
@@ -33,7 +33,7 @@ type Options struct {
 // stops a run and waits for its report; outside a run the error is context.Canceled.
 func Run(ctx context.Context, o Options) ([]*deleter.Report, error) {
 	output := cmp.Or[io.Writer](o.Output, os.Stdout)
-	a := newApp(ctx, o, desktop.New(output))
+	a := newApp(ctx, o, screen.NewDesktop(output))
 	settings := []tea.ProgramOption{tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithOutput(output), tea.WithFPS(120)}
 	if o.Input != nil {
 		settings = append(settings, tea.WithInput(o.Input))

@@ -13,7 +13,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"unmoor/deleter"
-	"unmoor/ui/look"
+	"unmoor/ui/style"
 )
 
 // user sits in front of the screens, inside a synctest bubble. It stands in for tea.Program,
@@ -179,7 +179,7 @@ func (u *user) goesTo(query string) { u.press("g", "/", query, "esc") }
 func (u *user) fits() {
 	u.t.Helper()
 	lines, width, height := strings.Split(u.frame(), "\n"), u.app.frame.Width, u.app.frame.Height
-	if len(lines) != height || slices.ContainsFunc(lines, func(line string) bool { return look.Width(line) > width }) {
+	if len(lines) != height || slices.ContainsFunc(lines, func(line string) bool { return style.Width(line) > width }) {
 		u.t.Fatalf("the frame is not %d×%d:\n%s", width, height, u.screen())
 	}
 }

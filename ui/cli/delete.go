@@ -11,7 +11,7 @@ import (
 	"unmoor/deleter"
 	"unmoor/deleter/record"
 	"unmoor/inventory"
-	"unmoor/ui/outline"
+	"unmoor/ui/text"
 )
 
 func (a *app) deleteCommand() *cobra.Command {
@@ -106,7 +106,7 @@ func (a *app) reopen(ctx context.Context, path string, args []string, likely boo
 	cluster := saved.Cluster.Cluster()
 	otherName := len(args) > 0 && args[0] != cluster.Name && args[0] != cluster.FullName()
 	if otherName || a.installer != "" && a.installer != cluster.Installer.Name || a.group != "" && !strings.EqualFold(a.group, cluster.Group) {
-		return nil, nil, inventory.Usage("the plan is for "+outline.Cluster(cluster)+", and the command names another cluster", "")
+		return nil, nil, inventory.Usage("the plan is for "+text.Cluster(cluster)+", and the command names another cluster", "")
 	}
 	engine, err := a.engine()
 	if err != nil {

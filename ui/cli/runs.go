@@ -11,7 +11,6 @@ import (
 	"unmoor/deleter"
 	"unmoor/deleter/record"
 	"unmoor/inventory"
-	"unmoor/ui/outline"
 	"unmoor/ui/text"
 )
 
@@ -126,10 +125,10 @@ func (a *app) printRun(run *record.Run) {
 	}
 	cluster := d.Cluster.Cluster()
 	fmt.Fprintln(a.out, text.Safe(fmt.Sprintf("Run %s: %s, %d of %d done", d.Run, d.Outcome, d.Done, d.Planned)))
-	writeColumns(a.out, "  ", [][]string{{"Cluster", outline.Cluster(cluster)}, {"Account", cluster.Account.String()}, {"Started", d.Started.Local().Format(time.DateTime)}})
+	writeColumns(a.out, "  ", [][]string{{"Cluster", text.Cluster(cluster)}, {"Account", cluster.Account.String()}, {"Started", d.Started.Local().Format(time.DateTime)}})
 	rows := [][]string{{"STATE", "KIND", "NAME", "REASON"}}
 	for _, r := range d.Resources {
-		rows = append(rows, []string{outline.StateWord(r.Action, r.State), r.Kind, r.Name, r.Reason})
+		rows = append(rows, []string{text.StateWord(r.Action, r.State), r.Kind, r.Name, r.Reason})
 	}
 	fmt.Fprintln(a.out)
 	writeColumns(a.out, "", rows)

@@ -13,7 +13,6 @@ import (
 
 	"unmoor/deleter"
 	"unmoor/inventory"
-	"unmoor/ui/outline"
 	"unmoor/ui/text"
 )
 
@@ -76,7 +75,7 @@ func (p *tablePrinter) clusters(summaries []inventory.Summary) {
 }
 
 func (p *tablePrinter) snapshot(s *inventory.Snapshot) {
-	fmt.Fprintln(p.out, text.Safe(outline.Cluster(s.Cluster)+" in "+s.Cluster.Account.String()))
+	fmt.Fprintln(p.out, text.Safe(text.Cluster(s.Cluster)+" in "+s.Cluster.Account.String()))
 	if domains := s.FailureDomains(); len(domains) > 0 {
 		fmt.Fprintln(p.out, text.Safe("Control plane zones: "+strings.Join(domains, ", ")))
 	}
@@ -125,7 +124,7 @@ func (p *tablePrinter) plan(plan *deleter.Plan, hints bool) {
 	if p.plans++; p.plans > 1 {
 		fmt.Fprintln(p.out)
 	}
-	o := outline.Plan(plan)
+	o := text.Plan(plan)
 	if hints {
 		o.Advice = append(o.Advice, plan.Hints()...)
 	}
@@ -138,7 +137,7 @@ func (p *tablePrinter) passedOver(clusters []deleter.PassedOver) {
 	}
 	var rows [][]string
 	for _, c := range clusters {
-		rows = append(rows, []string{outline.Cluster(c.Cluster), c.Reason})
+		rows = append(rows, []string{text.Cluster(c.Cluster), c.Reason})
 	}
 	fmt.Fprintf(p.out, "Passed over (%d)\n", len(rows))
 	writeColumns(p.out, "  ", rows)
@@ -172,16 +171,16 @@ func (p *tablePrinter) event(event deleter.Event) {
 		if wait := e.Until.Sub(e.At); wait >= time.Second {
 			line += " (again in " + text.Duration(wait) + ")"
 		}
-		fmt.Fprintf(p.out, "%6s  %-10s  %s\n", text.Duration(e.At.Sub(p.started)), outline.StateWord(e.Step.Action, e.State), text.Safe(line))
+		fmt.Fprintf(p.out, "%6s  %-10s  %s\n", text.Duration(e.At.Sub(p.started)), text.StateWord(e.Step.Action, e.State), text.Safe(line))
 	}
 }
 
 func (p *tablePrinter) report(r *deleter.Report) {
 	fmt.Fprintln(p.out)
-	p.outline(outline.Report(r))
+	p.outline(text.Report(r))
 }
 
-func (p *tablePrinter) outline(o outline.Outline) {
+func (p *tablePrinter) outline(o text.Outline) {
 	fmt.Fprintln(p.out, text.Safe(o.Headline))
 	var facts [][]string
 	for _, fact := range o.Facts {

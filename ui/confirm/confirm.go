@@ -10,10 +10,9 @@ import (
 
 	"unmoor/deleter"
 	"unmoor/inventory"
-	"unmoor/ui/field"
-	"unmoor/ui/look"
-	"unmoor/ui/pager"
 	"unmoor/ui/screen"
+	"unmoor/ui/style"
+	"unmoor/ui/widget"
 )
 
 // Options is what is to be confirmed, and where that leads.
@@ -40,16 +39,16 @@ type Model struct {
 	// review is nil while the plan is being made, so that only the plan on screen can be confirmed.
 	review *review
 	err    error
-	list   pager.Model
+	list   widget.Pager
 
-	name, path field.Model
+	name, path widget.Field
 	saving     bool
 }
 
 // New returns the screen for a plan that is yet to be made.
 func New(host screen.Host, options Options) *Model {
 	file := strings.ReplaceAll(options.Cluster.FullName(), "/", "-") + ".plan.json"
-	return &Model{host: host, options: options, name: field.New(""), path: field.New(file), list: pager.New(pager.Blocks{})}
+	return &Model{host: host, options: options, name: widget.NewField(""), path: widget.NewField(file), list: widget.NewPager(widget.Blocks{})}
 }
 
 // Init implements screen.Screen.
@@ -69,9 +68,9 @@ func (m *Model) replan() tea.Cmd {
 		return newReview(plan, m.options, detach), nil
 	}, func(r *review, err error) tea.Cmd {
 		// What was typed before this plan could be seen does not confirm it.
-		m.review, m.err, m.name = r, err, field.New("")
+		m.review, m.err, m.name = r, err, widget.NewField("")
 		if err == nil {
-			m.list = pager.New(r.blocks)
+			m.list = widget.NewPager(r.blocks)
 		}
 		return nil
 	})
@@ -94,7 +93,7 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 		return m.toggleDetach()
 	case key.Matches(pressed, Keys.Save):
 		if m.saving = m.review.savable(); !m.saving {
-			m.host.Say(look.Warning, "Only a plan that deletes something can be saved")
+			m.host.Say(style.Warning, "Only a plan that deletes something can be saved")
 		}
 	case m.obstacle() == "":
 		m.name.Update(pressed)
@@ -122,9 +121,9 @@ func (m *Model) named() bool {
 func (m *Model) confirm() tea.Cmd {
 	switch {
 	case m.obstacle() != "":
-		m.host.Say(look.Warning, m.obstacle())
+		m.host.Say(style.Warning, m.obstacle())
 	case !m.named():
-		m.host.Say(look.Warning, "Nothing was started: type the cluster's name exactly")
+		m.host.Say(style.Warning, "Nothing was started: type the cluster's name exactly")
 	default:
 		return m.options.Start(m.review.plan)
 	}
@@ -133,7 +132,7 @@ func (m *Model) confirm() tea.Cmd {
 
 func (m *Model) toggleDetach() tea.Cmd {
 	if !m.detach && !m.review.detachHelps {
-		m.host.Say(look.Warning, "Detaching would free nothing in this plan")
+		m.host.Say(style.Warning, "Detaching would free nothing in this plan")
 		return nil
 	}
 	m.detach = !m.detach
@@ -147,14 +146,14 @@ func (m *Model) updateSaving(pressed tea.KeyMsg) tea.Cmd {
 	case !key.Matches(pressed, Keys.Confirm):
 		m.path.Update(pressed)
 	case path == "":
-		m.host.Say(look.Warning, "Type the name of a file")
+		m.host.Say(style.Warning, "Type the name of a file")
 	default:
 		m.saving = false
 		return screen.Work(m.ctx, func() error { return plan.Save(path) }, func(err error) tea.Cmd {
 			if err != nil {
-				m.host.Say(look.Danger, err.Error())
+				m.host.Say(style.Danger, err.Error())
 			} else {
-				m.host.Say(look.Good, "Saved the plan to "+path+"; `unmoor delete --plan` runs it")
+				m.host.Say(style.Good, "Saved the plan to "+path+"; `unmoor delete --plan` runs it")
 			}
 			return nil
 		})

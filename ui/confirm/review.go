@@ -5,11 +5,9 @@ import (
 
 	"unmoor/deleter"
 	"unmoor/inventory"
-	"unmoor/ui/look"
-	"unmoor/ui/outline"
-	"unmoor/ui/pager"
-	"unmoor/ui/sheet"
+	"unmoor/ui/style"
 	"unmoor/ui/text"
+	"unmoor/ui/widget"
 )
 
 // review is a plan, laid out.
@@ -17,31 +15,31 @@ type review struct {
 	plan     *deleter.Plan
 	headline string
 	facts    []inventory.Fact
-	blocks   pager.Blocks
+	blocks   widget.Blocks
 	// stakes names the data that goes, beside the name field, wherever the list is scrolled to.
 	stakes      string
 	detachHelps bool
 }
 
 func newReview(plan *deleter.Plan, options Options, detach bool) *review {
-	o := outline.Plan(plan)
+	o := text.Plan(plan)
 	r := &review{plan: plan, headline: o.Headline, facts: o.Facts, detachHelps: options.Detachable && !detach && plan.DetachHelps()}
 
 	advice := o.Advice
 	if options.Hidden > 0 {
 		advice = append(advice, "The filter hid "+text.Count(options.Hidden, "marked resource")+"; this list has everything")
 	}
-	sheet.AddSentences(&r.blocks, "✗", look.Danger, o.Problems)
-	sheet.AddSentences(&r.blocks, "!", look.Warning, advice)
+	widget.AddSentences(&r.blocks, "✗", style.Danger, o.Problems)
+	widget.AddSentences(&r.blocks, "!", style.Warning, advice)
 	if r.detachHelps {
-		sheet.AddSentences(&r.blocks, "→", look.Plain, []string{"A subnet that stays holds some of it; " + Keys.Detach.Help().Key + " removes just those associations"})
+		widget.AddSentences(&r.blocks, "→", style.Plain, []string{"A subnet that stays holds some of it; " + Keys.Detach.Help().Key + " removes just those associations"})
 	}
-	sheet.AddSections(&r.blocks, o.Sections)
+	widget.AddSections(&r.blocks, o.Sections)
 
 	titles := make([]string, len(o.Sections))
 	for i, section := range o.Sections {
 		titles[i] = section.Title
-		if section.Tone == outline.Danger {
+		if section.Tone == text.Danger {
 			r.stakes = section.Title
 		}
 	}

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"time"
 
-	"unmoor/ui/look"
 	"unmoor/ui/screen"
-	"unmoor/ui/sheet"
+	"unmoor/ui/style"
 	"unmoor/ui/text"
+	"unmoor/ui/widget"
 )
 
 // roomy is the height from which every fact stays in view, and not only the account and the expected time.
@@ -26,20 +26,20 @@ func (m *Model) Status() screen.Status {
 func (m *Model) View(width, height int) []string {
 	switch {
 	case m.err != nil:
-		return append([]string{""}, look.Hang(look.Danger.Paint(" ✗ "), look.Plain.Wrap(m.err.Error(), width-4))...)
+		return append([]string{""}, style.Hang(style.Danger.Paint(" ✗ "), style.Plain.Wrap(m.err.Error(), width-4))...)
 	case m.review == nil:
-		return []string{"", " " + look.Spinner() + " Planning…"}
+		return []string{"", " " + style.Spinner() + " Planning…"}
 	}
-	style := look.Danger
+	look := style.Danger
 	if m.review.plan.Undoes != "" || len(m.review.plan.Steps) == 0 {
-		style = look.Plain
+		look = style.Plain
 	}
-	top := sheet.Head(style, m.review.headline, m.review.facts, width, height)
+	top := widget.Head(look, m.review.headline, m.review.facts, width, height)
 	if height < roomy {
-		account := look.Plain.Wrap(m.review.plan.Snapshot.Cluster.Account.String(), width-2)
-		top = append(look.Hang(" ", append(style.Bold().Wrap(m.review.headline, width-2), account...)), look.Rule(m.expected(), width))
+		account := style.Plain.Wrap(m.review.plan.Snapshot.Cluster.Account.String(), width-2)
+		top = append(style.Hang(" ", append(look.Bold().Wrap(m.review.headline, width-2), account...)), style.Rule(m.expected(), width))
 	}
-	bottom := append([]string{look.Rule(look.Danger.Bold().Paint(m.review.stakes), width)}, look.Hang(" ", m.viewPrompt(width-2))...)
+	bottom := append([]string{style.Rule(style.Danger.Bold().Paint(m.review.stakes), width)}, style.Hang(" ", m.viewPrompt(width-2))...)
 	// With a very long name, the field and a little of the list matter more than the facts.
 	top = top[:max(min(len(top), height-len(bottom)-2), 0)]
 	return slices.Concat(top, m.list.View(width, max(height-len(top)-len(bottom), 0)), bottom)
@@ -49,27 +49,27 @@ func (m *Model) viewPrompt(width int) []string {
 	const minField = 12
 	if m.saving {
 		label := "Save the plan to: "
-		return []string{label + m.path.View(look.Strong, width-len(label))}
+		return []string{label + m.path.View(style.Strong, width-len(label))}
 	}
 	if m.obstacle() != "" {
-		return look.Warning.Wrap(m.obstacle(), width)
+		return style.Warning.Wrap(m.obstacle(), width)
 	}
-	name, style, sign := m.options.Cluster.FullName(), look.Strong, ""
+	name, look, sign := m.options.Cluster.FullName(), style.Strong, ""
 	if m.named() {
-		style, sign = look.Good.Bold(), look.Good.Paint("✓")
+		look, sign = style.Good.Bold(), style.Good.Paint("✓")
 	}
-	label := "Type " + look.Strong.Paint(name) + " to " + m.verb() + ": "
-	if room := width - look.Width(label) - 1; room >= max(look.Width(name)+2, minField) {
-		return []string{label + m.name.View(style, room) + sign}
+	label := "Type " + style.Strong.Paint(name) + " to " + m.verb() + ": "
+	if room := width - style.Width(label) - 1; room >= max(style.Width(name)+2, minField) {
+		return []string{label + m.name.View(look, room) + sign}
 	}
-	return append(look.Plain.Wrap("Type "+name+" to "+m.verb()+":", width), look.Accent.Paint("> ")+m.name.View(style, width-3)+sign)
+	return append(style.Plain.Wrap("Type "+name+" to "+m.verb()+":", width), style.Accent.Paint("> ")+m.name.View(look, width-3)+sign)
 }
 
 func (m *Model) expected() string {
 	if len(m.review.plan.Steps) == 0 {
 		return ""
 	}
-	return look.Dim.Paint("about " + text.Duration(max(m.review.plan.Expected, time.Second)))
+	return style.Dim.Paint("about " + text.Duration(max(m.review.plan.Expected, time.Second)))
 }
 
 func (m *Model) verb() string {

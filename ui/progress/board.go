@@ -6,7 +6,7 @@ import (
 
 	"unmoor/deleter"
 	"unmoor/inventory"
-	"unmoor/ui/look"
+	"unmoor/ui/style"
 	"unmoor/ui/text"
 )
 
@@ -45,7 +45,7 @@ type item struct {
 	waits    []int
 }
 
-// board is the state of every step. It is pager.Content.
+// board is the state of every step. It is widget.Content.
 type board struct {
 	cluster string
 	items   []item
@@ -77,8 +77,8 @@ func newBoard(plan *deleter.Plan) *board {
 		b.items = append(b.items, item{rank: held, resource: hold.Resource, reason: hold.Reason, resources: 1})
 	}
 	for _, it := range b.items {
-		b.kindWidth = max(b.kindWidth, look.Width(text.Safe(it.resource.Kind.Label)))
-		b.nameWidth = max(b.nameWidth, look.Width(text.Safe(it.resource.Name+it.along())))
+		b.kindWidth = max(b.kindWidth, style.Width(text.Safe(it.resource.Kind.Label)))
+		b.nameWidth = max(b.nameWidth, style.Width(text.Safe(it.resource.Name+it.along())))
 	}
 	b.order = make([]int, len(b.items))
 	b.sort()

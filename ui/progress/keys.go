@@ -4,9 +4,8 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 
 	"unmoor/deleter"
-	"unmoor/ui/cursor"
-	"unmoor/ui/pager"
 	"unmoor/ui/screen"
+	"unmoor/ui/widget"
 )
 
 // KeyMap holds the progress screen's keys.
@@ -26,12 +25,12 @@ func (k KeyMap) Group() screen.KeyGroup {
 
 // Help implements screen.Screen.
 func (m *Model) Help() []screen.KeyGroup {
-	return []screen.KeyGroup{Keys.Group(), cursor.Keys.Group()}
+	return []screen.KeyGroup{Keys.Group(), widget.MoveKeys.Group()}
 }
 
 func (m *Model) hints() []key.Binding {
 	if !m.working() {
-		return []key.Binding{pager.ScrollHint}
+		return []key.Binding{widget.ScrollHint}
 	}
 	hints := []key.Binding{screen.Hint(Keys.Pause, "pause")}
 	if m.phase == deleter.Paused {
@@ -40,5 +39,5 @@ func (m *Model) hints() []key.Binding {
 	if m.failed() > 0 {
 		hints = append(hints, screen.Hint(Keys.Retry, "retry failed"))
 	}
-	return append(hints, screen.Hint(Keys.Stop, "stop"), pager.ScrollHint)
+	return append(hints, screen.Hint(Keys.Stop, "stop"), widget.ScrollHint)
 }

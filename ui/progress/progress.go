@@ -9,10 +9,10 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"unmoor/deleter"
-	"unmoor/ui/look"
-	"unmoor/ui/pager"
 	"unmoor/ui/screen"
+	"unmoor/ui/style"
 	"unmoor/ui/text"
+	"unmoor/ui/widget"
 )
 
 // gathering is how long events pile up between frames, so that a flood of them does not crowd out the keys.
@@ -47,7 +47,7 @@ type Model struct {
 	started time.Time
 	phase   deleter.Phase
 	board   *board
-	list    pager.Model
+	list    widget.Pager
 }
 
 // New returns the screen for a run that is yet to begin.
@@ -71,7 +71,7 @@ func (m *Model) Init(ctx context.Context) tea.Cmd {
 		if err != nil {
 			return m.options.End(nil, err)
 		}
-		m.run, m.board, m.list = b.run, b.board, pager.New(b.board)
+		m.run, m.board, m.list = b.run, b.board, widget.NewPager(b.board)
 		if m.phase == deleter.Paused {
 			m.run.Pause()
 		}
@@ -122,15 +122,15 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	case key.Matches(pressed, Keys.Stop):
 		m.Stop()
 	case key.Matches(pressed, screen.Keys.Back):
-		m.host.Say(look.Warning, "The run is still going. Press s to stop it")
+		m.host.Say(style.Warning, "The run is still going. Press s to stop it")
 	case key.Matches(pressed, Keys.Pause, Keys.Retry) && !m.working():
-		m.host.Say(look.Plain, "The run is ending")
+		m.host.Say(style.Plain, "The run is ending")
 	case key.Matches(pressed, Keys.Pause):
 		m.togglePause()
 	case key.Matches(pressed, Keys.Retry) && m.failed() == 0:
-		m.host.Say(look.Plain, "Nothing has failed")
+		m.host.Say(style.Plain, "Nothing has failed")
 	case key.Matches(pressed, Keys.Retry):
-		m.host.Say(look.Plain, "Trying "+text.Count(m.failed(), "failed step")+" again")
+		m.host.Say(style.Plain, "Trying "+text.Count(m.failed(), "failed step")+" again")
 		m.run.RetryFailed()
 	default:
 		m.list.Update(msg)

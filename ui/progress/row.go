@@ -3,38 +3,37 @@ package progress
 import (
 	"time"
 
-	"unmoor/ui/look"
-	"unmoor/ui/outline"
+	"unmoor/ui/style"
 	"unmoor/ui/text"
 )
 
 const stateWidth = len("* unfinished")
 
 var looks = [ranks]struct {
-	sign  string
-	style look.Style
+	sign string
+	look style.Style
 }{
-	failed: {"✗", look.Danger.Bold()}, retrying: {"↻", look.Warning}, unfinished: {"●", look.Warning}, working: {"●", look.Accent},
-	waiting: {"○", look.Dim}, held: {"■", look.Warning}, skipped: {"○", look.Dim}, done: {"✓", look.Good},
+	failed: {"✗", style.Danger.Bold()}, retrying: {"↻", style.Warning}, unfinished: {"●", style.Warning}, working: {"●", style.Accent},
+	waiting: {"○", style.Dim}, held: {"■", style.Warning}, skipped: {"○", style.Dim}, done: {"✓", style.Good},
 }
 
-// Len implements pager.Content.
+// Len implements widget.Content.
 func (b *board) Len() int { return len(b.order) }
 
-// Block implements pager.Content. The reason for trouble gets lines of its own if it needs them.
+// Block implements widget.Content. The reason for trouble gets lines of its own if it needs them.
 func (b *board) Block(index, width int) []string {
 	it := &b.items[b.order[index]]
 	l := looks[it.rank]
 	kindWidth := min(b.kindWidth, width/4)
 	nameWidth := min(b.nameWidth, (width-stateWidth-kindWidth)/2)
-	name := look.Abbreviate(it.resource.Name, b.cluster, nameWidth-len(it.along())) + look.Dim.Paint(it.along())
-	line := look.Fit(l.style.Paint(l.sign+" "+outline.StateWord(it.action, states[it.rank])), stateWidth) + " " +
-		look.Fit(look.Dim.Paint(it.resource.Kind.Label), kindWidth) + "  " + look.Fit(name, nameWidth) + "  "
-	timing := look.Dim.Paint(b.timing(it, width-look.Width(line)))
-	if whole := line + look.Dotted(timing, look.Plain.Paint(it.reason)); it.reason == "" || look.Width(whole) <= width {
+	name := style.Abbreviate(it.resource.Name, b.cluster, nameWidth-len(it.along())) + style.Dim.Paint(it.along())
+	line := style.Fit(l.look.Paint(l.sign+" "+text.StateWord(it.action, states[it.rank])), stateWidth) + " " +
+		style.Fit(style.Dim.Paint(it.resource.Kind.Label), kindWidth) + "  " + style.Fit(name, nameWidth) + "  "
+	timing := style.Dim.Paint(b.timing(it, width-style.Width(line)))
+	if whole := line + style.Dotted(timing, style.Plain.Paint(it.reason)); it.reason == "" || style.Width(whole) <= width {
 		return []string{whole}
 	}
-	return append([]string{line + timing}, look.Hang(look.Spaces(stateWidth+1), look.Plain.Wrap(it.reason, width-stateWidth-1))...)
+	return append([]string{line + timing}, style.Hang(style.Spaces(stateWidth+1), style.Plain.Wrap(it.reason, width-stateWidth-1))...)
 }
 
 // along counts what goes with the step's own resource.
@@ -85,10 +84,10 @@ func (b *board) waitsOn(it *item, width int) string {
 		more = " +" + text.Number(others)
 	}
 	const minName = 12
-	if room := width - look.Width(text.Safe(kind+more)) - 1; room >= minName {
-		return kind + " " + look.Abbreviate(first.resource.Name, b.cluster, room) + more
+	if room := width - style.Width(text.Safe(kind+more)) - 1; room >= minName {
+		return kind + " " + style.Abbreviate(first.resource.Name, b.cluster, room) + more
 	}
-	if look.Width(kind+more) <= width {
+	if style.Width(kind+more) <= width {
 		return kind + more
 	}
 	return "on " + text.Count(others+1, "step")

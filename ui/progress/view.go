@@ -6,9 +6,8 @@ import (
 
 	"unmoor/deleter"
 	"unmoor/inventory"
-	"unmoor/ui/look"
-	"unmoor/ui/outline"
 	"unmoor/ui/screen"
+	"unmoor/ui/style"
 	"unmoor/ui/text"
 )
 
@@ -20,14 +19,14 @@ func (m *Model) Status() screen.Status {
 // View implements screen.Screen.
 func (m *Model) View(width, height int) []string {
 	if m.board == nil {
-		return []string{"", " " + look.Spinner() + " Recording the run…"}
+		return []string{"", " " + style.Spinner() + " Recording the run…"}
 	}
 	top := []string{
 		"",
-		" " + look.Spread(m.viewPhase(), m.viewTime(), width-2),
+		" " + style.Spread(m.viewPhase(), m.viewTime(), width-2),
 		" " + m.viewBar(width-2),
 		" " + m.viewCounts(),
-		look.Rule("", width),
+		style.Rule("", width),
 	}
 	return append(top, m.list.View(width, height-len(top))...)
 }
@@ -42,41 +41,41 @@ func (m *Model) action() inventory.Action {
 func (m *Model) viewPhase() string {
 	switch m.phase {
 	case deleter.Paused:
-		return look.Badge.Paint(" PAUSED ") + look.Warning.Paint(" nothing new starts")
+		return style.Badge.Paint(" PAUSED ") + style.Warning.Paint(" nothing new starts")
 	case deleter.Stopping:
-		return look.Spinner() + look.Warning.Bold().Paint(" Stopping")
+		return style.Spinner() + style.Warning.Bold().Paint(" Stopping")
 	case deleter.Rescanning:
-		return look.Spinner() + look.Strong.Paint(" Checking what is left")
+		return style.Spinner() + style.Strong.Paint(" Checking what is left")
 	}
 	if m.action() == inventory.Create {
-		return look.Spinner() + look.Strong.Paint(" Restoring")
+		return style.Spinner() + style.Strong.Paint(" Restoring")
 	}
-	return look.Spinner() + look.Strong.Paint(" Deleting")
+	return style.Spinner() + style.Strong.Paint(" Deleting")
 }
 
 func (m *Model) viewTime() string {
-	elapsed := text.Duration(time.Since(m.started)) + look.Dim.Paint(" elapsed")
+	elapsed := text.Duration(time.Since(m.started)) + style.Dim.Paint(" elapsed")
 	if m.phase != deleter.Running {
 		return elapsed
 	}
-	return look.Dotted(elapsed, look.Dim.Paint("about ")+text.Duration(max(m.board.estimate(), time.Second))+look.Dim.Paint(" left"))
+	return style.Dotted(elapsed, style.Dim.Paint("about ")+text.Duration(max(m.board.estimate(), time.Second))+style.Dim.Paint(" left"))
 }
 
 func (m *Model) viewBar(width int) string {
 	finished, total := m.board.resources[done], max(m.board.total, 1)
 	count := " " + text.Number(finished) + "/" + text.Number(total)
-	count = look.Spaces(2*len(text.Number(total))+2-len(count)) + count
+	count = style.Spaces(2*len(text.Number(total))+2-len(count)) + count
 	length := width - len(count)
 	full := length * finished / total
-	return look.Good.Paint(strings.Repeat("━", full)) + look.Rule("", length-full) + count
+	return style.Good.Paint(strings.Repeat("━", full)) + style.Rule("", length-full) + count
 }
 
 func (m *Model) viewCounts() string {
 	var parts []string
 	for r, n := range m.board.resources {
 		if n > 0 {
-			parts = append(parts, looks[r].style.Paint(text.Number(n)+" "+outline.StateWord(m.action(), states[r])))
+			parts = append(parts, looks[r].look.Paint(text.Number(n)+" "+text.StateWord(m.action(), states[r])))
 		}
 	}
-	return look.Dotted(parts...)
+	return style.Dotted(parts...)
 }

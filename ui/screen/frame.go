@@ -7,8 +7,7 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 
 	"unmoor/inventory"
-	"unmoor/ui/look"
-	"unmoor/ui/outline"
+	"unmoor/ui/style"
 	"unmoor/ui/text"
 )
 
@@ -28,7 +27,7 @@ type Frame struct {
 	Width, Height int
 	Badges        []string
 	Notice        string
-	NoticeStyle   look.Style
+	NoticeStyle   style.Style
 }
 
 // Fits reports whether the terminal is large enough to show a screen.
@@ -37,27 +36,27 @@ func (f Frame) Fits() bool { return f.Width >= MinWidth && f.Height >= MinHeight
 // View draws s in the frame.
 func (f Frame) View(s Screen) string {
 	if !f.Fits() {
-		lines := look.Warning.Wrap("The terminal is too small: "+size(f.Width, f.Height)+". unmoor needs "+size(MinWidth, MinHeight)+".", f.Width)
-		return strings.Join(look.Fill(lines, f.Height), "\n")
+		lines := style.Warning.Wrap("The terminal is too small: "+size(f.Width, f.Height)+". unmoor needs "+size(MinWidth, MinHeight)+".", f.Width)
+		return strings.Join(style.Fill(lines, f.Height), "\n")
 	}
 	status := s.Status()
-	header := look.Brand.Paint(" unmoor ")
+	header := style.Brand.Paint(" unmoor ")
 	for _, badge := range f.Badges {
-		header += " " + look.Badge.Paint(" "+badge+" ")
+		header += " " + style.Badge.Paint(" "+badge+" ")
 	}
 	bottom := append(f.noticeLines(), " "+footer(status, f.Width-2))
 	height := f.Height - HeaderLines - len(bottom)
-	lines := slices.Concat([]string{header + " " + status.Title}, look.Fill(s.View(f.Width, height), height), bottom)
+	lines := slices.Concat([]string{header + " " + status.Title}, style.Fill(s.View(f.Width, height), height), bottom)
 	for i, line := range lines {
-		lines[i] = look.Cut(line, f.Width)
+		lines[i] = style.Cut(line, f.Width)
 	}
 	return strings.Join(lines, "\n")
 }
 
 // ClusterTitle is the title of a screen about one cluster.
 func ClusterTitle(c inventory.Cluster) string {
-	rest := strings.TrimPrefix(outline.Cluster(c), c.FullName())
-	return look.Dotted(look.Strong.Paint(c.FullName())+look.Plain.Paint(rest), look.Dim.Paint(look.Account(c.Account)))
+	rest := strings.TrimPrefix(text.Cluster(c), c.FullName())
+	return style.Dotted(style.Strong.Paint(c.FullName())+style.Plain.Paint(rest), style.Dim.Paint(style.Account(c.Account)))
 }
 
 func size(width, height int) string { return text.Number(width) + "×" + text.Number(height) }
@@ -65,14 +64,14 @@ func size(width, height int) string { return text.Number(width) + "×" + text.Nu
 // noticeLines takes the place of the rule above the footer, so a short notice moves nothing.
 func (f Frame) noticeLines() []string {
 	if f.Notice == "" {
-		return []string{look.Rule("", f.Width)}
+		return []string{style.Rule("", f.Width)}
 	}
 	lines := f.NoticeStyle.Wrap(f.Notice, f.Width-4)
 	if len(lines) > maxNoticeLines {
 		lines = append(lines[:maxNoticeLines-1], lines[maxNoticeLines-1]+"…")
 	}
-	lines = look.Hang(look.Dim.Paint("─ "), lines)
-	lines[0] += " " + look.Rule("", f.Width-look.Width(lines[0])-1)
+	lines = style.Hang(style.Dim.Paint("─ "), lines)
+	lines[0] += " " + style.Rule("", f.Width-style.Width(lines[0])-1)
 	return lines
 }
 
@@ -87,11 +86,11 @@ func footer(status Status, width int) string {
 	}
 	var parts []string
 	for _, b := range slices.Concat(status.Hints, always) {
-		parts = append(parts, look.Accent.Paint(b.Help().Key)+" "+look.Dim.Paint(b.Help().Desc))
+		parts = append(parts, style.Accent.Paint(b.Help().Key)+" "+style.Dim.Paint(b.Help().Desc))
 	}
 	for n := len(status.Hints); ; n-- {
 		line := strings.Join(slices.Concat(parts[:n], parts[len(status.Hints):]), "  ")
-		if n == 0 || look.Width(line) <= width {
+		if n == 0 || style.Width(line) <= width {
 			return line
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"unmoor/ui/look"
+	"unmoor/ui/style"
 )
 
 // Screen fills the space between the header and the footer.
@@ -43,7 +43,7 @@ type Host interface {
 	// Back closes the screen on top.
 	Back() tea.Cmd
 	// Say shows a notice until the next key.
-	Say(style look.Style, notice string)
+	Say(look style.Style, notice string)
 }
 
 // KeyGroup is a titled part of the help.

@@ -3,9 +3,8 @@ package summary
 import (
 	"github.com/charmbracelet/bubbles/key"
 
-	"unmoor/ui/cursor"
-	"unmoor/ui/pager"
 	"unmoor/ui/screen"
+	"unmoor/ui/widget"
 )
 
 // KeyMap holds the summary's keys.
@@ -25,7 +24,7 @@ func (k KeyMap) Group() screen.KeyGroup {
 
 // Help implements screen.Screen.
 func (m *Model) Help() []screen.KeyGroup {
-	return []screen.KeyGroup{Keys.Group(), cursor.Keys.Group()}
+	return []screen.KeyGroup{Keys.Group(), widget.MoveKeys.Group()}
 }
 
 func (m *Model) hints() []key.Binding {
@@ -39,5 +38,5 @@ func (m *Model) hints() []key.Binding {
 	if m.digest.restorable {
 		hints = append(hints, screen.Hint(Keys.Restore, "restore…"))
 	}
-	return append(hints, pager.ScrollHint)
+	return append(hints, widget.ScrollHint)
 }

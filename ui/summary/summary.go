@@ -9,11 +9,10 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"unmoor/deleter"
-	"unmoor/ui/look"
-	"unmoor/ui/outline"
-	"unmoor/ui/pager"
 	"unmoor/ui/screen"
-	"unmoor/ui/sheet"
+	"unmoor/ui/style"
+	"unmoor/ui/text"
+	"unmoor/ui/widget"
 )
 
 // Options is the report, and where it leads.
@@ -29,13 +28,13 @@ type Model struct {
 	host    screen.Host
 	options Options
 	digest  *digest // nil until it is made
-	list    pager.Model
+	list    widget.Pager
 }
 
 // digest is what takes time to work out from a large report.
 type digest struct {
-	outline.Outline
-	blocks     pager.Blocks
+	text.Outline
+	blocks     widget.Blocks
 	retry      *deleter.Plan
 	restorable bool
 }
@@ -46,26 +45,26 @@ func New(host screen.Host, options Options) *Model { return &Model{host: host, o
 // Init implements screen.Screen.
 func (m *Model) Init(ctx context.Context) tea.Cmd {
 	return screen.Work(ctx, func() *digest { return newDigest(m.options.Report) }, func(d *digest) tea.Cmd {
-		m.digest, m.list = d, pager.New(d.blocks)
+		m.digest, m.list = d, widget.NewPager(d.blocks)
 		return nil
 	})
 }
 
 func newDigest(r *deleter.Report) *digest {
-	d := &digest{Outline: outline.Report(r), retry: r.Retry(), restorable: r.Restorable()}
-	sheet.AddSentences(&d.blocks, "✗", look.Danger, d.Problems)
+	d := &digest{Outline: text.Report(r), retry: r.Retry(), restorable: r.Restorable()}
+	widget.AddSentences(&d.blocks, "✗", style.Danger, d.Problems)
 	// What went wrong comes before the next steps, and the long lists after them.
 	urgent := 0
-	for urgent < len(d.Sections) && d.Sections[urgent].Tone == outline.Danger {
+	for urgent < len(d.Sections) && d.Sections[urgent].Tone == text.Danger {
 		urgent++
 	}
-	sheet.AddSections(&d.blocks, d.Sections[:urgent])
+	widget.AddSections(&d.blocks, d.Sections[:urgent])
 	if advice := nextSteps(r, d.Advice); len(advice) > 0 {
 		d.blocks.Gap()
-		d.blocks.Text(look.Strong, "Next")
-		sheet.AddSentences(&d.blocks, "  →", look.Plain, advice)
+		d.blocks.Text(style.Strong, "Next")
+		widget.AddSentences(&d.blocks, "  →", style.Plain, advice)
 	}
-	sheet.AddSections(&d.blocks, d.Sections[urgent:])
+	widget.AddSections(&d.blocks, d.Sections[urgent:])
 	return d
 }
 
@@ -89,11 +88,11 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	case key.Matches(pressed, Keys.Leave, screen.Keys.Back):
 		return m.options.Leave()
 	case key.Matches(pressed, Keys.Retry) && m.digest.retry == nil:
-		m.host.Say(look.Plain, "Nothing failed or was left undone, so there is nothing to retry")
+		m.host.Say(style.Plain, "Nothing failed or was left undone, so there is nothing to retry")
 	case key.Matches(pressed, Keys.Retry):
 		return m.options.Retry(m.digest.retry)
 	case key.Matches(pressed, Keys.Restore) && !m.digest.restorable:
-		m.host.Say(look.Plain, "This run removed nothing that can be restored")
+		m.host.Say(style.Plain, "This run removed nothing that can be restored")
 	case key.Matches(pressed, Keys.Restore):
 		return m.options.Restore()
 	default:
@@ -105,12 +104,12 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 // View implements screen.Screen.
 func (m *Model) View(width, height int) []string {
 	if m.digest == nil {
-		return []string{"", " " + look.Spinner() + " Summing up…"}
+		return []string{"", " " + style.Spinner() + " Summing up…"}
 	}
-	style := [...]look.Style{
-		deleter.OutcomeDone: look.Good, deleter.OutcomeHeld: look.Warning, deleter.OutcomeFailed: look.Danger, deleter.OutcomeInterrupted: look.Warning,
+	look := [...]style.Style{
+		deleter.OutcomeDone: style.Good, deleter.OutcomeHeld: style.Warning, deleter.OutcomeFailed: style.Danger, deleter.OutcomeInterrupted: style.Warning,
 	}[m.options.Report.Outcome]
-	top := sheet.Head(style, m.digest.Headline, m.digest.Facts, width, height)
+	top := widget.Head(look, m.digest.Headline, m.digest.Facts, width, height)
 	return append(top, m.list.View(width, max(height-len(top), 0))...)
 }
 

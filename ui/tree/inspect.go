@@ -4,16 +4,15 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"unmoor/ui/catalog"
-	"unmoor/ui/detail"
-	"unmoor/ui/look"
-	"unmoor/ui/pager"
 	"unmoor/ui/screen"
+	"unmoor/ui/style"
+	"unmoor/ui/widget"
 )
 
 // resource returns the entry at the cursor. If that is a heading, it tells the user.
 func (m *Model) resource() (entry int, ok bool) {
 	if entry = m.node().Entry; entry == catalog.None {
-		m.host.Say(look.Plain, "This is a heading. Move to a resource first")
+		m.host.Say(style.Plain, "This is a heading. Move to a resource first")
 	}
 	return entry, entry != catalog.None
 }
@@ -25,8 +24,8 @@ func (m *Model) showDetails() tea.Cmd {
 		m.rows.Fold(!m.rows.Folded(m.rows.Current()))
 		return nil
 	}
-	details := detail.New(m.catalog, m.marks.Clone(), m.plan)
-	return m.host.Open(pager.NewPage(m.host, m.catalog.Entries[entry].String(), func() pager.Blocks { return details.Page(entry) }))
+	details := newDetails(m.catalog, m.marks.Clone(), m.plan)
+	return m.host.Open(widget.NewPage(m.host, m.catalog.Entries[entry].String(), func() widget.Blocks { return details.Page(entry) }))
 }
 
 func (m *Model) copyID() tea.Cmd {
@@ -45,9 +44,9 @@ func (m *Model) browse() tea.Cmd {
 	}
 	switch url := m.catalog.Entries[entry].URL; {
 	case url == "":
-		m.host.Say(look.Warning, "The cloud's console has no page for it")
+		m.host.Say(style.Warning, "The cloud's console has no page for it")
 	case m.options.Demo:
-		m.host.Say(look.Plain, "Outside the demo, this would open "+url)
+		m.host.Say(style.Plain, "Outside the demo, this would open "+url)
 	default:
 		return m.onDesktop(func() error { return m.options.Desktop.Open(url) }, "Opened "+url, "Could not open "+url)
 	}
@@ -57,9 +56,9 @@ func (m *Model) browse() tea.Cmd {
 func (m *Model) onDesktop(do func() error, success, failure string) tea.Cmd {
 	return screen.Work(m.ctx, do, func(err error) tea.Cmd {
 		if err != nil {
-			m.host.Say(look.Warning, failure+": "+err.Error())
+			m.host.Say(style.Warning, failure+": "+err.Error())
 		} else {
-			m.host.Say(look.Plain, success)
+			m.host.Say(style.Plain, success)
 		}
 		return nil
 	})

@@ -4,9 +4,8 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 
 	"unmoor/ui/catalog"
-	"unmoor/ui/cursor"
-	"unmoor/ui/filter"
 	"unmoor/ui/screen"
+	"unmoor/ui/widget"
 )
 
 // KeyMap holds the tree's keys.
@@ -51,7 +50,7 @@ func (k KeyMap) Groups() []screen.KeyGroup {
 
 // Help implements screen.Screen.
 func (m *Model) Help() []screen.KeyGroup {
-	return append(Keys.Groups(), cursor.Keys.Group(), filter.Keys.Group())
+	return append(Keys.Groups(), widget.MoveKeys.Group(), widget.FilterKeys.Group())
 }
 
 func (m *Model) hints() []key.Binding {
@@ -71,7 +70,7 @@ func (m *Model) hints() []key.Binding {
 	default:
 		hints = append(hints, screen.Hint(Keys.Delete, "delete…"))
 	}
-	hints = append(hints, filter.Keys.Open, screen.Hint(Keys.Arrange, "arrange"))
+	hints = append(hints, widget.FilterKeys.Open, screen.Hint(Keys.Arrange, "arrange"))
 	if m.rows.Current() != catalog.None && m.node().Entry != catalog.None {
 		hints = append(hints, screen.Hint(Keys.Details, "details"))
 		if len(m.catalog.Entries[m.node().Entry].Blockers) > 0 {

@@ -8,8 +8,8 @@ import (
 	"unmoor/deleter"
 	"unmoor/inventory"
 	"unmoor/ui/catalog"
-	"unmoor/ui/look"
 	"unmoor/ui/screen"
+	"unmoor/ui/style"
 	"unmoor/ui/text"
 )
 
@@ -89,7 +89,7 @@ func (m *Model) toggle() tea.Cmd {
 func (m *Model) refuses(entry int) bool {
 	e := m.catalog.Entries[entry]
 	if !e.Verdict.Deletable() {
-		m.host.Say(look.Warning, "Not marked: it is "+e.Verdict.String()+" ("+e.Evidence.String()+")")
+		m.host.Say(style.Warning, "Not marked: it is "+e.Verdict.String()+" ("+e.Evidence.String()+")")
 	}
 	return !e.Verdict.Deletable()
 }
@@ -97,25 +97,25 @@ func (m *Model) refuses(entry int) bool {
 func (m *Model) markByHand(entry int) {
 	e, before := m.catalog.Entries[entry], m.marks.Count()
 	m.marks.MarkByHand(entry)
-	notice, style := "Marked", look.Warning
+	notice, look := "Marked", style.Warning
 	if parts := m.marks.Count() - before - 1; parts > 0 {
 		notice += " with " + text.Count(parts, "part")
 	}
 	switch {
 	case e.Protection != nil:
-		m.host.Say(style, notice+", but it will be held. It is protected: "+e.Protection.String())
+		m.host.Say(look, notice+", but it will be held. It is protected: "+e.Protection.String())
 		return
 	case e.Data:
-		notice, style = notice+". This is data, and cannot return", look.Danger
+		notice, look = notice+". This is data, and cannot return", style.Danger
 	case e.Verdict == inventory.Likely:
 		notice += ". It is not proven to be the cluster's"
 	default:
-		style = look.Plain
+		look = style.Plain
 	}
 	if blockers := len(m.marks.Blockers(entry)); blockers > 0 {
-		notice, style = notice+". Press b to also mark what blocks it: "+text.Count(blockers, "owned resource"), look.Accent
+		notice, look = notice+". Press b to also mark what blocks it: "+text.Count(blockers, "owned resource"), style.Accent
 	}
-	m.host.Say(style, notice)
+	m.host.Say(look, notice)
 }
 
 func (m *Model) markBlockers() tea.Cmd {
@@ -127,9 +127,9 @@ func (m *Model) markBlockers() tea.Cmd {
 	m.marks.MarkByHand(entry)
 	m.marks.Mark(m.marks.Blockers(entry))
 	if added := m.marks.Count() - before; added > 0 {
-		m.host.Say(look.Plain, "Marked "+text.Count(added, "more resource"))
+		m.host.Say(style.Plain, "Marked "+text.Count(added, "more resource"))
 	} else {
-		m.host.Say(look.Plain, "No owned blocker is left to mark")
+		m.host.Say(style.Plain, "No owned blocker is left to mark")
 	}
 	return m.marksChanged()
 }
@@ -144,11 +144,11 @@ func (m *Model) toggleAll(entries []int) tea.Cmd {
 	}
 	switch added := m.marks.Count() - before; {
 	case added < 0:
-		m.host.Say(look.Plain, "Unmarked "+text.Number(-added))
+		m.host.Say(style.Plain, "Unmarked "+text.Number(-added))
 	case added > 0:
-		m.host.Say(look.Plain, "Marked "+text.Number(added)+m.leftOut(entries))
+		m.host.Say(style.Plain, "Marked "+text.Number(added)+m.leftOut(entries))
 	default:
-		m.host.Say(look.Warning, "Nothing marked"+m.leftOut(entries))
+		m.host.Say(style.Warning, "Nothing marked"+m.leftOut(entries))
 	}
 	return m.marksChanged()
 }

@@ -5,7 +5,7 @@ import (
 
 	"unmoor/inventory"
 	"unmoor/ui/catalog"
-	"unmoor/ui/look"
+	"unmoor/ui/style"
 )
 
 func (m *Model) applyFilter() {
@@ -39,15 +39,15 @@ func (m *Model) jumpToBlocker() {
 		m.trail = append(m.trail, m.catalog.Entries[entry].ID)
 		m.jump(m.catalog.Entries[next].ID)
 	case m.details().Hold(entry) != nil:
-		m.host.Say(look.Plain, "The chain ends here: "+m.details().Hold(entry).Reason)
+		m.host.Say(style.Plain, "The chain ends here: "+m.details().Hold(entry).Reason)
 	default:
-		m.host.Say(look.Plain, "The chain ends here: nothing blocks it")
+		m.host.Say(style.Plain, "The chain ends here: nothing blocks it")
 	}
 }
 
 func (m *Model) jumpBack() {
 	if len(m.trail) == 0 {
-		m.host.Say(look.Plain, "There is no jump to go back from")
+		m.host.Say(style.Plain, "There is no jump to go back from")
 		return
 	}
 	last := len(m.trail) - 1
@@ -59,7 +59,7 @@ func (m *Model) jump(id inventory.ID) {
 	if entry := m.catalog.Index(id); entry != catalog.None && !m.rows.Matches(entry) {
 		m.filter.Clear()
 		m.applyFilter()
-		m.host.Say(look.Plain, "Cleared the filter, which hid it")
+		m.host.Say(style.Plain, "Cleared the filter, which hid it")
 	}
 	m.rows.Reveal(m.rows.Layout().Find(string(id)))
 }

@@ -6,8 +6,7 @@ import (
 
 	"unmoor/inventory"
 	"unmoor/ui/catalog"
-	"unmoor/ui/look"
-	"unmoor/ui/outline"
+	"unmoor/ui/style"
 	"unmoor/ui/text"
 )
 
@@ -28,37 +27,37 @@ func (m *Model) viewRow(node, width int) string {
 	n := m.rows.Layout().Nodes[node]
 	gutter, arrow := "  ", "  "
 	if first, last := m.span(); m.anchor != catalog.None && first <= node && node <= last {
-		gutter = " " + look.Accent.Paint("│")
+		gutter = " " + style.Accent.Paint("│")
 	}
 	if n.End > node+1 {
-		arrow = look.Dim.Paint(map[bool]string{true: "▸ ", false: "▾ "}[m.rows.Folded(node)])
+		arrow = style.Dim.Paint(map[bool]string{true: "▸ ", false: "▾ "}[m.rows.Folded(node)])
 	}
-	left := gutter + look.Spaces(indentWidth(n)-2) + arrow + m.box(node) + " "
+	left := gutter + style.Spaces(indentWidth(n)-2) + arrow + m.box(node) + " "
 	if n.Entry == catalog.None {
-		return look.Spread(left+look.Strong.Paint(n.Title), m.headingNote(node), width-1)
+		return style.Spread(left+style.Strong.Paint(n.Title), m.headingNote(node), width-1)
 	}
 
 	e := m.catalog.Entries[n.Entry]
 	if m.rows.Arrangement() != catalog.ByKind {
-		left += look.Dim.Paint(e.Kind.Label) + " "
+		left += style.Dim.Paint(e.Kind.Label) + " "
 	}
 	if width >= alignedFrom && m.rows.Arrangement() == catalog.ByPlace {
-		left += look.Spaces(min(n.KindWidth, maxKindWidth) - len(e.Kind.Label) + 1)
+		left += style.Spaces(min(n.KindWidth, maxKindWidth) - len(e.Kind.Label) + 1)
 	}
-	room := width - 1 - look.Width(left)
-	standing, size := m.details().Standing(n.Entry), look.Dim.Paint(m.resourceNote(n))
+	room := width - 1 - style.Width(left)
+	standing, size := m.details().Standing(n.Entry), style.Dim.Paint(m.resourceNote(n))
 	note := strings.TrimSpace(size + "  " + standing)
-	if room-look.Width(note)-2 < min(look.Width(e.Name), roomForName) {
+	if room-style.Width(note)-2 < min(style.Width(e.Name), roomForName) {
 		note = standing
 	}
-	style := look.Plain
+	look := style.Plain
 	switch {
 	case n.Title != "":
-		style = look.Strong
+		look = style.Strong
 	case !e.Verdict.Deletable() || !m.rows.Matches(n.Entry):
-		style = look.Dim
+		look = style.Dim
 	}
-	return look.Spread(left+style.Paint(look.Abbreviate(e.Name, m.options.Cluster.Name, max(room-look.Width(note)-2, 8))), note, width-1)
+	return style.Spread(left+look.Paint(style.Abbreviate(e.Name, m.options.Cluster.Name, max(room-style.Width(note)-2, 8))), note, width-1)
 }
 
 // box shows a resource's own mark. It is half full if only something below is marked, or not all of a branch.
@@ -68,13 +67,13 @@ func (m *Model) box(node int) string {
 	full := n.Title != "" && marked == markable || n.Title == "" && m.marks.Has(n.Entry)
 	switch {
 	case markable == 0 || n.Title == "" && !m.catalog.Entries[n.Entry].Verdict.Deletable():
-		return look.Dim.Paint(" · ")
+		return style.Dim.Paint(" · ")
 	case full:
-		return look.Accent.Paint("[x]")
+		return style.Accent.Paint("[x]")
 	case marked > 0 && m.rows.Arrangement() != catalog.ByBlockers: // a blocker is no part of what it blocks
-		return look.Accent.Paint("[-]")
+		return style.Accent.Paint("[-]")
 	}
-	return look.Dim.Paint("[ ]")
+	return style.Dim.Paint("[ ]")
 }
 
 // marksIn counts a node with all that lies below it.
@@ -87,17 +86,17 @@ func (m *Model) marksIn(node int) (marked, markable int) {
 func (m *Model) headingNote(node int) string {
 	title := m.rows.Layout().Nodes[node].Title
 	if domains := m.catalog.FailureDomains; title == string(inventory.RoleControlPlane) && len(domains) > 0 {
-		return look.Dim.Paint(text.Count(len(domains), "failure domain"))
+		return style.Dim.Paint(text.Count(len(domains), "failure domain"))
 	}
 	if _, markable := m.marksIn(node); markable > 0 && m.rows.Folded(node) {
-		return look.Dim.Paint(text.Count(markable, "resource"))
+		return style.Dim.Paint(text.Count(markable, "resource"))
 	}
 	return ""
 }
 
 func (m *Model) resourceNote(n catalog.Node) string {
 	e := m.catalog.Entries[n.Entry]
-	note := cmp.Or(e.Workload, outline.Size(e.Resource))
+	note := cmp.Or(e.Workload, text.Size(e.Resource))
 	switch {
 	case n.Repeat:
 		return "blockers above"

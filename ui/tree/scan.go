@@ -8,10 +8,10 @@ import (
 	"unmoor/deleter"
 	"unmoor/inventory"
 	"unmoor/ui/catalog"
-	"unmoor/ui/look"
-	"unmoor/ui/pager"
 	"unmoor/ui/screen"
+	"unmoor/ui/style"
 	"unmoor/ui/text"
+	"unmoor/ui/widget"
 )
 
 // scan is the state of the newest scan.
@@ -65,9 +65,9 @@ func (m *Model) take(f finding) tea.Cmd {
 	m.marks, dropped = m.marks.Carry(f.catalog)
 	m.rows.Follow(f.catalog)
 	if markedEarly {
-		m.host.Say(look.Warning, "The scan has finished. What it found or judged anew after you marked is not marked")
+		m.host.Say(style.Warning, "The scan has finished. What it found or judged anew after you marked is not marked")
 	} else if len(dropped) > 0 {
-		m.host.Say(look.Warning, "Dropped "+text.Count(len(dropped), "mark")+": "+dropped[0].String()+others(len(dropped)-1)+" changed since you marked it")
+		m.host.Say(style.Warning, "Dropped "+text.Count(len(dropped), "mark")+": "+dropped[0].String()+others(len(dropped)-1)+" changed since you marked it")
 	}
 	return m.marksChanged()
 }
@@ -92,8 +92,8 @@ func (m *Model) problems() []string {
 
 func (m *Model) showProblems() tea.Cmd {
 	if problems := m.problems(); len(problems) > 0 {
-		return m.host.Open(pager.NewProblems(m.host, problems))
+		return m.host.Open(widget.NewProblems(m.host, problems))
 	}
-	m.host.Say(look.Plain, "No listing has failed")
+	m.host.Say(style.Plain, "No listing has failed")
 	return nil
 }

@@ -10,23 +10,19 @@ import (
 	"unmoor/deleter"
 	"unmoor/inventory"
 	"unmoor/ui/catalog"
-	"unmoor/ui/desktop"
-	"unmoor/ui/detail"
-	"unmoor/ui/filter"
-	"unmoor/ui/fold"
-	"unmoor/ui/look"
-	"unmoor/ui/marks"
 	"unmoor/ui/screen"
+	"unmoor/ui/style"
+	"unmoor/ui/widget"
 )
 
 // Options is what the tree shows, and where it leads.
 type Options struct {
 	Cluster        inventory.Cluster
 	Scan           func(context.Context, inventory.Cluster, func(inventory.Progress)) (*inventory.Snapshot, error)
-	Desktop        desktop.Desktop
+	Desktop        screen.Desktop
 	Demo, ReadOnly bool
 	// Review gets a complete snapshot and a copy of the marks, of which hidden are filtered out.
-	Review func(s *inventory.Snapshot, marked *marks.Set, hidden int) tea.Cmd
+	Review func(s *inventory.Snapshot, marked *catalog.Marks, hidden int) tea.Cmd
 	// Disambiguate is called when the cluster turns out to be several.
 	Disambiguate func([]inventory.Cluster) tea.Cmd
 }
@@ -39,9 +35,9 @@ type Model struct {
 	scan    scan
 
 	catalog *catalog.Catalog
-	rows    *fold.Model
-	filter  filter.Model
-	marks   *marks.Set
+	rows    *catalog.Rows
+	filter  widget.Filter
+	marks   *catalog.Marks
 	tally   tally
 
 	// plan says which marks are held. It lags behind the marks while planning is under way.
@@ -57,8 +53,8 @@ type Model struct {
 func New(host screen.Host, options Options) *Model {
 	empty := catalog.New(inventory.NewSnapshot(options.Cluster, nil, nil))
 	m := &Model{
-		host: host, options: options, catalog: empty, rows: fold.New(empty), marks: marks.New(empty),
-		filter: filter.New("any words, or name= kind= tag= verdict= pool="), anchor: catalog.None,
+		host: host, options: options, catalog: empty, rows: catalog.NewRows(empty), marks: catalog.NewMarks(empty),
+		filter: widget.NewFilter("any words, or name= kind= tag= verdict= pool="), anchor: catalog.None,
 	}
 	m.recount()
 	return m
@@ -111,7 +107,7 @@ func (m *Model) updateRow(pressed tea.KeyMsg) tea.Cmd {
 	case key.Matches(pressed, Keys.MarkBlockers):
 		return m.markBlockers()
 	case key.Matches(pressed, Keys.UnmarkAll):
-		m.marks = marks.New(m.catalog)
+		m.marks = catalog.NewMarks(m.catalog)
 		return m.marksChanged()
 	case key.Matches(pressed, Keys.Range):
 		m.toggleRange()
@@ -143,18 +139,18 @@ func (m *Model) leave(again bool) tea.Cmd {
 		return m.host.Back()
 	}
 	m.leaving = true
-	m.host.Say(look.Warning, "Going back forgets the marks. Press esc again to do so")
+	m.host.Say(style.Warning, "Going back forgets the marks. Press esc again to do so")
 	return nil
 }
 
 func (m *Model) review() tea.Cmd {
 	switch {
 	case m.scan.running:
-		m.host.Say(look.Warning, "Deleting waits for the scan to finish")
+		m.host.Say(style.Warning, "Deleting waits for the scan to finish")
 	case m.scan.err != nil:
-		m.host.Say(look.Warning, "The last scan failed, and deleting needs a complete one. Press r to scan again")
+		m.host.Say(style.Warning, "The last scan failed, and deleting needs a complete one. Press r to scan again")
 	case m.marks.Count() == 0:
-		m.host.Say(look.Warning, "Nothing is marked. Space marks a row, and a marks all that the cluster owns")
+		m.host.Say(style.Warning, "Nothing is marked. Space marks a row, and a marks all that the cluster owns")
 	default:
 		return m.options.Review(m.catalog.Snapshot, m.marks.Clone(), m.tally.hidden)
 	}
@@ -163,4 +159,4 @@ func (m *Model) review() tea.Cmd {
 
 func (m *Model) node() catalog.Node { return m.rows.Layout().Nodes[m.rows.Current()] }
 
-func (m *Model) details() detail.Model { return detail.New(m.catalog, m.marks, m.plan) }
+func (m *Model) details() details { return newDetails(m.catalog, m.marks, m.plan) }

@@ -1,0 +1,87 @@
+// Package style paints and fits text. Screens always draw in Unicode and 256 colours,
+// and Terminal adapts the finished frame to what the user's terminal can show.
+package style
+
+import (
+	"io"
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/muesli/termenv"
+
+	"unmoor/inventory"
+	"unmoor/ui/text"
+)
+
+// Style paints text, which it first makes safe for the terminal.
+type Style struct{ lipgloss.Style }
+
+// These mid-tones read on dark and light backgrounds alike, so the terminal is never asked for its own.
+const (
+	blue  lipgloss.Color = "32"
+	green lipgloss.Color = "29"
+	ochre lipgloss.Color = "136"
+	amber lipgloss.Color = "172"
+	red   lipgloss.Color = "167"
+	grey  lipgloss.Color = "244"
+	navy  lipgloss.Color = "24"
+	white lipgloss.Color = "231"
+	black lipgloss.Color = "16"
+)
+
+// The styles.
+var (
+	Plain   = Style{base()}
+	Strong  = Style{base().Bold(true)}
+	Dim     = Style{base().Foreground(grey)}
+	Accent  = Style{base().Foreground(blue).Bold(true)}
+	Good    = Style{base().Foreground(green)}
+	Warning = Style{base().Foreground(ochre)}
+	Danger  = Style{base().Foreground(red)}
+	Brand   = Style{base().Foreground(white).Background(blue).Bold(true)}
+	Badge   = Style{base().Foreground(black).Background(amber).Bold(true)}
+	current = Style{base().Foreground(white).Background(navy).Bold(true)}
+)
+
+func base() lipgloss.Style {
+	renderer := lipgloss.NewRenderer(io.Discard)
+	renderer.SetColorProfile(termenv.ANSI256)
+	return renderer.NewStyle()
+}
+
+// Bold returns the style in bold.
+func (s Style) Bold() Style { return Style{s.Style.Bold(true)} }
+
+// Paint returns unpainted text as one safe line.
+func (s Style) Paint(raw string) string {
+	if raw == "" {
+		return ""
+	}
+	return s.Render(text.Safe(raw))
+}
+
+// Wrap paints text as lines of at most width columns.
+func (s Style) Wrap(raw string, width int) []string {
+	lines := wrap(text.Safe(raw), max(width, 2))
+	for i, line := range lines {
+		lines[i] = s.Paint(line)
+	}
+	return lines
+}
+
+// Cursor paints a line as the current one. Its first column gets a sign that shows without colour.
+func Cursor(line string, width int) string {
+	return current.Render(Fit(">"+strings.TrimPrefix(ansi.Strip(line), " "), width))
+}
+
+// OfVerdict returns the style that stands for a verdict.
+func OfVerdict(v inventory.Verdict) Style {
+	switch v {
+	case inventory.Owned:
+		return Good
+	case inventory.Likely:
+		return Warning
+	}
+	return Dim
+}

@@ -1,0 +1,163 @@
+package tree
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"unmoor/deleter"
+	"unmoor/inventory"
+	"unmoor/ui/catalog"
+	"unmoor/ui/style"
+	"unmoor/ui/text"
+	"unmoor/ui/widget"
+)
+
+// details is what explanations are drawn from.
+type details struct {
+	catalog *catalog.Catalog
+	marks   *catalog.Marks
+	plan    *deleter.Plan
+}
+
+// newDetails returns the explanations for a catalog. plan is that of the marks, or nil.
+func newDetails(c *catalog.Catalog, marked *catalog.Marks, plan *deleter.Plan) details {
+	return details{c, marked, plan}
+}
+
+// Pane explains an entry in at most height lines. A low pane gets only what matters most.
+func (m details) Pane(entry, width, height int) []string {
+	const roomy = 14
+	blocks := m.summary(entry)
+	if height >= roomy {
+		blocks = append(blocks, m.body(entry, max(height/8, 2))...)
+	} else {
+		m.addBrief(&blocks, entry)
+	}
+	var lines []string
+	for i := 0; i < len(blocks) && len(lines) <= height; i++ {
+		lines = append(lines, blocks[i](width)...)
+	}
+	if len(lines) > height {
+		lines[height-1] = style.Spread(lines[height-1], style.Accent.Paint(" enter")+style.Dim.Paint(" more"), width)
+	}
+	return style.Fill(lines, height)
+}
+
+// Page explains an entry in full, down to the API object.
+func (m details) Page(entry int) widget.Blocks {
+	e := m.catalog.Entries[entry]
+	blocks := append(m.summary(entry), m.body(entry, len(m.catalog.Entries))...)
+	var indented bytes.Buffer
+	if json.Indent(&indented, e.Raw, "", "  ") == nil {
+		addTitle(&blocks, "API object")
+		for line := range strings.Lines(indented.String()) {
+			content := strings.TrimLeft(line, " ")
+			blocks.Hanging(style.Spaces(min(len(line)-len(content), 24)), style.Plain, strings.TrimSuffix(content, "\n"))
+		}
+	}
+	return blocks
+}
+
+// Hold returns why a marked entry would stay, or nil.
+func (m details) Hold(entry int) *deleter.Hold {
+	if m.plan == nil || !m.marks.Has(entry) {
+		return nil
+	}
+	return m.plan.HoldOf(m.catalog.Entries[entry].ID)
+}
+
+func (m details) summary(entry int) (blocks widget.Blocks) {
+	e := m.catalog.Entries[entry]
+	blocks.Hanging(style.Dim.Paint(e.Kind.Label+" "), style.Strong, e.Name)
+	blocks.Hanging(style.OfVerdict(e.Verdict).Bold().Paint(e.Verdict.String()+": "), style.Plain, e.Evidence.String())
+	warning := style.Warning.Bold()
+	switch hold := m.Hold(entry); {
+	case e.Protection != nil:
+		blocks.Hanging(warning.Paint("protected: "), style.Plain, e.Protection.String())
+	case hold != nil:
+		blocks.Hanging(warning.Paint("held: "), style.Plain, hold.Reason)
+	case e.Obstacle != nil:
+		blocks.Hanging(warning.Paint("unknown: "), style.Plain, e.Obstacle.String())
+	}
+	if e.Data && e.Verdict.Deletable() {
+		blocks.Hanging(style.Danger.Bold().Paint("data: "), style.Plain, "it goes only if you mark it by itself, and cannot return")
+	}
+	return blocks
+}
+
+// body lists at most limit blockers, and as many blocked resources.
+func (m details) body(entry, limit int) (blocks widget.Blocks) {
+	e := m.catalog.Entries[entry]
+	blocks.Text(style.Plain, "")
+	m.addBlockers(&blocks, entry, limit)
+	m.addBlocked(&blocks, entry, limit)
+	addTitle(&blocks, "Facts")
+	blocks = append(blocks, func(width int) []string { return style.Hang("  ", style.Facts(facts(e.Resource), width-2)) })
+	if len(e.Tags) > 0 {
+		addTitle(&blocks, "Tags")
+	}
+	for _, tag := range e.Tags {
+		blocks.Hanging("  ", style.Plain, tag.String())
+	}
+	return blocks
+}
+
+func (m details) addBrief(blocks *widget.Blocks, entry int) {
+	e := m.catalog.Entries[entry]
+	if next := m.NextBlocker(entry); next != catalog.None {
+		label, others := style.Strong.Paint("blocked by: "), ""
+		if state := m.state(next); state != "" {
+			others = " (" + state + ")"
+		}
+		if len(e.Blockers) > 1 {
+			others += style.Dim.Paint(" and " + text.Number(len(e.Blockers)-1) + " more")
+		}
+		*blocks = append(*blocks, func(width int) []string {
+			return []string{label + m.link(next, width-style.Width(label+others)) + others}
+		})
+	}
+	var parts []string
+	for _, fact := range basicFacts(e.Resource) {
+		parts = append(parts, style.Dim.Paint(strings.ToLower(fact.Label)+" ")+style.Plain.Paint(fact.Value))
+	}
+	if len(parts) > 0 {
+		*blocks = append(*blocks, func(width int) []string { return []string{style.Cut(style.Dotted(parts...), width)} })
+	}
+}
+
+func addTitle(blocks *widget.Blocks, title string) {
+	blocks.Gap()
+	blocks.Text(style.Strong, title)
+}
+
+func basicFacts(r *inventory.Resource) []inventory.Fact {
+	age, size := "", "Size"
+	if r.Size == "" && r.DNS == nil && len(r.Addresses) > 0 {
+		size = "Address"
+	}
+	if !r.Created.IsZero() {
+		age = text.Age(r.Created, time.Now())
+	}
+	return known([]inventory.Fact{
+		{Label: size, Value: text.Size(r)}, {Label: "Zones", Value: strings.Join(r.Zones, ", ")},
+		{Label: "Age", Value: age}, {Label: "For", Value: r.Workload},
+	})
+}
+
+func facts(r *inventory.Resource) []inventory.Fact {
+	running := ""
+	if r.Kind.Machine {
+		running = map[bool]string{true: "yes", false: "no"}[r.Running]
+	}
+	return known(slices.Concat(basicFacts(r), []inventory.Fact{
+		{Label: "Running", Value: running}, {Label: "Busy", Value: r.Busy}, {Label: "Pool", Value: r.Pool},
+		{Label: "Place", Value: r.Place}, {Label: "Location", Value: r.Location},
+	}, r.Facts, []inventory.Fact{{Label: "ID", Value: r.Ref}}))
+}
+
+func known(facts []inventory.Fact) []inventory.Fact {
+	return slices.DeleteFunc(facts, func(f inventory.Fact) bool { return f.Value == "" })
+}
