@@ -41,6 +41,8 @@ type CAPZOptions struct {
 	ControlPlanes, Workers int
 	// AvailabilitySets puts the VMs in those instead of in zones.
 	AvailabilitySets bool
+	// TaggedDisks has Azure copy each VM's tags onto the disks that it makes for the VM.
+	TaggedDisks bool
 	// UniformPool and FlexiblePool are the sizes of two machine pools. Zero is no such pool.
 	UniformPool, FlexiblePool int
 	// IdentityGroup names the group of the user's identity, which every machine is given and
@@ -131,6 +133,11 @@ func (b *capzBuilder) tags(name, role string) object {
 		tags[capzTagPrefix+"role"] = role
 	}
 	return tags
+}
+
+// machineTags are those of a machine, a NIC or an availability set.
+func (b *capzBuilder) machineTags(name, role string) object {
+	return with(b.tags(name, role), object{"kubernetes.io_cluster_" + b.Name: "owned"})
 }
 
 func (b *capzBuilder) tagGroup(group *resource) {

@@ -33,7 +33,10 @@ func (b *capzBuilder) subscriptionScope() string {
 
 func (b *capzBuilder) spec(name, role string, ipConfiguration object) machineSpec {
 	m := machineSpec{name: name, ipConfiguration: ipConfiguration}
-	m.tags = with(b.tags(name, role), object{"kubernetes.io_cluster_" + b.Name: "owned"})
+	m.tags, m.nicTags = b.machineTags(name, role), b.machineTags(name+"-nic", "")
+	if b.options.TaggedDisks {
+		m.diskTags = m.tags
+	}
 	if !b.options.AvailabilitySets {
 		m.zones = allZones
 	}
@@ -70,7 +73,7 @@ func (b *capzBuilder) placement(deployment string, count int) object {
 		return nil
 	}
 	name := b.Name + "_" + deployment + "-as"
-	set := b.home.add(TypeAvailabilitySet, name, b.tags(name, "common"), object{"platformFaultDomainCount": 3}, sku("Aligned"))
+	set := b.home.add(TypeAvailabilitySet, name, b.machineTags(name, "common"), object{"platformFaultDomainCount": 3}, sku("Aligned"))
 	b.AvailabilitySets = append(b.AvailabilitySets, set.key)
 	return object{"availabilitySet": link(set.id)}
 }
@@ -92,7 +95,7 @@ func (b *capzBuilder) addControlPlanes(count int) {
 				"loadBalancerInboundNatRules":     array{link(b.api.id + "/inboundNatRules/" + name)},
 			})
 			vm, nic := b.addVM(m, i, placement)
-			etcd := b.home.disk(name+"_etcddisk", nil, 256, m.zone(i))
+			etcd := b.home.disk(name+"_etcddisk", m.diskTags, 256, m.zone(i))
 			c.attach(vm, etcd, object{"createOption": "Empty", "deleteOption": "Detach"})
 			b.ControlPlanes, b.EtcdDisks = append(b.ControlPlanes, describeVM(vm, nic)), append(b.EtcdDisks, etcd.key)
 		}
@@ -142,7 +145,7 @@ func (b *capzBuilder) addFlexiblePool() {
 	b.FlexiblePool = set.key
 	for i := range b.options.FlexiblePool {
 		member := machineSpec{
-			name: fmt.Sprintf("%s_%.8s", m.name, b.home.cloud.guid()), tags: m.tags,
+			name: fmt.Sprintf("%s_%.8s", m.name, b.home.cloud.guid()), tags: m.tags, nicTags: m.tags, diskTags: m.diskTags,
 			zones: []string{m.zone(i)}, ipConfiguration: m.ipConfiguration,
 		}
 		vm, nic := b.home.vm(member, "Delete", object{"virtualMachineScaleSet": link(set.id)})

@@ -77,7 +77,7 @@ func (b *capzBuilder) addPeerings() {
 }
 
 func (b *capzBuilder) addDNS() {
-	name, global := b.Name+".capz.io", object{"location": "global"}
+	name := b.Name + ".capz.io"
 	var zone *resource
 	if b.options.UsersDNSGroup == "" {
 		zone = b.home.add(TypeDNSZone, name, b.tags("", ""), object{}, global)
@@ -87,9 +87,7 @@ func (b *capzBuilder) addDNS() {
 		s.addChild(zone, "A", "intranet", aRecord("172.16.0.10"))
 	}
 	linkTo := func(vnet *resource) string {
-		return b.home.create(zone.id+"/virtualNetworkLinks/"+vnet.name+"-link", with(global, object{
-			"tags": b.tags("", ""), "properties": object{"virtualNetwork": link(vnet.id), "registrationEnabled": false},
-		})).key
+		return b.home.dnsLink(zone, vnet.name+"-link", b.tags("", ""), vnet).key
 	}
 	b.DNSZone, b.DNSLink = zone.key, linkTo(b.vnet)
 	if b.HubVnet != "" {

@@ -152,6 +152,11 @@ func (c *Cloud) guid() string {
 	return guidOf(c.next())
 }
 
+// hex returns up to 32 random digits.
+func (c *Cloud) hex(digits int) string {
+	return strings.ReplaceAll(c.guid(), "-", "")[:digits]
+}
+
 func guidOf(serial uint64) string {
 	return uuid.NewSHA1(uuid.Nil, binary.BigEndian.AppendUint64(nil, serial)).String()
 }

@@ -72,6 +72,16 @@ func (in *Installation) theirs(group string) site {
 	return site{cloud: c, group: c.ensureGroup(id, in.home.group.location(), in.home.created), created: in.home.created}
 }
 
+// unproven returns a site in the cluster's group for what nothing proves to be the cluster's.
+func (in *Installation) unproven() site {
+	s := in.home
+	s.record = func(r *resource) {
+		in.record(r)
+		in.Unproven = append(in.Unproven, r.key)
+	}
+	return s
+}
+
 func (in *Installation) assignRole(scope string, holder *resource, role string) {
 	assignment := in.home.cloud.assignRole(scope, holder.principalID(), role, in.home.created)
 	in.record(assignment)

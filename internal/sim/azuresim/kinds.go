@@ -16,6 +16,7 @@ const (
 	TypeRouteTable         = "Microsoft.Network/routeTables"
 	TypeNATGateway         = "Microsoft.Network/natGateways"
 	TypePublicIP           = "Microsoft.Network/publicIPAddresses"
+	TypePublicIPPrefix     = "Microsoft.Network/publicIPPrefixes"
 	TypeLoadBalancer       = "Microsoft.Network/loadBalancers"
 	TypeNIC                = "Microsoft.Network/networkInterfaces"
 	TypeBastion            = "Microsoft.Network/bastionHosts"
@@ -101,6 +102,7 @@ var knownKinds = []kind{
 	network(TypeRouteTable, []string{"routes"}, "subnets").waiting(2),
 	network(TypeNATGateway, nil, "subnets"),
 	network(TypePublicIP, nil, "ipAddress", "ipConfiguration", "natGateway"),
+	network(TypePublicIPPrefix, nil, "publicIPAddresses"),
 	network(TypeLoadBalancer, []string{"frontendIPConfigurations", "backendAddressPools", "loadBalancingRules", "probes", "inboundNatRules", "inboundNatPools", "outboundRules"}),
 	network(TypeNIC, []string{"ipConfigurations"}, "virtualMachine", "privateEndpoint", "privateLinkService").waiting(4),
 	network(TypeBastion, []string{"ipConfigurations"}, "dnsName").withoutGUID(),

@@ -19,6 +19,11 @@ type KOpsOptions struct {
 	// Each is created if absent, and kOps tags it as if it were its own. With a shared network,
 	// the security group and NAT gateway take its name and stay attached to its subnet.
 	Group, Vnet, RouteTable string
+	// Subnet names the machines' subnet, and defaults to the region's name, as kOps up to 1.26 has it.
+	// In a shared network it is the user's, unless it has the cluster's name: then kOps makes it, Unproven.
+	Subnet string
+	// PrivateTopology adds the subnet "utility-NAME", which no machine uses.
+	PrivateTopology bool
 	// OwnsGroup makes the cluster create Group although it has another name, as a second
 	// cluster of the same name needs. Nothing proves that, so the group is Unproven.
 	OwnsGroup bool
@@ -62,6 +67,7 @@ type KOps struct {
 	ControlPlaneASG string
 	NodeASG         string
 	StateAccount    string
+	UtilitySubnet   string
 	// ScaleSets and Instances are by instance group, such as "nodes" or "control-plane-eastus-1".
 	ScaleSets map[string]string
 	Instances map[string][]string
@@ -106,61 +112,6 @@ func (c *Cloud) AddKOps(options KOpsOptions) *KOps {
 		b.addNodes(nodes)
 	}
 	return k
-}
-
-// claim makes a resource, or tags the one that is there already.
-func (b *kopsBuilder) claim(typ, name string, build func() *resource) *resource {
-	r := b.borrow(b.home.ensure(typ, name, build))
-	b.home.cloud.tag(r, kopsClusterTag, b.Name)
-	return r
-}
-
-// maker returns the site that makes a network or route table: the user, if it has another name.
-func (b *kopsBuilder) maker(name string) site {
-	if name == b.Name {
-		return b.home
-	}
-	return b.theirs(b.home.group.name)
-}
-
-func (b *kopsBuilder) addNetwork() {
-	home, c := b.home, b.home.cloud
-	name, routesName := cmp.Or(b.options.Vnet, b.Name), cmp.Or(b.options.RouteTable, b.Name)
-	b.controlASG = home.add(TypeASG, "control-plane."+b.Name, b.tags, object{})
-	b.nodeASG = home.add(TypeASG, "nodes."+b.Name, b.tags, object{})
-	nsg := b.claim(TypeNSG, name, func() *resource { return home.add(TypeNSG, name, nil, object{"securityRules": b.securityRules()}) })
-	ip := b.claim(TypePublicIP, name, func() *resource { return home.publicIP(name, nil) })
-	nat := b.claim(TypeNATGateway, name, func() *resource { return home.natGateway(name, nil, ip) })
-	routes := b.claim(TypeRouteTable, routesName, func() *resource { return b.maker(routesName).add(TypeRouteTable, routesName, nil, object{}) })
-	vnet := b.claim(TypeVnet, name, func() *resource { return b.maker(name).vnet(name, nil, "10.0.0.0/16") })
-
-	if b.subnet = c.find(vnet.id + "/subnets/" + vnet.location()); b.subnet == nil {
-		b.subnet = b.maker(name).subnet(vnet, vnet.location(), "10.0.0.0/16", nil)
-	}
-	c.edit(b.borrow(b.subnet), func(definition object) {
-		maps.Copy(child(definition, "properties"), object{"networkSecurityGroup": link(nsg.id), "natGateway": link(nat.id), "routeTable": link(routes.id)})
-	})
-	b.Vnet, b.NodeSubnet, b.NodeNSG, b.RouteTable = vnet.key, b.subnet.key, nsg.key, routes.key
-	b.NATGateway, b.NATPublicIP, b.ControlPlaneASG, b.NodeASG = nat.key, ip.key, b.controlASG.key, b.nodeASG.key
-}
-
-func (b *kopsBuilder) securityRules() array {
-	control, nodes := array{link(b.controlASG.id)}, array{link(b.nodeASG.id)}
-	return array{
-		allowRule("AllowSSH", 100, "22", object{"sourceAddressPrefix": "*", "destinationApplicationSecurityGroups": slices.Concat(control, nodes)}),
-		allowRule("AllowKubernetesAPI", 200, "443", object{"sourceAddressPrefix": "*", "destinationApplicationSecurityGroups": control}),
-		allowRule("AllowControlPlaneToNodes", 1001, "*", object{"sourceApplicationSecurityGroups": control, "destinationApplicationSecurityGroups": nodes}),
-	}
-}
-
-func (b *kopsBuilder) addAPI() {
-	frontend := privateFrontend(b.subnet, "10.0.0.4")
-	if !b.options.InternalAPI {
-		ip := b.home.publicIP("api-"+b.Name, b.tags)
-		frontend, b.APIPublicIP = publicFrontend(ip), ip.key
-	}
-	b.api = b.home.loadBalancer("api-"+b.Name, b.tags, named("LoadBalancerFrontEnd", frontend), "LoadBalancerBackEnd", 443)
-	b.APILoadBalancer = b.api.key
 }
 
 func (b *kopsBuilder) addStateStore() {
@@ -218,6 +169,7 @@ func (b *kopsBuilder) addNodes(group InstanceGroup) {
 // addScaleSet returns the scale set followed by its instances.
 func (b *kopsBuilder) addScaleSet(group string, size int, hasRoles bool, m machineSpec) (made []*resource) {
 	m.tags, m.identity = with(with(b.tags, m.tags), object{"kops.k8s.io_instancegroup": group}), systemIdentity()
+	m.computerPrefix = group
 	b.inPool(group, func() {
 		set, instances := b.home.uniformScaleSet(m, size)
 		if hasRoles && !b.options.NoRoles {

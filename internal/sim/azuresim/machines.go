@@ -1,6 +1,7 @@
 package azuresim
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -22,6 +23,10 @@ type machineSpec struct {
 	tags     object
 	identity object // the top-level field, or nil
 	zones    []string
+	// nicTags are those of a VM's NIC, and diskTags those of its OS disk.
+	nicTags, diskTags object
+	// computerPrefix starts the computer names of a scale set's instances, and defaults to its name.
+	computerPrefix string
 	// ipConfiguration holds the subnet, and any pools and application security groups.
 	ipConfiguration object
 }
@@ -39,6 +44,7 @@ func (s site) scaleSet(m machineSpec, mode string) *resource {
 		"orchestrationMode": mode,
 		"upgradePolicy":     object{"mode": "Manual"},
 		"virtualMachineProfile": object{
+			"osProfile":      object{"computerNamePrefix": cmp.Or(m.computerPrefix, m.name)},
 			"storageProfile": object{"osDisk": object{"osType": "Linux", "createOption": "FromImage", "diskSizeGB": 128}},
 			"networkProfile": object{"networkInterfaceConfigurations": array{nic}},
 		},
@@ -56,7 +62,7 @@ func (s site) uniformScaleSet(m machineSpec, size int) (set *resource, instances
 			"sku":      set.definition["sku"],
 			"properties": object{
 				"latestModelApplied":          true,
-				"osProfile":                   object{"computerName": fmt.Sprintf("%s%06d", m.name, i)},
+				"osProfile":                   object{"computerName": fmt.Sprintf("%s%06s", cmp.Or(m.computerPrefix, m.name), strings.ToUpper(strconv.FormatInt(int64(i), 36)))},
 				"storageProfile":              object{"osDisk": osDiskSlot(disk, s.id(TypeDisk, disk)), "dataDisks": array{}},
 				"networkProfile":              object{"networkInterfaces": array{link(id + "/networkInterfaces/" + m.name)}},
 				"networkProfileConfiguration": child(set.properties(), "virtualMachineProfile", "networkProfile"),
@@ -70,13 +76,19 @@ func osDiskSlot(name, id string) object {
 	return object{"name": name, "osType": "Linux", "createOption": "FromImage", "diskSizeGB": 128, "managedDisk": link(id)}
 }
 
-// vm makes a VM with its NIC and its untagged OS disk, both under the given deleteOption.
+func (s site) osDisk(machine string, tags object, zone string) *resource {
+	return s.add(TypeDisk, machine+"_OSDisk", tags,
+		object{"osType": "Linux", "creationData": object{"createOption": "FromImage"}, "diskSizeGB": 128}, sku(diskSKU), inZones(zone))
+}
+
+// vm makes a VM with its NIC and its OS disk, both under the given deleteOption.
 func (s site) vm(m machineSpec, deleteOption string, properties object) (vm, nic *resource) {
-	nic = s.add(TypeNIC, m.name+"-nic", m.tags, object{
-		"ipConfigurations": array{named("pipConfig", with(m.ipConfiguration, object{"primary": true, "privateIPAllocationMethod": "Dynamic"}))},
+	nic = s.add(TypeNIC, m.name+"-nic", m.nicTags, object{
+		"ipConfigurations": array{named("pipConfig", with(m.ipConfiguration, object{
+			"primary": true, "privateIPAllocationMethod": "Dynamic", "privateIPAddress": privateAddress(s.cloud.serial),
+		}))},
 	})
-	disk := s.add(TypeDisk, m.name+"_OSDisk", nil,
-		object{"osType": "Linux", "creationData": object{"createOption": "FromImage"}, "diskSizeGB": 128}, sku(diskSKU), inZones(m.zone(0)))
+	disk := s.osDisk(m.name, m.diskTags, m.zone(0))
 	option := object{"deleteOption": deleteOption}
 	vm = s.add(TypeVM, m.name, m.tags, with(properties, object{
 		"hardwareProfile": object{"vmSize": machineSize},

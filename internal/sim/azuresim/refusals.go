@@ -9,7 +9,7 @@ import (
 // holdersOf returns the references that make Azure refuse to delete r.
 func (c *Cloud) holdersOf(r *resource) []*reference {
 	switch r.kind.name {
-	case TypeSubnet, TypeNSG, TypeASG, TypeRouteTable, TypeNATGateway, TypePublicIP:
+	case TypeSubnet, TypeNSG, TypeASG, TypeRouteTable, TypeNATGateway, TypePublicIP, TypePublicIPPrefix:
 		return slices.DeleteFunc(slices.Clone(c.users[r.key]), func(ref *reference) bool { return ref.user.is(TypeAKS) })
 	case TypeLoadBalancer:
 		// The NICs of plain VMs do not hold it.
@@ -77,6 +77,8 @@ func inUse(r *resource, holders []string) *reply {
 	case r.is(TypePublicIP):
 		return failure(bad, "PublicIPAddressCannotBeDeleted",
 			"Public IP address %s can not be deleted since it is still allocated to resource %s. In order to delete the public IP, disassociate/detach the Public IP address from the resource.  To learn how to do this, see aka.ms/deletepublicip.", r.id, first.id)
+	case r.is(TypePublicIPPrefix):
+		return failure(bad, "InUsePublicIpPrefixCannotBeDeleted", "Public IP prefix %s is in use by %s and cannot be deleted.", r.id, all)
 	case r.is(TypeLoadBalancer) && first.is(TypePrivateLinkService):
 		return failure(bad, "CannotDeleteLoadBalancerWithPrivateLinkService", "Cannot delete load balancer %s since it is referenced by private link service %s.", r.id, first.id)
 	case r.is(TypeLoadBalancer):

@@ -2,6 +2,7 @@ package azuresim
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -164,4 +165,31 @@ func (s site) privateEndpoint(name string, tags object, subnet, target *resource
 		"subnet":                        link(subnet.id),
 		"privateLinkServiceConnections": array{named(name, object{"privateLinkServiceId": target.id})},
 	})
+}
+
+func (s site) snapshot(name string, tags object, disk *resource) *resource {
+	return s.add(TypeSnapshot, name, tags, object{
+		"creationData": object{"createOption": "Copy", "sourceResourceId": disk.id},
+		"diskSizeGB":   disk.properties()["diskSizeGB"], "incremental": true,
+	}, sku("Standard_ZRS"))
+}
+
+// global is the location of DNS zones and their links.
+var global = object{"location": "global"}
+
+func (s site) dnsLink(zone *resource, name string, tags object, vnet *resource) *resource {
+	definition := with(global, object{"properties": object{"virtualNetwork": link(vnet.id), "registrationEnabled": false}})
+	if tags != nil {
+		definition["tags"] = tags
+	}
+	return s.create(zone.id+"/virtualNetworkLinks/"+name, definition)
+}
+
+// privateAddress gives each serial an address of its own.
+func privateAddress(serial uint64) string {
+	return fmt.Sprintf("10.%d.%d.%d", 1+byte(serial>>16)%200, byte(serial>>8), byte(serial))
+}
+
+func cutTo(name string, length int) string {
+	return name[:min(length, len(name))]
 }

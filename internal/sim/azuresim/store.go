@@ -245,3 +245,12 @@ func positionOf(resources []*resource, serial uint64) (int, bool) {
 		return cmp.Compare(r.serial, serial)
 	})
 }
+
+// set changes some of a resource's properties.
+func (c *Cloud) set(r *resource, properties object) {
+	c.define(r, with(r.definition, object{"properties": with(r.properties(), properties)}))
+}
+
+func isAlive(r *resource) bool {
+	return !r.gone()
+}
