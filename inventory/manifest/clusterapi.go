@@ -2,83 +2,90 @@ package manifest
 
 import (
 	"cmp"
-	"path"
+	"fmt"
 
 	"unmoor/inventory"
 )
 
-const infrastructureGroup = "infrastructure.cluster.x-k8s.io"
+const (
+	clusterGroup        = "cluster.x-k8s.io"
+	infrastructureGroup = "infrastructure." + clusterGroup
+	clusterNameLabel    = clusterGroup + "/cluster-name"
+)
 
 var clusterAPI = inventory.Installer{Name: "cluster-api", Label: "Cluster API"}
 
-func readAzureCluster(o object, all []object) (Manifest, error) {
-	var spec struct {
-		SubscriptionID string `yaml:"subscriptionID"`
-		ResourceGroup  string `yaml:"resourceGroup"`
-		NetworkSpec    struct {
-			Vnet struct {
-				ID, Name string
-				Tags     map[string]string
-			}
-		} `yaml:"networkSpec"`
+func isCluster(o *object) bool { return o.group == clusterGroup && o.kind == "Cluster" }
+
+// owners holds each Cluster by the infrastructure that it refers to, both with its namespace and without.
+type owners map[reference]*object
+
+type reference struct{ kind, name, namespace string }
+
+func findOwners(objects []*object) owners {
+	found := owners{}
+	for _, o := range objects {
+		if isCluster(o) {
+			target := o.get("spec", "infrastructureRef")
+			ref := reference{kind: target.get("kind").text(), name: target.get("name").text()}
+			found[ref] = cmp.Or(found[ref], o)
+			ref.namespace = o.metadata("namespace")
+			found[ref] = o
+		}
 	}
-	if err := o.Spec.Decode(&spec); err != nil {
-		return Manifest{}, err
+	return found
+}
+
+// nameOf returns the name of the Cluster that infrastructure serves, which is the one in the tags.
+func (all owners) nameOf(infrastructure *object) string {
+	kind, name := infrastructure.kind, infrastructure.metadata("name")
+	owner := cmp.Or(all[reference{kind, name, infrastructure.metadata("namespace")}], all[reference{kind, name, ""}])
+	if owner == nil {
+		return cmp.Or(infrastructure.get("metadata", "labels", clusterNameLabel).text(), name)
 	}
+	name = owner.metadata("name")
+	infrastructure.fail(owner.err)
+	return name
+}
+
+func readAzureCluster(o *object, owners owners) Manifest {
+	spec := o.get("spec")
 	m := Manifest{Cluster: inventory.Cluster{
-		Account:   inventory.Account{Provider: inventory.Azure, ID: spec.SubscriptionID},
-		Installer: clusterAPI, Name: ownerName(o, all), Group: spec.ResourceGroup,
+		Installer: clusterAPI, Name: owners.nameOf(o), Group: spec.get("resourceGroup").name(),
+		Account: inventory.Account{Provider: inventory.Azure, ID: spec.get("subscriptionID").name()},
 	}}
 	// Naming a thing says nothing about who made it. Only a network's ID without the owned tag does.
-	vnet := spec.NetworkSpec.Vnet
-	if vnet.ID != "" && vnet.Tags["sigs.k8s.io_cluster-api-provider-azure_cluster_"+m.Cluster.Name] != "owned" {
-		m.declare("virtual-network", path.Base(vnet.ID))
-		m.declare("virtual-network", vnet.Name)
+	vnet := spec.get("networkSpec", "vnet")
+	if id := vnet.get("id"); id.name() != "" && vnet.get("tags", "sigs.k8s.io_cluster-api-provider-azure_cluster_"+m.Cluster.Name).text() != "owned" {
+		m.brings("virtual-network", id)
+		m.declare(inventory.Declaration{Kind: "virtual-network", Name: vnet.get("name").name(), Optional: true})
 	}
-	return m, nil
+	return m
 }
 
-// ownerName returns the name of the Cluster that an AzureCluster serves, which is the one in the tags.
-// Among several that refer to its name, the one in its namespace counts.
-func ownerName(infrastructure object, all []object) string {
-	var owner string
-	for _, o := range all {
-		var spec struct {
-			InfrastructureRef struct{ Kind, Name string } `yaml:"infrastructureRef"`
-		}
-		refers := o.group() == "cluster.x-k8s.io" && o.Kind == "Cluster" && o.Spec.Decode(&spec) == nil &&
-			spec.InfrastructureRef.Kind == infrastructure.Kind && spec.InfrastructureRef.Name == infrastructure.Metadata.Name
-		if refers && (owner == "" || o.Metadata.Namespace == infrastructure.Metadata.Namespace) {
-			owner = o.Metadata.Name
-		}
-	}
-	return cmp.Or(owner, infrastructure.Metadata.Labels["cluster.x-k8s.io/cluster-name"], infrastructure.Metadata.Name)
-}
-
-func readScalewayCluster(o object, _ []object) (Manifest, error) {
-	type withIP struct{ IP string }
-	var spec struct {
-		ProjectID string `yaml:"projectID"`
-		Network   struct {
-			PrivateNetwork struct{ ID string } `yaml:"privateNetwork"`
-			Main           withIP              `yaml:"controlPlaneLoadBalancer"`
-			Extra          []withIP            `yaml:"controlPlaneExtraLoadBalancers"`
-			PublicGateways []withIP            `yaml:"publicGateways"`
-		}
-	}
-	if err := o.Spec.Decode(&spec); err != nil {
-		return Manifest{}, err
-	}
+func readScalewayCluster(o *object, _ owners) Manifest {
 	m := Manifest{Cluster: inventory.Cluster{
-		Account:   inventory.Account{Provider: inventory.Scaleway, ID: spec.ProjectID},
-		Installer: clusterAPI, Name: o.Metadata.Name, Namespace: o.Metadata.Namespace,
+		Installer: clusterAPI, Name: o.metadata("name"), Namespace: o.metadata("namespace"),
+		Account: inventory.Account{Provider: inventory.Scaleway, ID: o.get("spec", "projectID").name()},
 	}}
-	m.declare("private-network", spec.Network.PrivateNetwork.ID)
-	for _, balancer := range append(spec.Network.Extra, spec.Network.Main) {
-		m.declare("lb-ip", balancer.IP)
+	network := o.get("spec", "network")
+	m.brings("private-network", network.get("privateNetwork", "id"))
+	for _, balancer := range append(network.get("controlPlaneExtraLoadBalancers").list(), network.get("controlPlaneLoadBalancer")) {
+		m.brings("lb-ip", balancer.get("ip"))
 	}
-	for _, gateway := range spec.Network.PublicGateways {
-		m.declare("gateway-ip", gateway.IP)
+	for _, gateway := range network.get("publicGateways").list() {
+		m.brings("gateway-ip", gateway.get("ip"))
 	}
-	return m, nil
+	m.Declared = append(m.Declared, inventory.Declaration{Kind: "lb-ip", Optional: true}, inventory.Declaration{Kind: "gateway-ip", Optional: true})
+	return m
+}
+
+// lacksInfrastructure tells the user what to pass in place of a Cluster that comes alone.
+func lacksInfrastructure(cluster *object) error {
+	name, why := cluster.metadata("name"), "does not say what you brought"
+	if cluster.get("spec", "topology").fields() != nil {
+		why = "is made from a ClusterClass, so it does not say what you brought"
+	}
+	command := inventory.Command("kubectl", "get", "azurecluster", "--namespace", cmp.Or(cluster.metadata("namespace"), "default"), "--selector", clusterNameLabel+"="+name, "-o", "yaml")
+	return cmp.Or(cluster.err, fmt.Errorf("the Cluster %s %s; pass its AzureCluster or ScalewayCluster, as `%s` prints it, or name the cluster without --manifest", name, why, command))
 }

@@ -3,66 +3,43 @@ package manifest
 import (
 	"cmp"
 	"fmt"
-	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"unmoor/inventory"
 )
 
-// kopsAzure has both versions' spellings.
-type kopsAzure struct {
-	SubscriptionV2    string `yaml:"subscriptionId"`
-	SubscriptionV3    string `yaml:"subscriptionID"`
-	ResourceGroupName string `yaml:"resourceGroupName"`
-	RouteTableName    string `yaml:"routeTableName"`
-	StorageAccountID  string `yaml:"storageAccountID"`
-}
-
-func readKops(o object, _ []object) (Manifest, error) {
-	if _, version, _ := strings.Cut(o.APIVersion, "/"); version != "v1alpha2" && version != "v1alpha3" {
-		return Manifest{}, fmt.Errorf("its version is %q, and unmoor reads v1alpha2 and v1alpha3", version)
+func readKops(o *object, _ owners) (m Manifest) {
+	m.Cluster = inventory.Cluster{Installer: inventory.Installer{Name: "kops", Label: "kOps"}, Name: o.metadata("name")}
+	if o.version != "v1alpha2" && o.version != "v1alpha3" {
+		o.fail(fmt.Errorf("its version is %q, and unmoor reads v1alpha2 and v1alpha3", o.version))
 	}
-	var spec struct {
-		// A name in v1alpha2, and a map from the name to the settings in v1alpha3.
-		CloudProvider yaml.Node                 `yaml:"cloudProvider"`
-		CloudConfig   struct{ Azure kopsAzure } `yaml:"cloudConfig"`
-		NetworkID     string                    `yaml:"networkID"`
-		SSHKeyName    string                    `yaml:"sshKeyName"`
-		Networking    struct {
-			NetworkID string `yaml:"networkID"`
-		}
-	}
-	if err := o.Spec.Decode(&spec); err != nil {
-		return Manifest{}, err
-	}
-	provider, sections := spec.CloudProvider.Value, []kopsAzure{spec.CloudConfig.Azure}
-	if spec.CloudProvider.Kind == yaml.MappingNode {
-		var settings map[string]kopsAzure
-		if err := spec.CloudProvider.Decode(&settings); err != nil {
-			return Manifest{}, err
-		}
-		for name, section := range settings {
-			provider, sections = name, append(sections, section)
+	spec := o.get("spec")
+	// The provider is a name in v1alpha2, and a map from the name to the settings in v1alpha3.
+	provider, sections := "", []field{spec.get("cloudConfig", "azure")}
+	if settings := spec.get("cloudProvider"); settings.isText() {
+		provider = settings.text()
+	} else {
+		for provider = range settings.fields() {
+			sections = append(sections, settings.get(provider))
 		}
 	}
 
-	m := Manifest{Cluster: inventory.Cluster{Installer: inventory.Installer{Name: "kops", Label: "kOps"}, Name: o.Metadata.Name}}
 	switch m.Cluster.Account.Provider = inventory.Provider(provider); m.Cluster.Account.Provider {
 	case inventory.Scaleway:
-		m.declare("ssh-key", spec.SSHKeyName)
+		key := spec.get("sshKeyName")
+		m.declare(inventory.Declaration{Kind: "ssh-key", Name: key.text(), Field: key.path})
 	case inventory.Azure:
-		m.declare("virtual-network", spec.NetworkID)
-		m.declare("virtual-network", spec.Networking.NetworkID)
+		m.brings("virtual-network", spec.get("networkID"), spec.get("networking", "networkID"))
 		for _, azure := range sections {
-			m.Cluster.Account.ID = cmp.Or(m.Cluster.Account.ID, azure.SubscriptionV2, azure.SubscriptionV3)
-			m.Cluster.Group = cmp.Or(m.Cluster.Group, azure.ResourceGroupName)
-			m.declare("resource-group", azure.ResourceGroupName)
-			m.declare("route-table", azure.RouteTableName)
-			m.declare("storage-account", azure.StorageAccountID)
+			group := azure.get("resourceGroupName")
+			m.Cluster.Account.ID = cmp.Or(m.Cluster.Account.ID, azure.get("subscriptionID").name())
+			m.Cluster.Group = cmp.Or(m.Cluster.Group, group.name())
+			m.brings("resource-group", group)
+			m.brings("route-table", azure.get("routeTableName"))
+			// The state store usually lies far from the cluster.
+			m.declare(inventory.Declaration{Kind: "storage-account", Name: azure.get("storageAccountID").name(), Optional: true})
 		}
 	default:
-		return Manifest{}, fmt.Errorf("its cloudProvider is %q, and unmoor works on azure and scaleway", provider)
+		o.fail(fmt.Errorf("its cloudProvider is %q, and unmoor works on azure and scaleway", provider))
 	}
-	return m, nil
+	return m
 }

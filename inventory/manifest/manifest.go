@@ -13,8 +13,6 @@ import (
 	"unmoor/inventory"
 )
 
-const maxBytes = 16 << 20
-
 // Manifest is one cluster as its manifest declares it.
 type Manifest struct {
 	// Cluster has an account ID and a group only where the manifest gives them.
@@ -22,9 +20,17 @@ type Manifest struct {
 	Declared inventory.Declared
 }
 
+// readers are by group and kind. They report what is wrong through the object.
+var readers = map[[2]string]func(*object, owners) Manifest{
+	{"kops.k8s.io", "Cluster"}:               readKops,
+	{"kops", "Cluster"}:                      readKops,
+	{infrastructureGroup, "AzureCluster"}:    readAzureCluster,
+	{infrastructureGroup, "ScalewayCluster"}: readScalewayCluster,
+}
+
 // Read returns the cluster called name, or the only one if name is empty.
 func Read(r io.Reader, name string) (Manifest, error) {
-	text, err := textfile.Read(r, maxBytes)
+	text, err := textfile.Read(r, mostBytes)
 	if err != nil {
 		return Manifest{}, err
 	}
@@ -33,64 +39,67 @@ func Read(r io.Reader, name string) (Manifest, error) {
 		return Manifest{}, err
 	}
 	var found []Manifest
-	var kinds, names []string
+	var names []string
+	owners := findOwners(objects)
 	for _, o := range objects {
-		read := readers[[2]string{o.group(), o.Kind}]
+		// A Cluster whose reference cannot be read may be the owner of any.
+		if _, template := errors.AsType[*templateError](o.err); template {
+			return Manifest{}, o.err
+		}
+		read := readers[[2]string{o.group, o.kind}]
 		if read == nil {
-			kinds = append(kinds, o.Kind)
 			continue
 		}
-		m, err := read(o, objects)
-		if err == nil {
-			err = m.check()
+		m := read(o, owners)
+		if m.Cluster.Name == "" {
+			o.fail(errors.New("it has no metadata.name"))
 		}
-		if err != nil {
-			return Manifest{}, fmt.Errorf("%s %s: %w", o.Kind, o.Metadata.Name, oneLine(err))
+		if o.err != nil {
+			return Manifest{}, fmt.Errorf("%s: %w", strings.TrimSpace(o.kind+" "+m.Cluster.Name), o.err)
 		}
 		if names = append(names, m.Cluster.FullName()); name == "" || name == m.Cluster.Name || name == m.Cluster.FullName() {
 			found = append(found, m)
 		}
 	}
 
-	switch slices.Sort(kinds); {
+	switch {
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
 		return Manifest{}, fmt.Errorf("it declares several clusters (%s); name one", strings.Join(names, ", "))
 	case len(names) > 0:
 		return Manifest{}, fmt.Errorf("it declares %s, not %s", strings.Join(names, ", "), name)
-	case len(kinds) == 0:
-		return Manifest{}, errors.New("it is empty")
 	}
-	return Manifest{}, fmt.Errorf("it has no kOps Cluster, AzureCluster or ScalewayCluster, only: %s", strings.Join(slices.Compact(kinds), ", "))
+	return Manifest{}, explainNoCluster(objects)
 }
 
-var readers = map[[2]string]func(object, []object) (Manifest, error){
-	{"kops.k8s.io", "Cluster"}:               readKops,
-	{"kops", "Cluster"}:                      readKops,
-	{infrastructureGroup, "AzureCluster"}:    readAzureCluster,
-	{infrastructureGroup, "ScalewayCluster"}: readScalewayCluster,
-}
-
-func (m *Manifest) declare(kind, name string) {
-	if name = strings.TrimSpace(name); name != "" {
-		m.Declared = append(m.Declared, inventory.Declaration{Kind: kind, Name: name})
-	}
-}
-
-// check refuses a template: a name that matches nothing would silently protect nothing.
-func (m Manifest) check() error {
-	if m.Cluster.Name == "" {
-		return errors.New("it has no metadata.name")
-	}
-	values := []string{m.Cluster.FullName(), m.Cluster.Account.ID, m.Cluster.Group}
-	for _, declared := range m.Declared {
-		values = append(values, declared.Name)
-	}
-	for _, value := range values {
-		if strings.Contains(value, "${") || strings.Contains(value, "{{") {
-			return fmt.Errorf("%s is a template variable; fill it in first", value)
+// explainNoCluster says what a manifest has instead of a cluster that unmoor reads.
+func explainNoCluster(objects []*object) error {
+	var kinds []string
+	for _, o := range objects {
+		if err := describesManaged(o); err != nil {
+			return err
 		}
+		kinds = append(kinds, o.kind)
 	}
-	return nil
+	if i := slices.IndexFunc(objects, isCluster); i >= 0 {
+		return lacksInfrastructure(objects[i])
+	}
+	if slices.Sort(kinds); len(kinds) > 0 {
+		return fmt.Errorf("it has no kOps Cluster, AzureCluster or ScalewayCluster, only: %s", strings.Join(slices.Compact(kinds), ", "))
+	}
+	return errors.New("it is empty")
+}
+
+// brings declares what the fields name, by name or by ID.
+func (m *Manifest) brings(kind string, fields ...field) {
+	for _, f := range fields {
+		m.declare(inventory.Declaration{Kind: kind, Name: f.name(), Field: f.path})
+	}
+}
+
+func (m *Manifest) declare(d inventory.Declaration) {
+	if d.Name != "" {
+		m.Declared = append(m.Declared, d)
+	}
 }

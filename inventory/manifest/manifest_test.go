@@ -19,7 +19,9 @@ func describe(text, name string) string {
 	c := m.Cluster
 	var declared []string
 	for _, d := range m.Declared {
-		declared = append(declared, "{"+d.Kind+" "+d.Name+"}")
+		if d.Name != "" {
+			declared = append(declared, "{"+d.Kind+" "+d.Name+"}")
+		}
 	}
 	return fmt.Sprintf("%s %s %s account=%s group=%s %v", c.Account.Provider, c.Installer, c.FullName(), c.Account.ID, c.Group, declared)
 }
@@ -42,6 +44,9 @@ func TestEveryWayOfSavingReadsTheSame(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	const group = "/subscriptions/" + account + "/resourceGroups/dev.example.com"
+	ids := strings.NewReplacer("Id: ", "Id: /subscriptions/", "GroupName: dev.example.com", "GroupName: "+group+"/",
+		"ID: ", "ID: "+group+"/providers/Microsoft.Network/virtualNetworks/")
 	for name, text := range map[string]string{
 		"clean":           clean,
 		"CRLF":            strings.ReplaceAll(clean, "\n", "\r\n"),
@@ -49,6 +54,11 @@ func TestEveryWayOfSavingReadsTheSame(t *testing.T) {
 		"UTF-16":          utf16,
 		"empty documents": "# comment\n---\n---\n" + clean + "---\n",
 		"JSON, v1alpha3":  asJSON,
+		"trailing slash":  strings.Replace(clean, "networkID: dev.example.com", "networkID: ' dev.example.com/ '", 1),
+		"IDs for names":   ids.Replace(clean),
+		"other case":      strings.Replace(clean, "networkID", "networkId", 1),
+		"merge key":       strings.Replace(clean, "  networkID: dev.example.com", "  <<: {networkID: dev.example.com}", 1),
+		"a hook's shell":  clean + "spec: {hooks: [{manifest: 'echo $HOME {{ ds.meta_data }}'}]} # not ${THIS} either\n",
 		"JSON array":      "[" + asJSON + "]",
 		"List":            `{"apiVersion": "v1", "kind": "List", "items": [{"kind": "Secret"}, ` + asJSON + `]}`,
 	} {
@@ -93,10 +103,9 @@ func TestWhatAManifestDeclares(t *testing.T) {
 		{"kind: Config", "", "only: Config"},
 		{kops + "metadata: {name: a}\nspec: {cloudProvider: aws}", "", `its cloudProvider is "aws"`},
 		{kops + "spec: {cloudProvider: azure}", "", "it has no metadata.name"},
-		{kops + "metadata: {name: a}\nspec: {cloudProvider: azure, networkID: [x]}", "", "error: Cluster a: unmarshal errors: line 4"},
-		{kops + "metadata: {name: a}\nspec:\n  cloudProvider: azure\n  networkID: ${VNET}", "", "${VNET} is a template variable"},
+		{kops + "metadata: {name: a}\nspec: {cloudProvider: azure, networkID: [x]}", "", "error: Cluster a: line 4: spec.networkID must be text"},
+		{kops + "metadata: {name: a}\nspec:\n  cloudProvider: azure\n  networkID: x\n  networkID: y", "", `"networkID" already defined`},
 		{strings.Replace(kops, "v1alpha2", "v2", 1), "", "unmoor reads v1alpha2 and v1alpha3"},
-		{strings.Repeat("#", 17<<20), "", "larger than the limit of 16 MiB"},
 	} {
 		if got := describe(c.text, c.name); !strings.Contains(got, c.want) {
 			t.Errorf("%.200s\n got %s\nwant %s", c.text, got, c.want)

@@ -2,80 +2,132 @@ package manifest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"go.yaml.in/yaml/v3"
 )
 
+// The limits of a manifest. A value takes some hundred bytes of memory, and the YAML library compares each key of a map with every other.
+const (
+	mostBytes  = 16 << 20
+	mostValues = 1_000_000
+	mostFields = 1000
+)
+
+var errTooManyValues = fmt.Errorf("it has more than the limit of %s values, with its aliases expanded", humanize.Comma(mostValues))
+
 // object is a Kubernetes object, or a list of them.
 type object struct {
-	APIVersion string `yaml:"apiVersion"`
-	Kind       string
-	Metadata   struct {
-		Name, Namespace string
-		Labels          map[string]string
-	}
-	Spec  yaml.Node
-	Items []yaml.Node
+	field
+	source               source
+	group, version, kind string
+	// err is the first of its fields that could not be read.
+	err error
 }
 
-func (o object) group() string {
-	group, _, _ := strings.Cut(o.APIVersion, "/")
-	return group
-}
+func (o *object) metadata(key string) string { return o.get("metadata", key).text() }
+
+// source is a manifest's lines.
+type source [][]byte
+
+func (s source) line(number int) string { return string(s[min(number, len(s))-1]) }
 
 // parse returns the objects of every document, with lists unpacked.
-func parse(text []byte) ([]object, error) {
-	// JSON is YAML too, except for some of its escapes. It is rewritten only if need be, since that moves its lines.
-	if value := any(nil); json.Unmarshal(text, &value) == nil && yaml.Unmarshal(text, new(yaml.Node)) != nil {
-		text, _ = yaml.Marshal(value)
+func parse(text []byte) ([]*object, error) {
+	// Each value but a map's key begins after one of these, so this bounds the work before it is done.
+	values := 0
+	for _, opener := range []string{"\n", ",", "[", "{", "- ", "? "} {
+		values += bytes.Count(text, []byte(opener))
 	}
-	var objects []object
-	for documents := yaml.NewDecoder(bytes.NewReader(text)); ; {
+	if values > mostValues {
+		return nil, errTooManyValues
+	}
+	nodes, err := documents(text)
+	// JSON is YAML too, except for some of its escapes. It is rewritten only if need be, since that moves its lines.
+	if value := any(nil); err != nil && json.Unmarshal(text, &value) == nil {
+		text, _ = yaml.Marshal(value)
+		nodes, err = documents(text)
+	}
+	if err != nil {
+		return nil, blameTemplate(text, fmt.Errorf("it is neither YAML nor JSON: %w", oneLine(err)))
+	}
+	if _, err := (expansion{}).of(nodes); err != nil {
+		return nil, err
+	}
+	return unpack(nodes, bytes.Split(text, []byte("\n")))
+}
+
+func documents(text []byte) (nodes []*yaml.Node, err error) {
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var document yaml.Node
-		if err := documents.Decode(&document); errors.Is(err, io.EOF) {
-			return objects, nil
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return nodes, nil
 		} else if err != nil {
-			return nil, fmt.Errorf("it is neither YAML nor JSON: %w", oneLine(err))
-		}
-		found, err := unpack(document.Content)
-		if err != nil {
 			return nil, err
 		}
-		objects = append(objects, found...)
+		nodes = append(nodes, document.Content...)
 	}
+}
+
+// expansion remembers how many values each anchor stands for, once all of it has been counted.
+type expansion map[*yaml.Node]int
+
+// of counts the values in nodes as if every alias were written out.
+func (e expansion) of(nodes []*yaml.Node) (total int, err error) {
+	for _, node := range nodes {
+		values, counted := e[node.Alias]
+		if node.Alias != nil && !counted {
+			return 0, fmt.Errorf("line %d: the alias *%s stands for something that contains it", node.Line, node.Value)
+		}
+		inside, err := e.of(node.Content)
+		if err != nil {
+			return 0, err
+		}
+		if node.Anchor != "" {
+			e[node] = inside
+		}
+		if total += 1 + values + inside; total > mostValues {
+			return 0, errTooManyValues
+		}
+	}
+	return total, nil
 }
 
 // unpack returns the objects in nodes, and those in arrays and in Lists.
-func unpack(nodes []*yaml.Node) (objects []object, err error) {
+func unpack(nodes []*yaml.Node, lines source) (objects []*object, err error) {
 	for queue := nodes; len(queue) > 0; queue = queue[1:] {
-		switch node := queue[0]; {
+		node := cmp.Or(queue[0].Alias, queue[0])
+		o := &object{source: lines}
+		switch o.field = (field{object: o, node: node}); {
+		case o.refuseVariable(node):
+		case node.Tag == "!!null":
 		case node.Kind == yaml.SequenceNode:
 			queue = append(queue, node.Content...)
-		case node.Tag == "!!null":
 		case node.Kind != yaml.MappingNode:
-			return nil, fmt.Errorf("line %d is not a Kubernetes object", node.Line)
+			o.fail(fmt.Errorf("line %d is not a Kubernetes object", node.Line))
 		default:
-			var o object
-			if err := node.Decode(&o); err != nil {
-				return nil, oneLine(err)
+			o.group, o.version, _ = strings.Cut(o.get("apiVersion").text(), "/")
+			if o.kind = o.get("kind").text(); o.kind == "" {
+				o.fail(fmt.Errorf("the object at line %d has no kind", node.Line))
 			}
-			if o.Kind == "" {
-				return nil, fmt.Errorf("the object at line %d has no kind", node.Line)
-			}
-			for i := range o.Items {
-				queue = append(queue, &o.Items[i])
+			for _, item := range o.get("items").list() {
+				queue = append(queue, item.node)
 			}
 			objects = append(objects, o)
+		}
+		if o.err != nil {
+			return nil, o.err
 		}
 	}
 	return objects, nil
 }
 
 func oneLine(err error) error {
-	return errors.New(strings.TrimPrefix(strings.Join(strings.Fields(err.Error()), " "), "yaml: "))
+	return errors.New(strings.TrimPrefix(strings.TrimPrefix(strings.Join(strings.Fields(err.Error()), " "), "yaml: "), "unmarshal errors: "))
 }
