@@ -146,6 +146,7 @@ func (a *app) Say(look style.Style, notice string) {
 
 func (a *app) View() string {
 	frame := a.frame
+	frame.Waits = a.layers[len(a.layers)-1].waits
 	if a.options.Demo {
 		frame.Badges = append(frame.Badges, "DEMO")
 	}

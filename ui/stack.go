@@ -5,6 +5,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"unmoor/inventory"
 	"unmoor/ui/screen"
 )
 
@@ -17,12 +18,14 @@ type stack struct {
 type layer struct {
 	screen screen.Screen
 	close  context.CancelFunc
+	waits  *inventory.Waits
 }
 
 // Open implements screen.Host.
 func (s *stack) Open(next screen.Screen) tea.Cmd {
 	ctx, cancel := context.WithCancel(s.ctx)
-	s.layers = append(s.layers, layer{next, cancel})
+	ctx, waits := inventory.WithWaits(ctx)
+	s.layers = append(s.layers, layer{next, cancel, waits})
 	return next.Init(ctx)
 }
 

@@ -3,6 +3,7 @@ package screen
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/charmbracelet/bubbles/key"
 
@@ -28,6 +29,8 @@ type Frame struct {
 	Badges        []string
 	Notice        string
 	NoticeStyle   style.Style
+	// Waits are those of the screen's work.
+	Waits *inventory.Waits
 }
 
 // Fits reports whether the terminal is large enough to show a screen.
@@ -40,6 +43,9 @@ func (f Frame) View(s Screen) string {
 		return strings.Join(style.Fill(lines, f.Height), "\n")
 	}
 	status := s.Status()
+	if f.Notice == "" && status.Busy && !status.Running {
+		f.Notice, f.NoticeStyle = Awaited(f.Waits), style.Warning
+	}
 	header := style.Brand.Paint(" unmoor ")
 	for _, badge := range f.Badges {
 		header += " " + style.Badge.Paint(" "+badge+" ")
@@ -51,6 +57,16 @@ func (f Frame) View(s Screen) string {
 		lines[i] = style.Cut(line, f.Width)
 	}
 	return strings.Join(lines, "\n")
+}
+
+// Awaited names what has been waited for longest, once that is long enough to wonder about.
+func Awaited(waits *inventory.Waits) string {
+	const patience = 2 * time.Second
+	longest, count := waits.Longest()
+	if count == 0 || time.Since(longest.Since) < patience {
+		return ""
+	}
+	return "Waiting for " + longest.What + " (" + text.Duration(time.Since(longest.Since)) + ")"
 }
 
 // ClusterTitle is the title of a screen about one cluster.

@@ -28,11 +28,12 @@ type Status struct {
 	Title string // painted
 	// Hints are the keys that work now, the most useful first.
 	Hints []key.Binding
-	// Busy has the screen redrawn as time passes.
+	// Busy has the screen redrawn as time passes, and the frame say what it has long been waiting for.
 	Busy bool
 	// Typing gives the screen every character, the one that quits included.
 	Typing bool
 	// Running says that the screen cannot simply be left, since it is changing the cloud.
+	// Such a screen words its own waits.
 	Running bool
 }
 

@@ -28,6 +28,9 @@ func Fit(line string, width int) string {
 	return line + Spaces(width-Width(line))
 }
 
+// Right is Fit, but pads at the left.
+func Right(line string, width int) string { return Spaces(width-Width(line)) + Cut(line, width) }
+
 // Spread puts left and right at the ends of a line. If they do not fit, left is cut.
 func Spread(left, right string, width int) string {
 	if right == "" {

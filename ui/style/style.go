@@ -75,6 +75,45 @@ func Cursor(line string, width int) string {
 	return current.Render(Fit(">"+strings.TrimPrefix(ansi.Strip(line), " "), width))
 }
 
+// The boxes before rows.
+const (
+	Marked       = "[x]"
+	PartlyMarked = "[-]"
+	Unmarked     = "[ ]"
+	Unmarkable   = " · "
+)
+
+// Arrow is the sign before something that can be folded.
+func Arrow(open bool) string {
+	if open {
+		return "▾ "
+	}
+	return "▸ "
+}
+
+// Tally paints a number with its word, or nothing for zero.
+func (s Style) Tally(n int, word string) string {
+	if n == 0 {
+		return ""
+	}
+	return s.Paint(text.Number(n) + " " + word)
+}
+
+// Highlight repaints a line that contains the lower-case query, so that its matches stand out.
+func Highlight(line, query string) string {
+	bare := ansi.Strip(line)
+	lower := strings.ToLower(bare)
+	if query == "" || len(lower) != len(bare) || !strings.Contains(lower, query) {
+		return line
+	}
+	line = ""
+	for at := strings.Index(lower, query); at >= 0; at = strings.Index(lower, query) {
+		end := at + len(query)
+		line, bare, lower = line+bare[:at]+Badge.Paint(bare[at:end]), bare[end:], lower[end:]
+	}
+	return line + bare
+}
+
 // OfVerdict returns the style that stands for a verdict.
 func OfVerdict(v inventory.Verdict) Style {
 	switch v {

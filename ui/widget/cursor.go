@@ -7,6 +7,7 @@ import (
 
 	"unmoor/ui/screen"
 	"unmoor/ui/style"
+	"unmoor/ui/text"
 )
 
 // MoveKeyMap holds the keys that move through any list or page.
@@ -85,6 +86,14 @@ func (m *Cursor) Update(msg tea.Msg) (clicked bool) {
 	return false
 }
 
+// Position is the painted place of the cursor, or "" if all rows were in view.
+func (m *Cursor) Position() string {
+	if m.count <= m.area.Height {
+		return ""
+	}
+	return style.Dim.Paint(text.Number(m.index+1) + "/" + text.Number(m.count))
+}
+
 // View draws the rows around the cursor. Each must leave its first column blank.
 func (m *Cursor) View(area Area, row func(index int) string) []string {
 	margin := min(2, (area.Height-1)/2)
@@ -92,6 +101,9 @@ func (m *Cursor) View(area Area, row func(index int) string) []string {
 	m.offset = max(min(m.offset, m.index-margin), m.index+margin+1-area.Height)
 	m.offset = max(min(m.offset, m.count-area.Height), 0)
 
+	if m.count == 0 {
+		return style.Fill([]string{style.Dim.Paint("  Nothing matches")}, area.Height)
+	}
 	var lines []string
 	for i := m.offset; i < min(m.offset+area.Height, m.count); i++ {
 		if i == m.index {

@@ -7,10 +7,7 @@ import (
 	"unmoor/ui/style"
 )
 
-const (
-	keyWidth    = 8
-	columnWidth = 39
-)
+const columnWidth = 39
 
 // Help is the help page.
 type Help struct{ *Page }
@@ -46,7 +43,10 @@ func columns(groups []screen.KeyGroup, width int) []string {
 }
 
 func groupLines(group screen.KeyGroup, width int) []string {
-	lines := []string{style.Strong.Paint(group.Title)}
+	lines, keyWidth := []string{style.Strong.Paint(group.Title)}, len("ctrl+c  ")
+	for _, b := range group.Bindings {
+		keyWidth = max(keyWidth, style.Width(b.Help().Key)+2)
+	}
 	for _, b := range group.Bindings {
 		lines = append(lines, style.Hang(style.Fit(style.Accent.Paint(b.Help().Key), keyWidth), style.Plain.Wrap(b.Help().Desc, width-keyWidth))...)
 	}

@@ -19,11 +19,12 @@ type Page struct {
 	title  string
 	write  func() Blocks
 	window Pager
+	search search
 }
 
 // NewPage returns a page of what write returns. write runs in a command.
 func NewPage(host screen.Host, title string, write func() Blocks) *Page {
-	return &Page{host: host, title: title, write: write, window: NewPager(Blocks{})}
+	return &Page{host: host, title: title, write: write, window: NewPager(Blocks{}), search: search{Filter: NewFilter("search")}}
 }
 
 // NewProblems returns a page that gives each problem in full.
@@ -41,28 +42,53 @@ func NewProblems(host screen.Host, problems []string) *Page {
 func (p *Page) Init(ctx context.Context) tea.Cmd {
 	return screen.Work(ctx, p.write, func(blocks Blocks) tea.Cmd {
 		p.window = NewPager(blocks)
-		return nil
+		return screen.Work(ctx, blocks.plain, func(texts []string) tea.Cmd {
+			p.search.texts = texts
+			p.search.find(&p.window)
+			return nil
+		})
 	})
 }
 
 // Update implements screen.Screen.
 func (p *Page) Update(msg tea.Msg) tea.Cmd {
-	if pressed, ok := msg.(tea.KeyMsg); ok && key.Matches(pressed, screen.Keys.Back) {
+	switch pressed, isKey := msg.(tea.KeyMsg); {
+	case isKey && p.search.Update(pressed):
+		p.search.find(&p.window)
+	case key.Matches(pressed, screen.Keys.Back):
 		return p.host.Back()
+	case key.Matches(pressed, SearchKeys.Next):
+		p.search.step(&p.window, 1)
+	case key.Matches(pressed, SearchKeys.Previous):
+		p.search.step(&p.window, -1)
+	default:
+		p.window.Update(msg)
 	}
-	p.window.Update(msg)
 	return nil
 }
 
 // View implements screen.Screen.
 func (p *Page) View(width, height int) []string {
-	return append([]string{""}, p.window.View(width, height-1)...)
+	lines := p.window.View(width, height-1)
+	for i, line := range lines {
+		lines[i] = style.Highlight(line, p.search.wanted())
+	}
+	return append(style.Fill(p.search.View(p.search.note(), width), 1), lines...)
 }
 
 // Status implements screen.Screen.
 func (p *Page) Status() screen.Status {
-	return screen.Status{Title: style.Strong.Paint(p.title), Hints: []key.Binding{ScrollHint, screen.Keys.Back}}
+	hints := []key.Binding{ScrollHint, SearchKeys.Search, screen.Keys.Back}
+	switch {
+	case p.search.Typing():
+		hints = []key.Binding{screen.Hint(FilterKeys.Keep, "done"), screen.Hint(FilterKeys.Clear, "cancel")}
+	case p.search.wanted() != "":
+		hints = []key.Binding{SearchKeys.Next, SearchKeys.Previous, ScrollHint, screen.Hint(FilterKeys.Clear, "end the search")}
+	}
+	return screen.Status{Title: style.Strong.Paint(p.title), Hints: hints, Typing: p.search.Typing()}
 }
 
 // Help implements screen.Screen.
-func (p *Page) Help() []screen.KeyGroup { return []screen.KeyGroup{MoveKeys.Group()} }
+func (p *Page) Help() []screen.KeyGroup {
+	return []screen.KeyGroup{MoveKeys.Group(), SearchKeys.Group()}
+}

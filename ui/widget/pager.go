@@ -77,22 +77,30 @@ func (m *Pager) scroll(distance int) {
 // View draws the window with a margin on both sides. Its last line says so if more lies below.
 func (m *Pager) View(width, height int) []string {
 	m.width, m.height = width-2, height
-	m.scroll(0) // another width gives a block another height
-	lines := m.linesFromTop(height + 1)
-	if len(lines) < height {
-		m.scroll(len(lines) - height)
-		lines = m.linesFromTop(height + 1)
-	}
-	if len(lines) > height && height > 1 {
-		lines[height-1] = style.Accent.Paint("↓ more")
-	}
+	lines, _ := m.inView()
 	return style.Fill(style.Hang(" ", lines), height)
 }
 
-func (m *Pager) linesFromTop(atLeast int) []string {
-	var lines []string
-	for i := m.block; i < m.content.Len() && len(lines) < m.line+atLeast; i++ {
-		lines = append(lines, m.content.Block(i, m.width)...)
+// inView returns the lines in the window, and the block of each that is content.
+func (m *Pager) inView() (lines []string, blocks []int) {
+	m.scroll(0) // another width gives a block another height
+	if lines, blocks = m.fromTop(); len(lines) < m.height {
+		m.scroll(len(lines) - m.height)
+		lines, blocks = m.fromTop()
 	}
-	return lines[m.line:]
+	if len(lines) > m.height && m.height > 1 {
+		return append(lines[:m.height-1], style.Accent.Paint("↓ more")), blocks[:m.height-1]
+	}
+	shown := min(len(lines), m.height)
+	return lines[:shown], blocks[:shown]
+}
+
+// fromTop returns more lines than fit, if there are that many.
+func (m *Pager) fromTop() (lines []string, blocks []int) {
+	for i := m.block; i < m.content.Len() && len(lines) <= m.line+m.height; i++ {
+		for _, line := range m.content.Block(i, m.width) {
+			lines, blocks = append(lines, line), append(blocks, i)
+		}
+	}
+	return lines[m.line:], blocks[m.line:]
 }

@@ -1,0 +1,209 @@
+package widget
+
+import (
+	"slices"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"unmoor/ui/screen"
+	"unmoor/ui/style"
+)
+
+// FoldKeyMap holds the keys that open and close the parts of a plan or a report. None of them types a character.
+type FoldKeyMap struct{ Unfold, Fold, All key.Binding }
+
+// FoldKeys are the bindings.
+var FoldKeys = FoldKeyMap{
+	Unfold: screen.Bind("→", "unfold", "right"),
+	Fold:   screen.Bind("←", "fold", "left"),
+	All:    screen.Bind("tab", "unfold or fold all", "tab"),
+}
+
+// Group lists the bindings for the help.
+func (k FoldKeyMap) Group() screen.KeyGroup {
+	return screen.KeyGroup{Title: "Folding", Bindings: []key.Binding{k.Unfold, k.Fold, k.All}}
+}
+
+// Fold is a paragraph with those that can be shown below it.
+type Fold struct {
+	Draw  func(width int, open bool) []string
+	Below []*Fold
+	// Fixed keeps it open.
+	Fixed bool
+
+	open  bool
+	depth int
+}
+
+const foldIndent = 2
+
+func (f *Fold) lines(width int) []string {
+	arrow := "  "
+	if len(f.Below) > 0 && !f.Fixed {
+		arrow = style.Accent.Paint(style.Arrow(f.open))
+	}
+	indent := style.Spaces(f.depth*foldIndent) + arrow
+	return style.Hang(indent, f.Draw(width-style.Width(indent), f.open))
+}
+
+// shownFolds is Content.
+type shownFolds []*Fold
+
+func (s shownFolds) Len() int                        { return len(s) }
+func (s shownFolds) Block(index, width int) []string { return s[index].lines(width) }
+
+// Folds is a page of folds with a cursor. Until the user folds something, it opens as much as fits.
+type Folds struct {
+	tops, all []*Fold
+	shown     shownFolds
+	window    Pager
+	row       int   // of the cursor, in the window
+	inView    []int // the index into shown of each line in the window
+	// fitted is the size for which the folds were opened, and touched says that the user has taken over.
+	fitted  [2]int
+	touched bool
+}
+
+// NewFolds returns a page of the folds.
+func NewFolds(tops []*Fold) *Folds {
+	f := &Folds{tops: tops}
+	var visit func(folds []*Fold, depth int)
+	visit = func(folds []*Fold, depth int) {
+		for _, fold := range folds {
+			if fold.depth, fold.open = depth, fold.Fixed; len(fold.Below) > 0 {
+				f.all = append(f.all, fold)
+			}
+			if fold.Fixed {
+				visit(fold.Below, depth)
+			} else {
+				visit(fold.Below, depth+1)
+			}
+		}
+	}
+	visit(tops, 0)
+	f.list()
+	return f
+}
+
+// Follow takes over the user's folds and position from an earlier page of the same things.
+func (f *Folds) Follow(earlier *Folds) {
+	if len(f.all) != len(earlier.all) {
+		return
+	}
+	for i, fold := range f.all {
+		fold.open = earlier.all[i].open
+	}
+	f.window, f.row, f.fitted, f.touched = earlier.window, earlier.row, earlier.fitted, earlier.touched
+	f.list()
+}
+
+func (f *Folds) list() {
+	f.shown = f.shown[:0]
+	var visit func(folds []*Fold)
+	visit = func(folds []*Fold) {
+		for _, fold := range folds {
+			if f.shown = append(f.shown, fold); fold.open {
+				visit(fold.Below)
+			}
+		}
+	}
+	visit(f.tops)
+	f.window.content = f.shown
+}
+
+// Update moves and folds.
+func (f *Folds) Update(msg tea.Msg) {
+	switch pressed, _ := msg.(tea.KeyMsg); {
+	case len(f.inView) == 0:
+	case key.Matches(pressed, FoldKeys.All):
+		f.openAll(slices.ContainsFunc(f.all, func(fold *Fold) bool { return !fold.open }))
+		f.window.block, f.window.line, f.row, f.touched = 0, 0, 0, true
+	case key.Matches(pressed, FoldKeys.Unfold):
+		f.unfold()
+	case key.Matches(pressed, FoldKeys.Fold):
+		f.fold()
+	default:
+		distance := distanceOf(msg, f.window.height)
+		if f.row += distance; f.row < 0 || f.row >= len(f.inView) {
+			f.window.Update(msg)
+		}
+	}
+	f.look()
+}
+
+func (f *Folds) openAll(open bool) {
+	for _, fold := range f.all {
+		fold.open = open || fold.Fixed
+	}
+	f.list()
+}
+
+// unfold opens the first closed fold from the cursor on.
+func (f *Folds) unfold() {
+	for row := f.row; row < len(f.inView); row++ {
+		if fold := f.shown[f.inView[row]]; len(fold.Below) > 0 && !fold.open {
+			fold.open, f.row, f.touched = true, row, true
+			f.list()
+			return
+		}
+	}
+}
+
+// fold closes the fold that the cursor is on or in.
+func (f *Folds) fold() {
+	current := f.inView[f.row]
+	for at, depth := current, f.shown[current].depth+1; at >= 0; at-- {
+		fold := f.shown[at]
+		if fold.depth < depth && fold.open && len(fold.Below) > 0 && !fold.Fixed {
+			fold.open, f.touched = false, true
+			f.list()
+			f.window.block, f.window.line = min(f.window.block, at), 0
+			f.look()
+			f.row = slices.Index(f.inView, at)
+			return
+		}
+		depth = min(depth, fold.depth)
+	}
+}
+
+// look works out what is in the window, and keeps the cursor there.
+func (f *Folds) look() (lines []string) {
+	lines, f.inView = f.window.inView()
+	f.row = max(min(f.row, len(f.inView)-1), 0)
+	return lines
+}
+
+// View draws the page.
+func (f *Folds) View(width, height int) []string {
+	f.window.width, f.window.height = width-2, height
+	if size := [2]int{width, height}; f.fitted != size && !f.touched {
+		f.fitted = size
+		f.openWhatFits(width-2, height)
+	}
+	lines := style.Hang(" ", f.look())
+	if len(f.inView) > 0 {
+		lines[f.row] = style.Accent.Paint(">") + lines[f.row][1:]
+	}
+	return style.Fill(lines, height)
+}
+
+// openWhatFits opens each fold in turn, unless that pushes something out of the window.
+func (f *Folds) openWhatFits(width, height int) {
+	f.openAll(false)
+	fits := func() bool {
+		lines := 0
+		for i := 0; i < len(f.shown) && lines <= height; i++ {
+			lines += len(f.shown[i].lines(width))
+		}
+		return lines <= height
+	}
+	for _, fold := range slices.Clone(f.shown[:min(len(f.shown), height)]) {
+		if !fold.open && len(fold.Below) > 0 && len(f.shown)+len(fold.Below) <= height {
+			fold.open = true
+			f.list()
+			fold.open = fits()
+			f.list()
+		}
+	}
+}
