@@ -3,13 +3,12 @@ package azure
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net/url"
 	"path"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armresources/v3"
 
 	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
@@ -17,18 +16,17 @@ import (
 
 // cloud is one subscription.
 type cloud struct {
-	*client
+	client  *arm.Subscription
+	portal  string
 	account inventory.Account
 	root    string // the subscription's path
 
-	recent    inventory.SharedReads[reading]
-	providers inventory.SharedReads[armresources.Provider]
-	zones     inventory.SharedReads[[]string]
-	gone      sync.Map // the IDs that were last seen to be absent
-	listed    sync.Map // the IDs that their provider's own list has shown
-	slow      sync.Map // the collections that took long to list
-	versions  sync.Map // by type: the API version to use, where it is not the row's
-	watched   sync.Map // by collection: how many operations are under way
+	reads   inventory.SharedReads[reading]
+	zones   inventory.SharedReads[[]string]
+	gone    sync.Map // the IDs that were last seen to be absent
+	listed  sync.Map // the IDs that their provider's own list has shown
+	slow    sync.Map // the collections that took long to list
+	watched sync.Map // by collection: how many operations are under way
 
 	locksByGroup atomic.Bool
 }
@@ -75,13 +73,22 @@ func (c *cloud) onceListed(id inventory.ID) bool {
 	return listed
 }
 
+// withVersion calls request with an API version of r. A store of data that this Azure cloud does not offer is absent.
+func (c *cloud) withVersion(ctx context.Context, r *row, request func(version string) error) error {
+	err := c.client.WithVersion(ctx, r.armType, r.apiVersion, request)
+	if r.place == inOwnedGroup && errors.Is(err, arm.ErrNoSuchType) {
+		return &inventory.Error{Class: inventory.Gone, Message: "this Azure cloud has no " + r.armType}
+	}
+	return err
+}
+
 // list reads a collection of r. One whose parent or provider is absent is empty.
 func (c *cloud) list(ctx context.Context, r *row, collection string, query url.Values) (reading, error) {
 	began := time.Now()
 	var raws []json.RawMessage
 	result := reading{at: began}
 	err := c.withVersion(ctx, r, func(version string) (err error) {
-		raws, result.at, err = listAs[json.RawMessage](ctx, c.client, c.url(collection, version, query))
+		raws, result.at, err = arm.List[json.RawMessage](ctx, c.client.Client, c.client.URL(collection, version, query))
 		return err
 	})
 	if err != nil && !inventory.IsGone(err) {
@@ -110,7 +117,7 @@ func (c *cloud) read(ctx context.Context, ref string) (reading, error) {
 		return result, notInSubscription(ref)
 	}
 	var raw json.RawMessage
-	err := c.withVersion(ctx, rowOf(ref), func(version string) error { return c.get(ctx, c.url(ref, version, nil), &raw) })
+	err := c.withVersion(ctx, rowOf(ref), func(version string) error { return c.client.Get(ctx, c.client.URL(ref, version, nil), &raw) })
 	if inventory.IsGone(err) {
 		c.gone.Store(arm.ID(ref), true)
 		result.resources = []*resource{absent(ref)}

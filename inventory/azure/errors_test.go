@@ -1,9 +1,19 @@
 package azure
 
 import (
+	"io"
 	"net/http"
+	"strings"
 	"testing"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
 )
+
+// refusal returns what the client makes of a reply to a delete of ref.
+func refusal(t *testing.T, status int, body, ref string) error {
+	client := canned(func(*http.Request) (int, http.Header, string) { return status, nil, body }).cloud(t, "s").client
+	return client.Explain(&azcore.ResponseError{StatusCode: status, RawResponse: &http.Response{Body: io.NopCloser(strings.NewReader(body))}}, ref)
+}
 
 func TestRepliesAreClassified(t *testing.T) {
 	const vnet = "/subscriptions/s/resourcegroups/g/providers/microsoft.network/virtualnetworks/v"
@@ -26,7 +36,7 @@ func TestRepliesAreClassified(t *testing.T) {
 			"transient OperationNotAllowed; held by instance:3",
 		},
 	} {
-		if got := describeError(classify(c.status, http.Header{}, []byte(c.body), vnet)); got != c.want {
+		if got := describeError(refusal(t, c.status, c.body, vnet)); got != c.want {
 			t.Errorf("%d %s: got %q, want %q", c.status, c.body, got, c.want)
 		}
 	}

@@ -37,12 +37,12 @@ func (s *scan) loadLocksAround(it *resource) {
 	}
 }
 
-func (l *look) loadLocks(recently time.Time) {
-	l.share(lockRow, collectionIn(l.root, lockRow), recently, true, l.subscriptionLocks)
+func (f *refresh) loadLocks(recently time.Time) {
+	f.share(lockRow, collectionIn(f.root, lockRow), recently, true, f.subscriptionLocks)
 }
 
-func (l *look) loadLocksAround(ref string) {
-	if group := arm.GroupOf(ref); group != "" && l.locksByGroup.Load() {
-		l.loadList(lockRow, collectionIn(group, lockRow), time.Now().Add(-sharedRead))
+func (f *refresh) loadLocksAround(ref string) {
+	if group := arm.GroupOf(ref); group != "" && f.locksByGroup.Load() {
+		f.loadList(lockRow, collectionIn(group, lockRow), time.Now().Add(-sharedRead))
 	}
 }

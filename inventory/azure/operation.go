@@ -22,8 +22,8 @@ const (
 	// crowd is how many deletes in one collection are cheaper to watch through its listing.
 	crowd        = 3
 	reusePerPeer = 2 * time.Millisecond
-	// lingering is how long a resource may outlast the success of its delete before that is sent again.
-	lingering = 30 * time.Second
+	// vanishTimeout is how long a resource may outlast the success of its delete before that is sent again.
+	vanishTimeout = 30 * time.Second
 )
 
 // operation follows a write in two ways. The resource itself shows success first: Retry-After is often
@@ -45,7 +45,7 @@ func (c *cloud) track(resp *http.Response, r *inventory.Resource, deletes bool) 
 	op := &operation{cloud: c, resource: r, deletes: deletes, began: time.Now()}
 	op.schedule(resp)
 	var err error
-	if op.poller, err = runtime.NewPoller[json.RawMessage](resp, c.pipeline, nil); err != nil {
+	if op.poller, err = c.client.NewPoller(resp); err != nil {
 		// Accepted, but with nothing to poll: only watching is left.
 		op.poller, op.succeeded = nil, time.Now()
 	} else if op.poller.Done() {
@@ -92,7 +92,7 @@ func (op *operation) Poll(ctx context.Context) (status inventory.OperationStatus
 	case op.succeeded.IsZero():
 	case !op.deletes || trouble != nil && op.poller != nil:
 		status = inventory.OperationStatus{Done: true}
-	case time.Since(op.succeeded) > lingering:
+	case time.Since(op.succeeded) > vanishTimeout:
 		err = &inventory.Error{Class: inventory.Transient, Message: "Azure reported it deleted, but it is still there"}
 	}
 	return status, err
@@ -106,7 +106,7 @@ func (op *operation) pollStatus(ctx context.Context) error {
 		return nil //nolint:nilerr // a failed poll says nothing about the operation
 	}
 	_, err = op.poller.Result(ctx)
-	if err = explain(err, op.resource.Ref); err == nil {
+	if err = op.client.Explain(err, op.resource.Ref); err == nil {
 		op.succeeded = time.Now()
 	} else if inventory.IsGone(err) {
 		// It is the operation that was not found. The next attempt's guards look for the resource.
@@ -147,7 +147,7 @@ func (op *operation) watch(ctx context.Context) (done bool, trouble error) {
 	if op.deletes && op.succeeded.IsZero() && (limited || row.place == inGroup && op.peers.Load() >= crowd && !slow) {
 		// The longer the listing, the longer it is reused.
 		since := time.Now().Add(-inventory.WatchInterval(time.Since(op.began))/2 - time.Duration(op.peers.Load())*reusePerPeer)
-		listed, _, err := op.recent.Get(ctx, string(arm.ID(collection)), since, func(ctx context.Context) (reading, error) {
+		listed, _, err := op.reads.Get(ctx, string(arm.ID(collection)), since, func(ctx context.Context) (reading, error) {
 			return op.list(ctx, row, collection, nil)
 		})
 		if err != nil || slices.ContainsFunc(listed.resources, same) {

@@ -10,15 +10,15 @@ import (
 )
 
 func (c *cloud) Probe(ctx context.Context, change inventory.Change) (inventory.Comparison, error) {
-	live, finding, err := c.compare(ctx, change)
-	if err == nil && live == nil && finding.Conflict == "" {
-		finding.Conflict, err = c.missingZone(ctx, change.Resources[0])
+	live, comparison, err := c.compare(ctx, change)
+	if err == nil && live == nil && comparison.Conflict == "" {
+		comparison.Conflict, err = c.missingZone(ctx, change.Resources[0])
 	}
-	return finding, err
+	return comparison, err
 }
 
 // compare holds a Create or Attach against the live resource, which is nil if there is none.
-func (c *cloud) compare(ctx context.Context, change inventory.Change) (live *resource, finding inventory.Comparison, err error) {
+func (c *cloud) compare(ctx context.Context, change inventory.Change) (live *resource, comparison inventory.Comparison, err error) {
 	recorded := change.Resources[0]
 	source := recorded.Ref
 	if rowOf(source).place == inParent {
@@ -26,20 +26,20 @@ func (c *cloud) compare(ctx context.Context, change inventory.Change) (live *res
 	}
 	found, err := c.read(ctx, source)
 	if err != nil {
-		return nil, finding, err
+		return nil, comparison, err
 	}
 	if i := slices.IndexFunc(found.resources, func(it *resource) bool { return it.ID == recorded.ID && it.presence == present }); i >= 0 {
 		live = found.resources[i]
 	}
 	switch {
 	case live != nil && live.state == stateDeleting:
-		finding.Conflict = "Azure is still deleting it; restore again when that is done"
+		comparison.Conflict = "Azure is still deleting it; restore again when that is done"
 	case change.Action == inventory.Attach:
-		finding = compareAssociations(recorded, live, change.Associations)
+		comparison = compareAssociations(recorded, live, change.Associations)
 	case live != nil:
-		finding, err = compareDefinitions(recorded, live)
+		comparison, err = compareDefinitions(recorded, live)
 	}
-	return live, finding, err
+	return live, comparison, err
 }
 
 const nameTaken = "a different resource has taken its name"

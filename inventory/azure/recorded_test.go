@@ -60,7 +60,7 @@ func (r recording) replay(t *testing.T, file string) []string {
 	var err error
 	switch {
 	case r.method != http.MethodGet:
-		_, err = c.send(t.Context(), r.method, c.url(r.path, networkAPI, nil), nil, nil) //nolint:bodyclose // the gate has read and closed it
+		_, err = c.client.Send(t.Context(), r.method, c.client.URL(r.path, networkAPI, nil), nil, nil) //nolint:bodyclose // the gate has read and closed it
 	case arm.NameOf(r.path) == "resources":
 		found, err = c.list(t.Context(), otherRow, r.path, nil)
 	case strings.Contains(file, "-list"):

@@ -18,9 +18,9 @@ const (
 	manyWanted = 50
 )
 
-// look is one fresh view of some resources. It prefers listings, which all workers
+// refresh is one fresh view of some resources. It prefers listings, which all workers
 // share, and believes a listing's silence or its holders only once a GET agrees.
-type look struct {
+type refresh struct {
 	*cloud
 	*inventory.Loader[*resource]
 	since time.Time
@@ -35,137 +35,137 @@ func (c *cloud) Refresh(ctx context.Context, resources []*inventory.Resource, si
 			return inventory.Refreshed{}, notInSubscription(r.Ref)
 		}
 	}
-	seen, err := c.lookOnce(ctx, resources, since)
+	seen, err := c.refreshOnce(ctx, resources, since)
 	if err == nil && time.Since(seen.At) > sharedRead+slowListing {
 		// One slow listing has aged the other reads. It is still recent itself, and is reused.
-		return c.lookOnce(ctx, resources, since)
+		return c.refreshOnce(ctx, resources, since)
 	}
 	return seen, err
 }
 
-func (c *cloud) lookOnce(ctx context.Context, resources []*inventory.Resource, since time.Time) (inventory.Refreshed, error) {
-	l := &look{cloud: c, Loader: inventory.NewLoader[*resource](ctx, nil), since: since, oldest: time.Now()}
+func (c *cloud) refreshOnce(ctx context.Context, resources []*inventory.Resource, since time.Time) (inventory.Refreshed, error) {
+	f := &refresh{cloud: c, Loader: inventory.NewLoader[*resource](ctx, nil), since: since, oldest: time.Now()}
 	wanted, sources := map[inventory.ID]bool{}, map[inventory.ID]string{}
 	for _, r := range resources {
 		wanted[r.ID] = true
-		for _, ref := range l.lineage(r) {
+		for _, ref := range f.lineage(r) {
 			sources[arm.ID(ref)] = ref
 		}
 	}
-	l.loadSources(sources, wanted)
+	f.loadSources(sources, wanted)
 
 	for {
-		read, gaps := l.Wait(nil, nil)
+		read, gaps := f.Wait(nil, nil)
 		if err := inventory.FirstFailure(gaps); err != nil {
 			return inventory.Refreshed{}, err
 		}
-		w, before := newGraph(read), l.Started()
+		w, before := newGraph(read), f.Started()
 		for id, ref := range sources {
-			l.loadLocksAround(ref)
-			if it := w.byID[id]; (it == nil || it.presence == cached || l.knownGone(id)) && !w.isAbsent(id) {
-				l.confirm(ref, true)
+			f.loadLocksAround(ref)
+			if it := w.byID[id]; (it == nil || it.presence == cached || f.knownGone(id)) && !w.isAbsent(id) {
+				f.confirm(ref, true)
 			}
 		}
 		for id := range wanted {
 			if it := w.byID[id]; it != nil {
-				l.loadContents(it)
-				l.confirmHolders(w, it, wanted)
+				f.loadContents(it)
+				f.confirmHolders(w, it, wanted)
 			}
 		}
-		if l.Started() == before {
-			return inventory.Refreshed{At: l.oldest, Found: sightings(w, resources, wanted)}, nil
+		if f.Started() == before {
+			return inventory.Refreshed{At: f.oldest, Found: refreshed(w, resources, wanted)}, nil
 		}
 	}
 }
 
 // lineage returns what has to be read to judge r: itself, and all that could protect it.
-func (l *look) lineage(r *inventory.Resource) []string {
+func (f *refresh) lineage(r *inventory.Resource) []string {
 	refs := []string{r.Ref}
 	if rowOf(r.Ref) == assignmentRow {
-		return append(refs, l.existing(arm.GroupOf(r.Ref))...)
+		return append(refs, f.existing(arm.GroupOf(r.Ref))...)
 	}
 	for ref := arm.ParentOf(r.Ref); ref != ""; ref = arm.ParentOf(ref) {
 		refs = append(refs, ref)
 	}
 	for _, id := range []inventory.ID{r.Parent, r.PartOf} {
 		if !arm.Within(r.ID, id) {
-			refs = append(refs, l.existing(string(id))...)
+			refs = append(refs, f.existing(string(id))...)
 		}
 	}
 	// An inline child comes with its parent.
 	return slices.DeleteFunc(refs, func(ref string) bool { return rowOf(ref).place == inParent })
 }
 
-func (l *look) existing(ref string) []string {
-	if id := arm.ID(ref); ref == "" || l.knownGone(id) || l.knownGone(arm.ParentOf(id)) || !l.owns(ref) {
+func (f *refresh) existing(ref string) []string {
+	if id := arm.ID(ref); ref == "" || f.knownGone(id) || f.knownGone(arm.ParentOf(id)) || !f.owns(ref) {
 		return nil
 	}
 	return []string{ref}
 }
 
-func (l *look) loadSources(sources map[inventory.ID]string, wanted map[inventory.ID]bool) {
+func (f *refresh) loadSources(sources map[inventory.ID]string, wanted map[inventory.ID]bool) {
 	recently := time.Now().Add(-sharedRead)
-	l.loadLocks(recently)
+	f.loadLocks(recently)
 	perCollection := map[string]int{}
 	for id := range sources {
 		perCollection[path.Dir(string(id))]++
 	}
 	for id, ref := range sources {
 		r := rowOf(ref)
-		_, slow := l.slow.Load(arm.ID(path.Dir(ref)))
+		_, slow := f.slow.Load(arm.ID(path.Dir(ref)))
 		switch {
 		case r == groupRow && wanted[id]:
-			l.confirm(ref, true)
-			l.loadGroup(ref)
+			f.confirm(ref, true)
+			f.loadGroup(ref)
 		case r == groupRow:
-			l.share(r, ref, recently, true, func(ctx context.Context) (reading, error) { return l.read(ctx, ref) })
+			f.share(r, ref, recently, true, func(ctx context.Context) (reading, error) { return f.read(ctx, ref) })
 		case r.place == inGroup && (!slow || perCollection[path.Dir(string(id))] >= manyWanted), r == instanceRow && wanted[arm.ParentOf(id)]:
-			l.loadList(r, path.Dir(ref), l.since)
+			f.loadList(r, path.Dir(ref), f.since)
 		default:
-			l.confirm(ref, true)
+			f.confirm(ref, true)
 		}
 	}
 }
 
 // loadGroup asks /resources and the providers' own lists, since the first lags both ways.
-func (l *look) loadGroup(ref string) {
-	l.loadList(otherRow, resourcesIn(ref), l.since)
+func (f *refresh) loadGroup(ref string) {
+	f.loadList(otherRow, resourcesIn(ref), f.since)
 	for _, r := range rows {
 		if r.place == inGroup || r.place == inOwnedGroup {
-			l.loadList(r, collectionIn(ref, r), l.since)
+			f.loadList(r, collectionIn(ref, r), f.since)
 		}
 	}
 }
 
-func (l *look) loadContents(it *resource) {
+func (f *refresh) loadContents(it *resource) {
 	for _, r := range childRows(it) {
-		l.loadList(r, collectionBelow(it.Ref, r), l.since)
+		f.loadList(r, collectionBelow(it.Ref, r), f.since)
 	}
 	if it.flexible {
-		l.loadList(vmRow, collectionIn(arm.GroupOf(it.Ref), vmRow), l.since)
+		f.loadList(vmRow, collectionIn(arm.GroupOf(it.Ref), vmRow), f.since)
 	}
 	if it.row.references == nil && it.row.place != inParent {
-		l.loadList(otherRow, resourcesIn(arm.GroupOf(it.Ref)), l.since)
+		f.loadList(otherRow, resourcesIn(arm.GroupOf(it.Ref)), f.since)
 	}
 }
 
-func (l *look) confirmHolders(w *graph, it *resource, wanted map[inventory.ID]bool) {
+func (f *refresh) confirmHolders(w *graph, it *resource, wanted map[inventory.ID]bool) {
 	for _, id := range slices.Concat(holdersOf(w, it), it.Cascades) {
 		switch holder := w.byID[id]; {
-		case wanted[id] || rowOf(id) == instanceDiskRow || !l.owns(string(id)):
-		case holder != nil && holder.presence == cached && it.row == groupRow && l.onceListed(id):
+		case wanted[id] || rowOf(id) == instanceDiskRow || !f.owns(string(id)):
+		case holder != nil && holder.presence == cached && it.row == groupRow && f.onceListed(id):
 			// Its provider's list had it and has it no more, so it is /resources that lags.
-			l.Go(inventory.Listing{Kind: holder.Kind, Key: string(id)}, func(context.Context) ([]*resource, error) { return []*resource{absent(holder.Ref)}, nil })
+			f.Go(inventory.Listing{Kind: holder.Kind, Key: string(id)}, func(context.Context) ([]*resource, error) { return []*resource{absent(holder.Ref)}, nil })
 		default:
-			l.confirm(string(id), false)
+			f.confirm(string(id), false)
 		}
 	}
 }
 
 // confirm starts a GET. A holder that cannot be read still holds, so it is not needed.
-func (l *look) confirm(ref string, needed bool) {
-	l.share(rowOf(ref), ref, l.since, needed, func(ctx context.Context) (reading, error) {
-		found, err := l.read(ctx, ref)
+func (f *refresh) confirm(ref string, needed bool) {
+	f.share(rowOf(ref), ref, f.since, needed, func(ctx context.Context) (reading, error) {
+		found, err := f.read(ctx, ref)
 		if !needed && rowOf(ref).place == inParent && len(found.resources) == 1 && found.resources[0].presence == present {
 			found.resources = nil // its parent's copy has the incarnation
 		}
@@ -173,17 +173,17 @@ func (l *look) confirm(ref string, needed bool) {
 	})
 }
 
-func (l *look) loadList(r *row, collection string, since time.Time) {
-	l.share(r, collection, since, true, func(ctx context.Context) (reading, error) { return l.list(ctx, r, collection, nil) })
+func (f *refresh) loadList(r *row, collection string, since time.Time) {
+	f.share(r, collection, since, true, func(ctx context.Context) (reading, error) { return f.list(ctx, r, collection, nil) })
 }
 
 // share starts a read of path, or takes another worker's if that began after since and is still recent.
-func (l *look) share(r *row, path string, since time.Time, needed bool, read func(context.Context) (reading, error)) {
+func (f *refresh) share(r *row, path string, since time.Time, needed bool, read func(context.Context) (reading, error)) {
 	key := string(arm.ID(path))
-	l.Go(inventory.Listing{Kind: r.listedAs(), Key: key}, func(ctx context.Context) ([]*resource, error) {
-		found, _, err := l.recent.Get(ctx, key, since, read)
+	f.Go(inventory.Listing{Kind: r.listedAs(), Key: key}, func(ctx context.Context) ([]*resource, error) {
+		found, _, err := f.reads.Get(ctx, key, since, read)
 		if err == nil && time.Since(found.at) > sharedRead+time.Second {
-			found, _, err = l.recent.Get(ctx, key, found.at, read)
+			found, _, err = f.reads.Get(ctx, key, found.at, read)
 		}
 		if err != nil {
 			if !needed && inventory.AsError(err).Class == inventory.Final {
@@ -191,10 +191,10 @@ func (l *look) share(r *row, path string, since time.Time, needed bool, read fun
 			}
 			return nil, err
 		}
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		if found.at.Before(l.oldest) {
-			l.oldest = found.at
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		if found.at.Before(f.oldest) {
+			f.oldest = found.at
 		}
 		return found.resources, nil
 	})

@@ -18,7 +18,7 @@ func holdersOf(w *graph, it *resource) []inventory.ID {
 	return holders
 }
 
-func sightings(w *graph, resources []*inventory.Resource, wanted map[inventory.ID]bool) map[inventory.ID]*inventory.Resource {
+func refreshed(w *graph, resources []*inventory.Resource, wanted map[inventory.ID]bool) map[inventory.ID]*inventory.Resource {
 	found := make(map[inventory.ID]*inventory.Resource, len(resources))
 	// A holder that Azure is already deleting, such as the NIC of a VM that has just gone, is waited for.
 	var busy string

@@ -18,6 +18,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armsubscriptions"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 	"unmoor/inventory/transport"
 )
 
@@ -33,7 +34,7 @@ type Options struct {
 // Source signs in to Azure.
 type Source struct {
 	options       Options
-	client        func() (*client, error)
+	client        func() (*arm.Client, error)
 	subscriptions inventory.SharedReads[[]armsubscriptions.Subscription]
 
 	mu     sync.Mutex
@@ -44,7 +45,9 @@ type Source struct {
 func NewSource(options Options) *Source {
 	return &Source{
 		options: options, clouds: map[string]*cloud{},
-		client: sync.OnceValues(func() (*client, error) { return signIn(options) }),
+		client: sync.OnceValues(func() (*arm.Client, error) {
+			return arm.NewClient(arm.Options{Transport: options.Transport, Credential: options.Credential, Standalone: func(armType string) bool { return knownRow(armType) != nil }})
+		}),
 	}
 }
 
@@ -118,7 +121,7 @@ func (s *Source) list(ctx context.Context) ([]armsubscriptions.Subscription, err
 		return nil, err
 	}
 	all, _, err := s.subscriptions.Get(ctx, "", time.Now().Add(-time.Minute), func(ctx context.Context) ([]armsubscriptions.Subscription, error) {
-		all, _, err := listAs[armsubscriptions.Subscription](ctx, c, c.url("/subscriptions", subscriptionsAPI, nil))
+		all, _, err := arm.List[armsubscriptions.Subscription](ctx, c, c.URL("/subscriptions", subscriptionsAPI, nil))
 		return slices.DeleteFunc(all, func(sub armsubscriptions.Subscription) bool { return sub.SubscriptionID == nil }), err
 	})
 	return all, err
@@ -130,7 +133,8 @@ func (s *Source) cloud(sub armsubscriptions.Subscription) *cloud {
 	id := *sub.SubscriptionID
 	if s.clouds[id] == nil {
 		c, _ := s.client() // it has already listed sub
-		s.clouds[id] = &cloud{client: c, account: account(sub), root: "/subscriptions/" + id}
+		root := "/subscriptions/" + id
+		s.clouds[id] = &cloud{client: &arm.Subscription{Client: c, Path: root}, portal: c.Portal, account: account(sub), root: root}
 	}
 	return s.clouds[id]
 }

@@ -33,7 +33,7 @@ func (c *cloud) Start(ctx context.Context, change inventory.Change) (inventory.O
 	}
 	var resp *http.Response
 	err = c.withVersion(ctx, rowOf(r.Ref), func(version string) (err error) {
-		resp, err = c.send(ctx, w.method, c.url(r.Ref, version, nil), w.header, w.body) //nolint:bodyclose // the gate has read and closed it
+		resp, err = c.client.Send(ctx, w.method, c.client.URL(r.Ref, version, nil), w.header, w.body) //nolint:bodyclose // the gate has read and closed it
 		return err
 	})
 	if err != nil {
@@ -60,12 +60,12 @@ func (c *cloud) prepare(ctx context.Context, change inventory.Change) (write, er
 		})
 	}
 
-	live, finding, err := c.compare(ctx, change)
+	live, comparison, err := c.compare(ctx, change)
 	switch {
-	case err != nil || finding.InPlace:
+	case err != nil || comparison.InPlace:
 		return write{}, err
-	case finding.Conflict != "":
-		return write{}, &inventory.Error{Message: finding.Conflict}
+	case comparison.Conflict != "":
+		return write{}, &inventory.Error{Message: comparison.Conflict}
 	case live != nil && change.Action == inventory.Create && live.provisioning():
 		return write{}, errUnderWay
 	case live != nil: // to attach, or to finish a create that failed

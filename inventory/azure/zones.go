@@ -12,6 +12,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/compute/armcompute/v9"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 // missingZone says which of r's availability zones its location no longer offers, or returns "".
@@ -44,7 +45,7 @@ func (c *cloud) missingZone(ctx context.Context, r *inventory.Resource) (string,
 // offeredZones returns the zones in which the subscription can have at least one size of VM.
 func (c *cloud) offeredZones(ctx context.Context, location string) ([]string, error) {
 	query := url.Values{"$filter": {"location eq " + quote(location)}}
-	skus, _, err := listAs[armcompute.ResourceSKU](ctx, c.client, c.url(c.root+"/providers/Microsoft.Compute/skus", skusAPI, query))
+	skus, _, err := arm.List[armcompute.ResourceSKU](ctx, c.client.Client, c.client.URL(c.root+"/providers/Microsoft.Compute/skus", skusAPI, query))
 	var offered []string
 	for _, sku := range skus {
 		for _, info := range sku.LocationInfo {

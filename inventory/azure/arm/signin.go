@@ -1,4 +1,4 @@
-package azure
+package arm
 
 import (
 	"cmp"
@@ -17,6 +17,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
 
 	"unmoor/inventory"
+	"unmoor/inventory/transport"
 )
 
 const signInAdvice = "run `az login`, or set AZURE_TENANT_ID, AZURE_CLIENT_ID and AZURE_CLIENT_SECRET"
@@ -59,7 +60,17 @@ func chosenEnvironment() (env environment, private bool, err error) {
 	return env, private, nil
 }
 
-func signIn(options Options) (*client, error) {
+// Options configures a Client.
+type Options struct {
+	Transport transport.Options
+	// Credential, if set, replaces DefaultAzureCredential, and no variable is read.
+	Credential azcore.TokenCredential
+	// Standalone reports whether a nested type is a resource of its own, rather than a detail of its parent.
+	Standalone func(armType string) bool
+}
+
+// NewClient returns a client that signs in with its first request.
+func NewClient(options Options) (*Client, error) {
 	env, credential := environments[0], options.Credential
 	if credential == nil {
 		var private bool
@@ -87,7 +98,7 @@ func signIn(options Options) (*client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &client{pipeline: armClient.Pipeline(), endpoint: strings.TrimSuffix(armClient.Endpoint(), "/"), portal: env.portal}, nil
+	return &Client{pipeline: armClient.Pipeline(), endpoint: strings.TrimSuffix(armClient.Endpoint(), "/"), Portal: env.portal, standalone: options.Standalone}, nil
 }
 
 // explainedCredential replaces the SDK's pages of sign-in errors with the cause and the next step.

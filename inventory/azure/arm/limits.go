@@ -1,4 +1,4 @@
-package azure
+package arm
 
 import (
 	"bytes"
@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"unmoor/inventory/azure/arm"
 	"unmoor/inventory/transport"
 )
 
@@ -73,7 +72,7 @@ type gates struct {
 }
 
 func (g *gates) Do(req *http.Request) (*http.Response, error) {
-	return g.gate(arm.SubscriptionOf(arm.ID(req.URL.Path))).RoundTrip(req)
+	return g.gate(SubscriptionOf(ID(req.URL.Path))).RoundTrip(req)
 }
 
 func (g *gates) gate(subscription string) *transport.Gate {

@@ -1,4 +1,4 @@
-package azure
+package arm
 
 import (
 	"cmp"
@@ -13,7 +13,6 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
 
 	"unmoor/inventory"
-	"unmoor/inventory/azure/arm"
 	"unmoor/inventory/transport"
 )
 
@@ -46,11 +45,11 @@ var (
 	deniedAction = regexp.MustCompile(`perform action '([^']+)'`)
 )
 
-// explain classifies whatever the SDK returned for a request about ref.
-func explain(err error, ref string) error {
+// Explain classifies whatever the SDK returned for a request about ref.
+func (c *Client) Explain(err error, ref string) error {
 	if reply, ok := errors.AsType[*azcore.ResponseError](err); ok && reply.RawResponse != nil {
 		body, _ := runtime.Payload(reply.RawResponse)
-		return classify(reply.StatusCode, reply.RawResponse.Header, body, arm.ID(ref))
+		return c.classify(reply.StatusCode, reply.RawResponse.Header, body, ID(ref))
 	}
 	if err == nil {
 		return nil
@@ -59,7 +58,7 @@ func explain(err error, ref string) error {
 }
 
 // classify reads a refusal, or the last status of an operation that did not succeed.
-func classify(status int, header http.Header, body []byte, subject inventory.ID) *inventory.Error {
+func (c *Client) classify(status int, header http.Header, body []byte, subject inventory.ID) *inventory.Error {
 	var reply struct {
 		Status string
 		Error  apiError
@@ -73,7 +72,7 @@ func classify(status int, header http.Header, body []byte, subject inventory.ID)
 	}
 	e := &inventory.Error{Message: cmp.Or(code, http.StatusText(status)), RetryAfter: transport.RetryAfter(header)}
 	if message != "" {
-		e.Message += ": " + firstSentence(fullID.ReplaceAllStringFunc(message, arm.NameOf))
+		e.Message += ": " + firstSentence(fullID.ReplaceAllStringFunc(message, NameOf))
 	}
 
 	switch {
@@ -102,26 +101,26 @@ func classify(status int, header http.Header, body []byte, subject inventory.ID)
 		e.Class = inventory.Transient
 	case inUseCode.MatchString(code):
 		// It clears by itself if the holder is already on its way out.
-		e.Class, e.Holders = inventory.Transient, holders(message, subject)
+		e.Class, e.Holders = inventory.Transient, c.holders(message, subject)
 	}
 	return e
 }
 
 // holders returns the resources, other than subject and its parents, that an in-use message names.
-func holders(message string, subject inventory.ID) []inventory.ID {
+func (c *Client) holders(message string, subject inventory.ID) []inventory.ID {
 	refs := fullID.FindAllString(message, -1)
 	for _, nested := range nestedID.FindAllStringSubmatch(message, -1) {
-		refs = append(refs, string(arm.GroupOf(subject))+"/providers/"+nested[1])
+		refs = append(refs, string(GroupOf(subject))+"/providers/"+nested[1])
 	}
 	var ids []inventory.ID
 	for _, ref := range refs {
-		id := arm.MachineID(strings.TrimRight(ref, ".;:)"))
-		if child := arm.Prefix(id, arm.TopLevelSegments+2); knownRow(arm.TypeOf(child)) != nil && (child == id || arm.TypeOf(child) != strings.ToLower(arm.InstanceType)) {
+		id := MachineID(strings.TrimRight(ref, ".;:)"))
+		if child := Prefix(id, TopLevelSegments+2); c.standalone(TypeOf(child)) && (child == id || TypeOf(child) != strings.ToLower(InstanceType)) {
 			id = child
 		} else {
-			id = arm.TopLevel(id)
+			id = TopLevel(id)
 		}
-		if id != "" && !arm.Within(subject, id) && !slices.Contains(ids, id) {
+		if id != "" && !Within(subject, id) && !slices.Contains(ids, id) {
 			ids = append(ids, id)
 		}
 	}
