@@ -51,14 +51,6 @@ func (o *Outline) add(title string, tone Tone, rows []Row) {
 	}
 }
 
-// Cluster names a cluster with what tells it from its namesakes in the same account.
-func Cluster(c inventory.Cluster) string {
-	if c.Group != "" {
-		return c.FullName() + " (" + c.Installer.Label + ", group " + c.Group + ")"
-	}
-	return c.FullName() + " (" + c.Installer.Label + ")"
-}
-
 // Size returns a resource's size in a few words, or "".
 func Size(r *inventory.Resource) string { return cmp.Or(Bytes(r.Bytes), r.Gist()) }
 

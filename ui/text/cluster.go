@@ -1,0 +1,42 @@
+package text
+
+import (
+	"cmp"
+
+	"unmoor/inventory"
+)
+
+// Cluster names a cluster with what tells it from others of the same name in its account.
+func Cluster(c inventory.Cluster) string {
+	switch {
+	case c.IsOrphans():
+		return "the orphans"
+	case c.Group != "":
+		return c.FullName() + " (" + c.Installer.Label + ", group " + c.Group + ")"
+	}
+	return c.FullName() + " (" + c.Installer.Label + ")"
+}
+
+// Account names an account for a table, such as "azure Platform".
+func Account(a inventory.Account) string { return string(a.Provider) + " " + cmp.Or(a.Name, a.ID) }
+
+// StateTone is how a cluster's state should strike the reader.
+func StateTone(state inventory.State) Tone {
+	switch state {
+	case inventory.Active:
+		return Good
+	case inventory.Stopped, inventory.Deleting, inventory.Leftovers:
+		return Warning
+	case inventory.Failed:
+		return Danger
+	}
+	return Neutral
+}
+
+// Confirmation is what the user types to go ahead with deleting from these clusters.
+func Confirmation(clusters ...inventory.Cluster) string {
+	if len(clusters) == 1 {
+		return Safe(clusters[0].Name)
+	}
+	return "delete " + Count(len(clusters), "cluster")
+}
