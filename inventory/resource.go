@@ -43,6 +43,9 @@ type Links struct {
 	UsedBy       []ID // what the cloud says refers to it
 	Cascades     []ID // what the cloud deletes with it
 	Associations []Association
+	// StaysWith is what the resource serves, as a DNS record serves its target. If one of
+	// those is held or the user keeps it, the resource is held too. It implies no order.
+	StaysWith []ID
 	// SerialKey is shared by resources that the cloud changes one at a time.
 	SerialKey string
 	// BatchKey is shared by resources that one request can change together.

@@ -1,0 +1,142 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"unmoor/inventory"
+)
+
+// Target is what a value of a DNS record leads to. Either may be nil.
+type Target struct {
+	// Address is the reserved IP, and Server the machine or load balancer that answers there.
+	Address, Server *inventory.Resource
+}
+
+// DNS is the DNS records of one reading, by what they point at.
+type DNS struct {
+	resolve    func(value string) Target
+	pointingAt map[*inventory.Resource][]*inventory.Resource
+	byName     map[string][]*inventory.Resource
+
+	// external-dns notes who manages a record in a TXT record beside it: the owner record.
+	ownerRecords map[*inventory.Resource][]*inventory.Resource // by the record that they claim
+	claimed      map[*inventory.Resource][]*inventory.Resource // by owner record
+	byOwner      map[string][]*inventory.Resource
+}
+
+// LinkDNS has each record among resources hold the addresses that it points at, and stay with its targets.
+// It changes the resources, so call it before their graph is built. A record's Parent must be its zone.
+// resolve gets an IP address, or a host name in lower case and without the final dot.
+func LinkDNS(resources []*inventory.Resource, resolve func(value string) Target) *DNS {
+	type byResource = map[*inventory.Resource][]*inventory.Resource
+	d := &DNS{resolve, byResource{}, map[string][]*inventory.Resource{}, byResource{}, byResource{}, map[string][]*inventory.Resource{}}
+	var ownerRecords []*inventory.Resource
+	for _, r := range resources {
+		switch {
+		case IsPointer(r):
+			d.linkTargets(r)
+		case OwnerID(r) != "":
+			ownerRecords = append(ownerRecords, r)
+		}
+	}
+	for _, r := range ownerRecords {
+		d.linkClaims(r)
+	}
+	return d
+}
+
+// IsPointer reports whether r is a DNS record that leads to an address.
+func IsPointer(r *inventory.Resource) bool {
+	return r.DNS != nil && slices.Contains([]string{"A", "AAAA", "CNAME", "ALIAS"}, r.DNS.Type)
+}
+
+// linkTargets puts the reference on the address's side, since a restore of the record does not need the address.
+func (d *DNS) linkTargets(record *inventory.Resource) {
+	d.byName[record.DNS.Name] = append(d.byName[record.DNS.Name], record)
+	for _, value := range record.DNS.Values {
+		t := d.Resolve(value)
+		if t.Address != nil {
+			t.Address.UsedBy = append(slices.Clip(t.Address.UsedBy), record.ID)
+		}
+		for _, target := range []*inventory.Resource{t.Address, t.Server} {
+			if target != nil {
+				d.pointingAt[target] = append(d.pointingAt[target], record)
+				record.StaysWith = append(slices.Clip(record.StaysWith), target.ID)
+			}
+		}
+	}
+}
+
+// Resolve returns what a record's value leads to.
+func (d *DNS) Resolve(value string) Target {
+	return d.resolve(strings.TrimSuffix(strings.ToLower(value), "."))
+}
+
+// Named returns the pointers that have a fully qualified name, from every zone.
+func (d *DNS) Named(name string) []*inventory.Resource { return d.byName[strings.ToLower(name)] }
+
+// PointingAt returns the records that lead to an address, a machine or a load balancer.
+func (d *DNS) PointingAt(target *inventory.Resource) []*inventory.Resource {
+	return d.pointingAt[target]
+}
+
+// Verdict says how surely all of a record's values lead to the cluster.
+func (d *DNS) Verdict(l *Ledger, record *inventory.Resource) inventory.Verdict {
+	if len(record.DNS.Values) == 0 {
+		return inventory.Foreign
+	}
+	verdict := inventory.Owned
+	for _, value := range record.DNS.Values {
+		t := d.Resolve(value)
+		verdict = min(verdict, max(l.Verdict(t.Address), l.Verdict(t.Server)))
+	}
+	return verdict
+}
+
+// Rule makes a record that points only at the cluster likely, together with its owner record.
+// Both are owned if that gives one of ownerIDs, which are the names that external-dns may have for the cluster.
+func (d *DNS) Rule(ownerIDs ...string) Rule {
+	namesCluster := func(ownerRecord *inventory.Resource) bool { return slices.Contains(ownerIDs, OwnerID(ownerRecord)) }
+	return func(l *Ledger) {
+		for _, r := range l.Ours() {
+			for _, record := range d.pointingAt[r] {
+				named := slices.ContainsFunc(d.ownerRecords[record], namesCluster)
+				if d.Verdict(l, record).Deletable() && (named || !d.pointsAtBorrowed(l, record)) {
+					l.Raise(record, inventory.Likely, "it points only at the cluster's addresses, but anyone can write such a record")
+				}
+			}
+			for _, ownerRecord := range d.ownerRecords[r] {
+				d.judgeTogether(l, ownerRecord, namesCluster(ownerRecord))
+			}
+		}
+	}
+}
+
+// pointsAtBorrowed reports whether the record has an address that the user brought, and so keeps.
+func (d *DNS) pointsAtBorrowed(l *Ledger, record *inventory.Resource) bool {
+	return slices.ContainsFunc(record.DNS.Values, func(value string) bool {
+		address := d.Resolve(value).Address
+		return address != nil && !l.Verdict(address).Deletable()
+	})
+}
+
+// Check demotes an owned record that now leads to a stranger, and an owner record that is surer
+// than what it claims, whatever was remembered: a successor of the same name writes the very same text.
+func (d *DNS) Check(l *Ledger) {
+	for _, r := range l.Ours() {
+		for _, record := range d.claimed[r] {
+			if !l.Owned(record) {
+				l.Limit(r, inventory.Likely, "external-dns names the cluster as its owner, but the address under "+record.DNS.Name+" may be its successor's")
+			}
+		}
+		if !IsPointer(r) {
+			continue
+		}
+		for _, value := range r.DNS.Values {
+			if server := d.Resolve(value).Server; server != nil && !l.Verdict(server).Deletable() {
+				l.Limit(r, inventory.Likely, "it was the cluster's, but its address now leads to "+server.String())
+			}
+		}
+	}
+}
