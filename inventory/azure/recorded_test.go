@@ -87,7 +87,7 @@ func (r recording) replayPoll(t *testing.T) string {
 	c := canned(func(req *http.Request) (int, http.Header, string) {
 		switch {
 		case req.Method == http.MethodDelete:
-			return http.StatusAccepted, http.Header{header: {"https://arm.example.test" + r.path}}, ""
+			return http.StatusAccepted, http.Header{header: {"https://management.azure.com" + r.path}}, ""
 		case req.URL.Path == r.path:
 			return r.status, r.header, r.body
 		}

@@ -109,7 +109,7 @@ func TestAFailedSignInNamesTheCauseAndTheNextStep(t *testing.T) {
 		"an unknown client":       {variables{"AZURE_CLIENT_ID": sandboxID}, "", nil, []string{"AADSTS700016", "az login"}},
 		"an unknown tenant":       {variables{"AZURE_TENANT_ID": sandboxID}, "", nil, []string{"not found", "AZURE_TENANT_ID"}},
 		"no credentials":          {variables{"AZURE_TENANT_ID": "", "AZURE_CLIENT_ID": "", "AZURE_CLIENT_SECRET": ""}, "", inventory.ErrNoCredentials, []string{"no credentials", "az login"}},
-		"an unknown subscription": {nil, "Prod", inventory.ErrUsage, []string{`no subscription "Prod"`, "Sandbox (" + sandboxID}},
+		"an unknown subscription": {nil, "Prod", inventory.ErrUsage, []string{`no subscription "Prod"`, "Sandbox (" + sandboxID, "another tenant"}},
 		"a name that two have":    {nil, "Twin", inventory.ErrUsage, []string{"2 subscriptions", "pass the ID"}},
 		"an unknown cloud":        {variables{"AZURE_ENVIRONMENT": "Mars"}, "", inventory.ErrUsage, []string{"Mars", "AzureChinaCloud"}},
 	} {
@@ -121,7 +121,7 @@ func TestAFailedSignInNamesTheCauseAndTheNextStep(t *testing.T) {
 					a.Fatalf("got %v, want %v", err, c.cause)
 				}
 				wantText(a, err, c.says...)
-				if text := err.Error(); len(text) > 320 || len(matching([]string{text}, "\n", wrongSecret, azuresim.ClientSecret)) > 0 {
+				if text := err.Error(); len(text) > 400 || len(matching([]string{text}, "\n", wrongSecret, azuresim.ClientSecret)) > 0 {
 					a.Errorf("the message is long or holds a secret: %s", text)
 				}
 			})

@@ -22,7 +22,10 @@ import (
 	"unmoor/inventory/transport"
 )
 
-const subscriptionsAPI = "2022-12-01"
+const (
+	subscriptionsAPI = "2022-12-01"
+	otherTenants     = "for another tenant's, set AZURE_TENANT_ID"
+)
 
 // Options configures a Source.
 type Options struct {
@@ -93,9 +96,9 @@ func (s *Source) Open(ctx context.Context, scope inventory.Scope) ([]inventory.C
 	}
 	switch {
 	case len(all) == 0 || len(clouds) == 0 && wanted == "":
-		return nil, &inventory.Error{Message: "these credentials can see no enabled subscription", Advice: "give them a role in one, or sign in to another tenant"}
+		return nil, &inventory.Error{Message: "these credentials can see no enabled subscription", Advice: "give them a role in one; " + otherTenants}
 	case len(clouds) == 0:
-		return nil, inventory.Usage(fmt.Sprintf("there is no subscription %q", wanted), "these credentials can see: "+labels(all))
+		return nil, inventory.Usage(fmt.Sprintf("there is no subscription %q", wanted), "these credentials can see: "+labels(all)+"; "+otherTenants)
 	case len(clouds) > 1 && wanted != "":
 		return nil, inventory.Usage(fmt.Sprintf("%d subscriptions are named %q", len(clouds), wanted), "pass the ID of one: "+labels(all))
 	}

@@ -48,12 +48,14 @@ type Gate struct {
 	options  Options
 	policy   Policy
 	throttle throttle
+
+	largeReplies chan struct{}
 }
 
 // New returns a Gate.
 func New(options Options, policy Policy) *Gate {
 	options.Log = cmp.Or(options.Log, slog.New(slog.DiscardHandler))
-	return &Gate{options: options, policy: policy}
+	return &Gate{options: options, policy: policy, largeReplies: make(chan struct{}, 2)}
 }
 
 // RoundTrip implements http.RoundTripper. A write is sent at most once.
@@ -95,6 +97,9 @@ func (g *Gate) read(req *http.Request) (*http.Response, error) {
 		if resp != nil {
 			pause = max(pause, RetryAfter(resp.Header))
 		}
+		if tooLong(ctx, time.Now().Add(pause)) {
+			return resp, err
+		}
 		if err := sleep(ctx, pause); err != nil {
 			return nil, notSent(err)
 		}
@@ -104,18 +109,22 @@ func (g *Gate) read(req *http.Request) (*http.Response, error) {
 // admit waits until the request may be sent.
 func (g *Gate) admit(ctx context.Context, req *http.Request) error {
 	if err := g.throttle.wait(ctx, req); err != nil {
-		return notSent(err)
+		return err
 	}
 	for _, limit := range g.policy.Limits(req) {
-		if err := limit.Wait(ctx); err != nil {
+		if err := takeToken(ctx, limit, req); err != nil {
 			return notSent(err)
 		}
 	}
 	// The cloud may have begun to throttle while this request was queueing.
-	if err := g.throttle.wait(ctx, req); err != nil {
-		return notSent(err)
+	return g.throttle.wait(ctx, req)
+}
+
+func takeToken(ctx context.Context, limit *rate.Limiter, req *http.Request) error {
+	if limit.Tokens() < 1 {
+		defer inventory.Waiting(ctx, "the rate limit of "+req.URL.Host)()
 	}
-	return nil
+	return limit.Wait(ctx)
 }
 
 // send makes one exchange. It reads the whole body, so that a reply cut short is a failed exchange.
@@ -128,14 +137,17 @@ func (g *Gate) send(req *http.Request) (resp *http.Response, throttled bool, err
 	var body []byte
 	resp, err = g.options.Base.RoundTrip(req.WithContext(ctx))
 	if err == nil {
-		body, err = io.ReadAll(resp.Body)
-		_ = resp.Body.Close()
+		body, err = g.readBody(resp)
 	}
 	if err != nil {
 		log.Warn("request failed", "error", err.Error())
 		return nil, false, unreachable(req, err)
 	}
 	log.Info("request", "status", resp.StatusCode, "took", time.Since(sent))
+	if to, err := resp.Location(); err == nil && resp.StatusCode/100 == 3 {
+		// An SDK's client would follow it, and take the credentials along.
+		return nil, false, &inventory.Error{Message: req.URL.Host + " redirects to " + cmp.Or(to.Host, "another path") + ", which unmoor does not follow", Advice: "check the endpoint and HTTPS_PROXY"}
+	}
 	resp.Body, resp.Request = io.NopCloser(bytes.NewReader(body)), req
 
 	throttled = resp.StatusCode == http.StatusTooManyRequests && (g.policy.Throttled == nil || g.policy.Throttled(body))
@@ -152,6 +164,9 @@ func TransientStatus(status int) bool {
 }
 
 func unreachable(req *http.Request, err error) error {
+	if known, ok := errors.AsType[*inventory.Error](err); ok {
+		return known
+	}
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
 		return &inventory.Error{
 			Message: "the certificate of " + req.URL.Host + " is not trusted",

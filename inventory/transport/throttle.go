@@ -42,21 +42,33 @@ func (t *throttle) strike(sent time.Time, retryAfter time.Duration) {
 	}
 }
 
-// wait returns once no pause is in force and ctx is still live.
+// wait returns once no pause is in force and ctx is still live. It does not begin a pause that the request cannot outlast.
 func (t *throttle) wait(ctx context.Context, req *http.Request) error {
 	for ctx.Err() == nil {
 		t.mu.Lock()
 		until := t.until
 		t.mu.Unlock()
-		if !time.Now().Before(until) {
+		switch {
+		case !time.Now().Before(until):
 			return nil
+		case tooLong(req.Context(), until):
+			return &inventory.Error{
+				Message: req.URL.Host + " is throttling requests for another " + time.Until(until).Round(time.Second).String() + ", which is past the time limit",
+				Advice:  "try again after that", Cause: context.DeadlineExceeded,
+			}
 		}
 		inventory.NoticeThrottle(req.Context(), until)
-		if err := sleep(ctx, time.Until(until)); err != nil {
-			return err
-		}
+		done := inventory.Waiting(req.Context(), req.URL.Host+" to stop throttling")
+		_ = sleep(ctx, time.Until(until)) // the loop sees an end of ctx
+		done()
 	}
-	return ctx.Err()
+	return notSent(ctx.Err())
+}
+
+// tooLong reports whether a wait until then would pass the deadline of ctx, or all patience.
+func tooLong(ctx context.Context, until time.Time) bool {
+	deadline, limited := ctx.Deadline()
+	return limited && until.After(deadline) || time.Until(until) > throttlePatience
 }
 
 // RetryAfter returns the wait that a reply asks for, or zero.

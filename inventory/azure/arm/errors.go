@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"regexp"
 	"slices"
@@ -16,7 +17,12 @@ import (
 	"unmoor/inventory/transport"
 )
 
+const needsMFA = "Azure wants multi-factor authentication for changes"
+
 var (
+	// ErrNoRole is a request that none of the caller's roles allows. It is inventory.ErrDenied.
+	ErrNoRole = fmt.Errorf("no role: %w", inventory.ErrDenied)
+
 	errTokenExpired = errors.New("token expired")
 	// errUnsupported is a type or an API version that this Azure cloud does not know. It proves no absence.
 	errUnsupported = errors.New("unsupported API version")
@@ -40,8 +46,8 @@ var (
 	}
 	inUseCode = regexp.MustCompile(`InUse|CannotBeDeleted|CannotDelete|^OperationNotAllowed$`)
 
-	fullID       = regexp.MustCompile(`(?i)/subscriptions/[^\s,'"]+`)
-	nestedID     = regexp.MustCompile(`(?i)'(Microsoft\.[^\s,']+)`)
+	forSupport   = regexp.MustCompile(`(?s)(Trace ID|Policy identifiers|RequestId):.*`)
+	aboutMFA     = regexp.MustCompile(`(?i)multi-?factor|MFAforAzure`)
 	deniedAction = regexp.MustCompile(`perform action '([^']+)'`)
 )
 
@@ -70,12 +76,15 @@ func (c *Client) classify(status int, header http.Header, body []byte, subject i
 	if code == "RetryableError" && len(reply.Error.Details) > 0 {
 		message = reply.Error.Details[0].Message
 	}
-	e := &inventory.Error{Message: cmp.Or(code, http.StatusText(status)), RetryAfter: transport.RetryAfter(header)}
-	if message != "" {
-		e.Message += ": " + firstSentence(fullID.ReplaceAllStringFunc(message, NameOf))
-	}
+	message = unpipe(message)
+	refusal := apiError{cmp.Or(code, http.StatusText(status)), message, reply.Error.Details}
+	e := &inventory.Error{Message: refusal.String(), RetryAfter: transport.RetryAfter(header)}
 
-	switch {
+	switch protected := protection(refusal); {
+	case strings.HasPrefix(code, "RequestDisallowedBy") && aboutMFA.MatchString(message):
+		e.Message, e.Advice = needsMFA, "run `az logout` and `az login` with a second factor, or use a service principal"
+	case protected != nil:
+		return protected
 	case slices.Contains(unsupportedCodes, code):
 		e.Cause = errUnsupported
 	case code == "SubscriptionNotFound":
@@ -86,8 +95,6 @@ func (c *Client) classify(status int, header http.Header, body []byte, subject i
 		e.Class = inventory.Gone
 	case code == "ReadOnlyDisabledSubscription":
 		e.Message, e.Advice = "the subscription is disabled, and so read-only", "enable it again in the Azure portal"
-	case code == "ScopeLocked":
-		e.Message, e.Cause = "locked since the review", inventory.ErrProtected
 	case code == "ExpiredAuthenticationToken":
 		e.Class, e.Message, e.Advice, e.Cause = inventory.Transient, "the access token has expired", signInAdvice, errTokenExpired
 	case status == http.StatusUnauthorized:
@@ -95,8 +102,10 @@ func (c *Client) classify(status int, header http.Header, body []byte, subject i
 	case status == http.StatusForbidden:
 		e.Cause = inventory.ErrDenied
 		if action := deniedAction.FindStringSubmatch(message); action != nil && code == "AuthorizationFailed" {
-			e.Message, e.Advice = "the permission "+action[1]+" is missing", "ask for a role that has it"
+			e.Message, e.Advice, e.Cause = "the permission "+action[1]+" is missing", "ask for a role that has it", ErrNoRole
 		}
+	case code == "ResourceGroupDeletionBlocked" && len(refusal.Details) > 0:
+		e.Message += ": " + refusal.Details[0].String()
 	case slices.Contains(transientCodes, code) || reply.Status == "Canceled" || transport.TransientStatus(status):
 		e.Class = inventory.Transient
 	case inUseCode.MatchString(code):
@@ -106,33 +115,20 @@ func (c *Client) classify(status int, header http.Header, body []byte, subject i
 	return e
 }
 
-// holders returns the resources, other than subject and its parents, that an in-use message names.
-func (c *Client) holders(message string, subject inventory.ID) []inventory.ID {
-	refs := fullID.FindAllString(message, -1)
-	for _, nested := range nestedID.FindAllStringSubmatch(message, -1) {
-		refs = append(refs, string(GroupOf(subject))+"/providers/"+nested[1])
+// String leaves of each ID its name. The remedy is often in a later sentence, so all are kept.
+func (e apiError) String() string {
+	if e.Message == "" {
+		return e.Code
 	}
-	var ids []inventory.ID
-	for _, ref := range refs {
-		id := MachineID(strings.TrimRight(ref, ".;:)"))
-		if child := Prefix(id, TopLevelSegments+2); c.standalone(TypeOf(child)) && (child == id || TypeOf(child) != strings.ToLower(InstanceType)) {
-			id = child
-		} else {
-			id = TopLevel(id)
-		}
-		if id != "" && !Within(subject, id) && !slices.Contains(ids, id) {
-			ids = append(ids, id)
-		}
-	}
-	return ids
+	return e.Code + ": " + tidy(fullID.ReplaceAllStringFunc(e.Message, NameOf))
 }
 
-func firstSentence(message string) string {
-	const longest = 240
-	message, _, _ = strings.Cut(strings.TrimSpace(message), "\n")
-	message, _, _ = strings.Cut(message, ". ")
+// tidy puts a message on one line, without what only Microsoft's support can use.
+func tidy(message string) string {
+	const longest = 600
+	message = strings.Join(strings.Fields(forSupport.ReplaceAllString(message, "")), " ")
 	if runes := []rune(message); len(runes) > longest {
 		return string(runes[:longest]) + "..."
 	}
-	return strings.TrimSuffix(strings.TrimSpace(message), ".")
+	return strings.TrimSuffix(message, ".")
 }

@@ -1,22 +1,22 @@
 package arm
 
 import (
-	"bytes"
 	"net/http"
+	"regexp"
 	"strings"
 	"sync"
 
 	"golang.org/x/time/rate"
-
-	"unmoor/inventory/transport"
 )
 
-// limit is one of the documented token buckets of a subscription.
+// limit is one of Azure's token buckets.
 type limit struct {
 	methods   string
 	applies   func(path string) bool // the path is in lower case
 	bucket    int
 	perSecond float64
+	// each, if set, says that every resource has a bucket of its own, and returns the one that a path is about.
+	each func(path string) string
 }
 
 func anyPath(string) bool { return true }
@@ -25,64 +25,75 @@ func containing(s string) func(string) bool {
 	return func(path string) bool { return strings.Contains(path, s) }
 }
 
-func endingIn(s string) func(string) bool {
-	return func(path string) bool { return strings.HasSuffix(path, s) }
+func computePath(rest string) func(string) bool {
+	pattern := regexp.MustCompile("^(?:" + rest + ")$")
+	return func(path string) bool {
+		_, rest, found := strings.Cut(path, "/providers/microsoft.compute/")
+		return found && pattern.MatchString(rest)
+	}
 }
 
+const instances = "virtualmachinescalesets/[^/]+/virtualmachines"
+
 var limits = []limit{
-	{"PUT DELETE", containing("/providers/microsoft.network/"), 1000, 1000.0 / 300},
-	{"DELETE", containing("/providers/microsoft.compute/virtualmachines/"), 1500, 500.0 / 60},
-	{"DELETE", containing("/providers/microsoft.compute/virtualmachinescalesets/"), 525, 175.0 / 60},
-	{"GET", endingIn("/virtualmachines"), 900, 300.0 / 60},
-	{"GET", endingIn("/virtualmachinescalesets"), 1080, 360.0 / 60},
-	{"GET", anyPath, 250, 25},
-	{"PUT", anyPath, 200, 10},
-	{"DELETE", anyPath, 200, 10},
+	{"PUT DELETE", containing("/providers/microsoft.network/"), 1000, 1000.0 / 300, nil},
+	{"DELETE", computePath("(virtualmachines|" + instances + ")/[^/]+"), 1500, 500.0 / 60, nil},
+	{"DELETE", computePath("virtualmachinescalesets/[^/]+"), 525, 175.0 / 60, nil},
+	{"GET", computePath("virtualmachines"), 900, 300.0 / 60, nil},
+	{"GET", computePath("virtualmachinescalesets|" + instances), 1080, 360.0 / 60, nil},
+	{"GET", computePath(instances), 30, 10.0 / 60, TopLevel[string]},
+	{"GET", computePath("(virtualmachines|virtualmachinescalesets|" + instances + ")/[^/]+"), 36, 12.0 / 60, func(path string) string { return path }},
+	{"GET", computePath("disks|snapshots"), 240, 240.0 / 180, nil},
+	{"GET", computePath("disks|snapshots"), 1920, 1920.0 / 1800, nil},
+	{"GET", containing("/providers/microsoft.network/privatednszones"), 500, 500.0 / 300, nil},
+	{"GET", containing("/providers/microsoft.network/dnszones"), 500, 500.0 / 300, nil},
+	// ARM's own come last, so that their tokens are taken just as the request leaves.
+	{"GET", anyPath, 250, 25, nil},
+	{"PUT", anyPath, 200, 10, nil},
+	{"DELETE", anyPath, 200, 10, nil},
 }
 
 // The shares of each bucket and its refill that unmoor uses. Requests do not arrive as evenly as they leave.
 const bucketShare, refillShare = 0.92, 0.98
 
-func newGate(options transport.Options) *transport.Gate {
-	limiters := make([]*rate.Limiter, len(limits))
-	for i, l := range limits {
-		limiters[i] = rate.NewLimiter(rate.Limit(l.perSecond*refillShare), int(float64(l.bucket)*bucketShare))
-	}
-	return transport.New(options, transport.Policy{
-		Limits: func(req *http.Request) (drawn []*rate.Limiter) {
-			path := strings.ToLower(req.URL.Path)
-			for i, l := range limits {
-				if strings.Contains(l.methods, req.Method) && l.applies(path) {
-					drawn = append(drawn, limiters[i])
-				}
-			}
-			return drawn
-		},
-		// This 429 only says that another operation holds the parent.
-		Throttled: func(body []byte) bool { return !bytes.Contains(body, []byte(`"RetryableError"`)) },
-	})
+// budget holds the buckets of every subscription.
+type budget struct {
+	mu      sync.Mutex
+	buckets map[bucket]*rate.Limiter
 }
 
-// gates is the SDK's transport. It gives each subscription its own budget.
-type gates struct {
-	options transport.Options
-
-	mu             sync.Mutex
-	bySubscription map[string]*transport.Gate
+type bucket struct {
+	limit *limit
+	scope string
 }
 
-func (g *gates) Do(req *http.Request) (*http.Response, error) {
-	return g.gate(SubscriptionOf(ID(req.URL.Path))).RoundTrip(req)
+// drawnOn returns the buckets that a request takes a token from.
+func (b *budget) drawnOn(method, path string) (drawn []*rate.Limiter) {
+	path = strings.ToLower(path)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for i := range limits {
+		l := &limits[i]
+		if !strings.Contains(l.methods, method) || !l.applies(path) {
+			continue
+		}
+		key := bucket{l, Prefix(path, 2)}
+		if l.each != nil {
+			key.scope = l.each(path)
+		}
+		if b.buckets[key] == nil {
+			b.buckets[key] = rate.NewLimiter(rate.Limit(l.perSecond*refillShare), int(float64(l.bucket)*bucketShare))
+		}
+		drawn = append(drawn, b.buckets[key])
+	}
+	return drawn
 }
 
-func (g *gates) gate(subscription string) *transport.Gate {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.bySubscription == nil {
-		g.bySubscription = map[string]*transport.Gate{}
+// Spare returns how full the emptiest bucket is that a GET of path draws on: 1 is full, and below 0 requests are queueing.
+func (c *Client) Spare(path string) float64 {
+	spare := 1.0
+	for _, limiter := range c.gates.budget.drawnOn(http.MethodGet, path) {
+		spare = min(spare, limiter.Tokens()/float64(limiter.Burst()))
 	}
-	if g.bySubscription[subscription] == nil {
-		g.bySubscription[subscription] = newGate(g.options)
-	}
-	return g.bySubscription[subscription]
+	return spare
 }

@@ -2,12 +2,10 @@ package arm
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"os"
-	"regexp"
 	"strings"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
@@ -19,8 +17,6 @@ import (
 	"unmoor/inventory"
 	"unmoor/inventory/transport"
 )
-
-const signInAdvice = "run `az login`, or set AZURE_TENANT_ID, AZURE_CLIENT_ID and AZURE_CLIENT_SECRET"
 
 // environment is one of Azure's separate clouds.
 type environment struct {
@@ -78,18 +74,20 @@ func NewClient(options Options) (*Client, error) {
 		if env, private, err = chosenEnvironment(); err != nil {
 			return nil, err
 		}
-		credential, err = azidentity.NewDefaultAzureCredential(&azidentity.DefaultAzureCredentialOptions{
-			ClientOptions:            azcore.ClientOptions{Cloud: env.config, Transport: &http.Client{Transport: options.Transport.Base}},
-			DisableInstanceDiscovery: private,
-		})
+		credential, err = azidentity.NewDefaultAzureCredential(chainOptions(env, private, options.Transport.Base))
 		if err != nil {
-			return nil, inventory.Usage(firstSentence(err.Error()), "")
+			return nil, inventory.Usage(tidy(err.Error()), "")
 		}
 	}
-	armClient, err := azarm.NewClient("unmoor", "v1.0.0", explainedCredential{credential}, &azarm.ClientOptions{
+	endpoint, err := url.Parse(env.config.Services[azcloud.ResourceManager].Endpoint)
+	if err != nil || endpoint.Scheme != "https" || endpoint.Host == "" {
+		return nil, inventory.Usage("AZURE_RESOURCE_MANAGER_URL is no https URL", "write it like https://management.azure.com")
+	}
+	gates := newGates(options.Transport, endpoint)
+	armClient, err := azarm.NewClient("unmoor", "v1.0.0", &explainedCredential{TokenCredential: credential}, &azarm.ClientOptions{
 		ClientOptions: policy.ClientOptions{
 			Cloud:     env.config,
-			Transport: &gates{options: options.Transport},
+			Transport: gates,
 			// The gates retry reads, and only the deleter retries writes.
 			Retry: policy.RetryOptions{MaxRetries: -1},
 		},
@@ -98,46 +96,15 @@ func NewClient(options Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{pipeline: armClient.Pipeline(), endpoint: strings.TrimSuffix(armClient.Endpoint(), "/"), Portal: env.portal, standalone: options.Standalone}, nil
+	return &Client{pipeline: armClient.Pipeline(), gates: gates, endpoint: strings.TrimSuffix(armClient.Endpoint(), "/"), Portal: env.portal, standalone: options.Standalone}, nil
 }
 
-// explainedCredential replaces the SDK's pages of sign-in errors with the cause and the next step.
-type explainedCredential struct{ azcore.TokenCredential }
-
-var directoryError = regexp.MustCompile(`AADSTS\d+: [^\r\n"\\]+`)
-
-func (c explainedCredential) GetToken(ctx context.Context, options policy.TokenRequestOptions) (azcore.AccessToken, error) {
-	token, err := c.TokenCredential.GetToken(ctx, options)
-	if err == nil {
-		return token, nil
+func chainOptions(env environment, private bool, base http.RoundTripper) *azidentity.DefaultAzureCredentialOptions {
+	// A redirect would take the client secret along.
+	client := &http.Client{Transport: base, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	return &azidentity.DefaultAzureCredentialOptions{
+		ClientOptions:            azcore.ClientOptions{Cloud: env.config, Transport: client},
+		DisableInstanceDiscovery: private,
+		TenantID:                 os.Getenv("AZURE_TENANT_ID"), // az, azd and PowerShell get it no other way
 	}
-	failure, refused := errors.AsType[*azidentity.AuthenticationFailedError](err)
-	switch reason := directoryError.FindString(err.Error()); {
-	case ctx.Err() != nil:
-		return token, &inventory.Error{Class: inventory.Transient, Message: "signing in was interrupted", Cause: ctx.Err()}
-	case reason != "":
-		return token, &inventory.Error{Message: "signing in failed: " + firstSentence(reason), Advice: signInAdvice}
-	case refused && (failure.RawResponse == nil || failure.RawResponse.StatusCode >= http.StatusInternalServerError):
-		return token, &inventory.Error{Class: inventory.Transient, Message: "signing in failed: " + lastAttempt(err), Advice: "check the network and HTTPS_PROXY"}
-	case refused:
-		return token, &inventory.Error{Message: "signing in failed with status " + failure.RawResponse.Status, Advice: signInAdvice}
-	}
-	return token, &inventory.Error{Message: "no credentials", Advice: signInAdvice, Cause: inventory.ErrNoCredentials}
-}
-
-// failedRequest matches net/http's wording, which the SDK passes on only as text.
-var failedRequest = regexp.MustCompile(`(?:Get|Post) "https://([^/"]+)[^"]*": (.+)`)
-
-// lastAttempt returns the network's error, or else the chain's word on the credential that it tried last.
-func lastAttempt(err error) string {
-	last := err.Error()
-	if failed := failedRequest.FindStringSubmatch(last); failed != nil {
-		return "no answer from " + failed[1] + ": " + firstSentence(failed[2])
-	}
-	for line := range strings.Lines(last) {
-		if strings.HasPrefix(line, "\t") && !strings.HasPrefix(line, "\t\t") {
-			last = line
-		}
-	}
-	return firstSentence(last)
 }

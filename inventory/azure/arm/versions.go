@@ -34,50 +34,70 @@ type provider struct {
 	}
 }
 
-// WithVersion calls request with version. If that is empty, or a sovereign
-// cloud lacks it, it asks the provider for the newest that it serves.
+// WithVersion calls request with version. If that is empty or refused, it steps down through the versions that the
+// provider lists: the list names some that a region does not serve yet, and a sovereign cloud lacks the newer ones.
 func (c *Subscription) WithVersion(ctx context.Context, armType, version string, request func(version string) error) error {
-	if served, ok := c.versions.Load(strings.ToLower(armType)); ok {
-		return request(served.(string))
+	key := strings.ToLower(armType)
+	if served, ok := c.versions.Load(key); ok {
+		version = served.(string)
 	}
-	unsupported := error(&inventory.Error{Message: "Azure names no API version for " + armType})
+	refusal := error(&inventory.Error{Message: "Azure names no API version for " + armType})
 	if version != "" {
-		if unsupported = request(version); !errors.Is(unsupported, errUnsupported) {
-			return unsupported
+		if refusal = request(version); !errors.Is(refusal, errUnsupported) {
+			return refusal
 		}
 	}
 
-	namespace, typeName, _ := strings.Cut(armType, "/")
-	offer, _, err := c.providers.Get(ctx, strings.ToLower(namespace), time.Time{}, func(ctx context.Context) (p provider, err error) {
-		err = c.Get(ctx, c.URL(c.Path+"/providers/"+namespace, providersAPI, nil), &p)
+	namespace, typeName, _ := strings.Cut(key, "/")
+	offer, _, err := c.providers.Get(ctx, namespace, time.Time{}, func(ctx context.Context) (p provider, err error) {
+		if err = c.Get(ctx, c.URL(c.Path+"/providers/"+namespace, providersAPI, nil), &p); err == nil && p.ResourceTypes == nil {
+			err = malformed("a provider without its types")
+		}
 		return p, err
 	})
 	if err != nil && !inventory.IsGone(err) {
 		return err
 	}
-	if served := newestVersion(offer, typeName); served != "" {
-		c.versions.Store(strings.ToLower(armType), served)
-		return request(served)
+	listed := offer.versionsOf(typeName)
+	if len(listed) == 0 {
+		return &inventory.Error{Message: refusal.Error(), Cause: ErrNoSuchType}
 	}
-	return &inventory.Error{Message: unsupported.Error(), Cause: ErrNoSuchType}
+	for _, next := range fallbacks(listed, version) {
+		if refusal = request(next); !errors.Is(refusal, errUnsupported) {
+			c.versions.Store(key, next)
+			break
+		}
+	}
+	return refusal
 }
 
-// newestVersion prefers a stable version to a preview. A child type without an entry uses its parent's.
-func newestVersion(offer provider, typeName string) string {
-	for ; typeName != "."; typeName = path.Dir(typeName) {
-		var all []string
-		for _, t := range offer.ResourceTypes {
+// versionsOf gives a child type without an entry those of its parent.
+func (p provider) versionsOf(typeName string) (all []string) {
+	for ; typeName != "." && len(all) == 0; typeName = path.Dir(typeName) {
+		for _, t := range p.ResourceTypes {
 			if strings.EqualFold(t.ResourceType, typeName) {
 				all = append(all, t.APIVersions...)
 			}
 		}
-		stable := slices.DeleteFunc(slices.Clone(all), func(version string) bool { return len(version) != len(time.DateOnly) })
-		if len(stable) > 0 {
-			return slices.Max(stable)
-		}
-		if len(all) > 0 {
-			return slices.Max(all)
+	}
+	return all
+}
+
+// fallbacks returns the versions to try after refused: the older ones, newest first, then the newer ones, and previews last.
+func fallbacks(listed []string, refused string) []string {
+	const most = 6
+	var older, newer, previews []string
+	for _, version := range slices.Backward(slices.Sorted(slices.Values(listed))) {
+		switch {
+		case version == refused:
+		case len(version) != len(time.DateOnly):
+			previews = append(previews, version)
+		case version < refused:
+			older = append(older, version)
+		default:
+			newer = append(newer, version)
 		}
 	}
-	return ""
+	all := slices.Concat(older, newer, previews)
+	return all[:min(len(all), most)]
 }
