@@ -4,6 +4,8 @@ package rig
 
 import (
 	"context"
+	"encoding/base64"
+	"errors"
 	"time"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
@@ -44,7 +46,12 @@ func Scaleway(cloud *scwsim.Cloud, latency time.Duration, options transport.Opti
 type Credential struct{ Cloud *azuresim.Cloud }
 
 // GetToken implements azcore.TokenCredential.
-func (c Credential) GetToken(context.Context, policy.TokenRequestOptions) (azcore.AccessToken, error) {
+// Like the Azure CLI's credential, it cannot answer a claims challenge.
+func (c Credential) GetToken(_ context.Context, options policy.TokenRequestOptions) (azcore.AccessToken, error) {
+	if options.Claims != "" {
+		return azcore.AccessToken{}, errors.New("AzureCLICredential.GetToken(): Azure CLI requires multifactor authentication or additional claims. " +
+			"Run this command then retry the operation: az login --claims-challenge " + base64.StdEncoding.EncodeToString([]byte(options.Claims)))
+	}
 	token, expires := c.Cloud.IssueToken()
 	return azcore.AccessToken{Token: token, ExpiresOn: expires}, nil
 }

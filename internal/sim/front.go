@@ -13,10 +13,11 @@ import (
 
 // Fault makes matching requests fail.
 type Fault struct {
-	Method string  // empty matches every method
-	Path   string  // a substring of the path, in any case; empty matches every path
-	Times  int     // how often it strikes; zero is without end
-	Rate   float64 // the share of matching requests that it strikes; zero is all
+	Method string                   // empty matches every method
+	Path   string                   // a substring of the path, in any case; empty matches every path
+	Match  func(*http.Request) bool // narrows further, unless nil
+	Times  int                      // how often it strikes; zero is without end
+	Rate   float64                  // the share of matching requests that it strikes; zero is all
 
 	// Status, Header and Body are the reply. A zero Status drops the connection.
 	Status int
@@ -24,15 +25,20 @@ type Fault struct {
 	Body   string
 	// AfterWork lets the cloud act on the request before its reply is replaced.
 	AfterWork bool
+	// Hang sends no reply until the client gives up.
+	Hang bool
 }
 
 // Request is one entry of the request log.
 type Request struct {
 	At     time.Time
 	Method string
+	Host   string
 	Path   string
 	Query  string
 	Status int // zero for a dropped connection
+	// Signed says that it carried a token or a secret key.
+	Signed bool
 }
 
 // Front stands before a simulated cloud: it injects faults and logs requests.
@@ -106,9 +112,13 @@ func (f *Front) Serve(w http.ResponseWriter, req *http.Request, cloud http.Handl
 		status, header, body = fault.Status, fault.Header, []byte(fault.Body)
 	}
 
+	signed := req.Header.Get("Authorization") != "" || req.Header.Get("X-Auth-Token") != ""
 	f.mu.Lock()
-	f.log = append(f.log, Request{time.Now(), req.Method, req.URL.Path, req.URL.RawQuery, status})
+	f.log = append(f.log, Request{time.Now(), req.Method, req.Host, req.URL.Path, req.URL.RawQuery, status, signed})
 	f.mu.Unlock()
+	if fault != nil && fault.Hang {
+		<-req.Context().Done()
+	}
 	if status == 0 {
 		panic(http.ErrAbortHandler)
 	}
@@ -126,7 +136,7 @@ func (f *Front) strike(req *http.Request) *Fault {
 	path := strings.ToLower(req.URL.Path)
 	for i, fault := range f.faults {
 		matches := (fault.Method == "" || fault.Method == req.Method) && strings.Contains(path, strings.ToLower(fault.Path))
-		if !matches || fault.Rate > 0 && rand.New(&f.random).Float64() >= fault.Rate {
+		if !matches || fault.Match != nil && !fault.Match(req) || fault.Rate > 0 && rand.New(&f.random).Float64() >= fault.Rate {
 			continue
 		}
 		if fault.Times--; fault.Times == 0 {

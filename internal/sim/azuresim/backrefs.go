@@ -124,9 +124,12 @@ func (c *Cloud) addComputeFields(r *resource, body, properties object) {
 			body["tags"] = tags
 		}
 	case TypeDisk:
-		properties["diskState"] = "Unattached"
+		properties["diskState"] = c.diskState(r)
 		if machine := c.attachedTo(r); machine != "" {
-			body["managedBy"], properties["diskState"] = machine, "Attached"
+			body["managedBy"] = machine
+		}
+		if !r.handedOver.IsZero() && properties[lastHandOver] == nil {
+			properties[lastHandOver] = timestamp(r.handedOver)
 		}
 	case TypeAvailabilitySet:
 		members := array{}
@@ -135,6 +138,20 @@ func (c *Cloud) addComputeFields(r *resource, body, properties object) {
 		}
 		properties["virtualMachines"] = members
 	}
+}
+
+const lastHandOver = "LastOwnershipUpdateTime"
+
+func (c *Cloud) diskState(disk *resource) string {
+	switch machines := c.usersOf(disk, TypeVM, TypeInstance); {
+	case disk.exported:
+		return "ActiveSAS"
+	case len(machines) == 0:
+		return "Unattached"
+	case machines[0].user.deallocated:
+		return "Reserved"
+	}
+	return "Attached"
 }
 
 func (r *resource) instanceName() string {

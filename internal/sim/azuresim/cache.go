@@ -3,30 +3,33 @@ package azuresim
 import (
 	"net/http"
 	"strings"
+	"time"
 )
 
-// cache tells /resources about a new resource, late once the account is in use.
+// cache tells /resources about a new resource.
 func (c *Cloud) cache(r *resource) {
 	if r.kind.unlisted {
 		return
-	}
-	if c.serving {
-		r.listed = c.now.Add(c.scaled(c.options.AppearLag))
 	}
 	for _, scope := range []string{r.group(), r.subscription} {
 		c.cached[scope] = append(c.cached[scope], r)
 	}
 }
 
+// shows reports whether a listing with this lag has learnt of r.
+func (c *Cloud) shows(r *resource, lag time.Duration) bool {
+	return r.arrived.IsZero() || !c.now.Before(r.arrived.Add(c.scaled(lag)))
+}
+
 func (c *Cloud) isCached(r *resource) bool {
-	if c.now.Before(r.listed) {
+	if !c.shows(r, c.options.AppearLag) {
 		return false
 	}
 	if !r.gone() {
 		return true
 	}
 	successor := c.resources[r.key]
-	replaced := c.graveyard[r.key] != r || successor != nil && !c.now.Before(successor.listed)
+	replaced := c.graveyard[r.key] != r || successor != nil && c.shows(successor, c.options.AppearLag)
 	return !replaced && c.now.Before(r.removed.Add(c.scaled(c.options.VanishLag)))
 }
 
@@ -37,14 +40,14 @@ func (c *Cloud) listCached(req *request) *reply {
 		return badFilter(req.query.Get("$filter"))
 	}
 	if len(wanted) > 0 && req.groupName == "" && !req.query.Has(skipToken) {
-		return respond(http.StatusOK, object{"value": array{}, "nextLink": req.nextLink(0)})
+		return respond(http.StatusOK, object{"value": array{}, "nextLink": c.nextLink(req, 0)})
 	}
-	matches := filter(c.cached[req.parent], func(r *resource) bool {
+	matches := func(r *resource) bool {
 		return wanted.matchesTags(r) && wanted.allows("resourcetype", r.kind.name) && wanted.allows("name", r.name) &&
 			wanted.allows("resourcegroup", r.groupName) && wanted.allows("location", r.location()) &&
-			c.isCached(r) && !c.trouble.denies(r.kind.name, verbRead)
-	})
-	return c.page(req, matches, func(r *resource) object {
+			c.isCached(r) && !c.trouble.denies(r.kind.name, verbRead) && c.trouble.reaches(r.key)
+	}
+	return c.page(req, c.cached[req.parent], matches, func(r *resource) object {
 		if wanted.byTag() {
 			return omit(c.summary(r, ""), "tags")
 		}

@@ -10,7 +10,7 @@ import (
 
 func (c *Cloud) delete(req *request) *reply {
 	r := c.resources[req.key]
-	if refusal := c.checkLocks(req); refusal != nil {
+	if refusal := c.checkDeletable(req.address); refusal != nil {
 		c.counters.Refusals++
 		return refusal
 	}
@@ -68,7 +68,11 @@ func (c *Cloud) removeGroup(group *resource) object {
 			if r.gone() {
 				continue
 			}
-			if refusal := c.checkUnused(r); refusal != nil && !r.is(TypeDNSZone) {
+			refusal := cmp.Or(c.checkDenyAssignments(r.address, verbDelete), c.checkPolicies(r.address))
+			if !r.is(TypeDNSZone) {
+				refusal = cmp.Or(refusal, c.checkUnused(r))
+			}
+			if refusal != nil {
 				names, details = append(names, r.relative()), append(details, with(child(refusal.body, "error"), object{"target": r.id}))
 			} else {
 				c.remove(r)

@@ -11,11 +11,10 @@ func (c *Cloud) AddGhost(group, typ, name string) string {
 	defer c.mu.Unlock()
 	in := c.siteAt(group, c.now).group
 	ghost := &resource{
-		address: parseAddress(in.id + "/providers/" + typ + "/" + name), kind: c.kind(typ),
+		address: parseAddress(in.id + "/providers/" + typ + "/" + name), kind: c.learn(typ),
 		serial: c.next(), created: c.now, container: in,
 	}
 	c.cache(ghost)
-	ghost.listed = time.Time{}
 	return ghost.key
 }
 
@@ -40,4 +39,13 @@ func (c *Cloud) Recreate(id string) bool {
 		}
 	}
 	return true
+}
+
+// SetCreated changes when resources say that they were made.
+func (c *Cloud) SetCreated(created time.Time, ids ...string) {
+	c.lock()
+	defer c.mu.Unlock()
+	for _, id := range ids {
+		c.mustFind(id).created = created
+	}
 }

@@ -34,11 +34,17 @@ const (
 	TypeAvailabilitySet    = "Microsoft.Compute/availabilitySets"
 	TypeRoleAssignment     = "Microsoft.Authorization/roleAssignments"
 	TypeLock               = "Microsoft.Authorization/locks"
+	TypeDenyAssignment     = "Microsoft.Authorization/denyAssignments"
+	TypeDeployment         = "Microsoft.Resources/deployments"
 	TypeIdentity           = "Microsoft.ManagedIdentity/userAssignedIdentities"
 	TypeStorageAccount     = "Microsoft.Storage/storageAccounts"
 	TypeDatabase           = "Microsoft.DBforPostgreSQL/flexibleServers"
 	TypeAKS                = "Microsoft.ContainerService/managedClusters"
 
+	// TypeResources stands for /resources, the listing of every type.
+	TypeResources = "Microsoft.Resources/resources"
+
+	typeSKUs         = namespaceCompute + "/skus"
 	typeSubscription = "Microsoft.Resources/subscriptions"
 	typeSOARecord    = TypeDNSZone + "/SOA"
 	namespaceNetwork = "Microsoft.Network"
@@ -58,6 +64,8 @@ type kind struct {
 	inline []string
 	// computed names the read-only properties and back-references that a PUT ignores.
 	computed []string
+	// inert says that the IDs in its body hold nothing, and stay there when their resources go.
+	inert    bool
 	untagged bool
 	unlisted bool // absent from /resources
 }
@@ -118,12 +126,14 @@ var knownKinds = []kind{
 	{name: TypeVMExtension, duration: 2 * time.Second, firstWait: 10, pollWait: 30},
 	compute(TypeScaleSet, 28*time.Second, "uniqueId").waiting(10),
 	compute(TypeInstance, 24*time.Second, "vmId").nested(),
-	compute(TypeDisk, 300*time.Millisecond, "uniqueId", "diskState").waiting(0),
+	compute(TypeDisk, 300*time.Millisecond, "uniqueId", "diskState", lastHandOver).waiting(0),
 	compute(TypeSnapshot, 300*time.Millisecond, "uniqueId").waiting(0),
 	{name: TypeAvailabilitySet, computed: []string{"virtualMachines"}},
 
 	kind{name: TypeRoleAssignment, birth: "createdOn"}.nested(),
 	kind{name: TypeLock}.nested(),
+	kind{name: TypeDenyAssignment}.nested(),
+	kind{name: TypeDeployment, birth: "timestamp", inert: true}.nested(),
 	{name: TypeIdentity, incarnation: "clientId", computed: []string{"principalId", "tenantId"}},
 	{name: TypeStorageAccount, birth: "creationTime"},
 	{name: TypeDatabase},
@@ -143,7 +153,7 @@ func (k *kind) isRecord() bool {
 }
 
 func (k *kind) isAuthorization() bool {
-	return k.name == TypeRoleAssignment || k.name == TypeLock
+	return k.name == TypeRoleAssignment || k.name == TypeLock || k.name == TypeDenyAssignment
 }
 
 // partSegment is what stands for an inline array in the IDs of its parts.

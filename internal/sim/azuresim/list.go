@@ -1,85 +1,63 @@
 package azuresim
 
-import (
-	"maps"
-	"net/http"
-	"strconv"
-)
+import "strings"
 
 func (c *Cloud) list(req *request) *reply {
+	if body, garbled := c.trouble.garbled[strings.ToLower(req.listedType())]; garbled {
+		return verbatim(body)
+	}
+	members, render := c.members(req.parent, req.typ), c.renderer(req)
 	switch {
-	case req.is(typeSubscription+"/resources") || req.is(TypeGroup+"/resources"):
+	case req.listedType() == TypeResources:
 		return c.listCached(req)
 	case req.is(TypeGroup):
-		return c.listGroups(req)
-	case req.is(TypeRoleAssignment) || req.is(TypeLock):
+		return c.listWhere(req, members, conditions.matchesTags, "tagname", "tagvalue", "tagprefix")
+	case c.kind(req.typ).isAuthorization():
 		return c.listAuthorization(req)
-	case req.is(namespaceCompute + "/skus"):
+	case req.is(typeSKUs):
 		return c.listSKUs(req)
+	case req.is(TypeDeployment):
+		return c.listWhere(req, members, func(w conditions, r *resource) bool { return w.allows("provisioningstate", r.state()) }, "provisioningstate")
 	case req.is(TypeDNSZone+"/ALL") && c.resources[req.parent] != nil:
-		return c.page(req, recordSets(c.resources[req.parent]), c.render)
+		return c.page(req, c.resources[req.parent].children, isRecord, render)
 	case req.is(TypeVM) && req.query.Has("$filter"):
-		return c.listFlexibleMembers(req)
-	case req.groupName == "" && (req.is(TypeVM) || req.is(TypeScaleSet)):
-		return c.page(req, c.members(req.parent, req.typ), func(r *resource) object {
-			return with(c.render(r), link(shoutGroup(r.id)))
-		})
+		const field = "virtualmachinescaleset/id"
+		return c.listWhere(req, members, func(w conditions, vm *resource) bool {
+			return w.allows(field, text(child(vm.properties(), "virtualMachineScaleSet"), "id"))
+		}, field)
+	case req.is(TypeVM) && req.expandsView():
+		return viewNeedsFilter()
+	case req.groupName == "":
+		return c.listSubscription(req, members, render)
 	}
-	return c.page(req, c.members(req.parent, req.typ), c.render)
+	return c.page(req, members, func(r *resource) bool { return c.shows(r, c.options.GroupListLag) }, render)
 }
 
-func (c *Cloud) listGroups(req *request) *reply {
-	wanted, ok := parseFilter(req.query.Get("$filter"), "tagname", "tagvalue", "tagprefix")
+// listedType is the request's type, with both forms of /resources under one name.
+func (req *request) listedType() string {
+	if req.is(typeSubscription+"/resources") || req.is(TypeGroup+"/resources") {
+		return TypeResources
+	}
+	return req.typ
+}
+
+// listWhere lists the members that meet a $filter on these fields.
+func (c *Cloud) listWhere(req *request, members []*resource, meets func(conditions, *resource) bool, fields ...string) *reply {
+	wanted, ok := parseFilter(req.query.Get("$filter"), fields...)
 	if !ok {
 		return badFilter(req.query.Get("$filter"))
 	}
-	return c.page(req, filter(c.members(req.parent, TypeGroup), wanted.matchesTags), c.render)
+	return c.page(req, members, func(r *resource) bool { return meets(wanted, r) && c.trouble.reaches(r.key) }, c.renderer(req))
 }
 
-func (c *Cloud) listFlexibleMembers(req *request) *reply {
-	const field = "virtualmachinescaleset/id"
-	wanted, ok := parseFilter(req.query.Get("$filter"), field)
-	if !ok {
-		return badFilter(req.query.Get("$filter"))
-	}
-	return c.page(req, filter(c.members(req.parent, TypeVM), func(vm *resource) bool {
-		return wanted.allows(field, text(child(vm.properties(), "virtualMachineScaleSet"), "id"))
-	}), c.render)
-}
-
-const skipToken = "$skiptoken"
-
-// page answers with one page of a listing. The token is the serial at which the page starts.
-func (c *Cloud) page(req *request, resources []*resource, render func(*resource) object) *reply {
-	start := 0
-	if req.query.Has(skipToken) {
-		serial, err := strconv.ParseUint(req.query.Get(skipToken), 10, 64)
-		if err != nil {
-			return failure(http.StatusBadRequest, "InvalidSkipToken", "The skip token '%s' is invalid.", req.query.Get(skipToken))
+// listSubscription is a provider's list of one kind in every group. It learns of new resources late.
+func (c *Cloud) listSubscription(req *request, members []*resource, render func(*resource) object) *reply {
+	shown := func(r *resource) bool { return c.shows(r, c.options.SubscriptionListLag) && c.trouble.reaches(r.key) }
+	return c.page(req, members, shown, func(r *resource) object {
+		body := render(r)
+		if r.is(TypeVM, TypeScaleSet) {
+			body["id"] = shoutGroup(r.id)
 		}
-		start, _ = positionOf(resources, serial)
-	}
-	size := c.options.PageSize
-	if top, err := strconv.Atoi(req.query.Get("$top")); err == nil && top > 0 {
-		size = min(size, top)
-	}
-	end := min(start+size, len(resources))
-	if c.trouble.shiftingPages {
-		start = max(0, start-1)
-	}
-	values := make(array, 0, end-start)
-	for _, r := range resources[start:end] {
-		values = append(values, c.trouble.strip(render(r)))
-	}
-	body := object{"value": values}
-	if end < len(resources) {
-		body["nextLink"] = req.nextLink(resources[end].serial)
-	}
-	return respond(http.StatusOK, body)
-}
-
-func (req *request) nextLink(serial uint64) string {
-	query := maps.Clone(req.query)
-	query.Set(skipToken, strconv.FormatUint(serial, 10))
-	return req.link(req.id, query)
+		return body
+	})
 }

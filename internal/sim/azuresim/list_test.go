@@ -137,3 +137,43 @@ func TestReadsOverlapChanges(t *testing.T) {
 		}
 	})
 }
+
+func TestASubscriptionsListLagsBehindAGroups(t *testing.T) {
+	simulate(t, azuresim.Options{}, func(c *client) {
+		const disks = "/providers/" + azuresim.TypeDisk
+		group, old := c.AddGroup("g"), c.AddDisk("g", "old")
+		c.get(group)
+		both := []string{old, c.AddDisk("g", "young")}
+		if wide, narrow := c.list(subscription+disks), c.list(group+disks); !slices.Equal(wide, both[:1]) || !slices.Equal(narrow, both) {
+			c.Errorf("at first: %q and %q", wide, narrow)
+		}
+		time.Sleep(15 * time.Minute)
+		if got := c.list(subscription + disks); !slices.Equal(got, both) {
+			c.Errorf("later: %q", got)
+		}
+		for range 239 {
+			c.expect(c.get(group+disks), http.StatusOK, "")
+		}
+		c.expect(c.get(group+disks), http.StatusTooManyRequests, "OperationNotAllowed")
+	})
+}
+
+func TestNextLinksMayBeUnfitToFollow(t *testing.T) {
+	simulate(t, azuresim.Options{PageSize: 1}, func(c *client) {
+		group := c.AddGroup("g")
+		for _, running := range []bool{true, false, true} {
+			c.AddDeployment(group, azuresim.DeploymentOptions{Running: running})
+		}
+		running := group + "/providers/" + azuresim.TypeDeployment + "?$filter=provisioningState eq 'Running'"
+		c.LinkPagesTo("elsewhere.invalid")
+		if got, last := c.list(running), c.Requests()[1]; len(got) != 2 || last.Host != "elsewhere.invalid" || !last.Signed {
+			c.Errorf("got %q by %+v", got, last)
+		}
+		c.EchoFiltersRaw()
+		c.expect(c.get(c.get(running).Next), http.StatusBadRequest, "")
+		c.GarbleListings(azuresim.TypeResources, "null")
+		if got := c.expect(c.get(group+"/resources"), http.StatusOK, ""); got.raw != "null" {
+			c.Errorf("got %s", got.raw)
+		}
+	})
+}

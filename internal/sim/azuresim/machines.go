@@ -3,8 +3,10 @@ package azuresim
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // VM names a virtual machine and its parts.
@@ -126,4 +128,39 @@ func (c *Cloud) joinPool(member *resource, poolID string) {
 		}
 		return true
 	}))
+}
+
+// handOverDisks dates the disks that a machine gains or loses between two lists of its references.
+// A builder's disks have been attached for as long as both have existed.
+func (c *Cloud) handOverDisks(machine *resource, before, after []*reference) {
+	if !machine.is(TypeVM, TypeInstance) {
+		return
+	}
+	balance := map[string]int{}
+	for _, ref := range before {
+		balance[ref.target]--
+	}
+	for _, ref := range after {
+		balance[ref.target]++
+	}
+	for key, change := range balance {
+		switch disk := c.resources[key]; {
+		case disk == nil || !disk.is(TypeDisk) || change == 0:
+		case c.serving || change < 0:
+			disk.handedOver = c.now
+		default:
+			disk.handedOver = slices.MaxFunc([]time.Time{disk.created, machine.created}, time.Time.Compare)
+		}
+	}
+}
+
+func (c *Cloud) lingerNIC(r *resource) {
+	if c.trouble.nicLinger == 0 || !r.is(TypeInstance) {
+		return
+	}
+	for _, ref := range r.references {
+		if subnet := c.resources[ref.target]; subnet != nil && subnet.is(TypeSubnet) {
+			c.trouble.lingeringNICs[subnet.key] = lingeringNIC{ref.spelledForRefusal(subnet), c.now.Add(c.trouble.nicLinger)}
+		}
+	}
 }

@@ -25,6 +25,7 @@ const (
 // operation is an asynchronous delete or PUT.
 type operation struct {
 	id        string
+	host      string // of its URLs, unless that of the request
 	target    *resource
 	deletes   bool
 	outcome   Outcome
@@ -44,7 +45,7 @@ func (r *resource) lane() *resource {
 }
 
 func (c *Cloud) start(target *resource, deletes bool, duration time.Duration, outcome Outcome) *operation {
-	op := &operation{id: c.guid(), target: target, deletes: deletes, outcome: outcome, started: c.now, due: c.now.Add(duration)}
+	op := &operation{id: c.guid(), host: c.trouble.operationHost, target: target, deletes: deletes, outcome: outcome, started: c.now, due: c.now.Add(duration)}
 	c.operations[op.id], target.operation, target.lane().busy = op, op, op
 	if outcome != Never {
 		i, _ := slices.BinarySearchFunc(c.pending, op.due.Add(1), func(other *operation, due time.Time) int { return other.due.Compare(due) })
@@ -55,7 +56,10 @@ func (c *Cloud) start(target *resource, deletes bool, duration time.Duration, ou
 
 func (c *Cloud) finish(op *operation) {
 	r := op.target
-	op.done, r.operation, r.lane().busy, r.failed = true, nil, nil, op.outcome == Failed && !r.is(TypeGroup)
+	op.done, r.operation, r.lane().busy, r.stuck = true, nil, nil, ""
+	if op.outcome == Failed && !r.is(TypeGroup) {
+		r.stuck = string(Failed)
+	}
 	switch {
 	case op.outcome == Failed:
 		op.problem = problem("InternalServerError", "An error occurred.")
@@ -71,15 +75,15 @@ func (c *Cloud) finish(op *operation) {
 	}
 }
 
-func (req *request) link(path string, query url.Values) string {
-	return (&url.URL{Scheme: "https", Host: req.host, Path: path, RawQuery: query.Encode()}).String()
+func (op *operation) link(req *request, path string, query url.Values) string {
+	return (&url.URL{Scheme: "https", Host: cmp.Or(op.host, req.host), Path: path, RawQuery: query.Encode()}).String()
 }
 
 // links returns the URLs for the Azure-AsyncOperation and Location headers. A group has only the latter.
 func (op *operation) links(req *request) (status, result string) {
 	r := op.target
 	query := url.Values{"api-version": {req.query.Get("api-version")}}
-	at := func(collection string) string { return req.link(collection+"/"+op.id, query) }
+	at := func(collection string) string { return op.link(req, collection+"/"+op.id, query) }
 	regional := r.subscription + "/providers/" + r.namespace + "/locations/" + cmp.Or(r.location(), defaultLocation)
 	switch {
 	case r.is(TypeGroup):
@@ -117,6 +121,9 @@ func (c *Cloud) askToWait(op *operation, realSeconds int) int {
 }
 
 func (c *Cloud) poll(req *request, op *operation) *reply {
+	if !c.trouble.reaches(op.target.key) {
+		return authorizationFailed(req.address, verbRead)
+	}
 	if c.now.Before(op.notBefore) {
 		c.counters.EarlyPolls++
 	}
@@ -137,7 +144,7 @@ func (op *operation) result(req *request) *reply {
 	switch {
 	case !op.done:
 		answer := respond(http.StatusAccepted, nil)
-		answer.header.Set("Location", req.link(req.id, req.query))
+		answer.header.Set("Location", op.link(req, req.id, req.query))
 		return answer
 	case op.problem != nil:
 		return respond(http.StatusConflict, object{"error": op.problem})

@@ -16,7 +16,7 @@ const (
 	SubscriptionName = "Platform"
 )
 
-// NoLag turns off Options.AppearLag or Options.VanishLag.
+// NoLag turns off one of the lags in Options.
 const NoLag time.Duration = -1
 
 // Subscription is one subscription of the tenant.
@@ -39,11 +39,15 @@ type Options struct {
 	// synchronous. The defaults are: scale set 28 s, VM or instance 24 s, security groups 1 s,
 	// other network kinds 2 s, disk and snapshot 0.3 s, empty group 10 s, AKS 4 min.
 	Durations map[string]time.Duration
-	// PageSize is the length of a page in every listing. It defaults to 1000.
+	// PageSize is the length of a page in every listing. It defaults to 1000. DNS gives at most 100 unless asked for more.
 	PageSize int
 	// AppearLag is how long /resources misses a resource added after the first ARM request,
 	// and VanishLag how long it still shows a deleted one. Both default to five minutes.
 	AppearLag, VanishLag time.Duration
+	// SubscriptionListLag is how long a provider's list of the whole subscription misses a resource
+	// added after the first ARM request. It defaults to 15 minutes. GroupListLag is the same for its
+	// lists of one group or parent. That is under a minute in Azure, and defaults to none.
+	SubscriptionListLag, GroupListLag time.Duration
 	// TokenLifetime defaults to one hour.
 	TokenLifetime time.Duration
 }
@@ -60,6 +64,7 @@ func (o Options) withDefaults() Options {
 	o.PageSize = cmp.Or(o.PageSize, 1000)
 	o.AppearLag = max(0, cmp.Or(o.AppearLag, 5*time.Minute))
 	o.VanishLag = max(0, cmp.Or(o.VanishLag, 5*time.Minute))
+	o.SubscriptionListLag = max(0, cmp.Or(o.SubscriptionListLag, 15*time.Minute))
 	o.TokenLifetime = cmp.Or(o.TokenLifetime, time.Hour)
 	return o
 }

@@ -19,7 +19,8 @@ func (c *Cloud) put(req *request) *reply {
 	if group := c.resources[req.group()]; group != nil && group.operation != nil {
 		return groupBeingDeleted(group)
 	}
-	if refusal := cmp.Or(c.checkLocks(req), checkPreconditions(req, existing), checkLocation(draft, existing)); refusal != nil {
+	if refusal := cmp.Or(c.checkDenyAssignments(req.address, verbWrite), c.checkLocks(req.address, verbWrite),
+		checkPreconditions(req, existing), checkLocation(draft, existing)); refusal != nil {
 		return refusal
 	}
 	if refusal := c.checkLane(req, cmp.Or(existing, draft).lane()); refusal != nil {

@@ -15,6 +15,9 @@ type reference struct {
 }
 
 func referencesIn(r *resource, definition object) []*reference {
+	if r.kind.inert {
+		return nil
+	}
 	var found []*reference
 	var walk func(o object, from string, cascades bool)
 	walk = func(o object, from string, cascades bool) {

@@ -42,17 +42,35 @@ func (c *Cloud) checkUnused(r *resource) *reply {
 		var holders []string
 		for _, ref := range c.holdersOf(part) {
 			if !goes[ref.user] {
-				holders = append(holders, ref.from)
+				holders = append(holders, ref.spelledForRefusal(part))
 			}
 		}
 		if hidden := c.trouble.hiddenHolders[part.key]; hidden != "" {
 			holders = append(holders, hidden)
+		}
+		if nic := c.trouble.lingeringNICs[part.key]; c.now.Before(nic.until) {
+			holders = append(holders, nic.id)
+		}
+		if part.exported {
+			return failure(http.StatusConflict, "OperationNotAllowed",
+				"There is an active shared access signature outstanding for disk %s. Call EndGetAccess before attaching or deleting the disk.", part.name)
 		}
 		if holders != nil {
 			return inUse(part, holders)
 		}
 	}
 	return nil
+}
+
+// spelledForRefusal names a holder. A subnet calls an instance's NIC a Network NIC, whose name is
+// the Compute path joined by pipes.
+func (ref *reference) spelledForRefusal(held *resource) string {
+	if !held.is(TypeSubnet) || !ref.user.is(TypeInstance) {
+		return ref.from
+	}
+	group, path, _ := strings.Cut(ref.from, "/providers/")
+	nic, configuration, _ := strings.Cut(path, "/ipConfigurations/")
+	return group + "/providers/" + TypeNIC + "/|providers|" + strings.ReplaceAll(nic, "/", "|") + "/ipConfigurations/" + configuration
 }
 
 func inUse(r *resource, holders []string) *reply {

@@ -1,6 +1,7 @@
 package azuresim
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -81,10 +82,8 @@ func (r *resource) state() string {
 		return "Deleting"
 	case op != nil:
 		return "Updating"
-	case r.failed:
-		return "Failed"
 	}
-	return stateSucceeded
+	return cmp.Or(r.stuck, stateSucceeded)
 }
 
 func (r *resource) etag() string {
@@ -132,7 +131,11 @@ func (c *Cloud) addDNSFields(r *resource, properties object) {
 }
 
 func recordSets(zone *resource) []*resource {
-	return filter(zone.children, func(r *resource) bool { return r.kind.isRecord() })
+	return filter(zone.children, isRecord)
+}
+
+func isRecord(r *resource) bool {
+	return r.kind.isRecord()
 }
 
 func filter(resources []*resource, keep func(*resource) bool) []*resource {

@@ -3,6 +3,7 @@ package azuresim
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"net/http"
 	"strconv"
@@ -13,10 +14,15 @@ type reply struct {
 	status int
 	header http.Header
 	body   object
+	raw    string // sent in place of a nil body
 }
 
 func respond(status int, body object) *reply {
-	return &reply{status, http.Header{}, body}
+	return &reply{status: status, header: http.Header{}, body: body}
+}
+
+func verbatim(raw string) *reply {
+	return &reply{status: http.StatusOK, header: http.Header{"Content-Type": {"application/json"}}, raw: raw}
 }
 
 func failure(status int, code, format string, args ...any) *reply {
@@ -39,6 +45,7 @@ func (r *reply) write(w http.ResponseWriter) {
 	maps.Copy(w.Header(), r.header)
 	if r.body == nil {
 		w.WriteHeader(r.status)
+		_, _ = io.WriteString(w, r.raw)
 		return
 	}
 	w.Header().Set("Content-Type", "application/json; charset=utf-8")

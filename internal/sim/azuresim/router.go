@@ -27,6 +27,10 @@ func (c *Cloud) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		return
 	}
 	c.Serve(w, req, func(w http.ResponseWriter, req *http.Request) {
+		if strings.Contains(req.URL.RawQuery, " ") {
+			http.Error(w, "Bad Request - Invalid URL", http.StatusBadRequest)
+			return
+		}
 		body, _ := io.ReadAll(req.Body)
 		c.answer(&request{parseAddress(req.URL.Path), req.Method, req.Host, req.Header, req.URL.Query(), body}).write(w)
 	})
@@ -73,7 +77,7 @@ func (c *Cloud) route(req *request) *reply {
 		delete(c.trouble.unregistered, strings.ToLower(req.namespace))
 		return c.getProvider(req)
 	}
-	if refusal := cmp.Or(c.checkPermission(req), c.checkRegistration(req), c.checkServedVersion(req), c.checkParents(req)); refusal != nil {
+	if refusal := cmp.Or(c.checkPermission(req), c.checkMFA(req), c.checkRegistration(req), c.checkServedVersion(req), c.checkParents(req)); refusal != nil {
 		return refusal
 	}
 	switch {
@@ -114,7 +118,7 @@ func (c *Cloud) get(req *request) *reply {
 	if r == nil {
 		return notFound(req.address)
 	}
-	return respond(http.StatusOK, c.trouble.strip(c.render(r)))
+	return respond(http.StatusOK, c.trouble.strip(c.renderer(req)(r)))
 }
 
 const (

@@ -18,7 +18,7 @@ type resource struct {
 	principal  uint64 // seeds the GUID of its identity
 	version    uint64 // seeds its etag
 	created    time.Time
-	listed     time.Time // when /resources first shows it
+	arrived    time.Time // when it was added, if the account was in use by then
 	removed    time.Time
 
 	container  *resource   // its parent or its group, if that is a resource
@@ -29,8 +29,12 @@ type resource struct {
 
 	operation    *operation // the write in progress on it
 	busy         *operation // the write in progress on it or a child, where those exclude each other
-	failed       bool
-	disconnected bool // a peering whose other half was deleted
+	stuck        string     // its provisioningState between operations, unless Succeeded
+	deallocated  bool
+	exported     bool      // a disk with an open export
+	guards       string    // for a lock, the key of a resource elsewhere that it holds too
+	handedOver   time.Time // when a disk was last attached or detached
+	disconnected bool      // a peering whose other half was deleted
 }
 
 func (r *resource) is(types ...string) bool {
@@ -82,18 +86,24 @@ func newStore(durations map[string]time.Duration) store {
 		s.kinds[strings.ToLower(k.name)] = &k
 	}
 	for typ, duration := range durations {
-		s.kind(typ).duration = duration
+		s.learn(typ).duration = duration
 	}
 	return s
 }
 
 // kind returns the behaviour of a type, and a plain one for a type not seen before.
 func (s *store) kind(typ string) *kind {
-	key := strings.ToLower(typ)
-	if s.kinds[key] == nil {
-		s.kinds[key] = &kind{name: typ, firstWait: 15, pollWait: 15}
+	if k := s.kinds[strings.ToLower(typ)]; k != nil {
+		return k
 	}
-	return s.kinds[key]
+	return &kind{name: typ, firstWait: 15, pollWait: 15}
+}
+
+// learn is kind for a type that the store is to hold.
+func (s *store) learn(typ string) *kind {
+	k := s.kind(typ)
+	s.kinds[strings.ToLower(typ)] = k
+	return k
 }
 
 func (s *store) find(id string) *resource {
@@ -129,7 +139,7 @@ func (c *Cloud) insert(id string, definition object, created time.Time) *resourc
 	if c.resources[a.key] != nil {
 		panic(fmt.Sprintf("azuresim: %q exists already", id))
 	}
-	r := &resource{address: a, kind: c.kind(a.typ), serial: c.next(), container: c.resources[a.parent]}
+	r := &resource{address: a, kind: c.learn(a.typ), serial: c.next(), container: c.resources[a.parent]}
 	c.resources[r.key] = r
 	if r.container != nil {
 		r.container.children = append(r.container.children, r)
@@ -137,6 +147,9 @@ func (c *Cloud) insert(id string, definition object, created time.Time) *resourc
 	for _, scope := range r.scopes() {
 		in := collection{scope, r.kind}
 		c.collections[in] = append(c.collections[in], r)
+	}
+	if c.serving {
+		r.arrived = c.now
 	}
 	c.incarnate(r, created)
 	c.define(r, definition)
@@ -191,8 +204,10 @@ func (r *resource) versioned() *resource {
 }
 
 func (c *Cloud) define(r *resource, definition object) {
+	before := r.references
 	c.unlink(r)
 	r.definition, r.references = definition, referencesIn(r, definition)
+	c.handOverDisks(r, before, r.references)
 	for _, ref := range r.references {
 		c.users[ref.target] = append(c.users[ref.target], ref)
 	}
@@ -226,6 +241,8 @@ func (c *Cloud) remove(r *resource) {
 		r.container.children = withoutResource(r.container.children, r)
 	}
 	c.unlink(r)
+	c.handOverDisks(r, r.references, nil)
+	c.lingerNIC(r)
 	c.touch(r)
 	for _, part := range along {
 		c.remove(part)

@@ -23,8 +23,10 @@ var (
 		verbWrite:  {"writes", 200, 10 * 60},
 		verbDelete: {"deletes", 200, 10 * 60},
 	}
-	networkReads  = limit{"Microsoft.Network/Reads", 10000, 2000}
-	networkWrites = limit{"Microsoft.Network/Writes", 1000, 200}
+	networkReads    = limit{"Microsoft.Network/Reads", 10000, 2000}
+	privateDNSReads = limit{"Microsoft.Network/PrivateDnsReads", 500, 100}
+	publicDNSReads  = limit{"Microsoft.Network/DnsReads", 500, 100}
+	networkWrites   = limit{"Microsoft.Network/Writes", 1000, 200}
 
 	deleteVM        = limit{"Microsoft.Compute/DeleteVMResource", 12, 4}
 	deleteVMs       = limit{"Microsoft.Compute/DeleteVMSubscriptionMaximum", 1500, 500}
@@ -34,6 +36,10 @@ var (
 	getMachine      = limit{"Microsoft.Compute/LowCostGetResource", 36, 12}
 	listVMs         = limit{"Microsoft.Compute/HighCostGetSubscriptionMaximum", 900, 300}
 	listScaleSets   = limit{"Microsoft.Compute/HighCostGetVMScaleSetSubscriptionMaximum", 1080, 360}
+	listInstances   = limit{"Microsoft.Compute/HighCostGetVMScaleSetResource", 30, 10}
+	listDisks       = limit{"Microsoft.Compute/HighCostGet3Min", 240, 80}
+	listDisksSlowly = limit{"Microsoft.Compute/HighCostGet30Min", 1920, 64}
+	getDisk         = limit{"Microsoft.Compute/LowCostGet3Min", 15000, 5000}
 	pollMachine     = limit{"Microsoft.Compute/GetOperationResource", 45, 15}
 )
 
@@ -58,7 +64,16 @@ func (c *Cloud) bucketsFor(req *request) []bucket {
 func bucketsAt(a address, verb string) []bucket {
 	arm := bucket{armLimits[verb], a.subscription}
 	isNetwork, isVM := strings.EqualFold(a.namespace, namespaceNetwork), a.is(TypeVM) || a.is(TypeInstance)
-	switch {
+	isDisk := a.is(TypeDisk) || a.is(TypeSnapshot)
+	switch typ := strings.ToLower(a.typ); {
+	case verb == verbRead && within(typ, "microsoft.network/privatednszones"):
+		return []bucket{arm, {privateDNSReads, a.subscription}}
+	case verb == verbRead && within(typ, "microsoft.network/dnszones"):
+		return []bucket{arm, {publicDNSReads, a.subscription}}
+	case verb == verbRead && isDisk && a.name == "":
+		return []bucket{arm, {listDisks, a.subscription}, {listDisksSlowly, a.subscription}}
+	case verb == verbRead && isDisk:
+		return []bucket{arm, {getDisk, a.subscription}}
 	case isNetwork && verb == verbRead:
 		return []bucket{arm, {networkReads, a.subscription}}
 	case isNetwork:
@@ -75,6 +90,8 @@ func bucketsAt(a address, verb string) []bucket {
 		return []bucket{arm, {getMachine, a.key}}
 	case a.is(TypeVM):
 		return []bucket{arm, {listVMs, a.subscription}}
+	case a.is(TypeInstance):
+		return []bucket{arm, {listScaleSets, a.subscription}, {listInstances, a.parent}}
 	}
 	return []bucket{arm, {listScaleSets, a.subscription}}
 }
@@ -122,6 +139,8 @@ func (c *Cloud) reportRemaining(buckets []bucket, header http.Header) {
 		remaining := max(0, int(c.limiter(c.buckets, b).TokensAt(c.now)))
 		if b.isARM() {
 			header.Set("x-ms-ratelimit-remaining-subscription-"+b.name, strconv.Itoa(remaining))
+		} else if b.limit == privateDNSReads || b.limit == publicDNSReads {
+			header.Set("x-ms-ratelimit-remaining-subscription-resource-requests", strconv.Itoa(remaining))
 		} else if strings.HasPrefix(b.name, namespaceCompute) {
 			compute = append(compute, fmt.Sprintf("%s;%d", b.name, remaining))
 		}

@@ -30,7 +30,19 @@ type trouble struct {
 	throttledWait  time.Duration
 	bare           bool
 	strippedFields []string
-	shiftingPages  bool
+
+	roleGroups       []*resource // where the caller has a role; nil is everywhere
+	mfa              MFARefusal
+	policies         []denyPolicy
+	recordedVersions bool
+	nicLinger        time.Duration
+	lingeringNICs    map[string]lingeringNIC // by the subnet's key
+
+	garbled       map[string]string
+	shiftingPages bool
+	rawNextLinks  bool
+	pageHost      string
+	operationHost string
 }
 
 func newTrouble() trouble {
@@ -42,6 +54,8 @@ func newTrouble() trouble {
 		denied:        map[string]bool{},
 		unregistered:  map[string]bool{},
 		outdated:      map[string]bool{},
+		lingeringNICs: map[string]lingeringNIC{},
+		garbled:       map[string]string{},
 	}
 }
 
@@ -52,7 +66,7 @@ func (c *Cloud) arrange(change func(t *trouble)) {
 }
 
 // Heal ends the injected faults and all other trouble. An operation that was never to end is
-// canceled. Locks, ghosts and zones stay as they are.
+// canceled. Locks, deny assignments, ghosts and zones stay as they are.
 func (c *Cloud) Heal() {
 	c.Front.Heal()
 	c.lock()
@@ -92,21 +106,20 @@ func (c *Cloud) HideHolder(id, holderID string) {
 	c.arrange(func(t *trouble) { t.hiddenHolders[strings.ToLower(id)] = holderID })
 }
 
-// DenyReads answers reads of a type with 403 AuthorizationFailed. /resources leaves the type out without a word.
-func (c *Cloud) DenyReads(typ string) { c.deny(typ, verbRead) }
-
-// DenyDeletes answers deletes of a type with 403 AuthorizationFailed.
-func (c *Cloud) DenyDeletes(typ string) { c.deny(typ, verbDelete) }
-
-// DenyWrites answers PUTs of a type with 403 AuthorizationFailed.
-func (c *Cloud) DenyWrites(typ string) { c.deny(typ, verbWrite) }
-
-func (c *Cloud) deny(typ, verb string) {
-	c.arrange(func(t *trouble) { t.denied[strings.ToLower(typ)+"/"+verb] = true })
+// lingeringNIC is the NIC of a deleted instance that Network has not yet let go of.
+type lingeringNIC struct {
+	id    string
+	until time.Time
 }
 
-func (t *trouble) denies(typ, verb string) bool {
-	return len(t.denied) > 0 && t.denied[strings.ToLower(typ)+"/"+verb]
+// LingerInstanceNICs makes a subnet refuse its delete for this long after an instance in it has gone.
+func (c *Cloud) LingerInstanceNICs(duration time.Duration) {
+	c.arrange(func(t *trouble) { t.nicLinger = duration })
+}
+
+// LinkOperationsTo makes the URLs of operations name another host.
+func (c *Cloud) LinkOperationsTo(host string) {
+	c.arrange(func(t *trouble) { t.operationHost = host })
 }
 
 // Unregister answers every request to a provider, such as "Microsoft.Storage", with
@@ -118,11 +131,6 @@ func (c *Cloud) Unregister(namespace string) {
 // Throttle answers every ARM request with 429 for a duration. A zero retryAfter sends no header.
 func (c *Cloud) Throttle(duration, retryAfter time.Duration) {
 	c.arrange(func(t *trouble) { t.throttledUntil, t.throttledWait = c.now.Add(duration), retryAfter })
-}
-
-// ShiftPages makes each page start with the last entry of the one before, as when a listing grows while it is read.
-func (c *Cloud) ShiftPages() {
-	c.arrange(func(t *trouble) { t.shiftingPages = true })
 }
 
 // StripOptionalFields leaves only the ID, name, type and tags in what reads return.

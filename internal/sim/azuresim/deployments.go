@@ -1,0 +1,38 @@
+package azuresim
+
+import (
+	"strconv"
+	"time"
+)
+
+// DeploymentOptions describes one entry of a group's deployment history.
+type DeploymentOptions struct {
+	// Running leaves it unfinished, so that it names no outputs yet.
+	Running bool
+	// Age is how long ago it last changed.
+	Age time.Duration
+	// Outputs are the IDs of what it made, which need not exist any more.
+	Outputs []string
+}
+
+// AddDeployment adds one to a group, given as for Add, and returns its ID. /resources never shows it.
+func (c *Cloud) AddDeployment(group string, options DeploymentOptions) string {
+	c.lock()
+	defer c.mu.Unlock()
+	s := c.siteAt(group, c.now.Add(-options.Age))
+	properties := object{"mode": "Incremental", "correlationId": c.guid()}
+	deployment := s.create(s.id(TypeDeployment, "deployment-"+strconv.FormatUint(c.next(), 10)), object{"properties": properties})
+	if options.Running {
+		deployment.stuck = "Running"
+		return deployment.key
+	}
+	outputs := array{}
+	for _, id := range options.Outputs {
+		if r := c.find(id); r != nil {
+			id = r.id
+		}
+		outputs = append(outputs, link(id))
+	}
+	c.set(deployment, object{"outputResources": outputs})
+	return deployment.key
+}
