@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"bytes"
+	"io"
 	"maps"
 	"math/rand/v2"
 	"net/http"
@@ -25,6 +27,8 @@ type Fault struct {
 	Body   string
 	// AfterWork lets the cloud act on the request before its reply is replaced.
 	AfterWork bool
+	// Padding is how many spaces precede Body. They are made as the client reads, so a gigabyte costs no memory.
+	Padding int64
 	// Hang sends no reply until the client gives up.
 	Hang bool
 }
@@ -86,10 +90,10 @@ func (f *Front) Requests() []Request {
 	return slices.Clone(f.log)
 }
 
-// Writes returns the logged requests that ask for a change.
+// Writes returns the logged requests that ask for a change. A query is a read, although it is a POST.
 func (f *Front) Writes() []Request {
 	return slices.DeleteFunc(f.Requests(), func(r Request) bool {
-		return r.Method == http.MethodGet || r.Method == http.MethodHead
+		return r.Method == http.MethodGet || r.Method == http.MethodHead || r.Method == http.MethodPost && strings.HasSuffix(r.Path, "/query")
 	})
 }
 
@@ -127,7 +131,21 @@ func (f *Front) Serve(w http.ResponseWriter, req *http.Request, cloud http.Handl
 	}
 	maps.Copy(w.Header(), header)
 	w.WriteHeader(status)
+	if fault != nil && fault.Padding > 0 {
+		// The wrapper hides WriteTo, so that a Transport is handed the reader unread.
+		_, _ = io.Copy(w, struct{ io.Reader }{io.MultiReader(io.LimitReader(spaces{}, fault.Padding), bytes.NewReader(body))})
+		return
+	}
 	_, _ = w.Write(body)
+}
+
+type spaces struct{}
+
+func (spaces) Read(p []byte) (int, error) {
+	for i := range p {
+		p[i] = ' '
+	}
+	return len(p), nil
 }
 
 func (f *Front) strike(req *http.Request) *Fault {

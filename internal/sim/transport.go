@@ -5,6 +5,7 @@ package sim
 
 import (
 	"errors"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"time"
@@ -37,10 +38,24 @@ func (t Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	resp := reply.Result()
 	resp.Request = req
+	if reply.stream != nil {
+		resp.Body = io.NopCloser(reply.stream)
+	}
 	return resp, nil
 }
 
-func (t Transport) serve(req *http.Request) (reply *httptest.ResponseRecorder, delivered bool) {
+// recorder keeps a body that is copied to it unread.
+type recorder struct {
+	*httptest.ResponseRecorder
+	stream io.Reader
+}
+
+func (r *recorder) ReadFrom(stream io.Reader) (int64, error) {
+	r.stream = stream
+	return 0, nil
+}
+
+func (t Transport) serve(req *http.Request) (reply *recorder, delivered bool) {
 	defer func() {
 		// net/http's own convention for dropping a connection.
 		if p := recover(); p != nil && p != any(http.ErrAbortHandler) {
@@ -52,7 +67,7 @@ func (t Transport) serve(req *http.Request) (reply *httptest.ResponseRecorder, d
 	if received.Body == nil {
 		received.Body = http.NoBody
 	}
-	reply = httptest.NewRecorder()
+	reply = &recorder{ResponseRecorder: httptest.NewRecorder()}
 	t.Handler.ServeHTTP(reply, received)
 	return reply, true
 }

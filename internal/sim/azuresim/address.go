@@ -43,6 +43,10 @@ func parseAddress(path string) address {
 		a.name, parentEnd, resourceEnd = name, resourceEnd, end
 	}
 	a.parent = strings.ToLower(a.id[:parentEnd])
+	if a.is(TypeFileShare) {
+		// Every account has this one file service, so the store leaves it out.
+		a.parent = strings.TrimSuffix(a.parent, "/fileservices/default")
+	}
 	return a
 }
 

@@ -9,9 +9,12 @@ import (
 const (
 	managementGroup = "/providers/Microsoft.Management/managementGroups/platform"
 
-	roleOwner           = "8e3af657-a8ff-443c-a75c-2fe8c4bcb635"
-	roleContributor     = "b24988ac-6180-42a0-ab88-20f7382dd24c"
-	roleBlobContributor = "ba92f5b4-2d11-453d-a403-e96b0029c9fe"
+	roleOwner              = "8e3af657-a8ff-443c-a75c-2fe8c4bcb635"
+	roleContributor        = "b24988ac-6180-42a0-ab88-20f7382dd24c"
+	roleNetworkContributor = "4d97b98b-1d4f-4787-a291-c67834d212e7"
+	roleAcrPull            = "7f951dda-4ed3-4680-a7ca-43fe172d538d"
+	roleDNSContributor     = "befefa01-2a29-4197-83a8-272ff33ce314"
+	roleBlobContributor    = "ba92f5b4-2d11-453d-a403-e96b0029c9fe"
 )
 
 // AssignRole makes the identity of a resource a Contributor at a scope, and returns the

@@ -3,6 +3,11 @@ package azuresim
 import "strings"
 
 func (c *Cloud) addNetworkFields(r *resource, properties object) {
+	if r.is(TypeVnet, TypeNSG) {
+		for _, ref := range c.usersOf(r, TypeFlowLog) {
+			appendTo(properties, "flowLogs", link(ref.from))
+		}
+	}
 	switch r.kind.name {
 	case TypeVnet:
 		properties["subnets"] = c.renderAll(c.members(r.key, TypeSubnet))
@@ -12,8 +17,12 @@ func (c *Cloud) addNetworkFields(r *resource, properties object) {
 	case TypePeering:
 		properties["peeringState"] = c.peeringState(r)
 	case TypeNSG:
+		var nics array
 		for _, ref := range c.usersOf(r, TypeNIC, TypeInstance) {
-			appendTo(properties, "networkInterfaces", link(shoutGroup(ref.from)))
+			nics = append(nics, link(shoutGroup(ref.from)))
+		}
+		if nics != nil {
+			properties["networkInterfaces"] = nics
 		}
 		fallthrough
 	case TypeRouteTable, TypeNATGateway:
@@ -54,7 +63,7 @@ func (c *Cloud) addNetworkFields(r *resource, properties object) {
 
 func (c *Cloud) addSubnetUsers(subnet *resource, properties object) {
 	var configurations array
-	for _, ref := range c.users[subnet.key] {
+	for _, ref := range c.referencesTo(subnet) {
 		switch {
 		case ref.user.is(TypeScaleSet, TypePrivateLinkService):
 			// Their instances and NICs show instead.

@@ -57,8 +57,11 @@ func (c *Cloud) listCached(req *request) *reply {
 
 func (c *Cloud) summary(r *resource, expand string) object {
 	body := object{"id": r.spelledID(), "name": r.name, "type": r.kind.name, "location": r.location()}
-	if r.container != nil && !r.container.is(TypeGroup) {
-		body["name"] = r.container.name + "/" + r.name
+	for parent := r.container; parent != nil && !parent.is(TypeGroup); parent = parent.container {
+		body["name"] = parent.name + "/" + text(body, "name")
+	}
+	if r.kind.stamped || r.creator != "" {
+		body["systemData"] = r.systemData()
 	}
 	for _, field := range []string{"tags", "sku", "kind", "zones", "managedBy", "plan", "extendedLocation"} {
 		if value := r.definition[field]; value != nil {

@@ -22,7 +22,7 @@ func (b *capzBuilder) addMachines() {
 func (b *capzBuilder) addIdentity() {
 	const name = "cloud-provider-user-identity"
 	s := b.theirs(b.options.IdentityGroup)
-	b.identity = b.borrow(s.ensure(TypeIdentity, name, func() *resource { return s.add(TypeIdentity, name, nil, object{}) }))
+	b.identity = b.borrow(s.ensurePlain(TypeIdentity, name))
 	role := s.cloud.assignRole(b.subscriptionScope(), b.identity.principalID(), roleContributor, s.created)
 	b.Identity, b.IdentityRole = b.identity.key, b.borrow(role).key
 }
@@ -48,9 +48,7 @@ func (b *capzBuilder) spec(name, role string, ipConfiguration object) machineSpe
 		if b.options.SystemIdentities {
 			identityType = "SystemAssigned, UserAssigned"
 		}
-		m.identity = object{"identity": object{"type": identityType, "userAssignedIdentities": object{
-			b.identity.spelledID(): object{"principalId": b.identity.principalID(), "clientId": b.identity.guid},
-		}}}
+		m.identity = object{"identity": object{"type": identityType, "userAssignedIdentities": assigned(b.identity)}}
 	}
 	return m
 }

@@ -1,8 +1,8 @@
 // Package azuresim simulates Azure Resource Manager and its sign-in endpoints at the HTTP level.
 //
-// Make a [Cloud] with [New], fill it with [Cloud.AddKOps], [Cloud.AddCAPZ], [Cloud.AddAKS] and
-// strangers such as [Cloud.Add], and serve it through sim.Transport or any TLS server. It starts
-// no goroutine and no timer, so it runs under testing/synctest.
+// Make a [Cloud] with [New], fill it with [Cloud.AddKOps], [Cloud.AddCAPZ], [Cloud.AddAKS],
+// [Cloud.AddARO], [Cloud.AddOpenShift] and strangers such as [Cloud.Add], and serve it through
+// sim.Transport or any TLS server. It starts no goroutine and no timer, so it runs under testing/synctest.
 //
 // Methods take IDs in any case and return them in lower case. Builders panic when a scenario
 // cannot exist, such as two resources with one ID.
@@ -33,6 +33,7 @@ type Cloud struct {
 	store
 	trouble    trouble
 	counters   Counters
+	violations []string
 	serial     uint64
 	serving    bool // an ARM request has arrived, so new resources lag in /resources
 	operations map[string]*operation

@@ -36,7 +36,7 @@ func (c *Cloud) delete(req *request) *reply {
 		// A group accepts the delete, and finds out later what will not go.
 		doomed, _ := c.cascade(r)
 		duration = c.floor(doomed)
-	} else if refusal := c.checkUnused(r); refusal != nil {
+	} else if refusal := c.checkDeleteNow(req, r); refusal != nil {
 		c.counters.Refusals++
 		return refusal
 	}
@@ -57,9 +57,39 @@ func (c *Cloud) delete(req *request) *reply {
 	return respond(http.StatusOK, body)
 }
 
-// removeGroup takes every member that nothing outside holds. If some stay, so does the group,
+// checkDeleteNow refuses the deletes that a provider turns away at once.
+func (c *Cloud) checkDeleteNow(req *request, r *resource) *reply {
+	switch {
+	case r.runsGroup():
+		// A service finds out later what will not go.
+		return nil
+	case r.is(TypeAgentPool):
+		return c.checkPoolCanGo(r)
+	case r.is(TypeCollectionRule) && req.query.Get("deleteAssociations") == "true":
+		for _, ref := range c.usersOf(r, TypeAssociation) {
+			c.remove(ref.user)
+		}
+	}
+	return c.checkUnused(r)
+}
+
+// checkRemovable refuses a member of a group that the caller is deleting.
+func (c *Cloud) checkRemovable(r *resource) *reply {
+	return cmp.Or(c.checkDenyAssignments(r.address, verbDelete), c.checkRemovableByService(r))
+}
+
+// checkRemovableByService is the same for a service, which its own deny assignment exempts.
+func (c *Cloud) checkRemovableByService(r *resource) *reply {
+	if r.is(TypeDNSZone, TypeGallery) {
+		// ARM deletes their nested resources first.
+		return c.checkPolicies(r.address)
+	}
+	return cmp.Or(c.checkPolicies(r.address), c.checkUnused(r))
+}
+
+// removeGroup takes every member that check lets go. If some stay, so does the group,
 // and the result is the operation's error.
-func (c *Cloud) removeGroup(group *resource) object {
+func (c *Cloud) removeGroup(group *resource, check func(*resource) *reply) object {
 	for {
 		var names []string
 		var details array
@@ -68,11 +98,7 @@ func (c *Cloud) removeGroup(group *resource) object {
 			if r.gone() {
 				continue
 			}
-			refusal := cmp.Or(c.checkDenyAssignments(r.address, verbDelete), c.checkPolicies(r.address))
-			if !r.is(TypeDNSZone) {
-				refusal = cmp.Or(refusal, c.checkUnused(r))
-			}
-			if refusal != nil {
+			if refusal := check(r); refusal != nil {
 				names, details = append(names, r.relative()), append(details, with(child(refusal.body, "error"), object{"target": r.id}))
 			} else {
 				c.remove(r)

@@ -19,7 +19,7 @@ func TestRefusalsNameTheHolder(t *testing.T) {
 			status       int
 			code, holder string
 		}{
-			{k.Vnet, 400, "InUseSubnetCannotBeDeleted", k.ScaleSets["nodes"]},
+			{k.Vnet, 400, "InUseSubnetCannotBeDeleted", "|nodes." + k.Name + "|"},
 			{k.NodeNSG, 400, "InUseNetworkSecurityGroupCannotBeDeleted", k.NodeSubnet},
 			{k.NodeASG, 400, "InUseApplicationSecurityGroupCannotBeDeleted", k.NodeNSG},
 			{k.RouteTable, 400, "InUseRouteTableCannotBeDeleted", k.NodeSubnet},

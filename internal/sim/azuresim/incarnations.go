@@ -49,3 +49,13 @@ func (c *Cloud) SetCreated(created time.Time, ids ...string) {
 		c.mustFind(id).created = created
 	}
 }
+
+// SetCreator says who made resources: a user's mail address or an application's ID. /resources shows
+// it in systemData. Few kinds have that in their own body, and a group has it nowhere.
+func (c *Cloud) SetCreator(creator string, ids ...string) {
+	c.lock()
+	defer c.mu.Unlock()
+	for _, id := range ids {
+		c.mustFind(id).creator = creator
+	}
+}

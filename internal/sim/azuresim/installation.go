@@ -8,7 +8,7 @@ import (
 	"unmoor/internal/sim"
 )
 
-// Installation is what kOps and CAPZ clusters have in common: the ground truth, handy IDs, and
+// Installation is what all clusters have in common: the ground truth, handy IDs, and
 // methods that add what the cluster makes at run time. Those methods update the ground truth,
 // so read it after calling them. IDs are in lower case, and empty for what the cluster lacks.
 type Installation struct {
@@ -26,10 +26,11 @@ type Installation struct {
 	EtcdDisks       []string
 	RoleAssignments []string
 
-	home     site        // the cluster's group, recording into Made
-	pool     string      // the instance group being built
-	machines []*resource // control plane first
-	backends []*resource // the NICs, scale sets and instances that a Service's pool takes in
+	home         site        // the cluster's group or node group, recording into Made
+	providerName string      // what the cloud provider calls the cluster, unless its Name
+	pool         string      // the instance group being built
+	machines     []*resource // control plane first
+	backends     []*resource // the NICs, scale sets and instances that a Service's pool takes in
 }
 
 func (in *Installation) begin(c *Cloud, name, groupID, location string, created time.Time, ownsGroup bool) {
@@ -77,7 +78,7 @@ func (in *Installation) unproven() site {
 	s := in.home
 	s.record = func(r *resource) {
 		in.record(r)
-		in.Unproven = append(in.Unproven, r.key)
+		in.doubt(r)
 	}
 	return s
 }
@@ -89,7 +90,30 @@ func (in *Installation) assignRole(scope string, holder *resource, role string) 
 }
 
 func (in *Installation) ownsGroup() bool {
-	return !slices.Contains(in.Borrowed, in.Group)
+	return !slices.Contains(in.Borrowed, in.home.group.key)
+}
+
+// forgetGone takes what no longer exists out of the ground truth.
+func (in *Installation) forgetGone() {
+	existing := func(ids []string) []string {
+		return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return in.home.cloud.resources[id] == nil })
+	}
+	in.Made, in.Data, in.Unproven, in.Borrowed = existing(in.Made), existing(in.Data), existing(in.Unproven), existing(in.Borrowed)
+	in.EtcdDisks, in.RoleAssignments = existing(in.EtcdDisks), existing(in.RoleAssignments)
+	for name, ids := range in.Pools {
+		if in.Pools[name] = existing(ids); len(in.Pools[name]) == 0 {
+			delete(in.Pools, name)
+		}
+	}
+}
+
+// doubt adds to Unproven, unless a service runs the group: all that controllers make there is the cluster's.
+func (in *Installation) doubt(resources ...*resource) {
+	for _, r := range resources {
+		if in.home.group.manager == nil || r.group() != in.home.group.key {
+			in.Unproven = append(in.Unproven, r.key)
+		}
+	}
 }
 
 func keys(resources []*resource) []string {

@@ -7,46 +7,69 @@ import (
 
 // Resource types, for Options.Durations, Add and the Deny methods. Any other type works too.
 const (
-	TypeGroup              = "Microsoft.Resources/resourceGroups"
-	TypeVnet               = "Microsoft.Network/virtualNetworks"
-	TypeSubnet             = TypeVnet + "/subnets"
-	TypePeering            = TypeVnet + "/virtualNetworkPeerings"
-	TypeNSG                = "Microsoft.Network/networkSecurityGroups"
-	TypeASG                = "Microsoft.Network/applicationSecurityGroups"
-	TypeRouteTable         = "Microsoft.Network/routeTables"
-	TypeNATGateway         = "Microsoft.Network/natGateways"
-	TypePublicIP           = "Microsoft.Network/publicIPAddresses"
-	TypePublicIPPrefix     = "Microsoft.Network/publicIPPrefixes"
-	TypeLoadBalancer       = "Microsoft.Network/loadBalancers"
-	TypeNIC                = "Microsoft.Network/networkInterfaces"
-	TypeBastion            = "Microsoft.Network/bastionHosts"
-	TypePrivateEndpoint    = "Microsoft.Network/privateEndpoints"
-	TypePrivateLinkService = "Microsoft.Network/privateLinkServices"
-	TypeDNSZone            = "Microsoft.Network/privateDnsZones"
-	TypeDNSLink            = TypeDNSZone + "/virtualNetworkLinks"
-	TypeARecord            = TypeDNSZone + "/A"
-	TypeVM                 = "Microsoft.Compute/virtualMachines"
-	TypeVMExtension        = TypeVM + "/extensions"
-	TypeScaleSet           = "Microsoft.Compute/virtualMachineScaleSets"
-	TypeInstance           = TypeScaleSet + "/virtualMachines"
-	TypeDisk               = "Microsoft.Compute/disks"
-	TypeSnapshot           = "Microsoft.Compute/snapshots"
-	TypeAvailabilitySet    = "Microsoft.Compute/availabilitySets"
-	TypeRoleAssignment     = "Microsoft.Authorization/roleAssignments"
-	TypeLock               = "Microsoft.Authorization/locks"
-	TypeDenyAssignment     = "Microsoft.Authorization/denyAssignments"
-	TypeDeployment         = "Microsoft.Resources/deployments"
-	TypeIdentity           = "Microsoft.ManagedIdentity/userAssignedIdentities"
-	TypeStorageAccount     = "Microsoft.Storage/storageAccounts"
-	TypeDatabase           = "Microsoft.DBforPostgreSQL/flexibleServers"
-	TypeAKS                = "Microsoft.ContainerService/managedClusters"
+	TypeGroup               = "Microsoft.Resources/resourceGroups"
+	TypeVnet                = "Microsoft.Network/virtualNetworks"
+	TypeSubnet              = TypeVnet + "/subnets"
+	TypePeering             = TypeVnet + "/virtualNetworkPeerings"
+	TypeNSG                 = "Microsoft.Network/networkSecurityGroups"
+	TypeASG                 = "Microsoft.Network/applicationSecurityGroups"
+	TypeRouteTable          = "Microsoft.Network/routeTables"
+	TypeNATGateway          = "Microsoft.Network/natGateways"
+	TypePublicIP            = "Microsoft.Network/publicIPAddresses"
+	TypePublicIPPrefix      = "Microsoft.Network/publicIPPrefixes"
+	TypeLoadBalancer        = "Microsoft.Network/loadBalancers"
+	TypeNIC                 = "Microsoft.Network/networkInterfaces"
+	TypeBastion             = "Microsoft.Network/bastionHosts"
+	TypePrivateEndpoint     = "Microsoft.Network/privateEndpoints"
+	TypePrivateLinkService  = "Microsoft.Network/privateLinkServices"
+	TypeDNSZone             = "Microsoft.Network/privateDnsZones"
+	TypeDNSLink             = TypeDNSZone + "/virtualNetworkLinks"
+	TypeARecord             = TypeDNSZone + "/A"
+	TypeVM                  = "Microsoft.Compute/virtualMachines"
+	TypeVMExtension         = TypeVM + "/extensions"
+	TypeScaleSet            = "Microsoft.Compute/virtualMachineScaleSets"
+	TypeInstance            = TypeScaleSet + "/virtualMachines"
+	TypeDisk                = "Microsoft.Compute/disks"
+	TypeSnapshot            = "Microsoft.Compute/snapshots"
+	TypeAvailabilitySet     = "Microsoft.Compute/availabilitySets"
+	TypeRoleAssignment      = "Microsoft.Authorization/roleAssignments"
+	TypeLock                = "Microsoft.Authorization/locks"
+	TypeDenyAssignment      = "Microsoft.Authorization/denyAssignments"
+	TypeDeployment          = "Microsoft.Resources/deployments"
+	TypeIdentity            = "Microsoft.ManagedIdentity/userAssignedIdentities"
+	TypeStorageAccount      = "Microsoft.Storage/storageAccounts"
+	TypeDatabase            = "Microsoft.DBforPostgreSQL/flexibleServers"
+	TypePublicZone          = "Microsoft.Network/dnszones"
+	TypeNetworkWatcher      = "Microsoft.Network/networkWatchers"
+	TypeFlowLog             = TypeNetworkWatcher + "/flowLogs"
+	TypeGallery             = "Microsoft.Compute/galleries"
+	TypeImage               = TypeGallery + "/images"
+	TypeImageVersion        = TypeImage + "/versions"
+	TypeFileShare           = TypeStorageAccount + "/fileServices/shares"
+	TypeFederatedCredential = TypeIdentity + "/federatedIdentityCredentials"
+
+	TypeAKS       = "Microsoft.ContainerService/managedClusters"
+	TypeAgentPool = TypeAKS + "/agentPools"
+	TypeFleet     = "Microsoft.ContainerService/fleets"
+	TypeARO       = "Microsoft.RedHatOpenShift/openShiftClusters"
+	TypeRegistry  = "Microsoft.ContainerRegistry/registries"
+
+	TypeCollectionRule     = "Microsoft.Insights/dataCollectionRules"
+	TypeCollectionEndpoint = "Microsoft.Insights/dataCollectionEndpoints"
+	TypeAssociation        = "Microsoft.Insights/dataCollectionRuleAssociations"
+	TypeMetricAlert        = "Microsoft.Insights/metricAlerts"
+	TypeRuleGroup          = "Microsoft.AlertsManagement/prometheusRuleGroups"
+	TypeWorkspace          = "Microsoft.OperationalInsights/workspaces"
+	TypeMonitorAccount     = "microsoft.monitor/accounts"
+
+	// TypeCostQuery stands for the Cost Management query, which is a read although it is a POST.
+	TypeCostQuery = "Microsoft.CostManagement/query"
 
 	// TypeResources stands for /resources, the listing of every type.
 	TypeResources = "Microsoft.Resources/resources"
 
 	typeSKUs         = namespaceCompute + "/skus"
 	typeSubscription = "Microsoft.Resources/subscriptions"
-	typeSOARecord    = TypeDNSZone + "/SOA"
 	namespaceNetwork = "Microsoft.Network"
 	namespaceCompute = "Microsoft.Compute"
 )
@@ -65,7 +88,11 @@ type kind struct {
 	// computed names the read-only properties and back-references that a PUT ignores.
 	computed []string
 	// inert says that the IDs in its body hold nothing, and stay there when their resources go.
-	inert    bool
+	inert bool
+	// holdsParent says that its parent cannot be deleted before it.
+	holdsParent bool
+	// stamped says that its own body has systemData. Otherwise only /resources shows who made it.
+	stamped  bool
 	untagged bool
 	unlisted bool // absent from /resources
 }
@@ -102,10 +129,10 @@ func (k kind) nested() kind {
 var knownKinds = []kind{
 	{name: TypeGroup, duration: 10 * time.Second, firstWait: 15, pollWait: 15, unlisted: true},
 
-	network(TypeVnet, nil, "subnets", "virtualNetworkPeerings"),
+	network(TypeVnet, nil, "subnets", "virtualNetworkPeerings", "flowLogs"),
 	network(TypeSubnet, nil, "ipConfigurations", "privateEndpoints", "serviceAssociationLinks").withoutGUID().nested(),
 	network(TypePeering, nil, "peeringState", "peeringSyncLevel", "remoteAddressSpace", "remoteVirtualNetworkAddressSpace").nested(),
-	network(TypeNSG, []string{"securityRules"}, "subnets", "networkInterfaces", "defaultSecurityRules").taking(time.Second).waiting(1),
+	network(TypeNSG, []string{"securityRules"}, "subnets", "networkInterfaces", "defaultSecurityRules", "flowLogs").taking(time.Second).waiting(1),
 	network(TypeASG, nil).taking(time.Second).waiting(1),
 	network(TypeRouteTable, []string{"routes"}, "subnets").waiting(2),
 	network(TypeNATGateway, nil, "subnets"),
@@ -118,9 +145,10 @@ var knownKinds = []kind{
 	network(TypePrivateLinkService, []string{"ipConfigurations"}, "networkInterfaces", "privateEndpointConnections"),
 
 	network(TypeDNSZone, nil, "numberOfRecordSets", "numberOfVirtualNetworkLinks", "maxNumberOfRecordSets").withoutGUID().waiting(30),
-	{name: TypeDNSLink, duration: 2 * time.Second, firstWait: 30, pollWait: 30, computed: []string{"virtualNetworkLinkState"}, unlisted: true},
-	recordKind("A"), recordKind("AAAA"), recordKind("CNAME"), recordKind("MX"),
-	recordKind("PTR"), recordKind("SOA"), recordKind("SRV"), recordKind("TXT"),
+	{name: TypeDNSLink, duration: 2 * time.Second, firstWait: 30, pollWait: 30, computed: []string{"virtualNetworkLinkState"}, unlisted: true, holdsParent: true},
+	network(TypePublicZone, nil, "numberOfRecordSets", "maxNumberOfRecordSets", "nameServers").withoutGUID(),
+	network(TypeNetworkWatcher, nil).withoutGUID(),
+	network(TypeFlowLog, nil).withoutGUID(),
 
 	compute(TypeVM, 24*time.Second, "vmId"),
 	{name: TypeVMExtension, duration: 2 * time.Second, firstWait: 10, pollWait: 30},
@@ -129,6 +157,9 @@ var knownKinds = []kind{
 	compute(TypeDisk, 300*time.Millisecond, "uniqueId", "diskState", lastHandOver).waiting(0),
 	compute(TypeSnapshot, 300*time.Millisecond, "uniqueId").waiting(0),
 	{name: TypeAvailabilitySet, computed: []string{"virtualMachines"}},
+	{name: TypeGallery, duration: 5 * time.Second, firstWait: 10, pollWait: 10},
+	{name: TypeImage, duration: 5 * time.Second, firstWait: 10, pollWait: 10, holdsParent: true},
+	{name: TypeImageVersion, duration: 30 * time.Second, firstWait: 10, pollWait: 10, holdsParent: true, inert: true},
 
 	kind{name: TypeRoleAssignment, birth: "createdOn"}.nested(),
 	kind{name: TypeLock}.nested(),
@@ -137,19 +168,52 @@ var knownKinds = []kind{
 	{name: TypeIdentity, incarnation: "clientId", computed: []string{"principalId", "tenantId"}},
 	{name: TypeStorageAccount, birth: "creationTime"},
 	{name: TypeDatabase},
-	{name: TypeAKS, duration: 4 * time.Minute, incarnation: "resourceUID"},
+	kind{name: TypeFileShare}.nested(),
+	kind{name: TypeFederatedCredential}.nested(),
+
+	{name: TypeAKS, duration: 4 * time.Minute, inert: true},
+	kind{name: TypeAgentPool, duration: 25 * time.Second, inert: true}.nested(),
+	{name: TypeFleet, duration: 4 * time.Minute, stamped: true},
+	{name: TypeARO, duration: 512 * time.Second, inert: true, stamped: true},
+	{name: TypeRegistry, birth: "creationDate", stamped: true},
+
+	{name: TypeCollectionRule, stamped: true},
+	{name: TypeCollectionEndpoint, stamped: true},
+	kind{name: TypeAssociation, stamped: true}.nested(),
+	{name: TypeMetricAlert},
+	{name: TypeRuleGroup},
+	{name: TypeWorkspace},
+	{name: TypeMonitorAccount, stamped: true},
 }
 
-func recordKind(recordType string) kind {
-	return kind{name: TypeDNSZone + "/" + recordType, computed: []string{"fqdn", "isAutoRegistered"}}.nested()
+// recordKinds are the record sets of both sorts of zone.
+func recordKinds() (kinds []kind) {
+	add := func(zone string, recordTypes ...string) {
+		for _, recordType := range recordTypes {
+			kinds = append(kinds, kind{name: zone + "/" + recordType, computed: []string{"fqdn", "isAutoRegistered"}}.nested())
+		}
+	}
+	add(TypeDNSZone, "A", "AAAA", "CNAME", "MX", "PTR", "SOA", "SRV", "TXT")
+	add(TypePublicZone, "A", "AAAA", "CAA", "CNAME", "MX", "NS", "PTR", "SOA", "SRV", "TXT")
+	return kinds
+}
+
+func (k *kind) isPrivateDNS() bool {
+	return strings.HasPrefix(k.name, TypeDNSZone)
 }
 
 func (k *kind) isDNS() bool {
-	return strings.HasPrefix(k.name, TypeDNSZone)
+	return k.isPrivateDNS() || strings.HasPrefix(k.name, TypePublicZone)
 }
 
 func (k *kind) isRecord() bool {
 	return k.isDNS() && k.untagged
+}
+
+// hasState reports whether its body has a provisioningState.
+func (k *kind) hasState() bool {
+	privateRecord := k.isRecord() && k.isPrivateDNS()
+	return !privateRecord && !k.isAuthorization() && k.name != TypeFederatedCredential && k.name != TypeFileShare
 }
 
 func (k *kind) isAuthorization() bool {

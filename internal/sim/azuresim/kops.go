@@ -48,9 +48,11 @@ type KOpsOptions struct {
 
 // InstanceGroup is a kOps group of nodes.
 type InstanceGroup struct {
-	Name   string
-	Size   int
-	Labels map[string]string
+	Name string
+	Size int
+	// MachineSize, such as "Standard_NC4as_T4_v3", sets what the machines cost.
+	MachineSize string
+	Labels      map[string]string
 	// Taints are written "key=value:Effect".
 	Taints []string
 }
@@ -161,7 +163,7 @@ func (b *kopsBuilder) addNodes(group InstanceGroup) {
 		}
 	}
 	b.backends = append(b.backends, b.addScaleSet(group.Name, group.Size, b.options.NodeRoles, machineSpec{
-		name: group.Name + "." + b.Name, tags: tags, zones: b.options.Zones,
+		name: group.Name + "." + b.Name, tags: tags, zones: b.options.Zones, size: group.MachineSize,
 		ipConfiguration: object{"subnet": link(b.subnet.id), "applicationSecurityGroups": array{link(b.nodeASG.id)}},
 	})...)
 }

@@ -6,6 +6,9 @@ func (c *Cloud) list(req *request) *reply {
 	if body, garbled := c.trouble.garbled[strings.ToLower(req.listedType())]; garbled {
 		return verbatim(body)
 	}
+	if rows, endless := c.trouble.endless[strings.ToLower(req.listedType())]; endless {
+		return c.endlessPage(req, rows)
+	}
 	members, render := c.members(req.parent, req.typ), c.renderer(req)
 	switch {
 	case req.listedType() == TypeResources:
@@ -18,8 +21,10 @@ func (c *Cloud) list(req *request) *reply {
 		return c.listSKUs(req)
 	case req.is(TypeDeployment):
 		return c.listWhere(req, members, func(w conditions, r *resource) bool { return w.allows("provisioningstate", r.state()) }, "provisioningstate")
-	case req.is(TypeDNSZone+"/ALL") && c.resources[req.parent] != nil:
+	case (req.is(TypeDNSZone+"/ALL") || req.is(TypePublicZone+"/all") || req.is(TypePublicZone+"/recordsets")) && c.resources[req.parent] != nil:
 		return c.page(req, c.resources[req.parent].children, isRecord, render)
+	case req.is(TypeCollectionRule+"/associations") || req.is(TypeCollectionEndpoint+"/associations"):
+		return c.page(req, c.associationsOf(c.resources[req.parent]), isAlive, render)
 	case req.is(TypeVM) && req.query.Has("$filter"):
 		const field = "virtualmachinescaleset/id"
 		return c.listWhere(req, members, func(w conditions, vm *resource) bool {

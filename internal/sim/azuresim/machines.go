@@ -31,6 +31,8 @@ type machineSpec struct {
 	computerPrefix string
 	// ipConfiguration holds the subnet, and any pools and application security groups.
 	ipConfiguration object
+	// size defaults to machineSize.
+	size string
 }
 
 func (m machineSpec) zone(index int) string {
@@ -50,7 +52,7 @@ func (s site) scaleSet(m machineSpec, mode string) *resource {
 			"storageProfile": object{"osDisk": object{"osType": "Linux", "createOption": "FromImage", "diskSizeGB": 128}},
 			"networkProfile": object{"networkInterfaceConfigurations": array{nic}},
 		},
-	}, object{"sku": object{"name": machineSize, "tier": "Standard"}}, m.identity, inZones(m.zones...))
+	}, object{"sku": object{"name": cmp.Or(m.size, machineSize), "tier": "Standard"}}, m.identity, inZones(m.zones...))
 }
 
 // uniformScaleSet makes a scale set whose instances name OS disks and NICs that are not resources.
@@ -93,7 +95,7 @@ func (s site) vm(m machineSpec, deleteOption string, properties object) (vm, nic
 	disk := s.osDisk(m.name, m.diskTags, m.zone(0))
 	option := object{"deleteOption": deleteOption}
 	vm = s.add(TypeVM, m.name, m.tags, with(properties, object{
-		"hardwareProfile": object{"vmSize": machineSize},
+		"hardwareProfile": object{"vmSize": cmp.Or(m.size, machineSize)},
 		"osProfile":       object{"computerName": m.name},
 		"storageProfile":  object{"osDisk": with(osDiskSlot(disk.name, disk.id), option), "dataDisks": array{}},
 		"networkProfile":  object{"networkInterfaces": array{object{"id": nic.id, "properties": with(option, object{"primary": true})}}},

@@ -38,7 +38,7 @@ type operation struct {
 
 // lane returns the resource within which only one operation runs at a time.
 func (r *resource) lane() *resource {
-	if r.is(TypeSubnet, TypePeering, TypeInstance) {
+	if r.is(TypeSubnet, TypePeering, TypeInstance, TypeAgentPool) {
 		return r.container
 	}
 	return r
@@ -67,8 +67,12 @@ func (c *Cloud) finish(op *operation) {
 		op.problem = problem("Canceled", "Operation was canceled.", problem("CanceledAndSupersededDueToAnotherOperation",
 			fmt.Sprintf("Operation %s was canceled and superseded by operation %s.", op.id, c.guid())))
 	case op.deletes && r.is(TypeGroup):
-		if op.problem = c.removeGroup(r); op.problem != nil {
+		if op.problem = c.removeGroup(r, c.checkRemovable); op.problem != nil {
 			op.outcome = Failed
+		}
+	case op.deletes && r.runsGroup():
+		if op.problem = c.removeService(r); op.problem != nil {
+			op.outcome, r.stuck = Failed, string(Failed)
 		}
 	case op.deletes:
 		c.remove(r)
@@ -88,7 +92,7 @@ func (op *operation) links(req *request) (status, result string) {
 	switch {
 	case r.is(TypeGroup):
 		return "", at(r.subscription + "/operationresults")
-	case r.kind.isDNS():
+	case r.kind.isPrivateDNS():
 		base := r.subscription + "/resourceGroups/" + r.groupName + "/providers/" + namespaceNetwork
 		return at(base + "/privateDnsOperationStatuses"), at(base + "/privateDnsOperationResults")
 	case r.is(TypeDisk, TypeSnapshot):
@@ -158,7 +162,7 @@ func (op *operation) status() *reply {
 	answer := respond(http.StatusOK, object{"status": Never})
 	if op.done {
 		answer.body["status"] = op.outcome
-	} else if r.kind.isDNS() {
+	} else if r.kind.isPrivateDNS() {
 		answer.status = http.StatusAccepted
 	}
 	if !strings.EqualFold(r.namespace, namespaceNetwork) {
@@ -169,7 +173,7 @@ func (op *operation) status() *reply {
 	}
 	if op.problem != nil {
 		answer.body["error"] = op.problem
-	} else if op.done && r.is(TypeAKS) {
+	} else if r.is(TypeAKS) {
 		answer.body["error"] = problem("NotLatestOperation", "Expected goal state for managed cluster not saved yet.")
 	}
 	return answer

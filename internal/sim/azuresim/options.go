@@ -37,7 +37,7 @@ type Options struct {
 	TimeScale float64
 	// Durations overrides how long a delete or a PUT takes, by resource type. Zero makes the type
 	// synchronous. The defaults are: scale set 28 s, VM or instance 24 s, security groups 1 s,
-	// other network kinds 2 s, disk and snapshot 0.3 s, empty group 10 s, AKS 4 min.
+	// other network kinds 2 s, disk and snapshot 0.3 s, empty group 10 s, agent pool 25 s, AKS 4 min, ARO 512 s.
 	Durations map[string]time.Duration
 	// PageSize is the length of a page in every listing. It defaults to 1000. DNS gives at most 100 unless asked for more.
 	PageSize int
@@ -48,6 +48,9 @@ type Options struct {
 	// added after the first ARM request. It defaults to 15 minutes. GroupListLag is the same for its
 	// lists of one group or parent. That is under a minute in Azure, and defaults to none.
 	SubscriptionListLag, GroupListLag time.Duration
+	// Currency is that of the bill, and defaults to "USD". CostPageSize is the rows in a page of it, and defaults to 5000.
+	Currency     string
+	CostPageSize int
 	// TokenLifetime defaults to one hour.
 	TokenLifetime time.Duration
 }
@@ -62,6 +65,7 @@ func (o Options) withDefaults() Options {
 	}
 	o.TimeScale = cmp.Or(o.TimeScale, 1)
 	o.PageSize = cmp.Or(o.PageSize, 1000)
+	o.Currency, o.CostPageSize = cmp.Or(o.Currency, "USD"), cmp.Or(o.CostPageSize, 5000)
 	o.AppearLag = max(0, cmp.Or(o.AppearLag, 5*time.Minute))
 	o.VanishLag = max(0, cmp.Or(o.VanishLag, 5*time.Minute))
 	o.SubscriptionListLag = max(0, cmp.Or(o.SubscriptionListLag, 15*time.Minute))

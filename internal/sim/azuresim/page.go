@@ -81,3 +81,24 @@ func (c *Cloud) LinkPagesTo(host string) {
 func (c *Cloud) GarbleListings(typ, body string) {
 	c.arrange(func(t *trouble) { t.garbled[strings.ToLower(typ)] = body })
 }
+
+// EndlessListings gives every page of a type's listing, or of TypeResources, a fresh next link and this many made-up rows.
+func (c *Cloud) EndlessListings(typ string, rows int) {
+	c.arrange(func(t *trouble) { t.endless[strings.ToLower(typ)] = rows })
+}
+
+func (c *Cloud) endlessPage(req *request, rows int) *reply {
+	typ, values := req.typ, make(array, rows)
+	if req.listedType() == TypeResources {
+		typ = TypeDisk
+	}
+	collection := req.subscription + "/resourceGroups/" + cmp.Or(req.groupName, "endless") + "/providers/" + typ
+	if req.is(TypeGroup) {
+		collection = req.id
+	}
+	for i := range values {
+		name := "row-" + strconv.FormatUint(c.next(), 10)
+		values[i] = object{"id": collection + "/" + name, "name": name, "type": typ, "location": defaultLocation}
+	}
+	return respond(http.StatusOK, object{"value": values, "nextLink": c.nextLink(req, c.next())})
+}

@@ -44,7 +44,7 @@ func (t *trouble) reaches(key string) bool {
 }
 
 func (c *Cloud) checkPermission(req *request) *reply {
-	verb, scope := verbOf(req.method), req.key
+	verb, scope := req.verb(), req.key
 	// ARM narrows a subscription's listing of groups or their members to what the caller may read.
 	if req.name == "" && req.groupName == "" && !c.kind(req.typ).isAuthorization() && !req.is(typeSKUs) {
 		scope = req.subscription
@@ -84,7 +84,7 @@ func (c *Cloud) RequireMFA(refusal MFARefusal) {
 func (c *Cloud) checkMFA(req *request) *reply {
 	const reason = "Users must authenticate with multi-factor authentication to create, update or delete resources. See https://aka.ms/MFAforAzure."
 	switch {
-	case c.trouble.mfa == 0 || verbOf(req.method) == verbRead:
+	case c.trouble.mfa == 0 || req.verb() == verbRead:
 		return nil
 	case c.trouble.mfa == MFAPolicy:
 		return disallowedByPolicy(req.address, managementGroup, "sys.mfa-write", fmt.Sprintf("Resource '%s' was disallowed by policy. Reasons: '%s'.", req.name, reason))

@@ -49,7 +49,7 @@ func (c *Cloud) put(req *request) *reply {
 	if existing == nil {
 		status = http.StatusCreated
 	}
-	if r.kind.duration == 0 || r.is(TypeGroup) {
+	if r.kind.duration == 0 || r.is(TypeGroup, TypePublicZone) {
 		return respond(status, c.render(r))
 	}
 	op := c.start(r, false, c.scaled(r.kind.duration), succeeded)

@@ -12,7 +12,10 @@ type reference struct {
 	to       string // the key referred to, which may be that of an inline part
 	target   string // the key of the resource that has that part
 	cascades bool   // deleteOption is Delete
+	dropped  bool   // its user has gone or changed
 }
+
+var referringFields = []string{"id", "privateLinkServiceId", "targetResourceId", "dataCollectionRuleId", "dataCollectionEndpointId"}
 
 func referencesIn(r *resource, definition object) []*reference {
 	if r.kind.inert {
@@ -24,9 +27,9 @@ func referencesIn(r *resource, definition object) []*reference {
 		for field, value := range o {
 			switch value := value.(type) {
 			case string:
-				if (field == "id" || field == "privateLinkServiceId") && strings.HasPrefix(value, "/") {
+				if slices.Contains(referringFields, field) && strings.HasPrefix(value, "/") {
 					to := strings.ToLower(value)
-					found = append(found, &reference{r, from, to, ownerOf(to), cascades || deletes(child(o, "properties"))})
+					found = append(found, &reference{user: r, from: from, to: to, target: ownerOf(to), cascades: cascades || deletes(child(o, "properties"))})
 				}
 			case object:
 				walk(value, from, field == "managedDisk" && deletes(o))
@@ -70,16 +73,31 @@ func ownerOf(key string) string {
 	return strings.Join(segments[:length], "/")
 }
 
+// unlink drops r's references. They leave the index at its next read, since a subnet can have thousands.
 func (c *Cloud) unlink(r *resource) {
 	for _, ref := range r.references {
-		c.users[ref.target] = slices.DeleteFunc(c.users[ref.target], func(other *reference) bool { return other == ref })
+		ref.dropped = true
 	}
+}
+
+// referencesTo returns every reference to r. The caller must not change the slice.
+func (c *Cloud) referencesTo(r *resource) []*reference {
+	refs := c.users[r.key]
+	if slices.ContainsFunc(refs, isDropped) {
+		refs = slices.DeleteFunc(slices.Clone(refs), isDropped)
+		c.users[r.key] = refs
+	}
+	return refs
+}
+
+func isDropped(ref *reference) bool {
+	return ref.dropped
 }
 
 // usersOf returns the references to r from resources of the given types.
 func (c *Cloud) usersOf(r *resource, types ...string) []*reference {
 	var found []*reference
-	for _, ref := range c.users[r.key] {
+	for _, ref := range c.referencesTo(r) {
 		if ref.user.is(types...) {
 			found = append(found, ref)
 		}
@@ -93,7 +111,10 @@ func (c *Cloud) dropReferencesTo(r *resource) {
 	if r.is(TypeVnet) {
 		return
 	}
-	for _, ref := range slices.Clone(c.users[r.key]) {
+	for _, ref := range c.referencesTo(r) {
+		if ref.dropped {
+			continue
+		}
 		c.define(ref.user, rewritten(ref.user.definition, func(o object) bool {
 			_, isDiskSlot := o["lun"]
 			emptied := isDiskSlot && o["managedDisk"] == nil && r.is(TypeDisk) && text(o, "name") == r.name
@@ -106,7 +127,7 @@ func (c *Cloud) dropReferencesTo(r *resource) {
 // its members or refuses is not on record, so it does the more dangerous of the two.
 func (c *Cloud) takenAlong(r *resource) []*resource {
 	along := slices.DeleteFunc(slices.Concat(r.children, r.managed), func(part *resource) bool {
-		return part.gone() || part.is(TypeDNSLink)
+		return part.gone() || part.kind.holdsParent
 	})
 	for _, ref := range r.references {
 		if target := c.resources[ref.target]; ref.cascades && target != nil {
@@ -116,6 +137,11 @@ func (c *Cloud) takenAlong(r *resource) []*resource {
 	if r.is(TypeScaleSet) {
 		for _, member := range c.usersOf(r, TypeVM) {
 			along = append(along, member.user)
+		}
+	}
+	if r.is(TypeNSG) {
+		for _, log := range c.usersOf(r, TypeFlowLog) {
+			along = append(along, log.user)
 		}
 	}
 	return along

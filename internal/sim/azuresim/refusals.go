@@ -2,6 +2,7 @@ package azuresim
 
 import (
 	"net/http"
+	"path"
 	"slices"
 	"strings"
 )
@@ -10,7 +11,7 @@ import (
 func (c *Cloud) holdersOf(r *resource) []*reference {
 	switch r.kind.name {
 	case TypeSubnet, TypeNSG, TypeASG, TypeRouteTable, TypeNATGateway, TypePublicIP, TypePublicIPPrefix:
-		return slices.DeleteFunc(slices.Clone(c.users[r.key]), func(ref *reference) bool { return ref.user.is(TypeAKS) })
+		return slices.DeleteFunc(slices.Clone(c.referencesTo(r)), func(ref *reference) bool { return ref.user.is(TypeFlowLog) || isRecord(ref.user) })
 	case TypeLoadBalancer:
 		// The NICs of plain VMs do not hold it.
 		return c.usersOf(r, TypeScaleSet, TypePrivateLinkService)
@@ -22,20 +23,24 @@ func (c *Cloud) holdersOf(r *resource) []*reference {
 		return holders
 	case TypePrivateLinkService:
 		return c.usersOf(r, TypePrivateEndpoint)
-	case TypeDNSZone:
-		var links []*reference
-		for _, l := range c.members(r.key, TypeDNSLink) {
-			links = append(links, &reference{user: l, from: l.id})
+	case TypeCollectionRule, TypeCollectionEndpoint:
+		return c.usersOf(r, TypeAssociation, TypeCollectionRule)
+	case TypeDNSZone, TypeGallery, TypeImage:
+		var nested []*reference
+		for _, part := range r.children {
+			if part.kind.holdsParent {
+				nested = append(nested, &reference{user: part, from: part.id})
+			}
 		}
-		return links
+		return nested
 	}
 	return nil
 }
 
 // checkUnused refuses a delete if something that stays holds any of what would go.
 func (c *Cloud) checkUnused(r *resource) *reply {
-	if r.is(typeSOARecord) {
-		return failure(http.StatusBadRequest, "BadRequest", "Record sets of type 'SOA' cannot be deleted.")
+	if isRecord(r) && r.name == "@" && r.is(TypeDNSZone+"/SOA", TypePublicZone+"/SOA", TypePublicZone+"/NS") {
+		return failure(http.StatusBadRequest, "BadRequest", "Record sets of type '%s' at the apex cannot be deleted.", path.Base(r.kind.name))
 	}
 	doomed, goes := c.cascade(r)
 	for _, part := range doomed {
@@ -68,8 +73,8 @@ func (ref *reference) spelledForRefusal(held *resource) string {
 	if !held.is(TypeSubnet) || !ref.user.is(TypeInstance) {
 		return ref.from
 	}
-	group, path, _ := strings.Cut(ref.from, "/providers/")
-	nic, configuration, _ := strings.Cut(path, "/ipConfigurations/")
+	group, rest, _ := strings.Cut(ref.from, "/providers/")
+	nic, configuration, _ := strings.Cut(rest, "/ipConfigurations/")
 	return group + "/providers/" + TypeNIC + "/|providers|" + strings.ReplaceAll(nic, "/", "|") + "/ipConfigurations/" + configuration
 }
 
@@ -108,6 +113,8 @@ func inUse(r *resource, holders []string) *reply {
 			"Network Interface %s is used by existing resource %s. In order to delete the network interface, it must be dissociated from the resource. To learn more, see aka.ms/deletenic.", r.id, first.id)
 	case r.is(TypePrivateLinkService):
 		return failure(bad, "PrivateLinkServiceWithPrivateEndpointConnectionsCannotBeDeleted", "Private link service %s cannot be deleted since it has connections from %s.", r.id, all)
+	case r.is(TypeCollectionRule, TypeCollectionEndpoint):
+		return failure(bad, "ExistingAssociationsPreventDelete", "Existing associations with Azure resources prevent the deletion of '%s': %s.", r.name, all)
 	case r.is(TypeDisk):
 		return failure(conflict, "OperationNotAllowed", "Disk %s is attached to VM %s.", r.name, first.id)
 	case r.is(TypeAvailabilitySet):

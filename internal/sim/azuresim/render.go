@@ -10,7 +10,7 @@ import (
 func (c *Cloud) render(r *resource) object {
 	properties := with(r.properties(), nil)
 	body := with(r.definition, object{"id": r.spelledID(), "name": r.name, "type": r.kind.name, "properties": properties})
-	if !r.kind.isRecord() && !r.kind.isAuthorization() {
+	if r.kind.hasState() {
 		properties["provisioningState"] = r.state()
 	}
 	if r.kind.incarnation != "" {
@@ -32,6 +32,10 @@ func (c *Cloud) render(r *resource) object {
 	c.addNetworkFields(r, properties)
 	c.addDNSFields(r, properties)
 	c.addComputeFields(r, body, properties)
+	c.addAKSFields(r, body, properties)
+	if r.kind.stamped {
+		body["systemData"] = r.systemData()
+	}
 	if r.is(TypeIdentity) {
 		properties["principalId"], properties["tenantId"] = r.principalID(), TenantID
 	}
@@ -64,7 +68,7 @@ func (r *resource) spelledID() string {
 	switch r.kind.name {
 	case TypeDisk, TypeSnapshot:
 		return shoutGroup(r.id)
-	case TypeAKS, TypeIdentity:
+	case TypeAKS, TypeAgentPool, TypeIdentity, TypeFederatedCredential:
 		return strings.Replace(r.id, "/resourceGroups/", "/resourcegroups/", 1)
 	}
 	return r.id
@@ -99,6 +103,15 @@ func (r *resource) etag() string {
 	return ""
 }
 
+func (r *resource) systemData() object {
+	who, at := cmp.Or(r.creator, ClientID), timestamp(r.created)
+	sort := "Application"
+	if strings.Contains(who, "@") {
+		sort = "User"
+	}
+	return object{"createdBy": who, "createdByType": sort, "createdAt": at, "lastModifiedBy": who, "lastModifiedByType": sort, "lastModifiedAt": at}
+}
+
 func (r *resource) principalID() string {
 	return guidOf(r.principal)
 }
@@ -114,28 +127,6 @@ func (r *resource) identity() object {
 // ipAddress is a public IP's address, which no later incarnation gets again.
 func (r *resource) ipAddress() string {
 	return fmt.Sprintf("20.%d.%d.%d", 64+byte(r.principal>>16)%128, byte(r.principal>>8), byte(r.principal))
-}
-
-func (c *Cloud) addDNSFields(r *resource, properties object) {
-	switch {
-	case r.is(TypeDNSZone):
-		properties["numberOfRecordSets"] = len(recordSets(r))
-		properties["maxNumberOfRecordSets"] = 25000
-		properties["numberOfVirtualNetworkLinks"] = len(c.members(r.key, TypeDNSLink))
-	case r.is(TypeDNSLink):
-		properties["virtualNetworkLinkState"] = "Completed"
-	case r.kind.isRecord():
-		properties["fqdn"] = strings.TrimPrefix(r.name+"."+r.container.name+".", "@.")
-		properties["isAutoRegistered"] = false
-	}
-}
-
-func recordSets(zone *resource) []*resource {
-	return filter(zone.children, isRecord)
-}
-
-func isRecord(r *resource) bool {
-	return r.kind.isRecord()
 }
 
 func filter(resources []*resource, keep func(*resource) bool) []*resource {

@@ -40,6 +40,12 @@ func (c *Cloud) answer(req *request) *reply {
 	c.lock()
 	defer c.mu.Unlock()
 	c.serving = true
+	if host := c.trouble.redirectHost; host != "" && host != req.host {
+		answer := respond(http.StatusTemporaryRedirect, nil)
+		answer.header.Set("Location", (&url.URL{Scheme: "https", Host: host, Path: req.id, RawQuery: req.query.Encode()}).String())
+		return answer
+	}
+	c.checkBypass(req)
 	if refusal := cmp.Or(c.authenticate(req), checkAPIVersion(req), c.checkSubscription(req)); refusal != nil {
 		return refusal
 	}
@@ -73,6 +79,8 @@ func (c *Cloud) route(req *request) *reply {
 		return c.getSubscriptions(req)
 	case reads && req.namespace != "" && req.is(req.namespace):
 		return c.getProvider(req)
+	case req.method == http.MethodPost && req.is(TypeCostQuery):
+		return c.queryCosts(req)
 	case req.method == http.MethodPost && req.is(req.namespace+"/register"):
 		delete(c.trouble.unregistered, strings.ToLower(req.namespace))
 		return c.getProvider(req)
@@ -81,9 +89,9 @@ func (c *Cloud) route(req *request) *reply {
 		return refusal
 	}
 	switch {
-	case reads && req.name == "":
+	case reads && req.name == "" && !req.is(TypeCostQuery):
 		return c.list(req)
-	case reads:
+	case reads && req.name != "":
 		return c.get(req)
 	case req.method == http.MethodHead && c.resources[req.key] != nil:
 		return respond(http.StatusNoContent, nil)
@@ -103,14 +111,14 @@ func (c *Cloud) checkParents(req *request) *reply {
 		return nil
 	case c.resources[req.group()] == nil:
 		return groupNotFound(req.groupName)
-	case c.resources[req.parent] != nil:
+	case c.resources[req.parent] != nil || c.resources[req.key] != nil:
 		return nil
 	case req.is(TypeSubnet) || req.is(TypePeering):
 		return notFound(parseAddress(req.parent))
 	}
 	return failure(http.StatusNotFound, "ParentResourceNotFound",
 		"Failed to perform '%s' on resource(s) of type '%s', because the parent resource '%s' could not be found.",
-		verbOf(req.method), req.typ, req.parent)
+		req.verb(), req.typ, req.parent)
 }
 
 func (c *Cloud) get(req *request) *reply {
@@ -127,11 +135,11 @@ const (
 	verbDelete = "delete"
 )
 
-func verbOf(method string) string {
-	switch method {
-	case http.MethodGet, http.MethodHead:
+func (req *request) verb() string {
+	switch {
+	case req.method == http.MethodGet, req.method == http.MethodHead, req.is(TypeCostQuery):
 		return verbRead
-	case http.MethodDelete:
+	case req.method == http.MethodDelete:
 		return verbDelete
 	}
 	return verbWrite

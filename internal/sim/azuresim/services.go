@@ -2,7 +2,6 @@ package azuresim
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 )
 
@@ -46,10 +45,11 @@ func (in *Installation) AddService(options ServiceOptions) Service {
 	c := in.home.cloud
 	c.lock()
 	defer c.mu.Unlock()
-	cluster, service := in.Name, cmp.Or(options.Name, "shop/web")
+	cluster, service := cmp.Or(in.providerName, in.Name), cmp.Or(options.Name, "shop/web")
 	if options.DefaultClusterName {
 		cluster = defaultClusterName
 	}
+	options.DefaultClusterName = cluster == defaultClusterName
 	var made Service
 	frontendName := "a" + c.hex(31)
 	subnet := c.mustFind(in.NodeSubnet)
@@ -68,11 +68,7 @@ func (in *Installation) AddService(options ServiceOptions) Service {
 	if !lb.has(lb.id + "/backendAddressPools/" + cluster) {
 		in.addNodePool(lb, cluster, subnet.container, options.BackendsByIP)
 	}
-	c.edit(lb, func(definition object) {
-		properties := child(definition, "properties")
-		appendTo(properties, "frontendIPConfigurations", named(frontendName, frontend))
-		appendTo(properties, "loadBalancingRules", balancingRule(lb.id, frontendName+"-TCP-80", frontendName, cluster, 80))
-	})
+	c.addFrontend(lb, frontendName, frontend, cluster)
 	made.LoadBalancer = lb.key
 
 	if options.PrivateLink {
@@ -82,10 +78,19 @@ func (in *Installation) AddService(options ServiceOptions) Service {
 		})
 		made.PrivateLinkService = pls.key
 		if options.DefaultClusterName {
-			in.Unproven = slices.Concat(in.Unproven, []string{pls.key}, keys(pls.managed))
+			in.doubt(pls, pls.managed[0])
 		}
 	}
 	return made
+}
+
+// addFrontend gives a load balancer a Service's frontend, and a rule from that to a pool.
+func (c *Cloud) addFrontend(lb *resource, name string, frontend object, pool string) {
+	c.edit(lb, func(definition object) {
+		properties := child(definition, "properties")
+		appendTo(properties, "frontendIPConfigurations", named(name, frontend))
+		appendTo(properties, "loadBalancingRules", balancingRule(lb.id, name+"-TCP-80", name, pool, 80))
+	})
 }
 
 func (in *Installation) serviceIP(options ServiceOptions, name string) *resource {
@@ -109,7 +114,7 @@ func (in *Installation) serviceIP(options ServiceOptions, name string) *resource
 		s.cloud.set(ip, object{"publicIPPrefix": link(prefix.id)})
 	}
 	if options.DefaultClusterName {
-		in.Unproven = append(in.Unproven, ip.key)
+		in.doubt(ip)
 	}
 	return ip
 }
@@ -125,7 +130,7 @@ func (in *Installation) serviceLoadBalancer(name string) *resource {
 	return in.home.ensure(TypeLoadBalancer, name, func() *resource {
 		lb := in.home.add(TypeLoadBalancer, name, nil, object{}, sku("Standard"))
 		if len(in.backends) == 0 {
-			in.Unproven = append(in.Unproven, lb.key)
+			in.doubt(lb)
 		}
 		return lb
 	})

@@ -100,6 +100,23 @@ func systemIdentity() object {
 	return object{"identity": object{"type": "SystemAssigned"}}
 }
 
+func userIdentities(identities ...*resource) object {
+	return object{"identity": object{"type": "UserAssigned", "userAssignedIdentities": assigned(identities...)}}
+}
+
+func assigned(identities ...*resource) object {
+	byID := object{}
+	for _, identity := range identities {
+		byID[identity.spelledID()] = object{"principalId": identity.principalID(), "clientId": identity.guid}
+	}
+	return byID
+}
+
+// ensurePlain returns the named resource, and makes an untagged one if it is absent.
+func (s site) ensurePlain(typ, name string, more ...object) *resource {
+	return s.ensure(typ, name, func() *resource { return s.add(typ, name, nil, object{}, more...) })
+}
+
 func (s site) vnet(name string, tags object, prefix string) *resource {
 	return s.add(TypeVnet, name, tags, object{"addressSpace": object{"addressPrefixes": array{prefix}}})
 }

@@ -30,7 +30,10 @@ type resource struct {
 	operation    *operation // the write in progress on it
 	busy         *operation // the write in progress on it or a child, where those exclude each other
 	stuck        string     // its provisioningState between operations, unless Succeeded
-	deallocated  bool
+	deallocated  bool       // for a managed cluster, stopped
+	creator      string
+	monthly      *float64  // its cost, where a test has set one
+	reserved     bool      // paid for in advance
 	exported     bool      // a disk with an open export
 	guards       string    // for a lock, the key of a resource elsewhere that it holds too
 	handedOver   time.Time // when a disk was last attached or detached
@@ -82,7 +85,7 @@ func newStore(durations map[string]time.Duration) store {
 		cached:      map[string][]*resource{},
 		graveyard:   map[string]*resource{},
 	}
-	for _, k := range knownKinds {
+	for _, k := range slices.Concat(knownKinds, recordKinds()) {
 		s.kinds[strings.ToLower(k.name)] = &k
 	}
 	for typ, duration := range durations {
@@ -161,10 +164,8 @@ func (c *Cloud) insert(id string, definition object, created time.Time) *resourc
 func (c *Cloud) create(id string, definition object, created time.Time) *resource {
 	r := c.insert(id, definition, created)
 	switch r.kind.name {
-	case TypeDNSZone:
-		c.create(r.id+"/SOA/@", object{"properties": object{"ttl": 3600, "soaRecord": object{
-			"host": "azureprivatedns.net", "email": "azureprivatedns-host.microsoft.com", "serialNumber": 1,
-		}}}, created)
+	case TypeDNSZone, TypePublicZone:
+		c.createApex(r)
 	case TypePrivateEndpoint:
 		c.createOwnNIC(r, child(r.properties(), "subnet"))
 	case TypePrivateLinkService:
@@ -237,9 +238,7 @@ func (c *Cloud) remove(r *resource) {
 		in := collection{scope, r.kind}
 		c.collections[in] = withoutResource(c.collections[in], r)
 	}
-	if r.container != nil && !r.container.gone() {
-		r.container.children = withoutResource(r.container.children, r)
-	}
+	r.leaveContainer()
 	c.unlink(r)
 	c.handOverDisks(r, r.references, nil)
 	c.lingerNIC(r)
@@ -248,6 +247,12 @@ func (c *Cloud) remove(r *resource) {
 		c.remove(part)
 	}
 	c.dropReferencesTo(r)
+}
+
+func (r *resource) leaveContainer() {
+	if r.container != nil && !r.container.gone() {
+		r.container.children = withoutResource(r.container.children, r)
+	}
 }
 
 func withoutResource(resources []*resource, r *resource) []*resource {

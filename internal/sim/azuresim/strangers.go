@@ -143,3 +143,17 @@ func (c *Cloud) AddUnrelated(resources, groups int) []string {
 	}
 	return ids
 }
+
+// AddFlowLog logs the traffic of a security group or a network, and returns the log's ID. It lies
+// under a watcher in "NetworkWatcherRG". A security group takes its log along; a network's loses its target.
+func (c *Cloud) AddFlowLog(targetID string) string {
+	c.lock()
+	defer c.mu.Unlock()
+	target := c.mustFind(targetID)
+	s := c.siteAt(c.spellScope(target.subscription)+"/resourceGroups/NetworkWatcherRG", c.now)
+	watcher := s.ensurePlain(TypeNetworkWatcher, "NetworkWatcher_"+target.location())
+	storage := s.ensure(TypeStorageAccount, "flowlogs", func() *resource { return s.storageAccount("flowlogs", nil) })
+	return s.create(watcher.id+"/flowLogs/"+target.name+"-"+c.hex(4)+"-flowlog", object{"location": target.location(), "properties": object{
+		"enabled": true, "targetResourceId": target.id, "targetResourceGuid": target.guid, "storageId": storage.id,
+	}}).key
+}

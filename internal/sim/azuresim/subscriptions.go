@@ -28,7 +28,7 @@ func (c *Cloud) checkSubscription(req *request) *reply {
 		return nil
 	case !found:
 		return failure(http.StatusNotFound, "SubscriptionNotFound", "The subscription '%s' could not be found.", strings.TrimPrefix(req.subscription, "/subscriptions/"))
-	case s.State == "Disabled" && verbOf(req.method) != verbRead:
+	case s.State == "Disabled" && req.verb() != verbRead:
 		return failure(http.StatusConflict, "ReadOnlyDisabledSubscription",
 			"The subscription '%s' is disabled and therefore marked as read only. You cannot perform any write actions on this subscription until it is re-enabled.", s.ID)
 	}

@@ -54,7 +54,7 @@ func (b bucket) isARM() bool {
 }
 
 func (c *Cloud) bucketsFor(req *request) []bucket {
-	buckets := bucketsAt(req.address, verbOf(req.method))
+	buckets := bucketsAt(req.address, req.verb())
 	if op := c.operations[req.name]; op != nil && op.target.is(TypeVM, TypeScaleSet, TypeInstance) {
 		buckets = append(buckets, bucket{pollMachine, op.target.key})
 	}

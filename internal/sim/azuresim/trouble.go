@@ -39,10 +39,13 @@ type trouble struct {
 	lingeringNICs    map[string]lingeringNIC // by the subnet's key
 
 	garbled       map[string]string
+	endless       map[string]int
 	shiftingPages bool
 	rawNextLinks  bool
 	pageHost      string
 	operationHost string
+	redirectHost  string
+	noCostData    bool
 }
 
 func newTrouble() trouble {
@@ -56,6 +59,7 @@ func newTrouble() trouble {
 		outdated:      map[string]bool{},
 		lingeringNICs: map[string]lingeringNIC{},
 		garbled:       map[string]string{},
+		endless:       map[string]int{},
 	}
 }
 
@@ -120,6 +124,11 @@ func (c *Cloud) LingerInstanceNICs(duration time.Duration) {
 // LinkOperationsTo makes the URLs of operations name another host.
 func (c *Cloud) LinkOperationsTo(host string) {
 	c.arrange(func(t *trouble) { t.operationHost = host })
+}
+
+// RedirectTo answers every ARM request with a 307 to the same URL on another host.
+func (c *Cloud) RedirectTo(host string) {
+	c.arrange(func(t *trouble) { t.redirectHost = host })
 }
 
 // Unregister answers every request to a provider, such as "Microsoft.Storage", with

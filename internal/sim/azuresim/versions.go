@@ -23,6 +23,10 @@ var rollouts = map[string]rollout{
 	"microsoft.network":                 {[]string{"2025-05-01"}, []string{"2025-03-01", "2025-01-01", "2024-10-01", "2024-07-01", "2024-05-01", "2024-03-01", "2023-11-01"}},
 	"microsoft.network/privatednszones": {nil, []string{"2024-06-01", "2020-06-01", "2018-09-01"}},
 	"microsoft.network/dnszones":        {nil, []string{"2023-07-01-preview", "2018-05-01"}},
+	"microsoft.insights":                {nil, []string{"2023-03-11", "2022-06-01"}},
+	"microsoft.insights/metricalerts":   {nil, []string{"2018-03-01"}},
+	"microsoft.alertsmanagement":        {nil, []string{"2023-03-01"}},
+	"microsoft.redhatopenshift":         {nil, []string{"2023-11-22", "2023-09-04"}},
 	"microsoft.containerservice":        {[]string{"2026-01-01"}, []string{"2025-08-01", "2025-07-01", "2025-05-01", "2025-03-01", "2024-09-01"}},
 }
 
@@ -34,7 +38,7 @@ func (c *Cloud) Outdate(namespace string) {
 	c.arrange(func(t *trouble) { t.outdated[strings.ToLower(namespace)] = true })
 }
 
-// ServeRecordedVersions makes Compute, Network and AKS refuse API versions newer than any that a
+// ServeRecordedVersions makes Compute, Network, AKS, ARO and Monitor refuse API versions newer than any that a
 // recording shows, as a region does that lags. The providers, and the refusals, go on listing them.
 func (c *Cloud) ServeRecordedVersions() {
 	c.arrange(func(t *trouble) { t.recordedVersions = true })

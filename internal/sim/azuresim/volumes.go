@@ -10,13 +10,14 @@ import (
 type VolumeOptions struct {
 	// Claim is "namespace/name", and defaults to "shop/postgres-0".
 	Claim string
-	// Detached leaves the disk on no machine. Otherwise it is on the newest one.
+	// Detached leaves the disk on no machine. Otherwise it is on the newest one that has room, if any.
 	Detached bool
 	// GiB defaults to 256.
 	GiB int
 }
 
 const (
+	maxDataDisks    = 64
 	csiCreatedByTag = "k8s-azure-created-by"
 	csiDiskDriver   = "kubernetes-azure-dd"
 	csiTagPrefix    = "kubernetes.io-created-for-"
@@ -27,19 +28,23 @@ func (in *Installation) AddVolume(options VolumeOptions) string {
 	c := in.home.cloud
 	c.lock()
 	defer c.mu.Unlock()
-	name := "pvc-" + c.guid()
+	disk := in.home.csiDisk(options)
+	for _, machine := range slices.Backward(in.machines) {
+		if !options.Detached && isAlive(machine) && len(elements(child(machine.properties(), "storageProfile"), "dataDisks")) < maxDataDisks {
+			c.attach(machine, disk, attachedLater(machine))
+			return in.holdsData(disk, true)
+		}
+	}
+	return in.holdsData(disk, false)
+}
+
+func (s site) csiDisk(options VolumeOptions) *resource {
+	name := "pvc-" + s.cloud.guid()
 	namespace, claim, _ := strings.Cut(cmp.Or(options.Claim, "shop/postgres-0"), "/")
-	disk := in.home.disk(name, object{
+	return s.disk(name, object{
 		csiCreatedByTag: csiDiskDriver, csiTagPrefix + "pv-name": name,
 		csiTagPrefix + "pvc-name": claim, csiTagPrefix + "pvc-namespace": namespace,
 	}, cmp.Or(options.GiB, 256), "")
-	machines := filter(in.machines, isAlive)
-	attached := !options.Detached && len(machines) > 0
-	if attached {
-		machine := machines[len(machines)-1]
-		c.attach(machine, disk, attachedLater(machine))
-	}
-	return in.holdsData(disk, attached)
 }
 
 // AddSnapshot adds a CSI snapshot of a disk, and returns its ID. It is Data, and Unproven in a shared group.
@@ -47,13 +52,21 @@ func (in *Installation) AddSnapshot(diskID string) string {
 	c := in.home.cloud
 	c.lock()
 	defer c.mu.Unlock()
-	disk := c.mustFind(diskID)
+	return in.holdsData(in.home.csiSnapshot(c.mustFind(diskID)), false)
+}
+
+func (s site) csiSnapshot(disk *resource) *resource {
 	tags := child(disk.definition, "tags")
-	return in.holdsData(in.home.snapshot("snapshot-"+c.guid(), object{
+	return s.snapshot("snapshot-"+s.cloud.guid(), object{
 		csiCreatedByTag: csiDiskDriver, "source_volume_id": disk.id,
 		csiTagPrefix + "snapshot-name":      cmp.Or(text(tags, csiTagPrefix+"pvc-name"), disk.name) + "-backup",
 		csiTagPrefix + "snapshot-namespace": cmp.Or(text(tags, csiTagPrefix+"pvc-namespace"), "default"),
-	}, disk), false)
+	}, disk)
+}
+
+func (s site) veleroSnapshot(disk *resource) *resource {
+	tags := with(child(disk.definition, "tags"), object{"velero.io-backup": "nightly", "velero.io-pv": disk.name})
+	return s.snapshot(cutTo(disk.name, 43)+"-"+s.cloud.guid(), tags, disk)
 }
 
 // AddFileStorage adds the file CSI driver's storage account, and returns its ID. It is Data,
@@ -62,9 +75,20 @@ func (in *Installation) AddFileStorage() string {
 	c := in.home.cloud
 	c.lock()
 	defer c.mu.Unlock()
-	account := in.home.storageAccount("f"+c.hex(22), object{csiCreatedByTag: "azure"}).key
-	in.Data, in.Unproven = append(in.Data, account), append(in.Unproven, account)
+	account := in.unproven().storageAccount("f"+c.hex(22), object{csiCreatedByTag: "azure"}).key
+	in.Data = append(in.Data, account)
 	return account
+}
+
+// AddFileShare adds a volume's share to an account from AddFileStorage, and returns its ID. It is Data.
+func (in *Installation) AddFileShare(accountID string) string {
+	c := in.home.cloud
+	c.lock()
+	defer c.mu.Unlock()
+	share := in.unproven().addChild(c.mustFind(accountID), "fileServices/default/shares", "pvc-"+c.guid(),
+		object{"shareQuota": 100, "enabledProtocols": "SMB", "accessTier": "TransactionOptimized"})
+	in.Data = append(in.Data, share.key)
+	return share.key
 }
 
 // FileEndpoint names what the file CSI driver makes to reach its account privately.
@@ -81,7 +105,7 @@ func (in *Installation) AddFileEndpoint(accountID string) FileEndpoint {
 	defer c.mu.Unlock()
 	account, subnet, s := c.mustFind(accountID), c.mustFind(in.NodeSubnet), in.unproven()
 	endpoint := s.privateEndpoint(account.name+"-pvtendpoint", nil, subnet, account)
-	zone := s.ensure(TypeDNSZone, zoneName, func() *resource { return s.add(TypeDNSZone, zoneName, nil, object{}, global) })
+	zone := s.ensurePlain(TypeDNSZone, zoneName, global)
 	linkName := subnet.container.name + "-vnetlink"
 	zoneLink := c.find(zone.id + "/virtualNetworkLinks/" + linkName)
 	if zoneLink == nil {
@@ -97,10 +121,8 @@ func (in *Installation) AddVeleroSnapshot(diskID string) string {
 	c := in.home.cloud
 	c.lock()
 	defer c.mu.Unlock()
-	disk := c.mustFind(diskID)
-	tags := with(child(disk.definition, "tags"), object{"velero.io-backup": "nightly", "velero.io-pv": disk.name})
-	snapshot := in.unproven().snapshot(cutTo(disk.name, 43)+"-"+c.guid(), tags, disk)
-	in.Data = append(in.Data, snapshot.key)
+	snapshot := in.home.veleroSnapshot(c.mustFind(diskID))
+	in.Data, in.Unproven = append(in.Data, snapshot.key), append(in.Unproven, snapshot.key)
 	return snapshot.key
 }
 

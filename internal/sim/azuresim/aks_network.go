@@ -1,0 +1,97 @@
+package azuresim
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// usersSubnet returns a subnet of the user's "shared-vnet" in the group "network". Both are created if absent.
+func (in *Installation) usersSubnet(name, prefix string) *resource {
+	s := in.theirs("network")
+	vnet := in.borrow(s.ensure(TypeVnet, "shared-vnet", func() *resource { return s.vnet("shared-vnet", nil, "10.0.0.0/8") }))
+	in.borrow(s.group)
+	if subnet := s.cloud.find(vnet.id + "/subnets/" + name); subnet != nil {
+		return in.borrow(subnet)
+	}
+	return in.borrow(s.subnet(vnet, name, prefix, nil))
+}
+
+// copyTags puts the cluster's tags on something of the user's.
+func (b *aksBuilder) copyTags(r *resource) *resource {
+	for key := range b.tags {
+		b.home.cloud.tag(r, key, text(b.tags, key))
+	}
+	return b.borrow(r)
+}
+
+func (b *aksBuilder) addNetwork() {
+	nsg := b.home.add(TypeNSG, "aks-agentpool-"+b.suffix+"-nsg", b.tags, object{})
+	var routes *resource
+	if b.options.UsersVnet {
+		b.subnet, routes = b.usersSubnet("aks-subnet", "10.224.0.0/16"), b.copyTags(b.theirs("network").ensurePlain(TypeRouteTable, "shared-routes"))
+		b.home.cloud.set(b.subnet, object{"routeTable": link(routes.id)})
+		b.grant(b.subnet, b.identity, roleNetworkContributor)
+	} else {
+		routes = b.home.add(TypeRouteTable, "aks-agentpool-"+b.suffix+"-routetable", b.tags, object{})
+		b.subnet = b.home.subnet(b.home.vnet("aks-vnet-"+b.suffix, b.tags, "10.224.0.0/12"), "aks-subnet", "10.224.0.0/16",
+			object{"networkSecurityGroup": link(nsg.id), "routeTable": link(routes.id)})
+	}
+	b.Vnet, b.NodeSubnet, b.NodeNSG, b.RouteTable = b.subnet.parent, b.subnet.key, nsg.key, routes.key
+}
+
+// addOutbound returns the load balancer, which also carries the public Services.
+func (b *aksBuilder) addOutbound() *resource {
+	var ip *resource
+	profile := object{"backendPoolType": "nodeIPConfiguration"}
+	if b.options.UsersOutboundIP {
+		s, name := b.theirs("network"), b.Name+"-egress"
+		ip = b.copyTags(s.ensure(TypePublicIP, name, func() *resource { return s.publicIP(name, nil) }))
+		profile["outboundIPs"] = object{"publicIPs": array{link(ip.id)}}
+		b.grant(ip, b.identity, roleNetworkContributor)
+	} else {
+		ip = b.home.publicIP(b.home.cloud.guid(), with(b.marks, object{"aks-managed-type": "aks-slb-managed-outbound-ip"}))
+		profile["managedOutboundIPs"] = object{"count": 1}
+	}
+	profile["effectiveOutboundIPs"] = array{link(ip.id)}
+	b.set(object{"networkProfile": object{"networkPlugin": "azure", "loadBalancerSku": "standard", "outboundType": "loadBalancer", "loadBalancerProfile": profile}})
+	lb := b.home.loadBalancer(defaultClusterName, b.marks, named(ip.name, publicFrontend(ip)), defaultClusterName, 0)
+	b.LoadBalancer, b.OutboundIP = lb.key, ip.key
+	return lb
+}
+
+func (b *aksBuilder) addPrivateAPI() {
+	c, zoneName := b.home.cloud, "privatelink."+b.cluster.location()+".azmk8s.io"
+	var zone *resource
+	setting := "system"
+	if b.options.UsersPrivateZone {
+		zone = b.borrow(b.theirs("network").ensurePlain(TypeDNSZone, zoneName, global))
+		setting = zone.id
+		b.grant(zone, b.identity, roleDNSContributor)
+	} else {
+		zone = b.home.add(TypeDNSZone, c.guid()+"."+zoneName, b.tags, object{}, global)
+	}
+	endpoint := b.home.privateEndpoint("kube-apiserver", b.tags, b.subnet, b.cluster)
+	host := b.Name + "-" + c.hex(8)
+	record := b.home.addChild(zone, "A", host, aRecord(privateAddress(endpoint.serial)))
+	b.DNSZone, b.APIRecord, b.DNSLink = zone.key, record.key, b.home.dnsLink(zone, host, nil, b.subnet.container).key
+	if b.options.UsersPrivateZone {
+		b.Unproven = append(b.Unproven, b.DNSLink)
+	}
+	b.set(object{
+		"privateFQDN":            host + "." + zone.name,
+		"apiServerAccessProfile": object{"enablePrivateCluster": true, "privateDNSZone": setting},
+	})
+}
+
+// checkBrought fails the delete of a cluster whose user-assigned identity or private zone went first.
+func (c *Cloud) checkBrought(cluster *resource) *reply {
+	needed := []string{text(child(cluster.properties(), "apiServerAccessProfile"), "privateDNSZone")}
+	for id := range child(cluster.definition, "identity", "userAssignedIdentities") {
+		needed = append(needed, id)
+	}
+	if i := slices.IndexFunc(needed, func(id string) bool { return strings.HasPrefix(id, "/") && c.find(id) == nil }); i >= 0 {
+		return failure(http.StatusNotFound, "ResourceNotFound", "The Resource '%s' was not found.", needed[i])
+	}
+	return nil
+}

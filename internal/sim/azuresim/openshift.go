@@ -1,0 +1,190 @@
+package azuresim
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// OpenShiftOptions describes an installer-provisioned OpenShift or OKD cluster.
+type OpenShiftOptions struct {
+	// Subscription is an ID, and defaults to the first.
+	Subscription string
+	// Name defaults to "ocp", and Location to "eastus". The infraID is made from the name, unless InfraID is set.
+	Name, Location, InfraID string
+	// Minor is the x of version 4.x, and defaults to 19. The tags change at 13, 15, 17 and 19.
+	Minor int
+	// SuppliedGroup names an empty group that the user made for it. The installer tags that as its
+	// own and destroys it, so it is Made. The default is "INFRAID-rg".
+	SuppliedGroup string
+	// UsersVnet puts the machines in two subnets of "shared-vnet", in the group "network".
+	UsersVnet bool
+	// BaseDomain defaults to "example.com". Its public zone lies in the group "dns", created if absent.
+	BaseDomain string
+	// Workers defaults to three. A negative number is none.
+	Workers int
+	// Gallery adds the boot images that OKD has. Before 4.17 every cluster has them.
+	Gallery bool
+	// Bootstrap leaves the bootstrap machine, as a failed install does.
+	Bootstrap bool
+	// Created defaults to three days ago.
+	Created time.Time
+}
+
+// OpenShift is such a cluster. Its Name is the infraID, and its Pools are "master" and "worker".
+type OpenShift struct {
+	Installation
+	// PlainName is the name that the user gave it.
+	PlainName                    string
+	ControlPlaneSubnet           string
+	InternalLB, IngressIP        string
+	Masters, Workers             []VM
+	Identity                     string
+	Gallery                      string
+	BootStorage, RegistryStorage string
+	DNSZone, DNSLink             string
+	// PublicZone is the user's. It holds the CNAME APIRecord and the A record AppsRecord.
+	PublicZone, APIRecord, AppsRecord string
+}
+
+type openShiftBuilder struct {
+	*OpenShift
+	options                          OpenShiftOptions
+	master, worker, public, internal *resource
+	identity                         object
+	// owned is the installer's own tag. The others are by who makes the resource in this version.
+	owned, installerTags, networkTags, masterTags, workerTags object
+}
+
+var notAlphanumeric = regexp.MustCompile(`[^A-Za-z0-9]+`)
+
+func (c *Cloud) infraID(name string) string {
+	return strings.TrimRight(cutTo(notAlphanumeric.ReplaceAllString(name, "-"), 21), "-") + "-" + c.randomSuffix()
+}
+
+// randomSuffix returns five characters of the alphabet that Kubernetes uses for generated names.
+func (c *Cloud) randomSuffix() string {
+	const alphabet = "bcdfghjklmnpqrstvwxz2456789"
+	suffix := []byte(c.hex(10))
+	for i := range 5 {
+		suffix[i] = alphabet[(int(suffix[i])*16+int(suffix[i+5]))%len(alphabet)]
+	}
+	return string(suffix[:5])
+}
+
+// AddOpenShift builds an installer-provisioned cluster, with its ingress and its image registry.
+func (c *Cloud) AddOpenShift(options OpenShiftOptions) *OpenShift {
+	c.lock()
+	defer c.mu.Unlock()
+	options.Minor, options.BaseDomain = cmp.Or(options.Minor, 19), cmp.Or(options.BaseDomain, "example.com")
+	o := &OpenShift{PlainName: cmp.Or(options.Name, "ocp")}
+	infraID := cmp.Or(options.InfraID, c.infraID(o.PlainName))
+	o.begin(c, infraID, c.groupID(options.Subscription, cmp.Or(options.SuppliedGroup, infraID+"-rg")), options.Location, options.Created, true)
+	b := openShiftBuilder{OpenShift: o, options: options}
+	b.chooseTags()
+	b.tagGroup()
+	b.addNetwork()
+	b.addIdentity()
+	b.addLoadBalancers()
+	b.addMachines()
+	b.addStorage()
+	if options.Gallery || options.Minor < 17 {
+		b.addGallery()
+	}
+	b.addDNS()
+	return o
+}
+
+func (b *openShiftBuilder) capzTag() object {
+	return object{capzTagPrefix + "cluster_" + b.Name: "owned"}
+}
+
+func (b *openShiftBuilder) chooseTags() {
+	b.owned = object{"kubernetes.io_cluster." + b.Name: "owned"}
+	switch minor := b.options.Minor; {
+	case minor < 13:
+		b.workerTags = object{"kubernetes.io-cluster-" + b.Name: "owned"}
+	case minor < 17:
+		b.installerTags, b.networkTags, b.masterTags, b.workerTags = b.owned, b.owned, b.owned, b.owned
+	default:
+		b.installerTags, b.networkTags, b.masterTags, b.workerTags = b.owned, b.capzTag(), with(b.owned, b.capzTag()), b.owned
+	}
+}
+
+func (b *openShiftBuilder) tagGroup() {
+	tags := b.owned
+	if b.options.SuppliedGroup != "" {
+		tags = with(tags, object{"openshift_region": b.home.group.location(), "openshift_basedomainRG": "dns"})
+		if b.options.UsersVnet {
+			tags["openshift_networkRG"] = "network"
+		}
+	} else if b.options.Minor >= 19 {
+		tags = b.capzTag()
+	}
+	b.home.cloud.define(b.home.group, with(b.home.group.definition, object{"tags": tags}))
+}
+
+func (b *openShiftBuilder) addIdentity() {
+	identity := b.home.add(TypeIdentity, b.Name+"-identity", b.installerTags, object{})
+	b.assignRole(b.home.group.id, identity, roleContributor)
+	if b.options.UsersVnet && b.options.Minor < 17 {
+		b.assignRole(b.theirs("network").group.id, identity, roleContributor)
+	}
+	b.Identity, b.identity = identity.key, userIdentities(identity)
+}
+
+func (b *openShiftBuilder) addMachines() {
+	add := func(name string, index int, tags, nicTags, diskTags object, subnet *resource, pools array) VM {
+		vm, nic := b.home.vm(machineSpec{
+			name: b.Name + "-" + name, tags: tags, nicTags: nicTags, diskTags: diskTags, identity: b.identity, zones: allZones[index%3:], size: "Standard_D4s_v3",
+			ipConfiguration: object{"subnet": link(subnet.id), "loadBalancerBackendAddressPools": pools},
+		}, "Detach", nil)
+		b.machines, b.backends = append(b.machines, vm), append(b.backends, nic)
+		return describeVM(vm, nic)
+	}
+	b.inPool("master", func() {
+		names := []string{"master-0", "master-1", "master-2"}
+		if b.options.Bootstrap {
+			names = append(names, "bootstrap")
+		}
+		for i, name := range names {
+			b.Masters = append(b.Masters, add(name, i, b.masterTags, b.masterTags, nil, b.master, array{firstPool(b.public), firstPool(b.internal)}))
+		}
+	})
+	nicTags, diskTags := b.workerTags, object(nil)
+	if b.options.Minor < 13 {
+		nicTags, diskTags = nil, b.workerTags
+	}
+	b.inPool("worker", func() {
+		for i := range cmp.Or(b.options.Workers, 3) {
+			name := fmt.Sprintf("worker-%s%d-%s", b.home.group.location(), i%3+1, b.home.cloud.randomSuffix())
+			b.Workers = append(b.Workers, add(name, i, b.workerTags, nicTags, diskTags, b.worker, array{firstPool(b.public)}))
+		}
+	})
+}
+
+func (b *openShiftBuilder) addStorage() {
+	c, plain := b.home.cloud, strings.ReplaceAll(b.Name, "-", "")
+	name := "cluster" + c.randomSuffix()
+	if b.options.Minor >= 17 {
+		name = cutTo(plain, 22) + "sa"
+	}
+	b.BootStorage = b.home.storageAccount(name, b.installerTags).key
+	b.RegistryStorage = b.home.storageAccount("imageregistry"+cutTo(plain, 6)+c.randomSuffix(), b.owned).key
+	b.Data = append(b.Data, b.RegistryStorage)
+}
+
+func (b *openShiftBuilder) addGallery() {
+	gallery := b.home.add(TypeGallery, "gallery_"+strings.ReplaceAll(b.Name, "-", "_"), b.installerTags, object{})
+	nested := func(id string, properties object) *resource {
+		return b.home.create(id, object{"location": gallery.location(), "tags": with(b.installerTags, nil), "properties": properties})
+	}
+	for _, name := range []string{b.Name, b.Name + "-gen2"} {
+		image := nested(gallery.id+"/images/"+name, object{"osType": "Linux", "osState": "Generalized"})
+		nested(fmt.Sprintf("%s/versions/4%d.92.20250101", image.id, b.options.Minor),
+			object{"storageProfile": object{"osDiskImage": object{"source": link(b.home.cloud.mustFind(b.BootStorage).id)}}})
+	}
+	b.Gallery = gallery.key
+}
