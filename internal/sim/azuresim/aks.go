@@ -68,7 +68,7 @@ type aksBuilder struct {
 	cluster, identity, kubelet, subnet *resource
 }
 
-// AddAKS builds a plain AKS cluster in the named group of the first subscription.
+// AddAKS builds a plain AKS cluster in a group, given as for Add.
 func (c *Cloud) AddAKS(group, name string) *AKS {
 	return c.AddAKSWith(AKSOptions{Group: group, Name: name})
 }

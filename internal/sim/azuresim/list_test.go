@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
 )
 
@@ -174,6 +175,26 @@ func TestNextLinksMayBeUnfitToFollow(t *testing.T) {
 		c.GarbleListings(azuresim.TypeResources, "null")
 		if got := c.expect(c.get(group+"/resources"), http.StatusOK, ""); got.raw != "null" {
 			c.Errorf("got %s", got.raw)
+		}
+	})
+}
+
+func TestRepliesThatNeverEnd(t *testing.T) {
+	simulate(t, azuresim.Options{}, func(c *client) {
+		disks := subscription + "/providers/" + azuresim.TypeDisk
+		c.EndlessListings(azuresim.TypeDisk, 2)
+		first := c.get(disks)
+		if second := c.get(first.Next); len(second.Value) != 2 || second.Next == "" || second.Next == first.Next {
+			c.Errorf("got %s", second.raw)
+		}
+		c.Inject(sim.Fault{Times: 1, Status: http.StatusOK, Padding: 1 << 16, Body: "{}"})
+		if got := c.get(disks).raw; len(got) != 1<<16+2 || strings.TrimSpace(got) != "{}" {
+			c.Errorf("got %d bytes", len(got))
+		}
+		c.RedirectTo("elsewhere.invalid")
+		c.expect(c.get(c.expect(c.get(disks), http.StatusTemporaryRedirect, "").header.Get("Location")), http.StatusOK, "")
+		if last := c.Requests()[4]; last.Host != "elsewhere.invalid" || !last.Signed {
+			c.Errorf("got %+v", last)
 		}
 	})
 }

@@ -23,7 +23,11 @@ type site struct {
 	record func(*resource)
 }
 
+// groupID takes a group's name in a subscription, by default the first, or its whole ID.
 func (c *Cloud) groupID(subscription, name string) string {
+	if strings.HasPrefix(name, "/") {
+		return name
+	}
 	s, found := c.subscriptionAt("/subscriptions/" + cmp.Or(subscription, c.options.Subscriptions[0].ID))
 	if !found {
 		panic("azuresim: there is no subscription " + subscription)
@@ -41,10 +45,7 @@ func (c *Cloud) ensureGroup(id, location string, created time.Time) *resource {
 
 // siteAt takes a group's ID, or its name in the first subscription.
 func (c *Cloud) siteAt(group string, created time.Time) site {
-	if !strings.HasPrefix(group, "/") {
-		group = c.groupID("", group)
-	}
-	return site{cloud: c, group: c.ensureGroup(group, "", created), created: created}
+	return site{cloud: c, group: c.ensureGroup(c.groupID("", group), "", created), created: created}
 }
 
 func (s site) id(typ, name string) string {
