@@ -21,12 +21,14 @@ type cloud struct {
 	account inventory.Account
 	root    string // the subscription's path
 
-	reads   inventory.SharedReads[reading]
-	zones   inventory.SharedReads[[]string]
-	gone    sync.Map // the IDs that were last seen to be absent
-	listed  sync.Map // the IDs that their provider's own list has shown
-	slow    sync.Map // the collections that took long to list
-	watched sync.Map // by collection: how many operations are under way
+	reads  inventory.SharedReads[reading]
+	zones  inventory.SharedReads[[]string]
+	gone   sync.Map // the IDs that were last seen to be absent
+	listed sync.Map // the IDs that their provider's own list has shown
+
+	deletedGroups sync.Map // the IDs of the groups that this run or an earlier one has asked Azure to delete
+	collections   sync.Map // by path
+	lastLooks     chan struct{}
 
 	locksByGroup atomic.Bool
 }
@@ -36,9 +38,6 @@ type reading struct {
 	resources []*resource
 	at        time.Time
 }
-
-// slowListing is the duration from which single GETs serve a few guards better than a listing.
-const slowListing = 3 * time.Second
 
 func (c *cloud) Account() inventory.Account { return c.account }
 
@@ -84,25 +83,21 @@ func (c *cloud) withVersion(ctx context.Context, r *row, request func(version st
 
 // list reads a collection of r. One whose parent or provider is absent is empty.
 func (c *cloud) list(ctx context.Context, r *row, collection string, query url.Values) (reading, error) {
-	began := time.Now()
 	var raws []json.RawMessage
-	result := reading{at: began}
+	result := reading{at: time.Now()}
 	err := c.withVersion(ctx, r, func(version string) (err error) {
 		raws, result.at, err = arm.List[json.RawMessage](ctx, c.client.Client, c.client.URL(collection, version, query))
 		return err
 	})
-	if err != nil && !inventory.IsGone(err) {
+	if err != nil && !c.showsAbsence(ctx, collection, err) {
 		return result, err
-	}
-	if time.Since(began) > slowListing {
-		c.slow.Store(arm.ID(collection), true)
 	}
 	for _, raw := range raws {
 		it, err := decode(raw, r == otherRow)
 		if err != nil {
 			return result, err
 		}
-		if r.place == inGroup {
+		if inLastLook(r) {
 			c.listed.Store(it.ID, true)
 		}
 		result.resources = append(result.resources, it.withInline()...)
@@ -117,8 +112,11 @@ func (c *cloud) read(ctx context.Context, ref string) (reading, error) {
 		return result, notInSubscription(ref)
 	}
 	var raw json.RawMessage
-	err := c.withVersion(ctx, rowOf(ref), func(version string) error { return c.client.Get(ctx, c.client.URL(ref, version, nil), &raw) })
-	if inventory.IsGone(err) {
+	err := c.withVersion(ctx, rowOf(ref), func(version string) (err error) {
+		result.at, err = c.client.GetAt(ctx, c.client.URL(ref, version, nil), &raw)
+		return err
+	})
+	if c.showsAbsence(ctx, ref, err) {
 		c.gone.Store(arm.ID(ref), true)
 		result.resources = []*resource{absent(ref)}
 		return result, nil

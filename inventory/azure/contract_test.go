@@ -78,6 +78,9 @@ func TestRequestsAreThoseOfTheTypedClients(t *testing.T) {
 		sent := func(send func(context.Context)) string {
 			last = nil
 			send(t.Context())
+			if strings.Contains(last.Path, "/Microsoft.Compute/") {
+				return strings.ToLower(last.Path) // the SDK's versions are ahead of what regions serve
+			}
 			return strings.ToLower(last.Path) + " " + last.Query().Get("api-version")
 		}
 		if want, got := sent(typed), sent(ours); got != want {

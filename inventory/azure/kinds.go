@@ -8,12 +8,12 @@ import (
 	"unmoor/inventory/azure/arm"
 )
 
-// The API versions are those of the SDK modules whose models decode the replies.
+// The API versions are ones that recorded traffic shows in use. A region may not serve the SDK's newest yet.
 const (
 	resourcesAPI     = "2025-04-01"
 	networkAPI       = "2025-03-01"
-	computeAPI       = "2026-04-01"
-	diskAPI          = "2026-03-02"
+	computeAPI       = "2024-11-01"
+	diskAPI          = "2025-01-02"
 	skusAPI          = "2021-07-01"
 	dnsAPI           = "2024-06-01"
 	authorizationAPI = "2022-04-01"

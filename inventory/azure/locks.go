@@ -2,6 +2,7 @@ package azure
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"strings"
 	"time"
@@ -44,5 +45,16 @@ func (f *refresh) loadLocks(recently time.Time) {
 func (f *refresh) loadLocksAround(ref string) {
 	if group := arm.GroupOf(ref); group != "" && f.locksByGroup.Load() {
 		f.loadList(lockRow, collectionIn(group, lockRow), time.Now().Add(-sharedRead))
+	}
+}
+
+// lockProtection says what a lock's author wrote, and how to see the lock.
+func lockProtection(lock *resource) *inventory.Protection {
+	var body struct{ Properties struct{ Level, Notes string } }
+	_ = json.Unmarshal(lock.Raw, &body) // a lock without them protects no less
+	scope := lockScope(lock.ID)
+	return &inventory.Protection{
+		Cause: inventory.Locked, Name: lock.Name, On: arm.NameOf(scope),
+		Level: body.Properties.Level, Notes: body.Properties.Notes, Command: arm.ListLocks(string(scope)),
 	}
 }

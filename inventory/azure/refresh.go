@@ -14,19 +14,20 @@ import (
 const (
 	// sharedRead is how old a read of the locks or of a group's tags may be. Every delete needs both.
 	sharedRead = 3 * time.Second
-	// manyWanted is how many resources of one collection make even a slow listing worth it.
-	manyWanted = 50
+	// agedReads is the age at which a finished refresh is made again, so that its write has time to leave.
+	agedReads = 6 * time.Second
 )
 
-// refresh is one fresh view of some resources. It prefers listings, which all workers
-// share, and believes a listing's silence or its holders only once a GET agrees.
+// refresh is one fresh view of some resources. It believes a listing's silence or its holders only once a GET agrees.
 type refresh struct {
 	*cloud
 	*inventory.Loader[*resource]
-	since time.Time
+	since  time.Time
+	wanted map[inventory.ID]bool
 
-	mu     sync.Mutex
-	oldest time.Time
+	mu        sync.Mutex // guards the rest
+	oldest    time.Time
+	deploying map[inventory.ID][]inventory.ID // by group: the deployments that are running
 }
 
 func (c *cloud) Refresh(ctx context.Context, resources []*inventory.Resource, since time.Time) (inventory.Refreshed, error) {
@@ -35,45 +36,62 @@ func (c *cloud) Refresh(ctx context.Context, resources []*inventory.Resource, si
 			return inventory.Refreshed{}, notInSubscription(r.Ref)
 		}
 	}
+	if slices.ContainsFunc(resources, func(r *inventory.Resource) bool { return r.ID == arm.GroupOf(r.ID) }) {
+		release, err := c.admitLastLook(ctx)
+		if err != nil {
+			return inventory.Refreshed{}, err
+		}
+		defer release()
+	}
 	seen, err := c.refreshOnce(ctx, resources, since)
-	if err == nil && time.Since(seen.At) > sharedRead+slowListing {
-		// One slow listing has aged the other reads. It is still recent itself, and is reused.
+	if err == nil && time.Since(seen.At) > agedReads {
+		// A slow read has aged the others. It is still recent itself, and is reused.
 		return c.refreshOnce(ctx, resources, since)
 	}
 	return seen, err
 }
 
 func (c *cloud) refreshOnce(ctx context.Context, resources []*inventory.Resource, since time.Time) (inventory.Refreshed, error) {
-	f := &refresh{cloud: c, Loader: inventory.NewLoader[*resource](ctx, nil), since: since, oldest: time.Now()}
-	wanted, sources := map[inventory.ID]bool{}, map[inventory.ID]string{}
+	f := &refresh{
+		cloud: c, Loader: inventory.NewLoader[*resource](ctx, nil), since: since,
+		wanted: map[inventory.ID]bool{}, deploying: map[inventory.ID][]inventory.ID{},
+	}
+	sources := map[inventory.ID]string{}
 	for _, r := range resources {
-		wanted[r.ID] = true
+		f.wanted[r.ID] = true
 		for _, ref := range f.lineage(r) {
 			sources[arm.ID(ref)] = ref
 		}
 	}
-	f.loadSources(sources, wanted)
+	f.loadSources(sources)
 
 	for {
 		read, gaps := f.Wait(nil, nil)
 		if err := inventory.FirstFailure(gaps); err != nil {
 			return inventory.Refreshed{}, err
 		}
-		w, before := newGraph(read), f.Started()
+		g, before, unanswered := newGraph(read), f.Started(), ""
 		for id, ref := range sources {
 			f.loadLocksAround(ref)
-			if it := w.byID[id]; (it == nil || it.presence == cached || f.knownGone(id)) && !w.isAbsent(id) {
+			if r := g.byID[id]; (r == nil || r.presence == cached || f.knownGone(id)) && !g.isAbsent(id) {
 				f.confirm(ref, true)
 			}
-		}
-		for id := range wanted {
-			if it := w.byID[id]; it != nil {
-				f.loadContents(it)
-				f.confirmHolders(w, it, wanted)
+			if f.wanted[id] && g.byID[id] == nil && !g.isAbsent(id) {
+				unanswered = ref
 			}
 		}
-		if f.Started() == before {
-			return inventory.Refreshed{At: f.oldest, Found: refreshed(w, resources, wanted)}, nil
+		for id := range f.wanted {
+			if r := g.byID[id]; r != nil {
+				f.loadContents(r)
+				f.confirmHolders(g, r)
+			}
+		}
+		switch {
+		case f.Started() > before:
+		case unanswered != "":
+			return inventory.Refreshed{}, &inventory.Error{Message: "asked for " + arm.NameOf(unanswered) + ", Azure answered with another resource"}
+		default:
+			return inventory.Refreshed{At: f.oldest, Found: f.refreshed(g, resources)}, nil
 		}
 	}
 }
@@ -103,99 +121,48 @@ func (f *refresh) existing(ref string) []string {
 	return []string{ref}
 }
 
-func (f *refresh) loadSources(sources map[inventory.ID]string, wanted map[inventory.ID]bool) {
+func (f *refresh) loadSources(sources map[inventory.ID]string) {
 	recently := time.Now().Add(-sharedRead)
 	f.loadLocks(recently)
-	perCollection := map[string]int{}
+	siblings := map[string]int{}
 	for id := range sources {
-		perCollection[path.Dir(string(id))]++
+		siblings[path.Dir(string(id))]++
 	}
 	for id, ref := range sources {
-		r := rowOf(ref)
-		_, slow := f.slow.Load(arm.ID(path.Dir(ref)))
-		switch {
-		case r == groupRow && wanted[id]:
-			f.confirm(ref, true)
+		switch kind := rowOf(ref); {
+		case kind == groupRow && f.wanted[id]:
 			f.loadGroup(ref)
-		case r == groupRow:
-			f.share(r, ref, recently, true, func(ctx context.Context) (reading, error) { return f.read(ctx, ref) })
-		case r.place == inGroup && (!slow || perCollection[path.Dir(string(id))] >= manyWanted), r == instanceRow && wanted[arm.ParentOf(id)]:
-			f.loadList(r, path.Dir(ref), f.since)
+		case kind == groupRow:
+			f.loadOne(ref, recently)
+		case inLastLook(kind) && f.wanted[arm.GroupOf(id)], kind == instanceRow && f.wanted[arm.ParentOf(id)],
+			kind.place == inGroup && siblings[path.Dir(string(id))] >= manyWanted:
+			f.loadList(kind, path.Dir(ref), f.since)
 		default:
-			f.confirm(ref, true)
+			f.loadOne(ref, f.since)
 		}
 	}
 }
 
-// loadGroup asks /resources and the providers' own lists, since the first lags both ways.
-func (f *refresh) loadGroup(ref string) {
-	f.loadList(otherRow, resourcesIn(ref), f.since)
-	for _, r := range rows {
-		if r.place == inGroup || r.place == inOwnedGroup {
-			f.loadList(r, collectionIn(ref, r), f.since)
-		}
+func (f *refresh) loadContents(r *resource) {
+	for _, kind := range childRows(r) {
+		f.loadList(kind, collectionBelow(r.Ref, kind), f.since)
+	}
+	if r.flexible {
+		f.loadList(vmRow, collectionIn(arm.GroupOf(r.Ref), vmRow), f.since)
+	}
+	if r.row.references == nil && r.row.place != inParent {
+		f.loadList(otherRow, resourcesIn(arm.GroupOf(r.Ref)), f.since)
 	}
 }
 
-func (f *refresh) loadContents(it *resource) {
-	for _, r := range childRows(it) {
-		f.loadList(r, collectionBelow(it.Ref, r), f.since)
-	}
-	if it.flexible {
-		f.loadList(vmRow, collectionIn(arm.GroupOf(it.Ref), vmRow), f.since)
-	}
-	if it.row.references == nil && it.row.place != inParent {
-		f.loadList(otherRow, resourcesIn(arm.GroupOf(it.Ref)), f.since)
-	}
-}
-
-func (f *refresh) confirmHolders(w *graph, it *resource, wanted map[inventory.ID]bool) {
-	for _, id := range slices.Concat(holdersOf(w, it), it.Cascades) {
-		switch holder := w.byID[id]; {
-		case wanted[id] || rowOf(id) == instanceDiskRow || !f.owns(string(id)):
-		case holder != nil && holder.presence == cached && it.row == groupRow && f.onceListed(id):
-			// Its provider's list had it and has it no more, so it is /resources that lags.
-			f.Go(inventory.Listing{Kind: holder.Kind, Key: string(id)}, func(context.Context) ([]*resource, error) { return []*resource{absent(holder.Ref)}, nil })
+func (f *refresh) confirmHolders(g *graph, r *resource) {
+	for _, id := range slices.Concat(holdersOf(g, r), r.Cascades) {
+		switch holder := g.byID[id]; {
+		case f.wanted[id] || rowOf(id) == instanceDiskRow || !f.owns(string(id)):
+		case r.row == groupRow && f.isGhost(holder):
+			f.Go(inventory.Listing{Kind: holder.Kind, Place: holder.Place, Key: string(id)}, func(context.Context) ([]*resource, error) { return []*resource{absent(holder.Ref)}, nil })
 		default:
 			f.confirm(string(id), false)
 		}
 	}
-}
-
-// confirm starts a GET. A holder that cannot be read still holds, so it is not needed.
-func (f *refresh) confirm(ref string, needed bool) {
-	f.share(rowOf(ref), ref, f.since, needed, func(ctx context.Context) (reading, error) {
-		found, err := f.read(ctx, ref)
-		if !needed && rowOf(ref).place == inParent && len(found.resources) == 1 && found.resources[0].presence == present {
-			found.resources = nil // its parent's copy has the incarnation
-		}
-		return found, err
-	})
-}
-
-func (f *refresh) loadList(r *row, collection string, since time.Time) {
-	f.share(r, collection, since, true, func(ctx context.Context) (reading, error) { return f.list(ctx, r, collection, nil) })
-}
-
-// share starts a read of path, or takes another worker's if that began after since and is still recent.
-func (f *refresh) share(r *row, path string, since time.Time, needed bool, read func(context.Context) (reading, error)) {
-	key := string(arm.ID(path))
-	f.Go(inventory.Listing{Kind: r.listedAs(), Key: key}, func(ctx context.Context) ([]*resource, error) {
-		found, _, err := f.reads.Get(ctx, key, since, read)
-		if err == nil && time.Since(found.at) > sharedRead+time.Second {
-			found, _, err = f.reads.Get(ctx, key, found.at, read)
-		}
-		if err != nil {
-			if !needed && inventory.AsError(err).Class == inventory.Final {
-				return nil, nil
-			}
-			return nil, err
-		}
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		if found.at.Before(f.oldest) {
-			f.oldest = found.at
-		}
-		return found.resources, nil
-	})
 }

@@ -7,38 +7,38 @@ import (
 	"unmoor/inventory/azure/arm"
 )
 
-// holdersOf returns its back-references and its contents.
-func holdersOf(w *graph, it *resource) []inventory.ID {
-	holders := slices.Clone(it.UsedBy)
-	for _, blocker := range w.Graph.Blockers(it.ID) {
-		if blocker.Parent == it.ID {
+// holdersOf returns a resource's back-references and its contents.
+func holdersOf(g *graph, r *resource) []inventory.ID {
+	holders := slices.Clone(r.UsedBy)
+	for _, blocker := range g.Graph.Blockers(r.ID) {
+		if blocker.Parent == r.ID {
 			holders = append(holders, blocker.ID)
 		}
 	}
 	return holders
 }
 
-func refreshed(w *graph, resources []*inventory.Resource, wanted map[inventory.ID]bool) map[inventory.ID]*inventory.Resource {
+func (f *refresh) refreshed(g *graph, resources []*inventory.Resource) map[inventory.ID]*inventory.Resource {
 	found := make(map[inventory.ID]*inventory.Resource, len(resources))
 	// A holder that Azure is already deleting, such as the NIC of a VM that has just gone, is waited for.
 	var busy string
 	leaving := func(id inventory.ID) bool {
-		holder := w.byID[id]
-		if holder == nil || holder.state != stateDeleting || wanted[id] {
+		holder := g.byID[id]
+		if holder == nil || holder.state != stateDeleting || f.wanted[id] {
 			return false
 		}
 		busy = "Azure is still deleting " + holder.String()
 		return true
 	}
 	for _, reviewed := range resources {
-		it := w.byID[reviewed.ID]
-		if it == nil {
+		r := g.byID[reviewed.ID]
+		if r == nil {
 			continue
 		}
-		now := it.Resource
-		now.UsedBy = slices.DeleteFunc(holdersOf(w, it), leaving)
-		for _, above := range []inventory.ID{it.Parent, reviewed.PartOf, arm.TopLevel(it.ID), arm.GroupOf(it.ID)} {
-			if cover := w.byID[above]; now.Protection == nil && cover != nil && cover.Protection != nil && it.row != assignmentRow {
+		now := r.Resource
+		now.UsedBy = append(slices.DeleteFunc(holdersOf(g, r), leaving), f.deploying[r.ID]...)
+		for _, above := range []inventory.ID{r.Parent, reviewed.PartOf, arm.TopLevel(r.ID), arm.GroupOf(r.ID)} {
+			if cover := g.byID[above]; now.Protection == nil && cover != nil && cover.Protection != nil && r.row != assignmentRow {
 				now.Protection = cover.Inherited()
 			}
 		}

@@ -36,15 +36,12 @@ func (c *cloud) Names(ctx context.Context, skip inventory.Skipped) (names []inve
 	return names, err
 }
 
-func (c *cloud) Costs(context.Context) (*inventory.Costs, error) {
-	return nil, &inventory.Error{Message: "costs are not known"}
-}
-
 func (c *cloud) scanOne(ctx context.Context, search inventory.Search, query inventory.Query) ([]*inventory.Snapshot, error) {
 	if query.Namespace != "" {
 		return nil, nil
 	}
 	s := &scan{cloud: c, Loader: inventory.NewLoader[*resource](ctx, search.Skip), skip: search.Skip, query: query}
+	c.recallDeletedGroups(query.Memory)
 	s.loadSeeds()
 
 	assemble := func(read []*resource, gaps []inventory.Gap) []*inventory.Snapshot {

@@ -137,7 +137,7 @@ func (s *Source) cloud(sub armsubscriptions.Subscription) *cloud {
 	if s.clouds[id] == nil {
 		c, _ := s.client() // it has already listed sub
 		root := "/subscriptions/" + id
-		s.clouds[id] = &cloud{client: &arm.Subscription{Client: c, Path: root}, portal: c.Portal, account: account(sub), root: root}
+		s.clouds[id] = &cloud{client: &arm.Subscription{Client: c, Path: root}, portal: c.Portal, account: account(sub), root: root, lastLooks: make(chan struct{}, concurrentLooks)}
 	}
 	return s.clouds[id]
 }

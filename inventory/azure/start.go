@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 // errUnderWay says that an earlier run has sent the same create.
@@ -31,12 +32,18 @@ func (c *cloud) Start(ctx context.Context, change inventory.Change) (inventory.O
 	if err != nil || w.method == "" {
 		return nil, err
 	}
+	if change.Action == inventory.Delete && r.ID == arm.GroupOf(r.ID) {
+		c.deletedGroups.Store(r.ID, true) // before it is sent, since the reply may be lost
+	}
 	var resp *http.Response
 	err = c.withVersion(ctx, rowOf(r.Ref), func(version string) (err error) {
 		resp, err = c.client.Send(ctx, w.method, c.client.URL(r.Ref, version, nil), w.header, w.body) //nolint:bodyclose // the gate has read and closed it
 		return err
 	})
 	if err != nil {
+		if inventory.AsError(err).Class == inventory.Final {
+			c.deletedGroups.Delete(r.ID)
+		}
 		return nil, err
 	}
 	return c.track(resp, r, change.Action == inventory.Delete)

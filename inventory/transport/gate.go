@@ -132,6 +132,9 @@ func (g *Gate) send(req *http.Request) (resp *http.Response, throttled bool, err
 	ctx, cancel := context.WithTimeout(req.Context(), callTimeout)
 	defer cancel()
 	sent := time.Now()
+	if noted, ok := ctx.Value(sentAtKey{}).(*time.Time); ok {
+		*noted = sent
+	}
 	log := g.options.Log.With("method", req.Method, "host", req.URL.Host, "path", req.URL.Path)
 
 	var body []byte
@@ -155,6 +158,13 @@ func (g *Gate) send(req *http.Request) (resp *http.Response, throttled bool, err
 		g.throttle.strike(sent, RetryAfter(resp.Header))
 	}
 	return resp, throttled, nil
+}
+
+type sentAtKey struct{}
+
+// WithSentAt has a request under ctx note when it left, which is how old its answer is.
+func WithSentAt(ctx context.Context, sent *time.Time) context.Context {
+	return context.WithValue(ctx, sentAtKey{}, sent)
 }
 
 // TransientStatus reports whether an HTTP status is worth another try, whatever its body says.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"unmoor/inventory"
+	"unmoor/inventory/transport"
 )
 
 const (
@@ -36,7 +37,7 @@ func (c *Subscription) Bills(ctx context.Context, from, to time.Time) (bills []B
 	}
 	err = follow(c.URL(c.Path+costQueryPath, costAPI, nil), func(url string) (string, int, int, error) {
 		var page struct{ Properties costTable }
-		size, err := c.read(ctx, http.MethodPost, url, question, &page)
+		size, _, err := c.read(ctx, http.MethodPost, url, question, &page)
 		if err != nil || size == 0 {
 			return "", 0, 0, err
 		}
@@ -76,4 +77,13 @@ func (t costTable) bills() (bills []Bill, err error) {
 		}
 	}
 	return bills, nil
+}
+
+// costWait returns the longest wait that Cost Management asks for, under any of its budgets.
+func costWait(header http.Header) (longest time.Duration) {
+	for _, budget := range []string{"qpu", "entity", "tenant"} {
+		wait := header.Get("X-Ms-Ratelimit-Microsoft.costmanagement-" + budget + "-Retry-After")
+		longest = max(longest, transport.RetryAfter(http.Header{"Retry-After": {wait}}))
+	}
+	return longest
 }

@@ -61,87 +61,37 @@ func (c *Client) Send(ctx context.Context, method, url string, header http.Heade
 
 // Get decodes the reply to a GET into result.
 func (c *Client) Get(ctx context.Context, url string, result any) error {
-	_, err := c.read(ctx, http.MethodGet, url, nil, result)
+	_, err := c.GetAt(ctx, url, result)
 	return err
 }
 
+// GetAt is Get, and also returns when the request left: after any wait for the budget.
+func (c *Client) GetAt(ctx context.Context, url string, result any) (sent time.Time, err error) {
+	_, sent, err = c.read(ctx, http.MethodGet, url, nil, result)
+	return sent, err
+}
+
 // read sends a request that changes nothing, decodes its reply into result, and returns the reply's size.
-func (c *Client) read(ctx context.Context, method, url string, question, result any) (int, error) {
+func (c *Client) read(ctx context.Context, method, url string, question, result any) (size int, sent time.Time, err error) {
+	sent = time.Now()
+	ctx = transport.WithSentAt(ctx, &sent)
 	resp, err := c.Send(ctx, method, url, nil, question) //nolint:bodyclose // the gate has read and closed it
 	if errors.Is(err, errTokenExpired) {
 		resp, err = c.Send(ctx, method, url, nil, question) //nolint:bodyclose // the pipeline has dropped that token
 	}
 	if err != nil || method == http.MethodPost && resp.StatusCode == http.StatusNoContent {
-		return 0, err
+		return 0, sent, err
 	}
 	body, err := runtime.Payload(resp)
 	if err == nil {
 		err = json.Unmarshal(body, result)
 	}
 	if err != nil {
-		return 0, malformed(err.Error())
+		return 0, sent, malformed(err.Error())
 	}
-	return len(body), nil
+	return len(body), sent, nil
 }
 
 func malformed(detail string) error {
 	return &inventory.Error{Class: inventory.Transient, Message: "the reply is not what Azure sends: " + detail, Advice: "check HTTPS_PROXY"}
-}
-
-// List follows a listing to its end. at is when it asked for the last page.
-func List[T any](ctx context.Context, c *Client, url string) (all []T, at time.Time, err error) {
-	if at, err = Pages(ctx, c, url, func(page []T) { all = append(all, page...) }); err != nil {
-		return nil, at, err
-	}
-	return all, at, nil
-}
-
-// Pages is List, but hands each page to take, the empty ones too.
-func Pages[T any](ctx context.Context, c *Client, url string, take func([]T)) (at time.Time, err error) {
-	err = follow(url, func(url string) (next string, rows, size int, err error) {
-		var page struct {
-			Value    []T
-			NextLink string
-			Error    *apiError
-		}
-		at = time.Now()
-		size, err = c.read(ctx, http.MethodGet, url, nil, &page)
-		switch {
-		case err != nil:
-		case page.Error != nil:
-			err = malformed("a listing with the error " + page.Error.Code)
-		case page.Value == nil: // an empty listing says [], and nothing else shows absence
-			err = malformed("a listing without a list")
-		default:
-			take(page.Value)
-		}
-		return page.NextLink, len(page.Value), size, err
-	})
-	return at, err
-}
-
-// follow calls page with url, and then with each next link that page returns.
-func follow(url string, page func(url string) (next string, rows, size int, err error)) error {
-	var tally transport.Tally
-	for seen := map[string]bool{}; url != ""; {
-		if seen[url] {
-			return &inventory.Error{Message: "the listing's pages go round in a circle"}
-		}
-		seen[url] = true
-		next, rows, size, err := page(url)
-		switch {
-		case inventory.IsGone(err) && len(seen) > 1:
-			return &inventory.Error{Class: inventory.Transient, Message: "the listing broke off: " + err.Error()}
-		case err != nil:
-			return err
-		}
-		if err := tally.Page(rows, size); err != nil {
-			return err
-		}
-		// Compute echoes a filter into the link with its spaces raw, and then refuses them.
-		if url, err = runtime.EncodeQueryParams(next); err != nil {
-			return malformed("a next link that cannot be read")
-		}
-	}
-	return nil
 }

@@ -88,6 +88,9 @@ func (c *Client) classify(status int, header http.Header, body []byte, subject i
 	case slices.Contains(unsupportedCodes, code):
 		e.Cause = errUnsupported
 	case code == "SubscriptionNotFound":
+	case status == http.StatusTooManyRequests && costWait(header) > 0:
+		e.Class, e.RetryAfter = inventory.Transient, costWait(header)
+		e.Message = "Cost Management is throttling queries for another " + e.RetryAfter.String()
 	case status == http.StatusNotFound && code == "":
 		// A proxy's 404 must not make a full group look empty.
 		e.Message, e.Advice = "the reply, 404 without an error code, is not Azure's", "check HTTPS_PROXY"

@@ -89,11 +89,12 @@ func (b *budget) drawnOn(method, path string) (drawn []*rate.Limiter) {
 	return drawn
 }
 
-// Spare returns how full the emptiest bucket is that a GET of path draws on: 1 is full, and below 0 requests are queueing.
-func (c *Client) Spare(path string) float64 {
-	spare := 1.0
+// Spare returns how full the buckets are that a GET of path draws on: the one that all reads
+// share, and the emptiest of the others. 1 is full, and below 0 requests are queueing.
+func (c *Client) Spare(path string) (shared, own float64) {
+	shared, own = 1, 1
 	for _, limiter := range c.gates.budget.drawnOn(http.MethodGet, path) {
-		spare = min(spare, limiter.Tokens()/float64(limiter.Burst()))
+		own, shared = min(own, shared), limiter.Tokens()/float64(limiter.Burst()) // the shared one comes last
 	}
-	return spare
+	return shared, own
 }

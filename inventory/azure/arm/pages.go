@@ -1,0 +1,69 @@
+package arm
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
+
+	"unmoor/inventory"
+	"unmoor/inventory/transport"
+)
+
+// List follows a listing to its end. at is when it asked for the last page.
+func List[T any](ctx context.Context, c *Client, url string) (all []T, at time.Time, err error) {
+	at = time.Now()
+	if err = Pages(ctx, c, url, func(page []T, sent time.Time) { all, at = append(all, page...), sent }); err != nil {
+		return nil, at, err
+	}
+	return all, at, nil
+}
+
+// Pages is List, but hands each page to take, the empty ones too.
+func Pages[T any](ctx context.Context, c *Client, url string, take func(page []T, sent time.Time)) error {
+	return follow(url, func(url string) (string, int, int, error) {
+		var page struct {
+			Value    []T
+			NextLink string
+			Error    *apiError
+		}
+		size, sent, err := c.read(ctx, http.MethodGet, url, nil, &page)
+		switch {
+		case err != nil:
+		case page.Error != nil:
+			err = malformed("a listing with the error " + page.Error.Code)
+		case page.Value == nil: // an empty listing says [], and nothing else shows absence
+			err = malformed("a listing without a list")
+		default:
+			take(page.Value, sent)
+		}
+		return page.NextLink, len(page.Value), size, err
+	})
+}
+
+// follow calls page with url, and then with each next link that page returns.
+func follow(url string, page func(url string) (next string, rows, size int, err error)) error {
+	var tally transport.Tally
+	for seen := map[string]bool{}; url != ""; {
+		if seen[url] {
+			return &inventory.Error{Message: "the listing's pages go round in a circle"}
+		}
+		seen[url] = true
+		next, rows, size, err := page(url)
+		switch {
+		case inventory.IsGone(err) && len(seen) > 1:
+			return &inventory.Error{Class: inventory.Transient, Message: "the listing broke off: " + err.Error()}
+		case err != nil:
+			return err
+		}
+		if err := tally.Page(rows, size); err != nil {
+			return err
+		}
+		// Compute echoes a filter into the link with its spaces raw, and then refuses them.
+		if url, err = runtime.EncodeQueryParams(next); err != nil {
+			return malformed("a next link that cannot be read")
+		}
+	}
+	return nil
+}

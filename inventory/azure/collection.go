@@ -1,0 +1,145 @@
+package azure
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"sync"
+	"time"
+
+	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
+)
+
+const (
+	// slowListing is how long a listing may take and still serve a guard. After that it is avoided for a while.
+	slowListing  = 5 * time.Second
+	avoidListing = 30 * time.Second
+	// demandWindow is how far back a collection's askers are counted.
+	demandWindow = 10 * time.Second
+)
+
+// collection is a listing that guards and watches share, in place of a GET each.
+type collection struct {
+	path  string
+	kind  *row
+	reads inventory.SharedReads[*listing]
+
+	mu              sync.Mutex // guards the rest
+	askers, earlier map[inventory.ID]bool
+	counted         time.Time // since when askers are
+	length, pages   int
+	began, avoided  time.Time
+	shown           map[inventory.ID]bool // by any read of it
+}
+
+// listing is one read of a collection. Its entries are decoded only when they are asked for.
+type listing struct {
+	entries map[inventory.ID]func() (*resource, error)
+	at      time.Time
+	// onePage says that no entry can have slipped between two pages while others were being deleted.
+	onePage bool
+}
+
+func (c *cloud) collection(path string, kind *row) *collection {
+	found, ok := c.collections.Load(arm.ID(path))
+	if !ok {
+		found, _ = c.collections.LoadOrStore(arm.ID(path), &collection{path: path, kind: kind, shown: map[inventory.ID]bool{}})
+	}
+	return found.(*collection)
+}
+
+// usage is what choosing a collection has to go on.
+type usage struct {
+	askers, length, pages int
+	// began is when the last read did.
+	began   time.Time
+	avoided bool
+}
+
+// ask counts asker among those who could lately have used the collection.
+func (col *collection) ask(asker inventory.ID) usage {
+	col.mu.Lock()
+	defer col.mu.Unlock()
+	if age := time.Since(col.counted); age > demandWindow {
+		col.earlier, col.askers, col.counted = col.askers, map[inventory.ID]bool{}, time.Now()
+		if age > 2*demandWindow {
+			col.earlier = nil
+		}
+	}
+	col.askers[asker] = true
+	return usage{max(len(col.askers), len(col.earlier)), col.length, max(col.pages, 1), col.began, time.Since(col.avoided) < avoidListing}
+}
+
+func (col *collection) hasShown(id inventory.ID) bool {
+	col.mu.Lock()
+	defer col.mu.Unlock()
+	return col.shown[id]
+}
+
+// readCollection returns a listing that began after since. It returns nil if there is none to be had, and a GET must serve.
+func (c *cloud) readCollection(ctx context.Context, col *collection, since time.Time) *listing {
+	found, _, _ := col.reads.Get(ctx, "", since, func(ctx context.Context) (*listing, error) {
+		l, pages := &listing{entries: map[inventory.ID]func() (*resource, error){}}, 0
+		col.mu.Lock()
+		col.began = time.Now()
+		col.mu.Unlock()
+
+		limited, cancel := context.WithTimeout(ctx, slowListing)
+		defer cancel()
+		err := c.withVersion(limited, col.kind, func(version string) error {
+			return arm.Pages(limited, c.client.Client, c.client.URL(col.path, version, nil), func(page []json.RawMessage, sent time.Time) {
+				if pages++; pages == 1 {
+					l.at = sent
+				}
+				for _, raw := range page {
+					l.entries[peekID(raw)] = sync.OnceValues(func() (*resource, error) { return decode(raw, false) })
+				}
+			})
+		})
+
+		col.mu.Lock()
+		defer col.mu.Unlock()
+		col.length, col.pages, l.onePage = len(l.entries), pages, pages == 1
+		if _, anonymous := l.entries[""]; err != nil || anonymous {
+			if ctx.Err() == nil {
+				col.avoided = time.Now()
+			}
+			return nil, ctx.Err()
+		}
+		for id := range l.entries {
+			col.shown[id] = true
+		}
+		return l, nil
+	})
+	return found
+}
+
+// get returns a resource with what it holds inline, or nothing if the listing does not show it.
+func (l *listing) get(id inventory.ID) []*resource {
+	if l == nil || l.entries[id] == nil {
+		return nil
+	}
+	r, err := l.entries[id]()
+	if err != nil {
+		return nil // its GET says what is wrong
+	}
+	return r.withInline()
+}
+
+// peekID reads no further than a resource's ID, which comes early.
+func peekID(raw json.RawMessage) inventory.ID {
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	_, _ = decoder.Token() // the opening brace
+	for decoder.More() {
+		var value any
+		key, err := decoder.Token()
+		if err != nil || decoder.Decode(&value) != nil {
+			break
+		}
+		if id, ok := value.(string); ok && key == "id" {
+			return arm.ID(id)
+		}
+	}
+	return ""
+}

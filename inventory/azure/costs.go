@@ -1,0 +1,44 @@
+package azure
+
+import (
+	"context"
+	"time"
+
+	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
+)
+
+const (
+	day = 24 * time.Hour
+	// Costs arrive late, so the last days are left out. A whole week evens out what is stopped at weekends.
+	unsettledDays, billedDays, daysInMonth = 2, 7, 30
+)
+
+func (c *cloud) Costs(ctx context.Context) (*inventory.Costs, error) {
+	end := time.Now().UTC().Truncate(day).Add(-unsettledDays * day)
+	bills, err := c.client.Bills(ctx, end.Add(-billedDays*day), end.Add(-time.Second))
+	if err != nil {
+		return nil, err
+	}
+	costs := &inventory.Costs{Basis: inventory.Billed, At: time.Now(), Rates: make(map[string]inventory.Rate, len(bills))}
+	var mixed []string
+	for _, bill := range bills {
+		id := bill.Resource
+		if rowOf(id) == instanceRow {
+			id = arm.ParentOf(id)
+		}
+		rate, earlier := costs.Rates[string(id)]
+		if earlier && rate.Currency != bill.Currency {
+			mixed = append(mixed, string(id))
+		}
+		rate.Amount, rate.Currency = rate.Amount+bill.Amount*daysInMonth/billedDays, bill.Currency
+		if kind := rowOf(id); kind == vmRow || kind.Name == kindScaleSet {
+			rate.MachineIn = arm.GroupOf(id)
+		}
+		costs.Rates[string(id)] = rate
+	}
+	for _, key := range mixed {
+		delete(costs.Rates, key) // two currencies make no one figure
+	}
+	return costs, nil
+}

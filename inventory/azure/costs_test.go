@@ -1,0 +1,67 @@
+package azure_test
+
+import (
+	"errors"
+	"math"
+	"testing"
+	"time"
+
+	"unmoor/internal/rig"
+	"unmoor/internal/sim/azuresim"
+	"unmoor/inventory"
+	"unmoor/inventory/transport"
+)
+
+func (a *account) openReadOnly() inventory.Cloud {
+	clouds, err := rig.Azure(a.Cloud, rig.AzureLatency, transport.Options{ReadOnly: true}).Open(a.Context(), inventory.Scope{})
+	a.must(err)
+	return clouds[0]
+}
+
+func TestCostsAreAWeeksBillScaledToAMonth(t *testing.T) {
+	inAccount(t, azuresim.Options{CostPageSize: 5, Currency: "CHF"}, func(a *account) {
+		k := a.kops(azuresim.KOpsOptions{})
+		nodes, month := k.ScaleSets["nodes"], 30*24*time.Hour
+		a.SetCreated(time.Now().Add(-month), k.Made...)
+		a.SetCost(k.APIPublicIP, 30)
+		a.Reserve(k.APIPublicIP)
+		past := a.AddPastMachine(k.Group, time.Now().Add(-month), time.Now().Add(-month/6))
+
+		costs, err := a.openReadOnly().Costs(a.Context())
+		a.must(err)
+		address := costs.Rates[k.APIPublicIP]
+		wantSame(a, "the address", []any{costs.Basis, math.Round(address.Amount), address.Currency, address.MachineIn}, "[billed 30 CHF ]")
+		for _, machine := range []string{nodes, past} {
+			wantSame(a, machine, []any{costs.Rates[machine].MachineIn, costs.Rates[machine].Amount > 0}, []any{k.Group, true})
+		}
+	})
+}
+
+func TestTroubleWithCosts(t *testing.T) {
+	scenarios{
+		"a subscription without cost data knows no rate": func(a *account) {
+			a.kops(azuresim.KOpsOptions{})
+			a.HideCosts()
+			costs, err := a.openReadOnly().Costs(a.Context())
+			a.must(err)
+			wantSame(a, "rates", len(costs.Rates), 0)
+		},
+		"a refusal": func(a *account) {
+			a.DenyReads(azuresim.TypeCostQuery)
+			_, err := a.openReadOnly().Costs(a.Context())
+			wantSame(a, "denied", errors.Is(err, inventory.ErrDenied), true)
+		},
+		"a throttle pauses nothing": func(a *account) {
+			cloud := a.openReadOnly()
+			var err error
+			for range 5 {
+				_, err = cloud.Costs(a.Context())
+			}
+			wantText(a, err, "throttling queries for another 15s")
+			paused := false
+			_, err = cloud.Names(inventory.WithThrottleNotice(a.Context(), func(time.Time) { paused = true }), nil)
+			a.must(err)
+			wantSame(a, "paused", paused, false)
+		},
+	}.run(t)
+}

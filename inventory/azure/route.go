@@ -1,0 +1,62 @@
+package azure
+
+import (
+	"path"
+	"time"
+
+	"unmoor/inventory/azure/arm"
+)
+
+const (
+	// crowd is how many askers one page of a listing must serve to be cheaper than their GETs.
+	crowd = 3
+	// entriesPerGet is how many entries of a listing take about as much work as one GET.
+	entriesPerGet = 4
+
+	// The shares of a bucket below which each reader economises. Watches give way to guards, and
+	// both leave the scarce listings, such as that of disks, to the last looks at groups.
+	watchReserve, guardReserve, listingReserve = 0.5, 0.25, 0.3
+
+	// A listing is read at most once in reusePerEntry for each entry, so that the work for a second is the
+	// same however long it is. While reads are scarce, it is read at most once in scarceReuse.
+	reusePerEntry = 4 * time.Millisecond
+	scarceReuse   = 2 * time.Second
+)
+
+// route is the listing through which a resource is read most cheaply. Without one, that is a GET.
+//
+// What a listing shows comes from the provider and is believed. Its silence never tells a guard
+// that something is gone: a subscription's list can miss a new resource for a quarter of an hour.
+type route struct {
+	*collection
+	// reuse is how long a read of the listing should last, and began is when the last one did.
+	reuse time.Duration
+	began time.Time
+}
+
+// routeTo counts ref as wanted, and chooses by the crowd and by what is left of the budget.
+func (c *cloud) routeTo(ref string, reserve float64) route {
+	kind, id := rowOf(ref), arm.ID(ref)
+	shared, own := c.client.Spare(ref)
+	var chosen route
+	consider := func(col *collection, u usage) {
+		cheaper := u.askers >= crowd*u.pages && (shared < reserve || u.length <= u.askers*entriesPerGet)
+		// Compute allows a machine only 36 GETs and then 12 a minute, but listings by the hundred.
+		needed := own < reserve && arm.GroupOf(col.path) != ""
+		if _, spare := c.client.Spare(col.path); (cheaper || needed) && !u.avoided && spare > listingReserve {
+			chosen = route{col, time.Duration(u.length) * reusePerEntry, u.began}
+		}
+	}
+	if kind.place == inGroup || kind == groupRow {
+		col := c.collection(path.Dir(ref), kind)
+		consider(col, col.ask(id))
+	}
+	if kind.place == inGroup || kind == assignmentRow {
+		col := c.collection(collectionIn(c.root, kind), kind)
+		consider(col, col.ask(arm.GroupOf(id)))
+	}
+	if shared < reserve {
+		chosen.reuse = max(chosen.reuse, scarceReuse)
+	}
+	return chosen
+}
