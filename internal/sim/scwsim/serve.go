@@ -35,6 +35,9 @@ func (c *Cloud) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 }
 
 func (c *Cloud) answer(req *http.Request) reply {
+	if req.URL.Path == localImagesPath {
+		return localImages(req)
+	}
 	r, refusal := parse(req)
 	if refusal != nil {
 		return *refusal
@@ -131,6 +134,8 @@ func (c *Cloud) serveCollection(r call) reply {
 		return unknownPath
 	case r.Method == http.MethodPost && r.kind == sshKeyKind:
 		return c.createSSHKey(r)
+	case r.Method == http.MethodPost:
+		return c.create(r)
 	case r.Method != http.MethodGet:
 		return methodNotAllowed
 	case r.kind == projectKind && !r.query.Has("organization_id"):

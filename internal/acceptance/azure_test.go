@@ -1,0 +1,159 @@
+package acceptance
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"os"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore"
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/arm"
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
+	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armresources/v3"
+
+	"unmoor/internal/rig"
+	"unmoor/internal/sim"
+	"unmoor/internal/sim/azuresim"
+	"unmoor/inventory"
+	"unmoor/inventory/azure"
+	"unmoor/inventory/transport"
+)
+
+func liveAzure(t *testing.T, subscription string) *trial {
+	credential, err := azidentity.NewDefaultAzureCredential(&azidentity.DefaultAzureCredentialOptions{TenantID: os.Getenv("AZURE_TENANT_ID")})
+	must(t, err)
+	return azureTrial(t, subscription, credential, nil, func(options transport.Options) inventory.Source {
+		options.Base = transport.Network()
+		return azure.NewSource(azure.Options{Transport: options})
+	})
+}
+
+func simulatedAzure(t *testing.T) (*trial, sim.Cloud) {
+	cloud := azuresim.New(azuresim.Options{})
+	cloud.AddKOps(azuresim.KOpsOptions{})
+	options := &arm.ClientOptions{}
+	options.Transport = &http.Client{Transport: sim.Transport{Handler: cloud, Latency: rig.AzureLatency}}
+	return azureTrial(t, azuresim.SubscriptionID, rig.Credential{Cloud: cloud}, options, func(options transport.Options) inventory.Source {
+		return rig.Azure(cloud, rig.AzureLatency, options)
+	}), cloud
+}
+
+func azureTrial(t *testing.T, subscription string, credential azcore.TokenCredential, options *arm.ClientOptions, source func(transport.Options) inventory.Source) *trial {
+	client, err := armresources.NewClient(subscription, credential, options)
+	must(t, err)
+	cluster := randomName()
+	return &trial{
+		cluster: cluster, flags: []string{"--provider", "azure", "--subscription", subscription},
+		sources: func(options transport.Options) []inventory.Source { return []inventory.Source{source(options)} },
+		account: &azureAccount{client, cluster, azureResources(subscription, cmp.Or(os.Getenv("UNMOOR_LIVE_AZURE_LOCATION"), "eastus"), cluster)},
+	}
+}
+
+type azureAccount struct {
+	client    *armresources.Client
+	cluster   string
+	resources []azureResource
+}
+
+func (a *azureAccount) script() script {
+	restorable := []string{"application security group", "security group", "route table", "network", "subnet"}
+	fronts := []string{"public IP", "load balancer"}
+	disposable := slices.Concat(restorable, fronts, []string{"scale set", "etcd disk"})
+	return script{
+		owned: append([]string{"group", "volume"}, disposable...),
+		steps: []step{
+			{name: "dry run", args: "delete " + a.cluster + " --dry-run"},
+			{name: "delete, keeping data", args: "delete " + a.cluster + " --yes", exit: 3, deletes: disposable},
+			{name: "restore", args: "restore last --yes", restores: restorable, mayReturn: fronts},
+			{name: "delete with data, beside a stranger", args: "delete " + a.cluster + " --include data --yes", exit: 3, deletes: append([]string{"volume"}, disposable...)},
+			{
+				name: "delete the empty group", args: "delete " + a.cluster + " --yes", deletes: []string{"group"},
+				prepare: func(ctx context.Context) error { return a.delete(ctx, "stranger") },
+			},
+		},
+		assumptions: a.assumptions(),
+	}
+}
+
+func (a *azureAccount) resource(label string) azureResource {
+	return a.resources[slices.IndexFunc(a.resources, func(r azureResource) bool { return r.label == label })]
+}
+
+func (a *azureAccount) id(label string) string { return a.resource(label).id }
+
+var everyTwoSeconds = &runtime.PollUntilDoneOptions{Frequency: 2 * time.Second}
+
+func (a *azureAccount) beginPut(ctx context.Context, label string) (*runtime.Poller[armresources.ClientCreateOrUpdateByIDResponse], error) {
+	r := a.resource(label)
+	var body armresources.GenericResource
+	if err := json.Unmarshal([]byte(r.body), &body); err != nil {
+		return nil, err
+	}
+	return a.client.BeginCreateOrUpdateByID(ctx, r.id, r.version, body, nil)
+}
+
+func (a *azureAccount) put(ctx context.Context, label string) error {
+	poller, err := a.beginPut(ctx, label)
+	if err == nil {
+		_, err = poller.PollUntilDone(ctx, everyTwoSeconds)
+	}
+	return err
+}
+
+func (a *azureAccount) get(ctx context.Context, label string) (armresources.GenericResource, error) {
+	reply, err := a.client.GetByID(ctx, a.id(label), a.resource(label).version, nil)
+	return reply.GenericResource, err
+}
+
+func (a *azureAccount) delete(ctx context.Context, label string) error {
+	poller, err := a.client.BeginDeleteByID(ctx, a.id(label), a.resource(label).version, nil)
+	if err == nil {
+		_, err = poller.PollUntilDone(ctx, everyTwoSeconds)
+	}
+	return err
+}
+
+func statusOf(err error) int {
+	if refusal, ok := errors.AsType[*azcore.ResponseError](err); ok {
+		return refusal.StatusCode
+	}
+	return 0
+}
+
+func (a *azureAccount) create(ctx context.Context) error {
+	for _, r := range a.resources {
+		if err := a.put(ctx, r.label); err != nil {
+			return errors.Join(findingf("%s: %s", r.label, publishable(err)), err)
+		}
+	}
+	return nil
+}
+
+func (a *azureAccount) existing(ctx context.Context) (map[string]string, error) {
+	ids := map[string]string{}
+	for _, r := range a.resources {
+		if _, err := a.get(ctx, r.label); err == nil {
+			ids[r.label] = r.id
+		} else if statusOf(err) != http.StatusNotFound {
+			return nil, err
+		}
+	}
+	return ids, nil
+}
+
+// cleanUp deletes the two groups, which hold all that the trial made.
+func (a *azureAccount) cleanUp(ctx context.Context) error {
+	var failures []error
+	for _, label := range []string{"group", "lookalike's group"} {
+		if err := a.delete(ctx, label); statusOf(err) != http.StatusNotFound {
+			failures = append(failures, err)
+		}
+	}
+	return errors.Join(failures...)
+}
