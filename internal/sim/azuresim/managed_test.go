@@ -115,3 +115,28 @@ func TestOpenShiftsGroupLeavesItsPublicRecords(t *testing.T) {
 		})
 	}
 }
+
+func TestAFleetRunsItsHub(t *testing.T) {
+	simulate(t, azuresim.Options{}, func(c *client) {
+		fleet := c.AddFleet("fleets", "europe")
+		if body := strings.ToLower(c.get(fleet.HubGroup).raw); !strings.Contains(body, `"managedby":"`+fleet.ID) {
+			c.Errorf("got %s", body)
+		}
+		c.await(fleet.Hub.ID)
+		c.wantIDs(c.Violations(), []string{"DELETE " + fleet.Hub.ID})
+	})
+}
+
+func TestAKSCannotGoOnceItsIdentityHas(t *testing.T) {
+	simulate(t, azuresim.Options{}, func(c *client) {
+		k := c.AddAKSWith(azuresim.AKSOptions{UsersIdentity: true, Private: true, CAPZ: true})
+		rules := k.AddMonitoring(azuresim.MonitoringOptions{Legacy: true, AssociationsOutlive: true})
+		c.Remove(k.Identity)
+		if poll, gone := c.await(k.ID); poll.Status != "Failed" || len(gone) > 0 {
+			c.Errorf("got %s, and lost %q", poll.raw, gone)
+		}
+		c.Remove(k.ID)
+		c.expect(c.delete(rules.InsightsRule), http.StatusBadRequest, "ExistingAssociationsPreventDelete")
+		c.destroy(rules.Associations[0], rules.InsightsRule)
+	})
+}

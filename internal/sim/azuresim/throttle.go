@@ -137,11 +137,12 @@ func (c *Cloud) reportRemaining(buckets []bucket, header http.Header) {
 	var compute []string
 	for _, b := range buckets {
 		remaining := max(0, int(c.limiter(c.buckets, b).TokensAt(c.now)))
-		if b.isARM() {
+		switch {
+		case b.isARM():
 			header.Set("x-ms-ratelimit-remaining-subscription-"+b.name, strconv.Itoa(remaining))
-		} else if b.limit == privateDNSReads || b.limit == publicDNSReads {
+		case b.limit == privateDNSReads || b.limit == publicDNSReads:
 			header.Set("x-ms-ratelimit-remaining-subscription-resource-requests", strconv.Itoa(remaining))
-		} else if strings.HasPrefix(b.name, namespaceCompute) {
+		case strings.HasPrefix(b.name, namespaceCompute):
 			compute = append(compute, fmt.Sprintf("%s;%d", b.name, remaining))
 		}
 	}

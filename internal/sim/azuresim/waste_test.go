@@ -119,3 +119,25 @@ func TestOnlyASecurityGroupTakesItsFlowLog(t *testing.T) {
 		c.wantIDs(sim.Without(before, c.IDs()), []string{nsg, vnet, taken})
 	})
 }
+
+func TestWhatListingsSayOfPowerCreatorsAndOrphans(t *testing.T) {
+	simulate(t, azuresim.Options{}, func(c *client) {
+		z, k, orphans := c.AddCAPZ(azuresim.CAPZOptions{}), c.AddKOps(azuresim.KOpsOptions{}), c.AddOrphans(azuresim.OrphanOptions{Group: "legacy"})
+		z.Stop()
+		c.Deallocate(k.ScaleSets["nodes"])
+		c.SetCreator("ada@example.com", k.Vnet)
+		c.AddDeployment(k.Group, azuresim.DeploymentOptions{Running: true})
+		c.wantIDs(c.list(subscription+"/resourceGroups/legacy/resources"), orphans.IDs())
+		for target, want := range map[string]string{
+			subscription + "/providers/" + azuresim.TypeVM + "?statusOnly=true": "PowerState/deallocated",
+			k.ScaleSets["nodes"] + "/virtualMachines?$expand=instanceView":      "PowerState/deallocated",
+			k.Group + "/resources":                            `"createdBy":"ada@example.com"`,
+			k.Group + "/providers/" + azuresim.TypeDeployment: `"provisioningState":"Running"`,
+			orphans.Volume:                                    `"LastOwnershipUpdateTime":"` + time.Now().UTC().AddDate(0, 0, -30).Format(time.DateOnly),
+		} {
+			if body := c.get(target).raw; !strings.Contains(body, want) {
+				c.Errorf("%s lacks %s: %s", target, want, body)
+			}
+		}
+	})
+}

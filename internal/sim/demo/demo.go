@@ -2,6 +2,8 @@
 package demo
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	"unmoor/internal/sim/azuresim"
@@ -47,7 +49,7 @@ func addKOpsClusters(cloud *azuresim.Cloud, zone string) {
 
 	staging := cloud.AddKOps(azuresim.KOpsOptions{Name: "staging.example.com", Group: "platform", Vnet: "platform-vnet", Created: daysAgo(210)})
 	cloud.SetCreated(daysAgo(200), cloud.AddDatabase(staging.Group, "orders-db"))
-	for _, set := range staging.ScaleSets {
+	for _, set := range slices.Sorted(maps.Values(staging.ScaleSets)) {
 		cloud.Tag(set, "team", "platform")
 	}
 }
