@@ -6,8 +6,8 @@ import (
 
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/authorization/armauthorization/v2"
 
-	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
+	"unmoor/inventory/judge"
 )
 
 // builtInRoles are the roles that the installers assign. Their IDs are the same everywhere.
@@ -18,55 +18,53 @@ var builtInRoles = map[string]string{
 	"ba92f5b4-2d11-453d-a403-e96b0029c9fe": "Storage Blob Data Contributor",
 }
 
-func readAssignment(it *resource, assignment armauthorization.RoleAssignment) {
+func readAssignment(r *resource, assignment armauthorization.RoleAssignment) {
 	p := val(assignment.Properties)
 	role := arm.NameOf(val(p.RoleDefinitionID))
-	it.principal = strings.ToLower(val(p.PrincipalID))
-	it.addToFingerprint(it.principal)
+	r.principal = strings.ToLower(val(p.PrincipalID))
+	r.addToFingerprint(r.principal)
 	// It neither holds its scope nor is held by it.
-	it.Parent = ""
-	it.AddFact("Name", it.Name)
-	it.AddFact("Scope", val(p.Scope))
+	r.Parent = ""
+	r.AddFact("Name", r.Name)
+	r.AddFact("Scope", val(p.Scope))
 	if scope := arm.NameOf(val(p.Scope)); role != "" && scope != "" {
-		if arm.GroupOf(it.ID) == "" {
+		if arm.GroupOf(r.ID) == "" {
 			scope = "the subscription"
 		}
-		it.Name = cmp.Or(builtInRoles[strings.ToLower(role)], "role "+role) + " on " + scope
+		r.Name = cmp.Or(builtInRoles[strings.ToLower(role)], "role "+role) + " on " + scope
 	}
 }
 
-func (j *judge) judgeAssignments() {
-	byPrincipal := map[string]*resource{}
-	for _, it := range j.ofKind(kindVM, kindScaleSet) {
-		byPrincipal[it.Principal] = it
-	}
-	identities := map[string]*resource{}
-	for _, identity := range j.ofKind(kindIdentity) {
-		if user := firstOwned(j.users(identity)); user != nil {
-			identities[identity.principal] = identity
+func judgeAssignments(l ledger) {
+	for _, holder := range l.ours() {
+		for _, assignment := range l.assignments[holder.Principal] {
+			l.adopt(assignment, holder, "grants a role to the system-assigned identity of "+holder.String())
+			l.describe(assignment, judge.Description{Follows: holder.ID})
 		}
-	}
-	// An assignment outlives its machine. Only a machine that is certainly gone leaves orphans.
-	departed := map[string]*inventory.Resource{}
-	for _, m := range j.memory {
-		if now := j.byID[m.Resource.ID]; m.Gone || j.isAbsent(m.Resource.ID) || now != nil && now.presence == present {
-			departed[m.Resource.Principal] = m.Resource
-		}
-	}
-
-	for _, assignment := range j.ofKind(kindAssignment) {
-		machine, identity, gone := byPrincipal[assignment.principal], identities[assignment.principal], departed[assignment.principal]
-		switch {
-		case assignment.principal == "":
-		case machine != nil:
-			if j.adopt(assignment, machine, "grants a role to the system-assigned identity of "+machine.String()) {
-				assignment.Follows = machine.ID
+		for _, identity := range l.used(holder, kindIdentity) {
+			for _, assignment := range l.assignments[identity.principal] {
+				if l.owned(holder) && !l.deletable(identity) {
+					l.share(assignment, "grants a role to "+identity.String()+", which the cluster only borrows")
+				}
 			}
-		case identity != nil:
-			j.raise(assignment, inventory.Shared, "grants a role to "+identity.String()+", which the cluster only borrows")
-		case gone != nil:
-			j.raise(assignment, gone.Verdict, "an earlier run recorded that its principal was the identity of "+gone.Name)
-			assignment.Pool, assignment.Role = gone.Pool, gone.Role
+		}
+	}
+}
+
+// judgeDepartedAssignments covers the assignments that have outlived a recorded machine, once that is certainly gone.
+func judgeDepartedAssignments(l ledger) {
+	for _, m := range l.memory {
+		then := m.Resource
+		if len(l.assignments[then.Principal]) == 0 {
+			continue
+		}
+		now := l.byID[then.ID]
+		if now == nil && !m.Gone && !l.isAbsent(then.ID) || now != nil && (now.presence != present && !m.Gone || now.Principal == then.Principal) {
+			continue
+		}
+		for _, assignment := range l.assignments[then.Principal] {
+			l.raise(assignment, then.Verdict, "an earlier run recorded that its principal was the identity of "+then.Name)
+			l.describe(assignment, judge.Description{Role: then.Role, Pool: then.Pool})
 		}
 	}
 }

@@ -1,120 +1,194 @@
 package azure
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
 	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
+	"unmoor/inventory/judge"
 )
 
-const (
-	capzClusterPrefix = "sigs.k8s.io_cluster-api-provider-azure_cluster_"
-	capzRoleTag       = "sigs.k8s.io_cluster-api-provider-azure_role"
-	capzAPIRecord     = "apiserver"
+const capzRoleTag = "sigs.k8s.io_cluster-api-provider-azure_role"
+
+var (
+	capzMark = markTag{key: "sigs.k8s.io_cluster-api-provider-azure_cluster_", fixedValue: "owned"}
+	// These match default names, after the cluster's name and a dash.
+	capzSubnetName = regexp.MustCompile(`^((controlplane|node|cluster)-)?subnet(-\d+)?$`)
+	capzNames      = map[string]*regexp.Regexp{
+		kindNetwork:       regexp.MustCompile(`^vnet$`),
+		kindSecurityGroup: regexp.MustCompile(`^((controlplane|node)-)?nsg$`),
+		kindRouteTable:    regexp.MustCompile(`^(node-)?routetable$`),
+		kindNAT:           regexp.MustCompile(`^(node-)?natgw(-\d+)?$`),
+		kindBalancer:      regexp.MustCompile(`^(public|internal|outbound)-lb$`),
+		kindBastion:       regexp.MustCompile(`^azure-bastion$`),
+		kindAddress:       regexp.MustCompile(`^(apiserver|(node|controlplane)-outbound(-\d+)?|(node-)?natgw(-\d+)?)$`),
+	}
 )
 
 var capz = installer{
-	name: inventory.Installer{Name: "cluster-api", Label: "Cluster API"},
-	advice: func(string) []inventory.Advice {
+	Installer: inventory.Installer{Name: "cluster-api", Label: "Cluster API"},
+	tags:      []markTag{capzMark},
+	makes: []string{
+		kindGroup, kindNetwork, kindSecurityGroup, kindRouteTable, kindAddress, kindNAT, kindBalancer, kindBastion, kindEndpoint,
+		kindZone, kindZoneLink, kindNIC, kindVM, kindScaleSet, kindAvailabilitySet, kindManagedCluster,
+	},
+	adopts:     []string{kindBalancer, kindBastion, kindEndpoint, kindNAT, kindManagedCluster},
+	nodeTags:   []string{capzRoleTag},
+	secondSign: capzSecondSign,
+	onlyOne:    capzOnlyOne,
+	atHome: func(cluster string, r *resource) bool {
+		return r.is(kindVM, kindScaleSet) || r.is(kindBalancer) && capzOnlyOne(cluster, r) != ""
+	},
+	describe: describeCAPZ,
+	namesSubnet: func(cluster string, subnet *resource) bool {
+		own, named := strings.CutPrefix(strings.ToLower(subnet.Name), cluster+"-")
+		return oneOf(subnet.Name, "control-plane-subnet", "node-subnet", "AzureBastionSubnet") || named && capzSubnetName.MatchString(own)
+	},
+	namesPeering: func(peering *resource) bool {
+		return oneOf(peering.Name, arm.NameOf(peering.Parent)+"-To-"+arm.NameOf(peering.remote))
+	},
+	machineOfDisk: func(disk string) string {
+		if i := strings.LastIndexByte(disk, '_'); i >= 0 && (disk[i:] == "_OSDisk" || disk[i:] == "_etcddisk") {
+			return disk[:i]
+		}
+		return ""
+	},
+	rules:    []rule{judgeCAPZLinks, judgeCAPZRecord},
+	listings: loadCAPZLinks,
+	advice: func(ledger) []inventory.Advice {
 		return []inventory.Advice{{
 			When: inventory.BeforeDeleting,
 			Text: "If its management cluster still runs, pause it first (spec.paused: true on the Cluster), or it will create these again",
 		}}
 	},
-	mark: func(cluster string) inventory.Tag {
-		return inventory.Tag{Key: capzClusterPrefix + cluster, Value: "owned"}
-	},
-	clusterOf: func(tag inventory.Tag) string {
-		if tag.Value != "owned" {
-			return ""
-		}
-		if cluster, ok := strings.CutPrefix(strings.ToLower(tag.Key), capzClusterPrefix); ok {
-			return cluster
-		}
-		return ""
-	},
-	makes: []string{
-		kindGroup, kindNetwork, kindSecurityGroup, kindRouteTable, kindAddress, kindNAT, kindBalancer, kindBastion, kindEndpoint,
-		kindZone, kindZoneLink, kindNIC, kindVM, kindScaleSet, kindAvailabilitySet, kindManagedCluster,
-	},
-	borrows:    func(string, *resource) bool { return false },
-	secondSign: capzSecondSign,
-	anchor:     capzAnchor,
-	atHome: func(cluster string, it *resource) bool {
-		return it.is(kindVM, kindScaleSet) || it.is(kindBalancer) && capzAnchor(cluster, it) != ""
-	},
-	describe: describeCAPZ,
-	namedSubnet: func(cluster string, subnet *resource) bool {
-		return oneOf(subnet.Name, "control-plane-subnet", "node-subnet", "AzureBastionSubnet",
-			cluster+"-controlplane-subnet", cluster+"-node-subnet", cluster+"-cluster-subnet")
-	},
 }
 
-func capzAnchor(_ string, it *resource) string {
-	switch role := it.tag(capzRoleTag); {
-	case it.is(kindNetwork):
+func capzOnlyOne(_ string, r *resource) string {
+	switch role := r.tag(capzRoleTag); {
+	case r.is(kindNetwork):
 		return "network"
-	case it.is(kindBalancer) && (role == "apiserver" || role == "apiserver-internal"):
+	case r.is(kindBalancer) && (role == "apiserver" || role == "apiserver-internal"):
 		return role
 	}
 	return ""
 }
 
-func capzSecondSign(j *judge, it *resource) string {
-	cluster := j.cluster.Name
-	if j.ownTag(it, capzRoleTag) != "" {
-		return "with CAPZ's role " + it.tag(capzRoleTag)
+func capzSecondSign(l ledger, r *resource) string {
+	cluster := l.name
+	if l.ownTag(r, capzRoleTag) != "" {
+		return "with CAPZ's role " + r.tag(capzRoleTag)
 	}
-	if sign := j.ownTag(it, "kubernetes.io_cluster_"+cluster); sign != "" {
+	if sign := l.ownTag(r, "kubernetes.io_cluster_"+cluster); sign != "" {
 		return sign
 	}
-	if oneOf(it.tag("Name"), it.Name) && j.ownTag(it, "Name") != "" {
+	if oneOf(r.tag("Name"), r.Name) && l.ownTag(r, "Name") != "" {
 		return "its Name tag is its own name"
 	}
-	names := map[string][]string{
-		kindNetwork:       {cluster + "-vnet"},
-		kindSecurityGroup: {cluster + "-controlplane-nsg", cluster + "-node-nsg"},
-		kindRouteTable:    {cluster + "-node-routetable"},
-		kindNAT:           {cluster + "-node-natgw", cluster + "-node-natgw-1"},
-		kindBalancer:      {cluster + "-public-lb", cluster + "-internal-lb", cluster + "-outbound-lb"},
-		kindBastion:       {cluster + "-azure-bastion"},
-		kindZoneLink:      {arm.NameOf(it.remote) + "-link"},
-		kindZone:          {cluster + ".capz.io"},
-		kindAddress: {
-			"pip-" + cluster + "-apiserver", "pip-" + cluster + "-node-outbound", "pip-" + cluster + "-controlplane-outbound",
-			"pip-" + cluster + "-node-natgw", "pip-" + cluster + "-node-natgw-1", cluster + "-azure-bastion-pip",
-		},
-	}[it.Kind.Name]
-	// The cloud provider gives its own load balancer the name of CAPZ's outbound one.
-	if oneOf(it.Name, names...) || it.is(kindBalancer) && !it.byController && oneOf(it.Name, cluster) {
+	if capzNamed(cluster, r) {
 		return "named as CAPZ names it"
 	}
 	return ""
 }
 
-func describeCAPZ(cluster string, it *resource) {
+func capzNamed(cluster string, r *resource) bool {
+	prefix, exact := cluster+"-", ""
 	switch {
-	case it.is(kindScaleSet):
-		it.Pool = it.Name
-	case it.is(kindAvailabilitySet):
-		it.Pool = deploymentOf(cluster, it.ID)
-	case it.is(kindVM):
-		for _, id := range it.Uses {
+	case r.is(kindAddress):
+		prefix, exact = "pip-"+prefix, cluster+"-azure-bastion-pip"
+	case r.is(kindZone):
+		exact = cluster + ".capz.io"
+	case r.is(kindZoneLink):
+		exact = arm.NameOf(r.remote) + "-link"
+	case r.is(kindBalancer) && !r.byController: // the cloud provider gives its own the name of CAPZ's outbound one
+		exact = cluster
+	}
+	own, prefixed := strings.CutPrefix(strings.ToLower(r.Name), prefix)
+	pattern := capzNames[r.Kind.Name]
+	return oneOf(r.Name, exact) || prefixed && pattern != nil && pattern.MatchString(own)
+}
+
+func describeCAPZ(cluster string, r *resource) (d judge.Description) {
+	switch {
+	case r.is(kindScaleSet):
+		d.Pool = r.Name
+	case r.is(kindAvailabilitySet):
+		d.Pool = deploymentOf(cluster, r.ID)
+	case r.is(kindVM):
+		for _, id := range r.Uses {
 			if strings.HasSuffix(arm.TypeOf(id), "/availabilitysets") {
-				it.Pool = deploymentOf(cluster, id)
+				d.Pool = deploymentOf(cluster, id)
 			}
 		}
 	}
-	if it.is(kindVM) && it.tag(capzRoleTag) == "control-plane" || it.Pool == "control-plane" {
-		it.Role, it.Pool = inventory.RoleControlPlane, "control-plane"
+	if r.is(kindVM) && r.tag(capzRoleTag) == "control-plane" || d.Pool == "control-plane" {
+		d.Role, d.Pool = inventory.RoleControlPlane, "control-plane"
 	}
-	if it.is(kindVM) && it.Pool == "" {
+	if r.is(kindVM) && d.Pool == "" {
 		// A MachineDeployment leaves no tag, so its machines cannot be told from another's.
-		it.Pool = "nodes"
+		d.Pool = "nodes"
 	}
+	return d
 }
 
 // deploymentOf reads the MachineDeployment from an availability set's name, <cluster>_<deployment>-as.
 func deploymentOf(cluster string, set inventory.ID) string {
 	return strings.TrimSuffix(strings.TrimPrefix(arm.NameOf(set), cluster+"_"), "-as")
+}
+
+// judgeCAPZLinks proves a link by its network, since it may lie in a zone and a group that the user brought.
+func judgeCAPZLinks(l ledger) {
+	for _, link := range l.marked[l.clusterKey] {
+		if !link.is(kindZoneLink) {
+			continue
+		}
+		if network := l.byID[link.remote]; l.owned(network) && capzNamed(l.name, link) {
+			l.raise(link, inventory.Owned, "tagged for the cluster, and links "+network.String())
+		}
+		if zone := l.byID[link.Parent]; l.owned(link) && l.owned(zone) {
+			l.entries.Attach(link.plain(), zone.plain())
+		}
+	}
+}
+
+// judgeCAPZRecord attributes the untagged API record. Private addresses repeat from network to network, so its zone must be tied to the cluster too.
+func judgeCAPZRecord(l ledger) {
+	addresses := map[string]inventory.Verdict{}
+	for _, balancer := range l.ours(kindBalancer) {
+		for _, address := range balancer.Addresses {
+			addresses[address] = max(addresses[address], l.verdict(balancer))
+		}
+	}
+	for _, tie := range l.ours(kindZone, kindZoneLink) {
+		zone := l.byID[arm.TopLevel(tie.ID)]
+		record := l.byID[arm.TopLevel(tie.ID)+"/a/apiserver"]
+		if zone == nil || record == nil || !l.owned(tie) {
+			continue
+		}
+		if len(record.Addresses) > 0 && !slices.ContainsFunc(record.Addresses, func(a string) bool { return addresses[a] != inventory.Owned }) {
+			l.raise(record, inventory.Owned, "CAPZ's API record, pointing at the cluster's load balancer")
+		} else {
+			l.raise(record, inventory.Likely, "named as CAPZ's API record, but it points at nothing that is proven to be the cluster's")
+		}
+		if l.owned(zone) {
+			l.entries.Attach(record.plain(), zone.plain())
+		}
+	}
+}
+
+// loadCAPZLinks looks for CAPZ's links in zones that users brought. No reference leads there, and /resources
+// may not list links. The privatelink zones, which large accounts have by the hundred, are never CAPZ's.
+func loadCAPZLinks(s *scan, _ *resource) {
+	s.load(inventory.Listing{Key: "linked"}, zoneRow, collectionIn(s.root, zoneRow), nil, func(zones []*resource) {
+		for _, zone := range zones {
+			if !zone.idle && !strings.HasPrefix(strings.ToLower(zone.Name), "privatelink.") {
+				s.load(listingBelow(zone), zoneLinkRow, collectionBelow(zone.Ref, zoneLinkRow), nil, func(links []*resource) {
+					if slices.ContainsFunc(links, s.isMarked) {
+						s.loadBelow(zone)
+					}
+				})
+			}
+		}
+	})
 }

@@ -2,79 +2,88 @@ package azure
 
 import (
 	"context"
-	"slices"
 
 	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
 )
 
 // follow reads what the verdicts so far make worth reading, and reports whether there was any.
-func (s *scan) follow(candidates []candidate) bool {
+func (s *scan) follow(x *index, ledgers []ledger) bool {
 	before := s.Started()
-	for _, k := range candidates {
-		var principals []string
-		for _, it := range k.resources {
-			s.verify(k.graph, it)
-			if s.marked(it) && it.presence == present && it.Parent == arm.GroupOf(it.ID) && !it.is(kindIdentity) {
-				s.loadGroup(it.Place, false)
-			}
-			if it.Verdict.Deletable() {
-				principals = append(principals, it.Principal)
-				s.followFrom(k.graph, it)
-				s.loadLocksAround(it)
-			}
-			// Whoever lives in a shared subnet decides whether it can be detached.
-			if slices.ContainsFunc(it.Associations, func(a inventory.Association) bool { return k.deletable(a.Target) }) {
-				s.readUnknown(k.graph, it.UsedBy...)
-				s.loadLocksAround(it)
+	for _, r := range x.resources {
+		if s.isMarked(r) && r.presence == present && r.Parent == arm.GroupOf(r.ID) && !r.is(kindIdentity) {
+			s.loadGroup(r.Place, false)
+		}
+		if s.wanted[controllerCluster(r)] {
+			s.verify(r, false)
+		}
+	}
+	var principals []string
+	for _, l := range ledgers {
+		for _, r := range l.ours() {
+			principals = append(principals, r.Principal)
+			s.verify(r, true)
+			s.followFrom(x, r)
+			s.loadLocksAround(r)
+			if l.installer.listings != nil {
+				l.installer.listings(s, r)
 			}
 		}
-		s.loadAssignments(principals)
-		s.followMemory(k.graph)
+		// Whoever lives in a shared subnet decides whether it can be detached.
+		for _, subnet := range l.entries.Detachable() {
+			s.readUnknown(x.graph, subnet.UsedBy...)
+			s.loadLocksAround(x.of(subnet))
+		}
+	}
+	s.loadAssignments(principals)
+	for _, query := range s.queries {
+		s.followMemory(x.graph, query.Memory)
 	}
 	return s.Started() > before
 }
 
-func (w *graph) deletable(id inventory.ID) bool {
-	return w.byID[id] != nil && w.byID[id].Verdict.Deletable()
-}
-
-// verify reads an resource again if a listing may have shown it wrongly, and that would matter.
-func (s *scan) verify(w *graph, it *resource) {
-	matters := it.Verdict.Deletable() || w.group(it).Verdict.Deletable() || controllerCluster(it) == s.query.Name
-	switch gone := s.knownGone(it.ID); {
-	case !matters || it.row.place == inParent:
-	case it.presence == cached && gone && it.row.place == inGroup:
-		// The provider's own list agrees with what this process has seen.
-		s.Go(inventory.Listing{Kind: &otherRow.Kind, Key: string(it.ID)}, func(context.Context) ([]*resource, error) { return []*resource{absent(it.Ref)}, nil })
-	case it.presence == cached || gone:
-		s.readOne(it.Ref, it.Verdict.Deletable())
+// verify reads a resource again if a listing may have shown it wrongly.
+func (s *scan) verify(r *resource, needed bool) {
+	switch gone := s.knownGone(r.ID); {
+	case r.row.place == inParent:
+	case gone && (r.lagging || r.presence == cached && r.row.place == inGroup):
+		// This process has seen it gone, and no list that is up to date has it.
+		s.Go(inventory.Listing{Kind: &otherRow.Kind, Key: string(r.ID)}, func(context.Context) ([]*resource, error) { return []*resource{absent(r.Ref)}, nil })
+	case gone || r.presence == cached:
+		s.readOne(r.Ref, needed)
 	}
 }
 
 // followFrom reads the neighbours of something that is the cluster's.
-func (s *scan) followFrom(w *graph, it *resource) {
-	s.loadBelow(it)
-	s.readUnknown(w, it.UsedBy...)
-	s.readUnknown(w, it.Cascades...)
-	if w.byID[it.Parent] == nil && it.Parent != "" {
-		s.readOne(string(it.Parent), true)
+func (s *scan) followFrom(x *index, r *resource) {
+	g := x.graph
+	s.loadBelow(r)
+	s.readUnknown(g, r.UsedBy...)
+	s.readUnknown(g, r.Cascades...)
+	if g.byID[r.Parent] == nil && r.Parent != "" {
+		s.readOne(string(r.Parent), true)
 	}
-	if group := arm.GroupOf(it.ID); w.byID[group] == nil && group != "" && it.row != assignmentRow {
+	if group := arm.GroupOf(r.ID); g.byID[group] == nil && group != "" && r.row != assignmentRow {
 		s.readOne(string(group), true)
 	}
-	if it.row == groupRow {
-		s.loadGroup(it.Name, true)
-	}
-	for _, id := range it.Uses {
-		if w.byID[arm.TopLevel(id)] == nil && rowOf(id).references != nil {
-			// A peered network may hold the far half, and a disk or NIC may be a part.
-			s.readOne(string(arm.TopLevel(id)), it.is(kindPeering, kindVM, kindInstance))
+	if r.row == groupRow {
+		s.loadGroup(r.Name, true)
+		for _, content := range x.inGroup[r.ID] {
+			s.verify(content, false)
 		}
 	}
-	if it.is(kindNetwork) {
-		for _, zone := range w.ofKind(kindZone) {
-			if arm.GroupOf(zone.ID) == arm.GroupOf(it.ID) && !zone.idle {
+	for _, backend := range r.unknownBackends {
+		s.readUnknown(g, backend.network)
+	}
+	for _, id := range r.Uses {
+		if g.byID[arm.TopLevel(id)] == nil && rowOf(id).references != nil {
+			// A peered network may hold the far half, and a disk or NIC may be a part.
+			s.readOne(string(arm.TopLevel(id)), r.is(kindPeering, kindVM, kindInstance))
+		}
+	}
+	if r.is(kindNetwork) {
+		for _, zone := range x.inGroup[arm.GroupOf(r.ID)] {
+			if zone.is(kindZone) && !zone.idle {
 				s.load(listingBelow(zone), zoneLinkRow, collectionBelow(zone.Ref, zoneLinkRow), nil, nil)
 			}
 		}
@@ -82,27 +91,27 @@ func (s *scan) followFrom(w *graph, it *resource) {
 }
 
 // followMemory reads the recorded resources that no listing has shown.
-func (s *scan) followMemory(w *graph) {
-	for _, m := range s.query.Memory {
-		r := m.Resource
-		switch kind := r.Kind.Name; {
-		case m.Gone || w.byID[r.ID] != nil || w.isAbsent(r.ID):
+func (s *scan) followMemory(g *graph, memory []inventory.Remembered) {
+	for _, m := range memory {
+		then := m.Resource
+		switch kind := then.Kind.Name; {
+		case m.Gone || g.byID[then.ID] != nil || g.isAbsent(then.ID):
 		case kind == kindAssignment || kind == kindInstance || kind == kindInstanceDisk || kind == kindSubnet:
 			// Their principal or their parent finds them.
-		case w.byID[arm.GroupOf(r.ID)] == nil:
-			s.readOne(arm.GroupOf(r.Ref), true)
-		case kind == kindPeering && w.byID[r.Parent] == nil:
-			s.readOne(arm.ParentOf(r.Ref), true)
+		case g.byID[arm.GroupOf(then.ID)] == nil:
+			s.readOne(arm.GroupOf(then.Ref), true)
+		case kind == kindPeering && g.byID[then.Parent] == nil:
+			s.readOne(arm.ParentOf(then.Ref), true)
 		case kind != kindPeering:
-			s.readOne(r.Ref, true)
+			s.readOne(then.Ref, true)
 		}
 	}
 }
 
 // readUnknown tries to read the resources that are only known by ID. One that cannot be read still holds.
-func (s *scan) readUnknown(w *graph, ids ...inventory.ID) {
+func (s *scan) readUnknown(g *graph, ids ...inventory.ID) {
 	for _, id := range ids {
-		if it := w.byID[id]; it == nil || it.presence == cached {
+		if r := g.byID[id]; r == nil || r.presence == cached {
 			if rowOf(id).place == inParent {
 				id = arm.ParentOf(id)
 			}
@@ -113,12 +122,12 @@ func (s *scan) readUnknown(w *graph, ids ...inventory.ID) {
 
 // readOne starts a GET. If needed is set, its failure is a gap.
 func (s *scan) readOne(ref string, needed bool) {
-	r := rowOf(ref)
-	if !s.owns(ref) || s.skip.Has(&r.Kind) {
+	kind := rowOf(ref)
+	if !s.owns(ref) || s.skip.Has(&kind.Kind) {
 		return
 	}
 	id := arm.ID(ref)
-	s.Go(inventory.Listing{Kind: r.listedAs(), Place: arm.NameOf(arm.GroupOf(id)), Key: "one " + string(id)}, func(ctx context.Context) ([]*resource, error) {
+	s.Go(inventory.Listing{Kind: kind.listedAs(), Place: arm.NameOf(arm.GroupOf(id)), Key: "one " + string(id)}, func(ctx context.Context) ([]*resource, error) {
 		found, err := s.read(ctx, ref)
 		if !needed {
 			err = nil

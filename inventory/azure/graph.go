@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
 )
 
-// graph is a private, linked copy of what has been read, ready to be judged.
+// graph is a linked copy of what has been read. Judging does not change it.
 type graph struct {
 	byID      map[inventory.ID]*resource
 	resources []*resource // by ID, so a parent comes before its children
@@ -18,138 +19,154 @@ type graph struct {
 }
 
 func newGraph(read []*resource) *graph {
-	w := &graph{byID: make(map[inventory.ID]*resource, len(read)), absent: map[inventory.ID]bool{}}
+	g := &graph{byID: make(map[inventory.ID]*resource, len(read)), absent: map[inventory.ID]bool{}}
 	var locks []*resource
-	for _, it := range read {
-		if it.row == lockRow {
-			locks = append(locks, it)
+	for _, r := range read {
+		if r.row == lockRow {
+			locks = append(locks, r)
 		} else {
-			w.merge(it)
+			g.merge(r)
 		}
 	}
-	keptDetails := w.prune()
-	w.resources = slices.SortedFunc(maps.Values(w.byID), func(a, b *resource) int { return cmp.Compare(a.ID, b.ID) })
-	w.link()
-	for _, it := range w.resources {
-		it.Protection = cmp.Or(ownProtection(it), keptDetails[it.ID])
+	keptDetails := g.prune()
+	g.resources = slices.SortedFunc(maps.Values(g.byID), func(a, b *resource) int { return cmp.Compare(a.ID, b.ID) })
+	g.link()
+	g.linkBackends()
+	plain := make([]*inventory.Resource, len(g.resources))
+	for i, r := range g.resources {
+		plain[i], r.Protection = r.plain(), cmp.Or(ownProtection(r), keptDetails[r.ID])
+		g.complete(r)
 	}
-	w.applyLocks(locks)
-	w.Graph = inventory.NewGraph(w.plain())
-	return w
+	g.applyLocks(locks)
+	g.Graph = inventory.NewGraphWithStubs(plain)
+	return g
 }
 
-func (w *graph) merge(read *resource) {
-	it, earlier := *read, w.byID[read.ID]
+func (g *graph) merge(read *resource) {
+	r, earlier := *read, g.byID[read.ID]
 	if earlier != nil {
 		// An identity's own reading has its tags, and its machine's reference its principal.
-		if earlier.presence > it.presence || earlier.presence == it.presence && it.Raw == nil {
-			it, earlier = *earlier, read
+		if earlier.presence > r.presence || earlier.presence == r.presence && (r.Raw == nil || r.lagging) {
+			r, earlier = *earlier, read
 		}
-		it.Created, it.principal = cmp.Or(it.Created, earlier.Created), cmp.Or(it.principal, earlier.principal)
+		r.Created, r.principal = cmp.Or(r.Created, earlier.Created), cmp.Or(r.principal, earlier.principal)
+		r.Creator, r.dateAsked, r.inCache = cmp.Or(r.Creator, earlier.Creator), r.dateAsked || earlier.dateAsked, r.inCache || earlier.inCache
 	}
-	w.byID[it.ID] = &it
+	g.byID[r.ID] = &r
 }
 
 // prune drops what is absent, and the details of other resources. It returns the protection that a detail's keep tag gives its resource.
-func (w *graph) prune() map[inventory.ID]*inventory.Protection {
-	for id, it := range w.byID {
-		if it.presence == confirmedAbsent {
-			w.absent[id] = true
+func (g *graph) prune() map[inventory.ID]*inventory.Protection {
+	for id, r := range g.byID {
+		if r.presence == confirmedAbsent {
+			g.absent[id] = true
 		}
 	}
 	keptDetails := map[inventory.ID]*inventory.Protection{}
-	maps.DeleteFunc(w.byID, func(id inventory.ID, it *resource) bool {
+	maps.DeleteFunc(g.byID, func(id inventory.ID, r *resource) bool {
 		// The children of a kind with references, such as a VM's extensions, are details of it.
-		detail := it.row.references == nil && it.row.place == apart && id != arm.TopLevel(id) && rowOf(arm.TopLevel(id)).references != nil
-		if keep := inventory.KeepTag(it.Tags); detail && keep != nil {
-			keep.On, keptDetails[arm.TopLevel(id)] = arm.NameOf(it.Ref), keep
+		detail := r.row.references == nil && r.row.place == apart && id != arm.TopLevel(id) && rowOf(arm.TopLevel(id)).references != nil
+		if keep := inventory.KeepTag(r.Tags); detail && keep != nil {
+			keep.On, keptDetails[arm.TopLevel(id)] = arm.NameOf(r.Ref), keep
 		}
-		return detail || w.isAbsent(id)
+		return detail || g.isAbsent(id)
 	})
 	return keptDetails
 }
 
 // link gives each resource references of its own: none to what is absent, and all that its delete takes along.
-func (w *graph) link() {
-	for _, it := range w.resources {
-		it.UsedBy, it.Cascades = slices.DeleteFunc(slices.Clone(it.UsedBy), w.isAbsent), slices.DeleteFunc(slices.Clone(it.Cascades), w.isAbsent)
-		it.Facts = slices.Clip(it.Facts)
+func (g *graph) link() {
+	for _, r := range g.resources {
+		r.UsedBy, r.Cascades = slices.DeleteFunc(slices.Clone(r.UsedBy), g.isAbsent), slices.DeleteFunc(slices.Clone(r.Cascades), g.isAbsent)
+		r.Facts = slices.Clip(r.Facts)
 	}
-	for _, it := range w.resources {
-		if parent := w.byID[it.Parent]; parent != nil && goesWithParent(it, parent) {
-			parent.Cascades = append(parent.Cascades, it.ID)
+	for _, r := range g.resources {
+		if parent := g.byID[r.Parent]; parent != nil && goesWithParent(r, parent) {
+			parent.Cascades = append(parent.Cascades, r.ID)
 		}
-		for _, disk := range it.disks {
-			if disk.ephemeral && w.byID[disk.id] != nil {
-				it.Cascades = append(it.Cascades, disk.id)
+		for _, disk := range r.disks {
+			if disk.ephemeral && g.byID[disk.id] != nil {
+				r.Cascades = append(r.Cascades, disk.id)
 			}
 		}
 	}
 }
 
+// complete fills in the details that take more than a resource's own body.
+func (g *graph) complete(r *resource) {
+	r.TooNew = r.Created.IsZero() && r.dateAsked && !r.inCache
+	for _, attached := range r.disks {
+		if disk := g.byID[attached.id]; disk != nil && attached.os && r.is(kindVM) {
+			r.Running = !disk.idle
+		}
+	}
+	if r.is(kindBalancer) {
+		var services []string
+		for _, id := range r.Uses {
+			if address := g.byID[id]; address != nil && address.Workload != "" {
+				services = append(services, address.Workload)
+			}
+		}
+		r.Workload = strings.Join(services, ",")
+	}
+	// Azure bills what lies in a resource, such as an instance, under that resource.
+	if r.ID == arm.TopLevel(r.ID) {
+		billed := r.Kind.Billed && (r.Running || !r.Kind.Machine) || r.capacity > 0 && !r.flexible
+		r.Charges = []inventory.Charge{{Key: string(r.ID), Quantity: 1, Optional: !billed}}
+	}
+}
+
 // isAbsent reports whether id, or something that it lies in, is confirmed absent.
-func (w *graph) isAbsent(id inventory.ID) bool {
-	if len(w.absent) == 0 {
+func (g *graph) isAbsent(id inventory.ID) bool {
+	if len(g.absent) == 0 {
 		return false
 	}
-	if it := w.byID[id]; it != nil && it.row == assignmentRow {
-		return w.absent[id] // it may outlive its scope
+	if r := g.byID[id]; r != nil && r.row == assignmentRow {
+		return g.absent[id] // it may outlive its scope
 	}
-	return w.absent[id] || w.absent[arm.ParentOf(id)] || w.absent[arm.TopLevel(id)] || w.absent[arm.GroupOf(id)]
+	return g.absent[id] || g.absent[arm.ParentOf(id)] || g.absent[arm.TopLevel(id)] || g.absent[arm.GroupOf(id)]
 }
 
-// goesWithParent reports whether deleting parent takes it along. Peerings, DNS links and VMs that were added
+// goesWithParent reports whether deleting parent takes a resource along. Peerings, DNS links and VMs that were added
 // to a Flexible scale set are deleted first instead: Azure refuses, or nobody has measured what it does.
-func goesWithParent(it, parent *resource) bool {
-	return it.is(kindSubnet, kindInstance, kindRecord) || madeByScaleSet(it, parent) || it.row.references == nil && parent.row.references == nil
+func goesWithParent(r, parent *resource) bool {
+	return r.is(kindSubnet, kindInstance, kindRecord) || madeByScaleSet(r, parent) || r.row.references == nil && parent.row.references == nil
 }
 
-func (w *graph) plain() []*inventory.Resource {
-	resources := make([]*inventory.Resource, len(w.resources))
-	for i, it := range w.resources {
-		resources[i] = &it.Resource
+// of returns the resource behind one of the Graph's. What is known only by its ID comes as a stub.
+func (g *graph) of(r *inventory.Resource) *resource {
+	if known := g.byID[r.ID]; known != nil {
+		return known
 	}
-	return resources
+	return &resource{Resource: *r, row: rowOf(r.ID)}
 }
 
-// group returns the group that it is or lies in, or an empty one if that was not read.
-func (w *graph) group(it *resource) *resource {
-	if group := w.byID[arm.GroupOf(it.ID)]; group != nil {
+// group returns the group that a resource is or lies in, or an empty one if that was not read.
+func (g *graph) group(r *resource) *resource {
+	if group := g.byID[arm.GroupOf(r.ID)]; group != nil {
 		return group
 	}
 	return &resource{}
 }
 
-// users returns what uses it or lies in it. What was never read comes as a stub.
-func (w *graph) users(it *resource) []*resource {
-	var users []*resource
-	for _, r := range w.Graph.Blockers(it.ID) {
-		users = append(users, w.byID[r.ID])
-	}
-	for _, id := range it.UsedBy {
-		if w.byID[id] == nil {
-			users = append(users, &resource{Resource: *inventory.Stub(id)})
-		}
-	}
-	return users
+// users returns what uses a resource or lies in it. With kinds it returns only those, as used and children do.
+func (g *graph) users(r *resource, kinds ...string) []*resource {
+	return g.among(g.Blockers(r.ID), kinds, func(*inventory.Resource) bool { return true })
 }
 
-// used returns what it refers to, as far as that was read.
-func (w *graph) used(it *resource) []*resource {
-	var used []*resource
-	for _, r := range w.Graph.Blocks(it.ID) {
-		if r.ID != it.Parent {
-			used = append(used, w.byID[r.ID])
-		}
-	}
-	return used
+// used returns what a resource refers to, as far as that was read.
+func (g *graph) used(r *resource, kinds ...string) []*resource {
+	return g.among(g.Blocks(r.ID), kinds, func(used *inventory.Resource) bool { return used.ID != r.Parent })
 }
 
-func (w *graph) ofKind(kinds ...string) []*resource {
-	var found []*resource
-	for _, it := range w.resources {
-		if it.is(kinds...) {
-			found = append(found, it)
+func (g *graph) children(r *resource, kinds ...string) []*resource {
+	return g.among(g.Blockers(r.ID), kinds, func(user *inventory.Resource) bool { return user.Parent == r.ID })
+}
+
+func (g *graph) among(all []*inventory.Resource, kinds []string, wanted func(*inventory.Resource) bool) (found []*resource) {
+	for _, r := range all {
+		if (len(kinds) == 0 || slices.Contains(kinds, r.Kind.Name)) && wanted(r) {
+			found = append(found, g.of(r))
 		}
 	}
 	return found

@@ -13,7 +13,7 @@ import (
 	"unmoor/inventory/azure/arm"
 )
 
-// presence is how much is known of an resource. A greater one overrides a lesser.
+// presence is how much is known of a resource. A greater one overrides a lesser.
 type presence uint8
 
 const (
@@ -36,22 +36,29 @@ type resource struct {
 	row      *row
 	presence presence
 	inline   []*resource // the children that came in its body
+	marks    []mark
+	// lagging comes from a provider's list for the whole subscription, which can be a quarter of an hour behind.
+	lagging bool
+	// inCache says that /resources shows it, and dateAsked that /resources was asked when it was made.
+	inCache, dateAsked bool
 
 	etag, state string
 	managedBy   string
 	sku         string
-	// remote is the network at the other end of a peering or a DNS link, or a snapshot's disk.
+	// remote is the network at the other end of a peering or a DNS link, a snapshot's disk, or an address's prefix.
 	remote inventory.ID
 	// principal is whom a role assignment is for, or a user-assigned identity's own.
 	principal string
 	disks     []attachment
 	capacity  int
 	flexible  bool
+	// computerName is an instance's, or the prefix of those in a scale set, in lower case.
+	computerName string
 	// byController marks a load balancer that is shaped like those which Kubernetes makes.
 	byController bool
-	// backendAddresses are a load balancer's members that are given only by IP.
-	backendAddresses []backendAddress
-	idle             bool // a zone without links, or a disk whose machine is deallocated
+	// backendAddresses are a load balancer's members that are given only by IP. No machine was found for unknownBackends.
+	backendAddresses, unknownBackends []backendAddress
+	idle                              bool // a zone without links, or a disk whose machine is deallocated
 }
 
 // envelope is what every ARM resource has. Providers disagree on the shapes, so a mismatch is ignored.
@@ -61,7 +68,7 @@ type envelope struct {
 	Tags                                map[string]string
 	Zones                               []string
 	ExtendedLocation, SKU               struct{ Name string }
-	SystemData                          struct{ CreatedAt string }
+	SystemData                          struct{ CreatedAt, CreatedBy string }
 	Properties                          struct {
 		ProvisioningState, ResourceGUID, UniqueID, VMID               string
 		TimeCreated, CreationTime, CreationDate, CreatedAt, CreatedOn string
@@ -76,12 +83,13 @@ func decode(raw json.RawMessage, fromCache bool) (*resource, error) {
 	if err != nil {
 		return nil, err
 	}
-	it := newResource(rowOf(e.ID), e)
+	r := newResource(rowOf(e.ID), e)
+	r.readMarks()
 	if fromCache {
-		it.presence = cached
-		return it, nil
+		r.presence, r.inCache = cached, true
+		return r, nil
 	}
-	return it, it.readProperties(raw)
+	return r, r.readProperties(raw)
 }
 
 func readEnvelope(raw json.RawMessage) (e envelope, err error) {
@@ -92,69 +100,73 @@ func readEnvelope(raw json.RawMessage) (e envelope, err error) {
 	return e, nil
 }
 
-func newResource(r *row, e envelope) *resource {
+func newResource(kind *row, e envelope) *resource {
 	p := e.Properties
 	created := cmp.Or(p.TimeCreated, p.CreationTime, p.CreationDate, p.CreatedAt, p.CreatedOn, e.SystemData.CreatedAt)
-	it := &resource{row: r, presence: present, etag: e.Etag, state: p.ProvisioningState, managedBy: e.ManagedBy, sku: e.SKU.Name}
-	it.Resource = inventory.Resource{
-		ID: arm.ID(e.ID), Ref: e.ID, Kind: &r.Kind, Name: cmp.Or(e.Name, arm.NameOf(e.ID)),
+	r := &resource{row: kind, presence: present, etag: e.Etag, state: p.ProvisioningState, managedBy: e.ManagedBy, sku: e.SKU.Name}
+	r.Resource = inventory.Resource{
+		ID: arm.ID(e.ID), Ref: e.ID, Kind: &kind.Kind, Name: cmp.Or(e.Name, arm.NameOf(e.ID)),
 		Incarnation: cmp.Or(p.ResourceGUID, p.UniqueID, p.VMID, created),
 		Place:       arm.NameOf(arm.GroupOf(e.ID)), Location: e.Location,
 	}
-	it.Zones, it.Parent = e.Zones, arm.ParentOf(it.ID)
-	it.Role, it.Data = r.Role, r.Role == inventory.RoleData || r.references == nil
-	it.Created, _ = time.Parse(time.RFC3339, cmp.Or(created, e.CreatedTime))
+	r.Zones, r.Parent = e.Zones, arm.ParentOf(r.ID)
+	r.Creator, r.Deleting, r.Failed = e.SystemData.CreatedBy, r.state == stateDeleting, r.state == stateFailed
+	r.Role, r.Data = kind.Role, kind.Role == inventory.RoleData || kind.references == nil
+	r.Created, _ = time.Parse(time.RFC3339, cmp.Or(created, e.CreatedTime))
 	if e.ExtendedLocation.Name != "" {
-		it.Zones = []string{"edge zone " + e.ExtendedLocation.Name}
+		r.Zones = []string{"edge zone " + e.ExtendedLocation.Name}
 	}
 	for key, value := range e.Tags {
-		it.Tags = append(it.Tags, inventory.Tag{Key: key, Value: value})
+		r.Tags = append(r.Tags, inventory.Tag{Key: key, Value: value})
 	}
-	slices.SortFunc(it.Tags, func(a, b inventory.Tag) int { return cmp.Compare(a.Key, b.Key) })
-	for _, tag := range it.Tags {
-		if isOwnershipTag(tag.Key) {
-			it.addToFingerprint(strings.ToLower(tag.Key) + "=" + tag.Value)
-		}
-	}
+	slices.SortFunc(r.Tags, func(a, b inventory.Tag) int { return cmp.Compare(a.Key, b.Key) })
 	for _, connection := range p.PrivateEndpointConnections {
-		it.usedBy(&connection.Properties.PrivateEndpoint.ID)
+		r.usedBy(&connection.Properties.PrivateEndpoint.ID)
 	}
-	return it
+	return r
 }
 
-func (it *resource) readProperties(raw json.RawMessage) error {
-	if it.row.references == nil {
+func (r *resource) readProperties(raw json.RawMessage) error {
+	if r.row.references == nil {
 		return nil // and no Raw either: an unknown type's properties may hold keys
 	}
-	it.Raw = raw
-	if err := it.row.references(it, raw); err != nil {
-		return &inventory.Error{Message: fmt.Sprintf("%s cannot be decoded: %v", it, err)}
+	r.Raw = raw
+	if err := r.row.references(r, raw); err != nil {
+		return &inventory.Error{Message: fmt.Sprintf("%s cannot be decoded: %v", r, err)}
 	}
 	return nil
 }
 
 // absent is the finding that nothing has this ID.
 func absent(ref string) *resource {
-	it := newResource(rowOf(ref), envelope{ID: ref})
-	it.presence = confirmedAbsent
-	return it
+	r := newResource(rowOf(ref), envelope{ID: ref})
+	r.presence = confirmedAbsent
+	return r
 }
 
-func (it *resource) withInline() []*resource { return append([]*resource{it}, it.inline...) }
+// plain is nil for nil.
+func (r *resource) plain() *inventory.Resource {
+	if r == nil {
+		return nil
+	}
+	return &r.Resource
+}
 
-func (it *resource) is(kinds ...string) bool { return slices.Contains(kinds, it.Kind.Name) }
+func (r *resource) withInline() []*resource { return append([]*resource{r}, r.inline...) }
 
-// provisioning reports whether Azure is still creating or updating it.
-func (it *resource) provisioning() bool { return it.state == "Creating" || it.state == "Updating" }
+func (r *resource) is(kinds ...string) bool { return slices.Contains(kinds, r.Kind.Name) }
+
+// provisioning reports whether Azure is still creating or updating the resource.
+func (r *resource) provisioning() bool { return r.state == "Creating" || r.state == "Updating" }
 
 // tag returns a tag's value. Keys ignore case, values do not.
-func (it *resource) tag(key string) string {
-	value, _ := it.lookupTag(key)
+func (r *resource) tag(key string) string {
+	value, _ := r.lookupTag(key)
 	return value
 }
 
-func (it *resource) lookupTag(key string) (value string, ok bool) {
-	for _, tag := range it.Tags {
+func (r *resource) lookupTag(key string) (value string, ok bool) {
+	for _, tag := range r.Tags {
 		if strings.EqualFold(tag.Key, key) {
 			return tag.Value, true
 		}
@@ -162,18 +174,18 @@ func (it *resource) lookupTag(key string) (value string, ok bool) {
 	return "", false
 }
 
-func (it *resource) addToFingerprint(fact string) { it.Fingerprint += fact + ";" }
+func (r *resource) addToFingerprint(fact string) { r.Fingerprint += fact + ";" }
 
 // uses notes a reference to a resource or to something inside one, such as a backend pool.
-func (it *resource) uses(ref *string) { it.Uses = appendID(it.Uses, referent(ref)) }
+func (r *resource) uses(ref *string) { r.Uses = appendID(r.Uses, referent(ref)) }
 
 // usedBy notes a back-reference. One from a scale set instance's NIC counts for the scale set.
-func (it *resource) usedBy(ref *string) { it.UsedBy = appendID(it.UsedBy, referent(ref)) }
+func (r *resource) usedBy(ref *string) { r.UsedBy = appendID(r.UsedBy, referent(ref)) }
 
 // takesAlong notes a reference to something that Azure deletes with the resource.
-func (it *resource) takesAlong(ref *string) {
-	it.uses(ref)
-	it.Cascades = appendID(it.Cascades, referent(ref))
+func (r *resource) takesAlong(ref *string) {
+	r.uses(ref)
+	r.Cascades = appendID(r.Cascades, referent(ref))
 }
 
 func referent(ref *string) inventory.ID {

@@ -36,11 +36,11 @@ type row struct {
 type option func(*row)
 
 func newRow(name, label, armType, apiVersion string, p place, role inventory.Role, typical time.Duration, options ...option) *row {
-	r := &row{Kind: inventory.Kind{Name: name, Label: label, Role: role, Typical: typical}, armType: armType, apiVersion: apiVersion, place: p}
+	kind := &row{Kind: inventory.Kind{Name: name, Label: label, Role: role, Typical: typical}, armType: armType, apiVersion: apiVersion, place: p}
 	for _, apply := range options {
-		apply(r)
+		apply(kind)
 	}
-	return r
+	return kind
 }
 
 func networkRow(name, label, typeName string, p place, options ...option) *row {
@@ -53,43 +53,51 @@ func storeRow(name, label, armType, apiVersion string) *row {
 
 // model decodes a kind into the SDK's model M and hands that to read.
 func model[M any](read func(*resource, M)) option {
-	return func(r *row) {
-		r.references = func(it *resource, raw json.RawMessage) error {
+	return func(kind *row) {
+		kind.references = func(r *resource, raw json.RawMessage) error {
 			var m M
 			err := json.Unmarshal(raw, &m)
-			read(it, m)
+			read(r, m)
 			return err
 		}
 	}
 }
 
-func mayUse(kinds ...string) option { return func(r *row) { r.mayUse = kinds } }
-func takes(d time.Duration) option  { return func(r *row) { r.Typical = d } }
-func caveat(text string) option     { return func(r *row) { r.Caveat = text } }
-func lossy(r *row)                  { r.Lossy = true }
-func billed(r *row)                 { r.Billed = true }
-func machine(r *row)                { r.Machine, r.Billed = true, true }
-func noReferences(r *row)           { r.references = func(*resource, json.RawMessage) error { return nil } }
+func mayUse(kinds ...string) option { return func(kind *row) { kind.mayUse = kinds } }
+func takes(d time.Duration) option  { return func(kind *row) { kind.Typical = d } }
+func caveat(text string) option     { return func(kind *row) { kind.Caveat = text } }
+func lossy(kind *row)               { kind.Lossy = true }
+func billed(kind *row)              { kind.Billed = true }
+func machine(kind *row)             { kind.Machine, kind.Billed = true, true }
+func noReferences(kind *row)        { kind.references = func(*resource, json.RawMessage) error { return nil } }
 
 func restorable(generated ...string) option {
-	return func(r *row) { r.Restorable, r.generated = true, generated }
+	return func(kind *row) { kind.Restorable, kind.generated = true, generated }
 }
+
+var rowsByName = func() map[string]*row {
+	byName := map[string]*row{otherRow.Name: otherRow}
+	for _, kind := range rows {
+		byName[kind.Name] = kind
+	}
+	return byName
+}()
 
 func knownRow(armType string) *row { return rowsByType[strings.ToLower(armType)] }
 
 // rowOf returns the row for a reference, making one up for a type that has none.
 func rowOf[S ~string](ref S) *row {
 	armType := arm.TypeOf(ref)
-	if r := knownRow(armType); r != nil {
-		return r
+	if kind := knownRow(armType); kind != nil {
+		return kind
 	}
 	return newRow(strings.ToLower(armType), strings.TrimPrefix(armType, "Microsoft."), armType, "", apart, inventory.RoleOther, 10*time.Second)
 }
 
-// listedAs returns the kind under which reads of r are tracked. Rows that rowOf makes up share one.
-func (r *row) listedAs() *inventory.Kind {
-	if knownRow(r.armType) == r {
-		return &r.Kind
+// listedAs returns the kind under which reads of a row are tracked. Rows that rowOf makes up share one.
+func (kind *row) listedAs() *inventory.Kind {
+	if knownRow(kind.armType) == kind {
+		return &kind.Kind
 	}
 	return &otherRow.Kind
 }

@@ -4,79 +4,143 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
+	"sync"
 	"sync/atomic"
 
 	"unmoor/inventory"
 )
 
-// scan is one search for the clusters of a name. It starts from the marks and spreads
-// along references, so its requests grow with the cluster and not with the account.
+// fewQueries is how many names are searched for one by one, before listings of the whole subscription are cheaper.
+const fewQueries = 5
+
+// scan is one reading of a subscription. It starts from the marks and spreads along
+// references, so its requests grow with the clusters that are wanted and not with the account.
 type scan struct {
 	*cloud
 	*inventory.Loader[*resource]
-	query inventory.Query
-	skip  inventory.Skipped
+	skip    inventory.Skipped
+	queries []inventory.Query
+	wanted  map[string]bool // the queries' names
+	// wide says that most kinds are listed once for the whole subscription.
+	wide bool
 	// allAssignments says that every role assignment is being listed.
 	allAssignments atomic.Bool
+
+	mu      sync.Mutex
+	readFor map[string][]string // by a group's name in lower case: the names that led there
+}
+
+func (c *cloud) newScan(ctx context.Context, skip inventory.Skipped, queries ...inventory.Query) *scan {
+	s := &scan{
+		cloud: c, Loader: inventory.NewLoader[*resource](ctx, skip), skip: skip,
+		queries: queries, wanted: map[string]bool{}, wide: len(queries) > fewQueries, readFor: map[string][]string{},
+	}
+	for _, query := range queries {
+		s.wanted[query.Name] = true
+	}
+	s.allAssignments.Store(s.wide)
+	return s
+}
+
+func (s *scan) isMarked(r *resource) bool {
+	return slices.ContainsFunc(r.marks, func(m mark) bool { return s.wanted[m.name] })
 }
 
 func (c *cloud) Scan(ctx context.Context, search inventory.Search) []inventory.Scanned {
 	scanned := make([]inventory.Scanned, len(search.Queries))
+	var queries []inventory.Query
+	var places []int
 	for i, query := range search.Queries {
-		scanned[i].Snapshots, scanned[i].Err = c.scanOne(ctx, search, query)
+		switch {
+		case query.Installer == inventory.Orphans.Name:
+			scanned[i] = c.scanOrphans(ctx, search, query)
+		case query.Namespace == "":
+			queries, places = append(queries, query), append(places, i)
+		}
+	}
+	if len(queries) > 0 {
+		for i, result := range c.newScan(ctx, search.Skip, queries...).run(ctx, search.Progress) {
+			scanned[places[i]] = result
+		}
 	}
 	return scanned
 }
 
-func (c *cloud) Names(ctx context.Context, skip inventory.Skipped) (names []inventory.Cluster, err error) {
-	rows, err := c.Clusters(ctx, skip, nil)
-	for _, row := range rows {
-		names = append(names, row.Cluster)
-	}
-	return names, err
-}
-
-func (c *cloud) scanOne(ctx context.Context, search inventory.Search, query inventory.Query) ([]*inventory.Snapshot, error) {
-	if query.Namespace != "" {
-		return nil, nil
-	}
-	s := &scan{cloud: c, Loader: inventory.NewLoader[*resource](ctx, search.Skip), skip: search.Skip, query: query}
-	c.recallDeletedGroups(query.Memory)
+// run reads and judges in turn, until the verdicts call for nothing more.
+func (s *scan) run(ctx context.Context, progress func(inventory.Progress)) []inventory.Scanned {
 	s.loadSeeds()
-
-	assemble := func(read []*resource, gaps []inventory.Gap) []*inventory.Snapshot {
-		return c.snapshots(c.candidates(query, read), gaps)
-	}
-	for {
-		read, gaps := s.Wait(search.Progress, assemble)
-		// Without the groups' tags, neither a copied tag nor a keep tag would be noticed.
-		if i := slices.IndexFunc(gaps, func(g inventory.Gap) bool { return g.Kind == &groupRow.Kind && g.Place == "" }); i >= 0 {
-			if gaps[i].Err == nil {
-				return nil, inventory.Usage("resource groups cannot be skipped", "")
-			}
-			return nil, gaps[i].Err
+	judgeAll := func(read []*resource) (*index, [][]ledger) {
+		x, ledgers := newIndex(s.account, read), make([][]ledger, len(s.queries))
+		for i, query := range s.queries {
+			ledgers[i] = x.judgeQuery(query)
 		}
-		candidates := c.candidates(query, read)
-		if ctx.Err() != nil || !s.follow(candidates) {
-			return s.conclude(candidates, read, gaps)
+		return x, ledgers
+	}
+	scanned := make([]inventory.Scanned, len(s.queries))
+	for {
+		read, gaps := s.Wait(progress, func(read []*resource, gaps []inventory.Gap) []*inventory.Snapshot {
+			_, ledgers := judgeAll(read)
+			return s.snapshots(slices.Concat(ledgers...), gaps, nil)
+		})
+		if err := groupsFailure(gaps); err != nil {
+			return slices.Repeat([]inventory.Scanned{{Err: err}}, len(s.queries))
+		}
+		x, ledgers := judgeAll(read)
+		if all := slices.Concat(ledgers...); ctx.Err() != nil || !s.follow(x, all) {
+			orphans := s.orphansAround(x, all)
+			for i, query := range s.queries {
+				scanned[i] = s.conclude(x, query, ledgers[i], s.gapsFor(query.Name, ledgers[i], gaps), orphans)
+			}
+			return scanned
 		}
 	}
 }
 
-func (s *scan) conclude(candidates []candidate, read []*resource, gaps []inventory.Gap) ([]*inventory.Snapshot, error) {
-	if len(candidates) == 1 && candidates[0].tangled && s.query.Group == "" {
-		group := candidates[0].cluster.Group
-		return nil, inventory.Usage(
-			fmt.Sprintf("several clusters named %s share the group %s, and their tags cannot tell them apart", s.query.Name, group),
-			"with --group "+group+" their resources show as likely, to be picked by hand")
+// groupsFailure is the error for a reading without the groups' tags, in which neither a copied tag nor a keep tag would be noticed.
+func groupsFailure(gaps []inventory.Gap) error {
+	switch i := slices.IndexFunc(gaps, func(g inventory.Gap) bool { return g.Kind == &groupRow.Kind && g.Place == "" }); {
+	case i < 0:
+		return nil
+	case gaps[i].Err == nil:
+		return inventory.Usage("resource groups cannot be skipped", "")
+	default:
+		return gaps[i].Err
 	}
-	if snapshots := s.snapshots(candidates, gaps); len(snapshots) > 0 {
-		return snapshots, nil
-	}
-	for _, it := range read {
-		if managed, ok := managedCluster(it); ok && managed.Name == s.query.Name {
-			return nil, managed.Refusal()
+}
+
+// gapsFor leaves out the gaps in groups that were read only for other names.
+func (s *scan) gapsFor(name string, ledgers []ledger, gaps []inventory.Gap) []inventory.Gap {
+	return slices.DeleteFunc(slices.Clone(gaps), func(gap inventory.Gap) bool {
+		names := s.readFor[strings.ToLower(gap.Place)]
+		return len(names) > 0 && !slices.Contains(names, name) && !slices.ContainsFunc(ledgers, func(l ledger) bool { return l.reaches(l.groupID(gap.Place)) })
+	})
+}
+
+func (s *scan) snapshots(ledgers []ledger, gaps []inventory.Gap, orphans map[inventory.ID][]*inventory.Resource) (snapshots []*inventory.Snapshot) {
+	for _, l := range ledgers {
+		if snapshot := l.snapshot(gaps, s.portal); snapshot != nil {
+			snapshot.Orphans = l.orphansNearby(orphans)
+			snapshots = append(snapshots, snapshot)
 		}
 	}
-	return nil, inventory.FirstFailure(slices.DeleteFunc(gaps, func(g inventory.Gap) bool { return g.Kind == &lockRow.Kind }))
+	return snapshots
+}
+
+func (s *scan) conclude(x *index, query inventory.Query, ledgers []ledger, gaps []inventory.Gap, orphans map[inventory.ID][]*inventory.Resource) inventory.Scanned {
+	if len(ledgers) == 1 && ledgers[0].inseparable && query.Group == "" {
+		group := ledgers[0].groupName
+		return inventory.Scanned{Err: inventory.Usage(
+			fmt.Sprintf("several clusters named %s share the group %s, and their tags cannot tell them apart", query.Name, group),
+			"with --group "+group+" their resources show as likely, to be picked by hand")}
+	}
+	if snapshots := s.snapshots(ledgers, gaps, orphans); len(snapshots) > 0 {
+		return inventory.Scanned{Snapshots: snapshots}
+	}
+	for _, r := range x.resources {
+		if managed, ok := managedCluster(r); ok && managed.Name == query.Name {
+			return inventory.Scanned{Err: managed.Refusal()}
+		}
+	}
+	return inventory.Scanned{Err: inventory.FirstFailure(slices.DeleteFunc(gaps, func(g inventory.Gap) bool { return g.Kind == &lockRow.Kind }))}
 }

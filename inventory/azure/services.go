@@ -2,12 +2,12 @@ package azure
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
+	"unmoor/inventory/judge"
 )
 
 const (
@@ -18,136 +18,128 @@ const (
 
 var (
 	controllerClusterTags = []string{"k8s-azure-cluster-name", "kubernetes-cluster-name"}
-	serviceAddressSuffix  = regexp.MustCompile(`^-a[0-9a-f]{31}(-ipv[46])?$`)
+	// controllerTags are those of Kubernetes' own controllers that a verdict can rest on.
+	controllerTags = append([]string{createdByTag}, controllerClusterTags...)
 )
 
-func controllerCluster(it *resource) string {
-	return cmp.Or(it.tag(controllerClusterTags[0]), it.tag(controllerClusterTags[1]))
+func controllerCluster(r *resource) string {
+	return cmp.Or(r.tag(controllerClusterTags[0]), r.tag(controllerClusterTags[1]))
 }
 
-// judgeAddOns attributes what the cluster's own controllers made: Services' and claims' resources.
-func (j *judge) judgeAddOns() {
-	for _, balancer := range j.ofKind(kindBalancer) {
-		j.judgeBalancerByBackends(balancer)
+// controllerMade returns the Services' resources that have the cluster's name in their tags, unless that is any cluster's.
+func (c *candidate) controllerMade() []*resource {
+	if c.name == defaultClusterName {
+		return nil
 	}
-	for _, address := range j.ofKind(kindAddress) {
-		j.judgeServiceAddress(address)
-	}
-	for _, balancer := range j.ofKind(kindBalancer) {
-		j.judgeBalancerByFrontends(balancer)
-	}
-	for _, service := range j.ofKind(kindLinkService) {
-		j.judgeLinkService(service)
-		j.judgeNICsOf(service)
-	}
-	for _, disk := range j.ofKind(kindDisk) {
-		j.judgeClaimedDisk(disk)
-	}
-	for _, store := range j.ofKind(kindSnapshot, kindStorage) {
-		j.judgeStore(store)
-	}
+	return c.byController[c.name]
 }
 
-func (j *judge) backends(balancer *resource) []*resource {
-	backends := slices.DeleteFunc(j.users(balancer), func(user *resource) bool { return user.is(kindLinkService) })
-	for _, address := range balancer.backendAddresses {
-		backends = append(backends, j.backendAt(address))
-	}
-	return backends
-}
-
-// backendAt returns the NIC with this address, or a stub that is named after it.
-func (j *judge) backendAt(address backendAddress) *resource {
-	if i := slices.IndexFunc(j.resources, func(it *resource) bool { return it.is(kindNIC) && address.isOf(it) }); i >= 0 {
-		return j.resources[i]
-	}
-	return &resource{Resource: *inventory.Stub(inventory.ID(address.ip))}
-}
-
-func (j *judge) judgeBalancerByBackends(balancer *resource) {
-	backends := j.backends(balancer)
-	switch {
-	case firstOwned(backends) == nil:
-	case !allOwned(backends):
-		if balancer.byController {
-			j.raise(balancer, inventory.Likely, "made for a Service, but not all of its backends are the cluster's machines")
-		}
-	case balancer.byController:
-		j.raise(balancer, inventory.Owned, "made for a Service, and all of its backends are the cluster's machines")
-	default:
-		j.raise(balancer, inventory.Likely, "all of its backends are the cluster's machines, but no controller named it")
-	}
-}
-
-// holdForAddressedBackends keeps a load balancer that serves a stranger by IP. Azure would delete it
-// regardless, and no reference leads from that backend to it.
-func (j *judge) holdForAddressedBackends() {
-	for _, balancer := range j.ofKind(kindBalancer) {
-		if balancer.byController && balancer.Verdict == inventory.Owned {
-			continue // its backends are what proved that, even if they have gone since
-		}
-		for _, address := range balancer.backendAddresses {
-			if balancer.Verdict.Deletable() && !j.backendAt(address).Verdict.Deletable() {
-				balancer.Obstacle = &inventory.Obstacle{Cause: inventory.InUse, Detail: "its backend " + address.ip + " is no machine of the cluster's"}
+// judgeBalancers attributes the load balancers of Services, which have no tag.
+func judgeBalancers(l ledger) {
+	near := map[*resource]string{} // with what ties each to the cluster, should it have no backends
+	for group := range l.groups {
+		for _, name := range []string{l.name, l.name + "-internal"} {
+			if r := l.named(group, kindBalancer, name); r != nil && l.name != defaultClusterName && !l.namesake && l.nameProves.Deletable() {
+				near[r] = "named as the cloud provider names the cluster's, but no backend is left to prove it"
 			}
 		}
 	}
-}
+	whereItLives := func(balancer *resource, _ inventory.Verdict) {
+		if balancer.byController {
+			near[balancer] = "made for a Service where the cluster lives, but no backend is left to prove whose"
+		}
+	}
+	l.eachInOwnGroups(kindBalancer, whereItLives)
+	for _, r := range l.ours() {
+		for _, balancer := range l.users(r, kindBalancer) {
+			if r.is(kindAddress) || l.owned(r) {
+				whereItLives(balancer, l.verdict(r))
+			}
+		}
+		for _, balancer := range l.used(r, kindBalancer) {
+			near[balancer] += ""
+		}
+	}
 
-func (j *judge) judgeServiceAddress(address *resource) {
-	address.Workload = cmp.Or(address.tag("k8s-azure-service"), address.tag("service"))
-	cluster := controllerCluster(address)
-	if address.Workload == "" || cluster != j.cluster.Name && cluster != defaultClusterName {
-		return
-	}
-	users := j.users(address)
-	tied := len(users) > 0 && allOwned(users) || len(users) == 0 && j.inOwnedGroup(address)
-	suffix, prefixed := strings.CutPrefix(strings.ToLower(address.Name), strings.ToLower(cluster))
-	switch tagged := "tagged by the cloud provider for cluster " + cluster; {
-	case cluster == defaultClusterName:
-		if tied {
-			j.raise(address, inventory.Likely, tagged+", which is any cluster's default name")
+	for balancer, tie := range near {
+		backends, address := l.backends(balancer), l.strongest(l.used(balancer, kindAddress))
+		switch {
+		case len(backends) > 0:
+			seen := judge.Balancer{Resource: balancer.plain(), ByController: balancer.byController, Backends: make([]*inventory.Resource, len(balancer.unknownBackends))}
+			for _, backend := range backends {
+				seen.Backends = append(seen.Backends, backend.plain())
+			}
+			l.entries.ByBackends(seen)
+		case balancer.byController && l.owned(address) && len(balancer.unknownBackends) == 0:
+			l.raise(balancer, inventory.Owned, "made for a Service, with no backends left, and fronted by the cluster's "+address.String())
+		case tie != "":
+			l.raise(balancer, inventory.Likely, tie)
 		}
-	case j.namesake && !tied:
-		if len(users) == 0 && j.ceiling(arm.GroupOf(address.ID)) != inventory.Foreign {
-			j.raise(address, inventory.Likely, tagged+namesakeEvidence)
-		}
-	case prefixed && serviceAddressSuffix.MatchString(suffix):
-		j.raise(address, inventory.Owned, tagged+", and named as it names a Service's address")
-	default:
-		j.raise(address, inventory.Likely, tagged+", but not named by it: a user may have brought it")
-	}
-}
-
-// judgeBalancerByFrontends covers a controller's load balancer whose machines are gone.
-func (j *judge) judgeBalancerByFrontends(balancer *resource) {
-	var services []string
-	for _, address := range j.used(balancer) {
-		if address.Workload != "" {
-			services = append(services, address.Workload)
-		}
-	}
-	balancer.Workload = strings.Join(services, ",")
-	name := j.cluster.Name
-	switch address := firstOwned(slices.DeleteFunc(j.used(balancer), func(it *resource) bool { return !it.is(kindAddress) })); {
-	case len(j.backends(balancer)) > 0:
-	case address != nil && balancer.byController:
-		j.raise(balancer, inventory.Owned, "made for a Service, with no backends left, and fronted by the cluster's "+address.String())
-	case balancer.byController && (j.inOwnedGroup(balancer) || firstOwned(j.used(balancer)) != nil):
-		j.raise(balancer, inventory.Likely, "made for a Service where the cluster lives, but no backend is left to prove whose")
-	case name != defaultClusterName && !j.namesake && oneOf(balancer.Name, name, name+"-internal"):
-		j.raise(balancer, inventory.Likely, "named as the cloud provider names the cluster's, but no backend is left to prove it")
 	}
 }
 
-func (j *judge) judgeLinkService(service *resource) {
-	service.Workload = service.tag("k8s-azure-owner-service")
-	balancer := firstOwned(slices.DeleteFunc(j.used(service), func(it *resource) bool { return !it.is(kindBalancer) }))
-	switch cluster := controllerCluster(service); {
-	case service.Workload == "":
-	case cluster == defaultClusterName && balancer != nil:
-		j.raise(service, inventory.Likely, "made for a Service on "+balancer.String()+", but tagged with any cluster's default name")
-	case cluster == j.cluster.Name && cluster != defaultClusterName && (balancer != nil || !j.namesake):
-		j.raise(service, inventory.Owned, "tagged by the cloud provider for cluster "+cluster)
+func judgeServiceAddresses(l ledger) {
+	// tied is how surely an address is the cluster's by its load balancer or, if it is idle, by its group.
+	tied := map[*resource]inventory.Verdict{}
+	l.eachInOwnGroups(kindAddress, func(address *resource, group inventory.Verdict) {
+		if len(l.Blockers(address.ID)) == 0 {
+			tied[address] = group
+		}
+	})
+	for _, user := range l.ours(kindBalancer, kindNIC) {
+		for _, address := range l.used(user, kindAddress) {
+			tied[address] = l.weakest(l.users(address))
+		}
+	}
+	const tagged = "tagged by the cloud provider for cluster "
+	for address, verdict := range tied {
+		if address.Workload != "" && controllerCluster(address) == defaultClusterName {
+			l.raise(address, min(verdict, inventory.Likely), tagged+defaultClusterName+", which is any cluster's default name")
+		}
+	}
+
+	for _, address := range l.controllerMade() {
+		switch tagged := tagged + l.name; {
+		case !address.is(kindAddress):
+		case l.namesake && tied[address] != inventory.Owned:
+			if tied[address].Deletable() || len(l.Blockers(address.ID)) == 0 && l.markProves(arm.GroupOf(address.ID)) != inventory.Foreign {
+				l.raise(address, inventory.Likely, tagged+namesakeEvidence)
+			}
+		case l.nameProves != inventory.Owned:
+			l.raise(address, l.nameProves, tagged+", but nothing else of that cluster is left")
+		case namedForService(address):
+			l.raise(address, inventory.Owned, tagged+", and named as it names a Service's address")
+		default:
+			l.raise(address, inventory.Likely, tagged+", but not named by it: a user may have brought it")
+		}
+	}
+}
+
+// namedForService reports whether an address has the name that the cloud provider makes up: the cluster,
+// "a" and 31 digits of the Service's UID, and any IP prefix's name, cut to a length and then marked if it is IPv6.
+func namedForService(address *resource) bool {
+	const longest, digit = 75, '#'
+	pattern := controllerCluster(address) + "-a" + strings.Repeat(string(digit), 31)
+	if address.remote != "" {
+		pattern += "-" + arm.NameOf(address.remote)
+	}
+	name := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(address.Name), "-ipv6"), "-ipv4")
+	return slices.EqualFunc([]byte(strings.ToLower(pattern[:min(len(pattern), longest)])), []byte(name), func(want, got byte) bool {
+		return want == got || want == digit && strings.IndexByte("0123456789abcdef", got) >= 0
+	})
+}
+
+func judgeLinkServices(l ledger) {
+	for _, balancer := range l.ours(kindBalancer) {
+		for _, service := range l.users(balancer, kindLinkService) {
+			if service.Workload != "" && oneOf(controllerCluster(service), defaultClusterName, l.name) {
+				l.raise(service, inventory.Likely, "made for a Service on "+balancer.String()+", but its tag does not prove whose")
+			}
+		}
+	}
+	for _, service := range l.controllerMade() {
+		if service.is(kindLinkService) && (!l.namesake || l.owned(l.strongest(l.used(service, kindBalancer)))) {
+			l.raise(service, l.nameProves, "tagged by the cloud provider for cluster "+l.name)
+		}
 	}
 }

@@ -69,7 +69,7 @@ func (*Source) Kinds() []*inventory.Kind {
 // Installers implements inventory.Source.
 func (*Source) Installers() (all []inventory.Installer) {
 	for _, in := range installers {
-		all = append(all, in.name)
+		all = append(all, in.Installer)
 	}
 	return all
 }

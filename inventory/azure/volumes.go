@@ -7,59 +7,84 @@ import (
 	"unmoor/inventory/azure/arm"
 )
 
-// inOwnedGroup reports whether it lies in a group that is the cluster's alone. Where
-// another cluster's machines live too, a volume could as well be theirs.
-func (j *judge) inOwnedGroup(it *resource) bool {
-	if j.hostsRival == nil {
-		j.hostsRival = map[inventory.ID]bool{}
-		for _, machine := range j.ofKind(kindVM, kindScaleSet) {
-			// A policy that replaces tags can hide whose node it is, but not that it is one.
-			if node := j.ownTag(machine, kopsPoolTag, capzRoleTag) != ""; j.rivals(machine) || node && machine.Verdict != inventory.Owned {
-				j.hostsRival[arm.GroupOf(machine.ID)] = true
-			}
-		}
-	}
-	group := j.group(it)
-	return group.Verdict == inventory.Owned && !j.hostsRival[group.ID]
-}
+const (
+	claimTagPrefix  = "kubernetes.io-created-for-"
+	sourceVolumeTag = "source_volume_id"
+	veleroTag       = "velero.io-backup"
+)
 
-func claimOf(it *resource, object string) string {
-	if name := it.tag("kubernetes.io-created-for-" + object + "-name"); name != "" {
-		return it.tag("kubernetes.io-created-for-"+object+"-namespace") + "/" + name
+func claimOf(r *resource, object string) string {
+	if name := r.tag(claimTagPrefix + object + "-name"); name != "" {
+		return r.tag(claimTagPrefix+object+"-namespace") + "/" + name
 	}
 	return ""
 }
 
-func madeByDiskDriver(it *resource) bool {
-	return it.tag(createdByTag) == "kubernetes-azure-dd" || it.tag("kubernetes.io-created-for-pv-name") != ""
+// hasDriversTags reports whether a disk or snapshot is the disk CSI driver's, or a copy of one that is.
+func hasDriversTags(r *resource) bool {
+	return r.tag(createdByTag) == "kubernetes-azure-dd" || r.tag(claimTagPrefix+"pv-name") != ""
 }
 
-func (j *judge) judgeClaimedDisk(disk *resource) {
-	disk.Workload = claimOf(disk, "pvc")
-	machines := j.users(disk)
-	switch {
-	case madeByDiskDriver(disk) && len(machines) > 0 && allOwned(machines):
-		j.adopt(disk, machines[0], "a persistent volume attached to "+machines[0].String())
-	case len(machines) > 0 || !j.inOwnedGroup(disk):
-	case madeByDiskDriver(disk):
-		j.raise(disk, inventory.Owned, "a persistent volume in the cluster's own group")
-	case j.installer == &capz && (strings.HasSuffix(disk.Name, "_OSDisk") || strings.HasSuffix(disk.Name, "_etcddisk")):
-		j.raise(disk, inventory.Likely, "named as CAPZ names a machine's disk, in the cluster's own group, but the machine is gone")
+// backupEvidence says why a snapshot with the driver's tags is a backup, which is meant to outlive its cluster; or "".
+// Backup tools copy a disk's tags, while the driver gives its own snapshots others.
+func backupEvidence(snapshot *resource) string {
+	switch backup := snapshot.tag(veleroTag); {
+	case backup != "":
+		return "a backup of a persistent volume, made by Velero as " + backup
+	case snapshot.tag(sourceVolumeTag) == "" && claimOf(snapshot, "snapshot") == "":
+		return "a backup of a persistent volume: it has the disk's tags, and not those of a VolumeSnapshot"
+	}
+	return ""
+}
+
+func judgeVolumes(l ledger) {
+	for _, machine := range l.ours(kindVM, kindInstance, kindScaleSet) {
+		for _, disk := range l.used(machine, kindDisk) {
+			if hasDriversTags(disk) {
+				if most := l.weakest(l.users(disk)); most.Deletable() {
+					l.entries.Adopt(disk.plain(), machine.plain(), most, "a persistent volume attached to "+machine.String())
+				}
+			}
+		}
+	}
+	l.eachInOwnGroups(kindDisk, func(disk *resource, group inventory.Verdict) {
+		switch volume := disk.tag(claimTagPrefix + "pv-name"); {
+		case !hasDriversTags(disk) || len(l.Blockers(disk.ID)) > 0:
+		case strings.Contains(disk.Name, volume):
+			l.raise(disk, group, "a persistent volume in the cluster's own group")
+		default:
+			l.raise(disk, inventory.Likely, "tagged as the persistent volume "+volume+", but not named after it, so it may be a copy")
+		}
+	})
+}
+
+func judgeSnapshots(l ledger) {
+	claim := func(snapshot *resource, verdict inventory.Verdict, evidence string) {
+		switch backup := backupEvidence(snapshot); {
+		case !hasDriversTags(snapshot):
+		case backup != "":
+			l.raise(snapshot, inventory.Likely, backup)
+		default:
+			l.raise(snapshot, verdict, evidence)
+		}
+	}
+	l.eachInOwnGroups(kindSnapshot, func(snapshot *resource, group inventory.Verdict) {
+		claim(snapshot, group, "a volume snapshot in the cluster's own group")
+	})
+	for _, disk := range l.ours(kindDisk) {
+		for _, snapshot := range l.snapshotsOf[disk.ID] {
+			if l.groups[arm.GroupOf(snapshot.ID)] {
+				claim(snapshot, inventory.Likely, "a volume snapshot of the cluster's "+disk.String())
+			}
+		}
 	}
 }
 
-func (j *judge) judgeStore(store *resource) {
-	store.Workload = claimOf(store, "snapshot")
-	source := j.byID[store.remote]
-	switch {
-	case store.is(kindStorage):
-		if store.tag(createdByTag) == "azure" && j.inOwnedGroup(store) {
-			j.raise(store, inventory.Likely, "made by the file CSI driver in the cluster's own group, but it may hold others' shares too")
+// doubtBackups overrules a record, or a rule of an installer's, that has a backup as proven.
+func doubtBackups(l ledger) {
+	for _, snapshot := range l.ours(kindSnapshot) {
+		if evidence := backupEvidence(snapshot); evidence != "" {
+			l.doubt(snapshot, evidence)
 		}
-	case !madeByDiskDriver(store):
-	case j.inOwnedGroup(store):
-		j.raise(store, inventory.Owned, "a volume snapshot in the cluster's own group")
-	case source != nil && source.Verdict == inventory.Owned:
-		j.raise(store, inventory.Likely, "a volume snapshot of the cluster's "+source.String())
 	}
 }

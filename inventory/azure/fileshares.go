@@ -1,0 +1,48 @@
+package azure
+
+import (
+	"slices"
+	"strings"
+
+	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
+)
+
+func madeByFileDriver(account *resource) bool { return account.tag(createdByTag) == "azure" }
+
+// judgeFileShares attributes the file CSI driver's storage accounts, and the untagged endpoint,
+// zone, link and record by which the driver reaches one privately.
+func judgeFileShares(l ledger) {
+	const named = "named as the file CSI driver names it"
+	l.eachInOwnGroups(kindStorage, func(account *resource, _ inventory.Verdict) {
+		if madeByFileDriver(account) {
+			l.raise(account, inventory.Likely, "made by the file CSI driver in the cluster's own group, but it may hold others' shares too")
+		}
+	})
+
+	var accounts []string // those with an endpoint
+	l.eachInOwnGroups(kindEndpoint, func(endpoint *resource, _ inventory.Verdict) {
+		name, found := strings.CutSuffix(endpoint.Name, "-pvtendpoint")
+		if !found || !slices.ContainsFunc(endpoint.Uses, func(id inventory.ID) bool { return rowOf(id).Name == kindStorage && oneOf(name, arm.NameOf(id)) }) {
+			return
+		}
+		accounts = append(accounts, name)
+		l.raise(endpoint, inventory.Likely, "the endpoint of storage account "+name+" in the cluster's own group, "+named)
+		for _, account := range l.used(endpoint, kindStorage) {
+			l.entries.Attach(endpoint.plain(), account.plain())
+		}
+	})
+
+	l.eachInOwnGroups(kindZone, func(zone *resource, _ inventory.Verdict) {
+		if !strings.HasPrefix(strings.ToLower(zone.Name), "privatelink.file.") {
+			return
+		}
+		l.raise(zone, inventory.Likely, "a zone for file shares in the cluster's own group, "+named)
+		for _, child := range l.children(zone) {
+			isLink := child.is(kindZoneLink) && oneOf(child.Name, arm.NameOf(child.remote)+"-vnetlink")
+			if isLink || child.is(kindRecord) && oneOf(child.Name, accounts...) {
+				l.adoptAsLikely(child, zone, "lies in "+zone.String()+", and is "+named)
+			}
+		}
+	})
+}

@@ -1,0 +1,63 @@
+package azure
+
+import (
+	"slices"
+
+	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
+	"unmoor/inventory/judge"
+)
+
+// holdForGaps holds whatever could be held or protected by something that was not read.
+func (l ledger) holdForGaps(gaps []inventory.Gap) {
+	for _, plain := range slices.Concat(l.entries.Ours(), l.entries.Detachable()) {
+		switch r := l.of(plain); {
+		case r.presence == cached:
+			l.entries.Hold(plain, inventory.Unknown("only Azure's lagging list of resources shows it"))
+		case r.row != assignmentRow && l.byID[arm.GroupOf(r.ID)] == nil:
+			l.entries.Hold(plain, inventory.Unknown("its resource group could not be read"))
+		}
+	}
+	judge.HoldForGaps(gaps, func(_ *judge.Ledger, r *inventory.Resource, gap inventory.Gap) judge.Bearing {
+		return l.bearing(l.of(r), gap)
+	})(l.entries)
+}
+
+func (g *graph) bearing(r *resource, gap inventory.Gap) judge.Bearing {
+	kind := rowsByName[gap.Kind.Name]
+	everywhere := gap.Place == "" && gap.Key == "" && (kind == lockRow || kind.place == inGroup || kind.place == inOwnedGroup)
+	here := everywhere || oneOf(gap.Place, r.Place)
+	switch {
+	// A listing below a parent has that parent as its key.
+	case here && (r.row == groupRow && kind != assignmentRow || kind == lockRow), gap.Key == string(r.ID), r.is(kind.mayUse...):
+		return judge.MayHold
+	case g.isOnlyEvidence(r, gap):
+		return judge.OnlyEvidence
+	}
+	return judge.Unrelated
+}
+
+// isOnlyEvidence reports whether a resource is all that ties something in a gap to the cluster:
+// a machine its disks, or a backend its Service's load balancer.
+func (g *graph) isOnlyEvidence(r *resource, gap inventory.Gap) bool {
+	if set := g.byID[r.Parent]; set != nil && set.is(kindScaleSet) && g.isOnlyEvidence(set, gap) {
+		return true
+	}
+	unread := func(id inventory.ID) bool {
+		return &rowOf(id).Kind == gap.Kind && oneOf(gap.Place, "", arm.NameOf(arm.GroupOf(id)))
+	}
+	switch gap.Kind.Name {
+	case kindDisk:
+		return slices.ContainsFunc(r.disks, func(d attachment) bool { return unread(d.id) })
+	case kindBalancer:
+		// A pool of IP addresses shows only in the load balancer itself.
+		return slices.ContainsFunc(r.Uses, unread) || r.is(kindInstance, kindScaleSet, kindVM, kindNIC) && oneOf(gap.Place, "", r.Place)
+	}
+	return false
+}
+
+// reaches reports whether anything of the cluster's lies in a group or refers into it.
+func (l ledger) reaches(group inventory.ID) bool {
+	within := func(id inventory.ID) bool { return arm.Within(id, group) }
+	return l.groups[group] || slices.ContainsFunc(l.entries.Ours(), func(r *inventory.Resource) bool { return within(r.ID) || slices.ContainsFunc(r.Uses, within) })
+}

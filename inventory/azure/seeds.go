@@ -1,0 +1,118 @@
+package azure
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"unmoor/inventory"
+)
+
+// loadSeeds starts the listings that show in which groups the queries' clusters lie.
+func (s *scan) loadSeeds() {
+	s.loadLocks()
+	// The default name finds a cluster in the user's group while /resources does not show it yet.
+	namedBy := map[string][]string{}
+	var principals []string
+	for _, query := range s.queries {
+		groups := []string{query.Name, query.Group}
+		for _, m := range query.Memory {
+			principals = append(principals, m.Resource.Principal)
+			if kind := m.Resource.Kind.Name; kind == kindGroup || kind == kindScaleSet || kind == kindVM {
+				groups = append(groups, m.Resource.Place)
+			}
+		}
+		for _, group := range slices.Compact(groups) {
+			namedBy[strings.ToLower(group)] = append(namedBy[strings.ToLower(group)], query.Name)
+		}
+		if !s.wide {
+			s.searchByTags(query.Name)
+		}
+	}
+	s.load(inventory.Listing{}, groupRow, s.groups(), nil, func(groups []*resource) {
+		for _, group := range groups {
+			for _, name := range namedBy[strings.ToLower(group.Name)] {
+				s.seed(name, group, false)
+			}
+		}
+		s.seedByTags(groups)
+	})
+	if s.wide {
+		s.survey(s.seedByTags)
+	}
+	s.loadAssignments(principals)
+}
+
+// searchByTags asks /resources for one name. The answers have no tags and may be stale, so they only say which groups to read.
+func (s *scan) searchByTags(name string) {
+	var tags []inventory.Tag
+	for _, in := range installers {
+		for _, form := range in.tags {
+			tags = append(tags, form.of(name))
+		}
+	}
+	for _, key := range controllerClusterTags {
+		if name != defaultClusterName {
+			tags = append(tags, inventory.Tag{Key: key, Value: name})
+		}
+	}
+	for _, tag := range tags {
+		s.search("tagName eq "+quote(tag.Key)+" and tagValue eq "+quote(tag.Value), func(found []*resource) {
+			for _, r := range found {
+				s.seed(name, r, false)
+			}
+		})
+	}
+}
+
+// survey asks /resources for each kind that can name a cluster. Those short listings run side by side, which the pages of one long one cannot.
+func (s *scan) survey(then func([]*resource)) {
+	kinds := []string{kindAddress, kindLinkService}
+	for _, in := range installers {
+		kinds = append(kinds, in.makes...)
+	}
+	for _, name := range kinds {
+		if kind := rowsByName[name]; kind != groupRow && kind.place != underParent && kind.place != inParent {
+			s.search("resourceType eq "+quote(kind.armType), then)
+		}
+	}
+}
+
+// search hands then what /resources finds for a filter, and keeps none of it.
+func (s *scan) search(filter string, then func([]*resource)) {
+	s.Go(inventory.Listing{Kind: &otherRow.Kind, Key: filter}, func(ctx context.Context) ([]*resource, error) {
+		found, err := s.list(ctx, otherRow, resourcesIn(s.root), url.Values{"$filter": {filter}})
+		then(slices.DeleteFunc(found.resources, func(r *resource) bool { return r.Place == "" || s.knownGone(r.ID) || s.knownGone(r.Parent) }))
+		return nil, err
+	})
+}
+
+func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
+
+func (s *scan) seedByTags(found []*resource) {
+	for _, r := range found {
+		for _, m := range r.marks {
+			if s.wanted[m.name] {
+				s.seed(m.name, r, r.row == groupRow && !m.borrowed(r))
+			}
+		}
+		if name := controllerCluster(r); s.wanted[name] && name != defaultClusterName {
+			s.seed(name, r, false)
+		}
+	}
+}
+
+// seed reads the group that a resource is or lies in, for the clusters of a name.
+func (s *scan) seed(name string, r *resource, owned bool) {
+	s.mu.Lock()
+	place := strings.ToLower(r.Place)
+	known := slices.Contains(s.readFor[place], name)
+	if !known {
+		s.readFor[place] = append(s.readFor[place], name)
+	}
+	s.mu.Unlock()
+	if !known || owned {
+		s.loadGroup(r.Place, owned)
+	}
+}
