@@ -88,3 +88,7 @@ func notes(r *deleter.Report) string {
 	}
 	return text.String() + fmt.Sprint(r.Problems)
 }
+
+func planOf(s *inventory.Snapshot, criteria deleter.Criteria) *deleter.Plan {
+	return deleter.NewPlan(s, criteria.Select(s))
+}

@@ -20,7 +20,7 @@ type KOpsOptions struct {
 	// the security group and NAT gateway take its name and stay attached to its subnet.
 	Group, Vnet, RouteTable string
 	// Subnet names the machines' subnet, and defaults to the region's name, as kOps up to 1.26 has it.
-	// In a shared network it is the user's, unless it has the cluster's name: then kOps makes it, Unproven.
+	// In a shared network it is the user's "k8s", unless it has the cluster's name: then kOps makes it, Unproven.
 	Subnet string
 	// PrivateTopology adds the subnet "utility-NAME", which no machine uses.
 	PrivateTopology bool

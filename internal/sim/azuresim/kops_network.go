@@ -33,7 +33,11 @@ func (b *kopsBuilder) addNetwork() {
 	vnet := b.claim(TypeVnet, name, func() *resource { return b.maker(name).vnet(name, nil, "10.0.0.0/16") })
 
 	associations := object{"networkSecurityGroup": link(nsg.id), "natGateway": link(nat.id), "routeTable": link(routes.id)}
-	b.subnet = b.claimSubnet(vnet, cmp.Or(b.options.Subnet, vnet.location()), "10.0.0.0/16", associations)
+	subnetName := vnet.location()
+	if name != b.Name {
+		subnetName = "k8s"
+	}
+	b.subnet = b.claimSubnet(vnet, cmp.Or(b.options.Subnet, subnetName), "10.0.0.0/16", associations)
 	if b.options.PrivateTopology {
 		b.UtilitySubnet = b.claimSubnet(vnet, "utility-"+b.Name, "10.1.0.0/20", associations).key
 	}

@@ -1,0 +1,72 @@
+package azure_test
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	"unmoor/internal/rig"
+	"unmoor/internal/sim"
+	"unmoor/internal/sim/azuresim"
+	"unmoor/inventory"
+	"unmoor/inventory/transport"
+)
+
+// addMany adds clusters of every layout, and returns a query for each.
+func (a *account) addMany(from, to int) (queries []inventory.Query) {
+	for i := from; i < to; i++ {
+		name, group := fmt.Sprint("c", i), []string{"", "", "team", "team"}[i%4]
+		if i%2 == 0 {
+			busy(&a.kops(azuresim.KOpsOptions{Name: name, Group: group}).Installation)
+		} else {
+			busy(&a.capz(azuresim.CAPZOptions{Name: name, Group: group, UsersGroup: group != "", SystemIdentities: true}).Installation)
+		}
+		queries = append(queries, inventory.Query{Name: name})
+	}
+	return queries
+}
+
+func (a *account) open() inventory.Cloud {
+	clouds, err := rig.Azure(a.Cloud, rig.AzureLatency, transport.Options{}).Open(a.Context(), inventory.Scope{})
+	a.must(err)
+	return clouds[0]
+}
+
+func TestListingCostsNoMoreRequestsForMoreClusters(t *testing.T) {
+	var requests []int
+	for _, n := range []int{24, 48} {
+		inAccount(t, azuresim.Options{}, func(a *account) {
+			a.addMany(0, n)
+			cloud := a.open()
+			names, err := cloud.Names(a.Context(), nil)
+			a.must(err)
+			rows, err := cloud.Clusters(a.Context(), nil, nil)
+			a.must(err)
+			wantSame(a, "names and rows", []int{len(names), len(rows)}, []int{n, n})
+			requests = append(requests, len(a.Requests()))
+			for _, row := range rows[:4] {
+				whole := cloud.Scan(a.Context(), inventory.Search{Queries: []inventory.Query{{Name: row.Cluster.Name}}})[0].Snapshots[0].Summary()
+				wantSame(a, row.Cluster.Name, []any{row.Machines, row.Resources, row.State}, []any{whole.Machines, whole.Resources, whole.State})
+			}
+		})
+	}
+	wantSame(t, "requests for twice as many", requests[1], requests[0])
+}
+
+func TestOneScanOfManyJudgesAsAScanOfEach(t *testing.T) {
+	inAccount(t, azuresim.Options{}, func(a *account) {
+		queries := a.addMany(0, 8)
+		a.addStrangers("team")
+		a.Inject(sim.Fault{Path: "/resourceGroups/c0/resources", Status: http.StatusForbidden})
+		verdicts := func(scanned inventory.Scanned) (all []string) {
+			a.must(scanned.Err)
+			for _, r := range scanned.Snapshots[0].Deletable() {
+				all = append(all, fmt.Sprintf("%s %+v %s\n", r.ID, r.Ownership, r.Obstacle))
+			}
+			return append(all, fmt.Sprint(scanned.Snapshots[0].Gaps))
+		}
+		for i, together := range a.open().Scan(a.Context(), inventory.Search{Queries: queries}) {
+			wantSame(a, queries[i].Name, verdicts(together), verdicts(a.open().Scan(a.Context(), inventory.Search{Queries: queries[i : i+1]})[0]))
+		}
+	})
+}
