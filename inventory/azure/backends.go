@@ -13,65 +13,71 @@ import (
 type backendAddress struct {
 	network inventory.ID
 	ip      string
-	// name is the node's, where the cloud provider added the member.
-	name string
+	// name is the node's and pool the cluster's, where the cloud provider added the member.
+	name, pool string
 }
 
 // instanceSuffix is how many characters a Uniform scale set adds to its prefix for an instance's computer name.
 const instanceSuffix = 6
 
-// linkBackends lets the machines behind such members use their load balancer, as those in other pools do.
-// No listing has a Uniform instance's address, so that is found by its name.
+// linkBackends lets the NICs and scale sets behind such members use their load balancer, as those in other pools do.
+// No listing has a Uniform instance's address, so that is found by its computer name.
 func (g *graph) linkBackends() {
 	if !slices.ContainsFunc(g.resources, func(r *resource) bool { return len(r.backendAddresses) > 0 }) {
 		return
 	}
 	type key struct {
-		network       inventory.ID
-		kind, address string
+		network inventory.ID
+		address string // a NIC's IP, an instance's computer name or a scale set's prefix
 	}
-	machines := map[key][]*resource{}
+	users := map[key][]*resource{}
 	for _, r := range g.resources {
-		addresses := r.Addresses
+		user, addresses := r, r.Addresses
+		if r.is(kindInstance) {
+			user = g.byID[r.Parent]
+		}
 		if r.computerName != "" {
 			addresses = []string{r.computerName}
 		}
-		for _, subnet := range g.subnetsOf(r) {
+		for _, subnet := range subnetsOf(user) {
 			for _, address := range addresses {
-				k := key{arm.TopLevel(subnet), r.Kind.Name, address}
-				machines[k] = append(machines[k], r)
+				k := key{arm.TopLevel(subnet), address}
+				users[k] = append(users[k], user)
 			}
 		}
 	}
 	for _, balancer := range g.resources {
 		for _, a := range balancer.backendAddresses {
-			found := machines[key{a.network, kindNIC, a.ip}]
-			for _, k := range []key{{a.network, kindInstance, a.name}, {a.network, kindScaleSet, a.name[:max(len(a.name)-instanceSuffix, 0)]}} {
-				// Two clusters in one network can give their nodes the same names.
-				if len(found) == 0 {
-					found = machines[k]
-				}
-				if len(found) > 1 {
-					found = slices.DeleteFunc(slices.Clone(found), func(r *resource) bool {
-						return !slices.ContainsFunc(g.subnetsOf(r), func(id inventory.ID) bool { return g.byID[id] == nil || g.byID[id].contains(a.ip) })
-					})
-				}
+			found := users[key{a.network, a.ip}]
+			if len(found) == 0 {
+				found = g.mayHaveNode(slices.Concat(users[key{a.network, a.name}], users[key{a.network, a.name[:max(len(a.name)-instanceSuffix, 0)]}]), a)
 			}
 			if len(found) == 0 {
 				balancer.unknownBackends = append(balancer.unknownBackends, a)
 			}
-			for _, machine := range found {
-				machine.Uses = appendID(slices.Clip(machine.Uses), balancer.ID)
+			for _, user := range found {
+				user.Uses = appendID(slices.Clip(user.Uses), balancer.ID)
 			}
 		}
 	}
 }
 
-// subnetsOf returns the subnets that a NIC, a scale set or an instance is in.
-func (g *graph) subnetsOf(r *resource) []inventory.ID {
-	if r.is(kindInstance) {
-		r = g.byID[r.Parent]
+// mayHaveNode narrows down the scale sets that have a node of a member's name. Two clusters in one network often name their nodes alike.
+func (g *graph) mayHaveNode(sets []*resource, a backendAddress) []*resource {
+	sets = slices.Compact(slices.DeleteFunc(sets, func(set *resource) bool {
+		named := func(m mark) bool { return oneOf(a.pool, m.name, m.name+"-IPv6") }
+		return len(set.marks) > 0 && !oneOf(a.pool, defaultClusterName, defaultClusterName+"-IPv6") && !slices.ContainsFunc(set.marks, named)
+	}))
+	if len(sets) < 2 {
+		return sets
 	}
+	return slices.DeleteFunc(sets, func(set *resource) bool {
+		return !slices.ContainsFunc(subnetsOf(set), func(id inventory.ID) bool { return g.byID[id] == nil || g.byID[id].contains(a.ip) })
+	})
+}
+
+// subnetsOf returns the subnets that a NIC or a scale set is in.
+func subnetsOf(r *resource) []inventory.ID {
 	if r == nil || !r.is(kindNIC, kindScaleSet) {
 		return nil
 	}

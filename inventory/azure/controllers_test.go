@@ -43,9 +43,10 @@ func TestBackendsByIP(t *testing.T) {
 			k := a.kops(azuresim.KOpsOptions{Group: "team", Vnet: "corp"})
 			other := a.kops(azuresim.KOpsOptions{Name: "prod", Group: "team", Vnet: "corp"})
 			theirs := other.AddService(byIP)
+			ours := k.AddService(byIP)
 			a.carryOut(a.Context(), a.plan(everything))
 			wantSame(a, "theirs", a.existing([]string{theirs.LoadBalancer, theirs.PublicIP}), []string{theirs.LoadBalancer, theirs.PublicIP})
-			wantSame(a, "our nodes are left", a.Has(k.ScaleSets["nodes"]), false)
+			wantSame(a, "ours is left", a.Has(ours.LoadBalancer), false)
 		},
 	}.run(t)
 }

@@ -47,7 +47,7 @@ func readBalancer(r *resource, balancer armnetwork.LoadBalancer) {
 				r.usedBy(m.NetworkInterfaceIPConfiguration.ID)
 			} else if val(m.IPAddress) != "" {
 				network := cmp.Or(val(m.VirtualNetwork).ID, val(m.Subnet).ID, val(b.VirtualNetwork).ID)
-				r.backendAddresses = append(r.backendAddresses, backendAddress{arm.TopLevel(referent(network)), *m.IPAddress, strings.ToLower(val(member.Name))})
+				r.backendAddresses = append(r.backendAddresses, backendAddress{arm.TopLevel(referent(network)), *m.IPAddress, strings.ToLower(val(member.Name)), val(pool.Name)})
 			}
 		}
 	}

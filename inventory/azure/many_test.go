@@ -50,7 +50,9 @@ func TestListingCostsNoMoreRequestsForMoreClusters(t *testing.T) {
 			}
 		})
 	}
-	wantSame(t, "requests for twice as many", requests[1], requests[0])
+	if requests[1] > requests[0] {
+		t.Errorf("twice as many clusters took %d requests, not %d", requests[1], requests[0])
+	}
 }
 
 func TestOneScanOfManyJudgesAsAScanOfEach(t *testing.T) {

@@ -38,6 +38,7 @@ func (c *cloud) newScan(ctx context.Context, skip inventory.Skipped, queries ...
 	}
 	for _, query := range queries {
 		s.wanted[query.Name] = true
+		c.recallDeletedGroups(query.Memory)
 	}
 	s.allAssignments.Store(s.wide)
 	return s

@@ -38,7 +38,8 @@ func Run(c Case) *Ledger {
 	limits := map[*inventory.Resource]claim{}
 	for {
 		l := &Ledger{Graph: c.Account, declared: c.Declared, rival: c.Rival, limits: limits, entries: map[*inventory.Resource]*entry{}}
-		for more := l.round(c.Marks) || len(c.Memory) > 0; more; {
+		l.round(c.Marks)
+		for more := true; more; {
 			more = l.round(rules)
 		}
 		for _, check := range c.Checks {
