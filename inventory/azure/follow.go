@@ -29,6 +29,9 @@ func (s *scan) follow(x *index, ledgers []ledger) bool {
 				l.installer.listings(s, r)
 			}
 		}
+		for group := range l.groups {
+			s.loadAssignmentsIn(group)
+		}
 		// Whoever lives in a shared subnet decides whether it can be detached.
 		for _, subnet := range l.entries.Detachable() {
 			s.readUnknown(x.graph, subnet.UsedBy...)

@@ -165,3 +165,12 @@ func TestKOpsTagsAreUnderstood(t *testing.T) {
 		}
 	})
 }
+
+func TestARoleOnTheGroupAloneFinishesAKOpsCluster(t *testing.T) {
+	inAccount(t, azuresim.Options{}, func(a *account) {
+		k := a.kops(azuresim.KOpsOptions{})
+		a.LimitRoleTo(k.Group)
+		report := a.deletes(byDefault, done, sim.Without(k.Made, matching(k.RoleAssignments, k.StateAccount)))
+		wantText(a, report.Plan.Snapshot.Advice, "reach only some groups")
+	})
+}

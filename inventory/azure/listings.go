@@ -2,11 +2,13 @@ package azure
 
 import (
 	"context"
+	"errors"
 	"net/url"
 	"slices"
 	"strings"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 // fewPrincipals is how many identities are asked for one by one, before one listing of all role assignments is cheaper.
@@ -117,9 +119,33 @@ func (s *scan) loadAssignments(principals []string) {
 			query.Set("$filter", "principalId eq "+quote(principal))
 		}
 		s.Go(inventory.Listing{Kind: &assignmentRow.Kind, Key: principal}, func(ctx context.Context) ([]*resource, error) {
-			found, err := s.list(ctx, assignmentRow, collectionIn(s.root, assignmentRow), query)
-			// The listing includes what is inherited from above the subscription.
-			return slices.DeleteFunc(found.resources, func(r *resource) bool { return !s.owns(r.Ref) }), err
+			found, err := s.listAssignments(ctx, s.root, query)
+			if errors.Is(err, inventory.ErrDenied) && s.reachesOnlyGroups(ctx) {
+				s.assignmentsByGroup.Store(true)
+				return nil, nil
+			}
+			return found, err
 		})
 	}
+}
+
+// loadAssignmentsIn serves credentials that reach only some groups, and so can neither see nor delete assignments elsewhere.
+func (s *scan) loadAssignmentsIn(group inventory.ID) {
+	if s.assignmentsByGroup.Load() {
+		s.Go(inventory.Listing{Kind: &assignmentRow.Kind, Place: arm.NameOf(group)}, func(ctx context.Context) ([]*resource, error) {
+			return s.listAssignments(ctx, string(group), nil)
+		})
+	}
+}
+
+func (s *scan) listAssignments(ctx context.Context, scope string, query url.Values) ([]*resource, error) {
+	found, err := s.list(ctx, assignmentRow, collectionIn(scope, assignmentRow), query)
+	// The listing includes what is inherited from above.
+	return slices.DeleteFunc(found.resources, func(r *resource) bool { return !arm.Within(r.ID, arm.ID(scope)) }), err
+}
+
+// reachesOnlyGroups reports whether the credentials have no role on the subscription, which any role lets read its locks.
+func (c *cloud) reachesOnlyGroups(ctx context.Context) bool {
+	_, err := c.subscriptionLocks(ctx)
+	return err == nil && c.locksByGroup.Load()
 }

@@ -39,7 +39,7 @@ func (g *graph) applyLocks(locks []*resource) {
 	byScope := map[inventory.ID]*inventory.Protection{}
 	for _, lock := range locks {
 		scope := lockScope(lock.ID)
-		byScope[scope] = &inventory.Protection{Cause: inventory.Locked, Name: lock.Name, On: arm.NameOf(scope)}
+		byScope[scope] = lockProtection(lock)
 		if owner := g.byID[arm.TopLevel(scope)]; owner != nil && g.byID[scope] == nil && knownRow(arm.TypeOf(scope)) == nil {
 			owner.Protection = cmp.Or(owner.Protection, byScope[scope])
 		}

@@ -24,8 +24,8 @@ type scan struct {
 	wanted  map[string]bool // the queries' names
 	// wide says that most kinds are listed once for the whole subscription.
 	wide bool
-	// allAssignments says that every role assignment is being listed.
-	allAssignments atomic.Bool
+	// allAssignments says that every role assignment is being listed, and assignmentsByGroup that only those in groups can be.
+	allAssignments, assignmentsByGroup atomic.Bool
 
 	mu      sync.Mutex
 	readFor map[string][]string // by a group's name in lower case: the names that led there
@@ -122,6 +122,12 @@ func (s *scan) snapshots(ledgers []ledger, gaps []inventory.Gap, orphans map[inv
 	for _, l := range ledgers {
 		if snapshot := l.snapshot(gaps, s.portal); snapshot != nil {
 			snapshot.Orphans = l.orphansNearby(orphans)
+			if s.assignmentsByGroup.Load() {
+				snapshot.Advice = append(snapshot.Advice, inventory.Advice{
+					When: inventory.BeforeDeleting,
+					Text: "These credentials reach only some groups, so any role that the cluster's machines have elsewhere stays. With Reader on the subscription, unmoor finds those",
+				})
+			}
 			snapshots = append(snapshots, snapshot)
 		}
 	}
