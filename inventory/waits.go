@@ -16,6 +16,8 @@ type Waits struct {
 type Wait struct {
 	What  string // so that it can follow "waiting for"
 	Since time.Time
+
+	cause bool
 }
 
 type waitsKey struct{}
@@ -28,11 +30,19 @@ func WithWaits(ctx context.Context) (context.Context, *Waits) {
 
 // Waiting notes that the work under ctx waits for something, until done is called.
 func Waiting(ctx context.Context, what string) (done func()) {
+	return begin(ctx, &Wait{What: what, Since: time.Now()})
+}
+
+// Stalled is Waiting for something that holds up the other waits too, such as throttling or a sign-in.
+func Stalled(ctx context.Context, what string) (done func()) {
+	return begin(ctx, &Wait{What: what, Since: time.Now(), cause: true})
+}
+
+func begin(ctx context.Context, wait *Wait) (done func()) {
 	w, tracked := ctx.Value(waitsKey{}).(*Waits)
 	if !tracked {
 		return func() {}
 	}
-	wait := &Wait{what, time.Now()}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.pending[wait] = true
@@ -43,14 +53,21 @@ func Waiting(ctx context.Context, what string) (done func()) {
 	}
 }
 
-// Longest returns the wait that began first, and how many there are.
+// Longest returns the wait that began first, and how many there are. If something holds them all up, it names that alone.
 func (w *Waits) Longest() (longest Wait, count int) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	var cause string
 	for wait := range w.pending {
+		if wait.cause {
+			cause = max(cause, wait.What)
+		}
 		if longest.What == "" || wait.Since.Before(longest.Since) {
 			longest = *wait
 		}
+	}
+	if cause != "" {
+		return Wait{What: cause, Since: longest.Since}, 1
 	}
 	return longest, len(w.pending)
 }

@@ -27,18 +27,24 @@ type collection struct {
 
 	mu              sync.Mutex // guards the rest
 	askers, earlier map[inventory.ID]bool
-	counted         time.Time // since when askers are
-	length, pages   int
+	counted         time.Time               // since when askers are
+	last            map[inventory.ID]*entry // of the last read, so that what has not changed is not decoded again
+	pages           int
 	began, avoided  time.Time
 	shown           map[inventory.ID]bool // by any read of it
 }
 
 // listing is one read of a collection. Its entries are decoded only when they are asked for.
 type listing struct {
-	entries map[inventory.ID]func() (*resource, error)
+	entries map[inventory.ID]*entry
 	at      time.Time
 	// onePage says that no entry can have slipped between two pages while others were being deleted.
 	onePage bool
+}
+
+type entry struct {
+	raw     json.RawMessage
+	decoded func() (*resource, error)
 }
 
 func (c *cloud) collection(path string, kind *row) *collection {
@@ -68,7 +74,7 @@ func (col *collection) ask(asker inventory.ID) usage {
 		}
 	}
 	col.askers[asker] = true
-	return usage{max(len(col.askers), len(col.earlier)), col.length, max(col.pages, 1), col.began, time.Since(col.avoided) < avoidListing}
+	return usage{max(len(col.askers), len(col.earlier)), len(col.last), max(col.pages, 1), col.began, time.Since(col.avoided) < avoidListing}
 }
 
 func (col *collection) hasShown(id inventory.ID) bool {
@@ -80,9 +86,10 @@ func (col *collection) hasShown(id inventory.ID) bool {
 // readCollection returns a listing that began after since. It returns nil if there is none to be had, and a GET must serve.
 func (c *cloud) readCollection(ctx context.Context, col *collection, since time.Time) *listing {
 	found, _, _ := col.reads.Get(ctx, "", since, func(ctx context.Context) (*listing, error) {
-		l, pages := &listing{entries: map[inventory.ID]func() (*resource, error){}}, 0
+		l, pages := &listing{entries: map[inventory.ID]*entry{}}, 0
 		col.mu.Lock()
 		col.began = time.Now()
+		last := col.last
 		col.mu.Unlock()
 
 		limited, cancel := context.WithTimeout(ctx, slowListing)
@@ -93,14 +100,17 @@ func (c *cloud) readCollection(ctx context.Context, col *collection, since time.
 					l.at = sent
 				}
 				for _, raw := range page {
-					l.entries[peekID(raw)] = sync.OnceValues(func() (*resource, error) { return decode(raw, false) })
+					id := peekID(raw)
+					if l.entries[id] = last[id]; last[id] == nil || !bytes.Equal(last[id].raw, raw) {
+						l.entries[id] = &entry{raw, sync.OnceValues(func() (*resource, error) { return decode(raw, false) })}
+					}
 				}
 			})
 		})
 
 		col.mu.Lock()
 		defer col.mu.Unlock()
-		col.length, col.pages, l.onePage = len(l.entries), pages, pages == 1
+		col.last, col.pages, l.onePage = l.entries, pages, pages == 1
 		if _, anonymous := l.entries[""]; err != nil || anonymous {
 			if ctx.Err() == nil {
 				col.avoided = time.Now()
@@ -120,7 +130,7 @@ func (l *listing) get(id inventory.ID) []*resource {
 	if l == nil || l.entries[id] == nil {
 		return nil
 	}
-	r, err := l.entries[id]()
+	r, err := l.entries[id].decoded()
 	if err != nil {
 		return nil // its GET says what is wrong
 	}

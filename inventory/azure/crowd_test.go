@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"unmoor/deleter"
+	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
 )
 
@@ -31,8 +32,6 @@ func (a *account) sweep(clusters []*azuresim.KOps, meanwhile func()) (requests i
 	before := len(a.Requests())
 	run, err := a.engine.Start(a.Context(), plans...)
 	a.must(err)
-	for len(run.Next()) > 0 {
-	}
 	run.Wait()
 	return len(a.Requests()) - before
 }
@@ -61,6 +60,8 @@ func TestACrowdOfGuardsLosesNoCheck(t *testing.T) {
 		}
 		wantSame(a, "left", lines(slices.Sorted(slices.Values(left))), lines(slices.Sorted(slices.Values(stay))))
 		wantSame(a, "throttled requests", a.Counters().Throttled, 0)
+		wide := a.count(func(r sim.Request) bool { return r.Path == subscription+"/providers/"+azuresim.TypeScaleSet })
+		wantSame(a, "the subscription's list served", wide > size/2, true)
 		if requests > 170*size {
 			a.Errorf("%d requests for %d clusters", requests, size)
 		}

@@ -31,7 +31,8 @@ type operation struct {
 	// unpollable says that the last poll was refused, so that only the resource can show a failure.
 	unpollable bool
 
-	began, nextPoll, succeeded, lastGet time.Time
+	began, nextPoll, succeeded time.Time
+	lastGet, nextListing       time.Time
 }
 
 // track returns the operation that resp announces, or nil if the write is already complete.

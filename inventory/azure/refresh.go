@@ -4,6 +4,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -110,8 +111,10 @@ func (f *refresh) lineage(r *inventory.Resource) []string {
 			refs = append(refs, f.existing(string(id))...)
 		}
 	}
-	// An inline child comes with its parent.
-	return slices.DeleteFunc(refs, func(ref string) bool { return rowOf(ref).place == inParent })
+	// An inline child comes with its parent, and the namespace in an extension resource's ID is no resource.
+	return slices.DeleteFunc(refs, func(ref string) bool {
+		return rowOf(ref).place == inParent || strings.EqualFold(arm.NameOf(path.Dir(ref)), "providers")
+	})
 }
 
 func (f *refresh) existing(ref string) []string {

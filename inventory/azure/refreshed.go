@@ -10,7 +10,7 @@ import (
 // holdersOf returns a resource's back-references and its contents.
 func holdersOf(g *graph, r *resource) []inventory.ID {
 	holders := slices.Clone(r.UsedBy)
-	for _, blocker := range g.Graph.Blockers(r.ID) {
+	for _, blocker := range g.Blockers(r.ID) {
 		if blocker.Parent == r.ID {
 			holders = append(holders, blocker.ID)
 		}

@@ -10,8 +10,8 @@ import (
 const (
 	// crowd is how many askers one page of a listing must serve to be cheaper than their GETs.
 	crowd = 3
-	// entriesPerGet is how many entries of a listing take about as much work as one GET.
-	entriesPerGet = 4
+	// While reads are plenty, a listing is worth its work only up to so many entries for each resource, or each group, that asks.
+	entriesPerResource, entriesPerGroup = 2, 12
 
 	// The shares of a bucket below which each reader economises. Watches give way to guards, and
 	// both leave the scarce listings, such as that of disks, to the last looks at groups.
@@ -19,7 +19,7 @@ const (
 
 	// A listing is read at most once in reusePerEntry for each entry, so that the work for a second is the
 	// same however long it is. While reads are scarce, it is read at most once in scarceReuse.
-	reusePerEntry = 4 * time.Millisecond
+	reusePerEntry = 5 * time.Millisecond
 	scarceReuse   = 2 * time.Second
 )
 
@@ -39,8 +39,8 @@ func (c *cloud) routeTo(ref string, reserve float64) route {
 	kind, id := rowOf(ref), arm.ID(ref)
 	shared, own := c.client.Spare(ref)
 	var chosen route
-	consider := func(col *collection, u usage) {
-		cheaper := u.askers >= crowd*u.pages && (shared < reserve || u.length <= u.askers*entriesPerGet)
+	consider := func(col *collection, u usage, entriesPerAsker int) {
+		cheaper := u.askers >= crowd*u.pages && (shared < reserve || u.length <= u.askers*entriesPerAsker)
 		// Compute allows a machine only 36 GETs and then 12 a minute, but listings by the hundred.
 		needed := own < reserve && arm.GroupOf(col.path) != ""
 		if _, spare := c.client.Spare(col.path); (cheaper || needed) && !u.avoided && spare > listingReserve {
@@ -49,11 +49,11 @@ func (c *cloud) routeTo(ref string, reserve float64) route {
 	}
 	if kind.place == inGroup || kind == groupRow {
 		col := c.collection(path.Dir(ref), kind)
-		consider(col, col.ask(id))
+		consider(col, col.ask(id), entriesPerResource)
 	}
 	if kind.place == inGroup || kind == assignmentRow {
 		col := c.collection(collectionIn(c.root, kind), kind)
-		consider(col, col.ask(arm.GroupOf(id)))
+		consider(col, col.ask(arm.GroupOf(id)), entriesPerGroup)
 	}
 	if shared < reserve {
 		chosen.reuse = max(chosen.reuse, scarceReuse)

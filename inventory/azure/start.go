@@ -55,7 +55,7 @@ func (c *cloud) prepare(ctx context.Context, change inventory.Change) (write, er
 	switch change.Action {
 	case inventory.Delete:
 		// A record set is the one kind whose delete can be tied to the read behind its guards.
-		if e, err := readEnvelope(r.Raw); err == nil && r.Kind == &recordRow.Kind && e.Etag != "" {
+		if e, err := readEnvelope(r.Raw); err == nil && r.DNS != nil && e.Etag != "" {
 			return write{method: http.MethodDelete, header: http.Header{"If-Match": {e.Etag}}}, nil
 		}
 		return write{method: http.MethodDelete}, nil

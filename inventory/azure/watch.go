@@ -12,6 +12,9 @@ import (
 // look returns the resource as it is now, which may be absent. It returns nil if it is not time to look yet.
 func (op *operation) look(ctx context.Context) (*resource, error) {
 	if op.deletes && op.succeeded.IsZero() {
+		if time.Now().Before(op.nextListing) {
+			return nil, nil
+		}
 		if live := op.lookInListing(ctx); live != nil {
 			return live, nil
 		}
@@ -40,6 +43,7 @@ func (op *operation) lookInListing(ctx context.Context) *resource {
 	l := op.readCollection(ctx, via.collection, time.Now().Add(-max(via.reuse, inventory.WatchInterval(time.Since(op.began))/2)))
 	found := l.get(arm.ID(listed))
 	if i := slices.IndexFunc(found, func(r *resource) bool { return r.ID == op.resource.ID }); i >= 0 {
+		op.nextListing = l.at.Add(via.reuse)
 		return found[i]
 	}
 	// Azure has accepted the delete, and a listing that knew the resource has dropped it. No lag explains that.

@@ -100,6 +100,40 @@ func TestAWriteNeverLeavesAfterItsAdmissionEnds(t *testing.T) {
 	})
 }
 
+func TestAWaitPastTheDeadlineFailsAtOnce(t *testing.T) {
+	for _, status := range []int{http.StatusTooManyRequests, http.StatusServiceUnavailable} {
+		synctest.Test(t, func(t *testing.T) {
+			gate, front := gated(false)
+			front.Inject(sim.Fault{Status: status, Header: http.Header{"Retry-After": {"120"}}})
+			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+			defer cancel()
+			got, err := send(ctx, gate, http.MethodGet)
+			if ctx.Err() != nil || got != status && !errors.Is(err, context.DeadlineExceeded) {
+				t.Errorf("%d: got %d, %v; the deadline: %v", status, got, err, ctx.Err())
+			}
+		})
+	}
+}
+
+func TestAThrottledRequestSaysWhatItWaitsFor(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		gate, front := gated(false)
+		front.Inject(sim.Fault{Times: 1, Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"20"}}})
+		ctx, waits := inventory.WithWaits(t.Context())
+		done := inventory.Waiting(ctx, "a listing")
+		time.AfterFunc(5*time.Second, func() {
+			if wait, _ := waits.Longest(); wait.What != "cloud.test to stop throttling" {
+				t.Errorf("it waits for %q", wait.What)
+			}
+		})
+		status, err := send(ctx, gate, http.MethodGet)
+		done()
+		if _, left := waits.Longest(); status != http.StatusOK || left > 0 {
+			t.Errorf("got %d, %v, and %d waits are left", status, err, left)
+		}
+	})
+}
+
 // slept is a context as a computer finds it on waking: its deadline has passed, but its timer has not fired.
 type slept struct{ context.Context }
 

@@ -58,7 +58,7 @@ func (t *throttle) wait(ctx context.Context, req *http.Request) error {
 			}
 		}
 		inventory.NoticeThrottle(req.Context(), until)
-		done := inventory.Waiting(req.Context(), req.URL.Host+" to stop throttling")
+		done := inventory.Stalled(req.Context(), req.URL.Host+" to stop throttling")
 		_ = sleep(ctx, time.Until(until)) // the loop sees an end of ctx
 		done()
 	}

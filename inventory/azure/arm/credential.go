@@ -38,7 +38,7 @@ type explainedCredential struct {
 }
 
 func (c *explainedCredential) GetToken(ctx context.Context, options policy.TokenRequestOptions) (azcore.AccessToken, error) {
-	defer inventory.Waiting(ctx, "the sign-in to Azure")()
+	defer inventory.Stalled(ctx, "the sign-in to Azure")()
 	limited, cancel := context.WithTimeout(ctx, signInTimeout)
 	defer cancel()
 	token, err := c.TokenCredential.GetToken(limited, options)
