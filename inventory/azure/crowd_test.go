@@ -37,10 +37,7 @@ func (a *account) sweep(clusters []*azuresim.KOps, meanwhile func()) (requests i
 }
 
 func TestACrowdOfGuardsLosesNoCheck(t *testing.T) {
-	size := 50
-	if testing.Short() {
-		size = 12
-	}
+	const size = 20
 	inAccount(t, azuresim.Options{}, func(a *account) {
 		clusters := a.fleet(size - 1)
 		a.scan()

@@ -61,7 +61,7 @@ type deployment struct {
 	ID         string
 	Properties struct {
 		ProvisioningState string
-		Timestamp         time.Time
+		Timestamp         string
 		OutputResources   []struct{ ID string }
 	}
 }
@@ -86,7 +86,7 @@ func (f *refresh) readDeployments(ctx context.Context, group string) error {
 			f.deploying[arm.ID(group)] = append(f.deploying[arm.ID(group)], arm.ID(d.ID))
 			f.mu.Unlock()
 		}
-		if when := d.Properties.Timestamp; !when.IsZero() && time.Since(when) > recentDeployment {
+		if when, err := time.Parse(time.RFC3339, d.Properties.Timestamp); err == nil && time.Since(when) > recentDeployment {
 			continue
 		}
 		for _, output := range d.Properties.OutputResources {

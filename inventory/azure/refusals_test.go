@@ -66,6 +66,13 @@ func TestWhatIsNoRefusal(t *testing.T) {
 				a.Errorf("the rerun: %v", err)
 			}
 		},
+		"but 403 for a group that still stands is no absence": func(a *account) {
+			z, other := a.capz(azuresim.CAPZOptions{}), a.AddGroup("other")
+			plan := a.plan(byDefault)
+			a.LimitRoleTo(other)
+			wantText(a, notes(a.runs(plan, failed, nil)), "is missing")
+			wantSame(a, "writes to the group", a.writesTo(z.Group), 0)
+		},
 	}
 	for _, status := range []int{http.StatusUnauthorized, http.StatusForbidden} {
 		each["a poll that is "+http.StatusText(status)] = func(a *account) {
