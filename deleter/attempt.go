@@ -1,6 +1,7 @@
 package deleter
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -10,7 +11,9 @@ import (
 
 // result is what a worker found out about a task. With every field empty, the step is done.
 type result struct {
-	task    *task
+	task *task
+	// began is when the attempt did. It is zero for a poll.
+	began   time.Time
 	refused *refusal
 	// busy says why the step cannot be sent yet.
 	busy string
@@ -26,19 +29,38 @@ type result struct {
 	partial bool
 }
 
+// guardWindow is when the reads behind an attempt's guards must be made.
+type guardWindow struct{ since, until time.Time }
+
+func guardWindowOf(batch []*task) guardWindow {
+	now := time.Now()
+	w := guardWindow{since: now.Add(-reusableRead), until: now.Add(maxGuardAge)}
+	for _, t := range batch {
+		if t.since.After(w.since) {
+			w.since = t.since
+		}
+		if end := cmp.Or(t.troubled, now).Add(patience); end.After(w.until) {
+			w.until = end
+		}
+	}
+	return w
+}
+
 // attempt checks the guards of tasks that share a job, an action and a batch, and sends one
 // request for those that pass. It reads under admission, and so gives way to a pause at once.
-func attempt(ctx, admission context.Context, tasks []*task, since time.Time) []result {
+func attempt(ctx, admission context.Context, tasks []*task, window guardWindow) []result {
 	job, action := tasks[0].job, tasks[0].step.Action
 	results := make([]result, len(tasks))
 	for i, t := range tasks {
-		results[i].task = t
+		results[i] = result{task: t, began: time.Now()}
 	}
 	vet := vetRemovals
 	if action == inventory.Create || action == inventory.Attach {
 		vet = vetAdditions
 	}
-	change, checked := vet(admission, job, results, since)
+	reading, endReading := context.WithDeadlineCause(admission, window.until, errTooSlow)
+	defer endReading()
+	change, checked := vet(reading, job, results, window.since)
 	if len(change.Resources) == 0 {
 		return results
 	}

@@ -21,11 +21,10 @@ type coordinator struct {
 	run   *Run
 	tasks []*task
 
-	ready    taskQueue // free to start, longest chain first
-	sleeping taskQueue // until their next poll or retry
-	polls    []*task   // due, and waiting for a worker
-	// lanes has an entry for each lane in use, with the tasks that wait for it.
-	lanes map[string][]*task
+	ready    taskQueue               // free to start
+	sleeping taskQueue               // until their next poll or retry
+	polls    []*task                 // due, and waiting for a worker
+	serial   map[string]*serialQueue // by SerialKey
 
 	// Attempts and polls each have parallel workers, or a crowd of polls would keep new steps from starting.
 	parallel, attempting, polling int
@@ -42,11 +41,9 @@ type throttleNotice struct {
 func newCoordinator(run *Run, jobs []*job, parallel int) *coordinator {
 	c := &coordinator{
 		run: run, parallel: parallel,
-		lanes: map[string][]*task{}, results: make(chan []result), notices: newMailbox[throttleNotice](),
+		serial: map[string]*serialQueue{}, results: make(chan []result), notices: newMailbox[throttleNotice](),
 	}
-	c.ready.before = func(a, b *task) bool {
-		return a.step.remaining > b.step.remaining || a.step.remaining == b.step.remaining && a.index < b.index
-	}
+	c.ready.before = startsBefore
 	c.sleeping.before = func(a, b *task) bool { return a.due.Before(b.due) }
 	for _, j := range jobs {
 		for _, t := range j.tasks {
@@ -78,7 +75,7 @@ func (c *coordinator) work(ctx context.Context) {
 		case results := <-c.results:
 			c.collect(results)
 		case <-c.run.commands.filled:
-			c.obey()
+			c.applyCommands()
 		case <-c.notices.filled:
 			c.showThrottling()
 		case <-alarm:
@@ -110,28 +107,14 @@ func (c *coordinator) dispatch(reads, writes context.Context) {
 	admission := c.run.admission()
 	for admission.Err() == nil && c.ready.Len() > 0 && c.attempting < c.parallel {
 		t := c.ready.pop()
-		if !c.claimLane(t) {
+		if !c.takeTurn(t) {
 			continue
 		}
-		batch, since := c.batchWith(t)
+		batch := c.ready.batchWith(t)
+		window := guardWindowOf(batch)
 		c.attempting++
-		go func() { c.results <- attempt(c.noticing(writes, t), c.noticing(admission, t), batch, since) }()
+		go func() { c.results <- attempt(c.noticing(writes, t), c.noticing(admission, t), batch, window) }()
 	}
-}
-
-// batchWith returns t and the ready tasks that can share its request, and how fresh their guards must be.
-func (c *coordinator) batchWith(t *task) (batch []*task, since time.Time) {
-	batch = []*task{t}
-	if key := t.step.Resource.BatchKey; key != "" {
-		batch = append(batch, c.ready.extract(func(other *task) bool { return other.job == t.job && other.step.Resource.BatchKey == key })...)
-	}
-	since = time.Now().Add(-reusableRead)
-	for _, member := range batch {
-		if member.since.After(since) {
-			since = member.since
-		}
-	}
-	return batch, since
 }
 
 func (c *coordinator) collect(results []result) {
@@ -146,30 +129,7 @@ func (c *coordinator) collect(results []result) {
 	}
 }
 
-// claimLane reports whether t's lane is free. If not, t waits in it.
-func (c *coordinator) claimLane(t *task) bool {
-	lane := t.step.Resource.SerialKey
-	if lane == "" {
-		return true
-	}
-	if queue, inUse := c.lanes[lane]; inUse {
-		c.lanes[lane] = append(queue, t)
-		return false
-	}
-	c.lanes[lane] = nil
-	return true
-}
-
-func (c *coordinator) leaveLane(t *task) {
-	lane := t.step.Resource.SerialKey
-	for _, next := range c.lanes[lane] {
-		next.since = time.Now()
-		c.ready.push(next)
-	}
-	delete(c.lanes, lane)
-}
-
-func (c *coordinator) obey() {
+func (c *coordinator) applyCommands() {
 	for _, command := range c.run.commands.drain() {
 		switch {
 		case command == pause && c.paused.IsZero():
@@ -177,7 +137,7 @@ func (c *coordinator) obey() {
 			c.run.announce(Paused)
 		case command == resume && !c.paused.IsZero():
 			for _, t := range c.tasks {
-				t.excuse(time.Since(c.paused))
+				t.extendPatience(time.Since(c.paused))
 			}
 			c.paused = time.Time{}
 			c.run.announce(Running)

@@ -1,11 +1,10 @@
+// Package deleter finds clusters and runs plans through a bounded pool, checking
+// every guard again just before each write. It knows no cloud and no screen.
 package deleter
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -24,9 +23,13 @@ type Options struct {
 	Store    record.Store
 	ReadOnly bool
 	Parallel int           // steps being checked or sent at once; zero for the default
-	Timeout  time.Duration // of one run; zero for the default
+	Timeout  time.Duration // of one run; zero for the deadline of its context, or else the default
 	Skip     inventory.Skipped
 	Declared inventory.Declared
+	// CacheDir is where costs are kept between commands; empty for nowhere.
+	CacheDir string
+	// Pace is the share of a kind's typical time that these clouds take; zero for all of it.
+	Pace float64
 }
 
 // Engine finds clusters and runs plans, for the screens and the command line alike. It is safe for concurrent use.
@@ -34,13 +37,16 @@ type Engine struct {
 	sources []inventory.Source
 	options Options
 
-	mu     sync.Mutex
-	opened map[string]inventory.Cloud // by Account.Key
+	costReads inventory.SharedReads[*inventory.Costs]
+
+	mu     sync.Mutex // guards the rest, whose keys are Account.Key
+	opened map[string]inventory.Cloud
+	costs  map[string]cachedCosts
 }
 
 // NewEngine returns an engine that works on the given providers.
 func NewEngine(sources []inventory.Source, options Options) *Engine {
-	return &Engine{sources: sources, options: options, opened: map[string]inventory.Cloud{}}
+	return &Engine{sources: sources, options: options, opened: map[string]inventory.Cloud{}, costs: map[string]cachedCosts{}}
 }
 
 // ReadOnly reports whether Start refuses every plan.
@@ -58,13 +64,23 @@ func (e *Engine) Kinds(provider inventory.Provider) []*inventory.Kind {
 	return kinds
 }
 
-// Installer describes the installer of this name, as far as a provider knows it.
-func (e *Engine) Installer(name string) inventory.Installer {
+// Installers returns the installers of every provider, each once.
+func (e *Engine) Installers() (installers []inventory.Installer) {
 	for _, source := range e.sources {
 		for _, installer := range source.Installers() {
-			if installer.Name == name {
-				return installer
+			if !slices.Contains(installers, installer) {
+				installers = append(installers, installer)
 			}
+		}
+	}
+	return installers
+}
+
+// Installer describes the installer of this name, as far as a provider knows it.
+func (e *Engine) Installer(name string) inventory.Installer {
+	for _, installer := range e.Installers() {
+		if installer.Name == name {
+			return installer
 		}
 	}
 	return inventory.Installer{Name: name, Label: name}
@@ -79,87 +95,4 @@ func (e *Engine) Choices(ctx context.Context, scope inventory.Scope) ([]inventor
 	}
 	asking.Wait()
 	return slices.Concat(choices...), slices.DeleteFunc(errs, func(err error) bool { return err == nil || lacksCredentials(err) })
-}
-
-// inScope returns the providers to open. Naming a subscription or a project names its provider.
-func (e *Engine) inScope(scope inventory.Scope) []inventory.Source {
-	sources := slices.DeleteFunc(slices.Clone(e.sources), func(s inventory.Source) bool {
-		return s.Provider() != scope.Provider && (scope.Provider != "" || !s.Named(scope))
-	})
-	if len(sources) == 0 && scope.Provider == "" {
-		return e.sources
-	}
-	return sources
-}
-
-// eachCloud calls work concurrently for every account in scope, and returns what went wrong.
-// A provider without credentials counts only if no other has any.
-func (e *Engine) eachCloud(ctx context.Context, scope inventory.Scope, work func(inventory.Cloud) error) []error {
-	sources := e.inScope(scope)
-	if len(sources) == 0 {
-		return []error{inventory.Usage(fmt.Sprintf("there is no provider %q", scope.Provider), "use azure or scaleway")}
-	}
-	problems := newMailbox[error]()
-	var working sync.WaitGroup
-	for _, source := range sources {
-		working.Go(func() {
-			clouds, err := source.Open(ctx, scope)
-			if err != nil {
-				problems.put(fmt.Errorf("%s: %w", source.Provider(), err))
-			}
-			for _, cloud := range clouds {
-				e.mu.Lock()
-				e.opened[cloud.Account().Key()] = cloud
-				e.mu.Unlock()
-				working.Go(func() {
-					if err := work(cloud); err != nil {
-						problems.put(fmt.Errorf("%s: %w", cloud.Account(), err))
-					}
-				})
-			}
-		})
-	}
-	working.Wait()
-
-	errs := problems.drain()
-	slices.SortFunc(errs, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
-	if others := slices.DeleteFunc(slices.Clone(errs), lacksCredentials); len(errs)-len(others) < len(sources) {
-		return others
-	}
-	return errs
-}
-
-func lacksCredentials(err error) bool { return errors.Is(err, inventory.ErrNoCredentials) }
-
-// cloud returns an account that eachCloud has opened.
-func (e *Engine) cloud(account inventory.Account) (inventory.Cloud, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if cloud := e.opened[account.Key()]; cloud != nil {
-		return cloud, nil
-	}
-	return nil, fmt.Errorf("%s is not open", account)
-}
-
-// openStored opens the account that a file names, provided that it is within scope. So a file
-// can never lead unmoor out of the accounts that the flags and the environment stand for.
-func (e *Engine) openStored(ctx context.Context, scope inventory.Scope, account inventory.Account) (inventory.Cloud, error) {
-	if !slices.ContainsFunc(e.inScope(scope), func(s inventory.Source) bool { return s.Provider() == account.Provider }) {
-		return nil, inventory.Usage("it was made for "+account.String()+", and the flags name another provider", "")
-	}
-	scope.Provider = account.Provider
-	matches := newMailbox[inventory.Cloud]()
-	problems := e.eachCloud(ctx, scope, func(cloud inventory.Cloud) error {
-		if cloud.Account().Key() == account.Key() {
-			matches.put(cloud)
-		}
-		return nil
-	})
-	if clouds := matches.drain(); len(clouds) > 0 {
-		return clouds[0], nil
-	}
-	if len(problems) > 0 {
-		return nil, errors.Join(problems...)
-	}
-	return nil, inventory.Usage("it was made for "+account.String()+", which is not the account in use", "name that one with --subscription or --project")
 }

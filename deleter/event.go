@@ -3,6 +3,7 @@ package deleter
 import (
 	"time"
 
+	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
 )
 
@@ -11,7 +12,7 @@ type State string
 
 // The states. A step begins as Waiting; the last five are final, unless a failed step is retried.
 const (
-	Waiting  State = "waiting"  // for other steps, its lane or a worker
+	Waiting  State = "waiting"  // for other steps, its turn or a worker
 	Working  State = "working"  // the cloud has accepted the request
 	Retrying State = "retrying" // the event says why, and until when it waits
 	Done     State = record.StateDone
@@ -23,8 +24,8 @@ const (
 	Skipped State = record.StateSkipped
 )
 
-// Settled reports whether the run has nothing more to do for a step in this state.
-func (s State) Settled() bool { return s != Waiting && s != Working && s != Retrying }
+// Ended reports whether the run has nothing more to do for a step in this state.
+func (s State) Ended() bool { return s != Waiting && s != Working && s != Retrying }
 
 // Phase is where a run stands.
 type Phase string
@@ -43,8 +44,8 @@ type Event interface{ event() }
 // StepEvent reports a step's new state, or a new reason for its state.
 type StepEvent struct {
 	At     time.Time
-	Plan   *Plan
-	Step   *Step
+	Plan   *plan.Plan
+	Step   *plan.Step
 	State  State
 	Reason string
 	Until  time.Time // when a Retrying step is next tried

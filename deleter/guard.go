@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 )
 
@@ -13,21 +14,23 @@ const maxGuardAge = 10 * time.Second
 // refusal is why a step must not be sent.
 type refusal struct {
 	reason string
+	cause  plan.Cause
+	root   *inventory.Resource
 	// replaced says that a resource has been made anew under its ID, which is a failure and not a hold.
 	replaced bool
 }
 
 // checkGuards compares what was reviewed with what the cloud says now.
-func checkGuards(plan *Plan, step *Step, found map[inventory.ID]*inventory.Resource) *refusal {
+func checkGuards(p *plan.Plan, step *plan.Step, found map[inventory.ID]*inventory.Resource) *refusal {
 	members := step.Members()
-	checked := slices.Concat(members, step.guarded)
-	together := make(Set, len(checked))
+	checked := slices.Concat(members, step.Guarded)
+	together := make(plan.Set, len(checked))
 	for _, r := range checked {
 		together[r.ID] = true
 	}
 	// A member's blockers must be gone by now. Those of a guarded resource may still have their turn to come.
 	goesNow := func(id inventory.ID) bool { return together[id] }
-	goesLater := func(id inventory.ID) bool { return plan.StepOf(id) != nil }
+	goesLater := func(id inventory.ID) bool { return p.StepOf(id) != nil }
 
 	for i, reviewed := range checked {
 		now := found[reviewed.ID]
@@ -38,7 +41,8 @@ func checkGuards(plan *Plan, step *Step, found map[inventory.ID]*inventory.Resou
 		if i >= len(members) {
 			goes = goesLater
 		}
-		if refused := checkResource(plan, reviewed, now, goes); refused != nil {
+		if refused := checkResource(p, reviewed, now, goes); refused != nil {
+			refused.root = reviewed
 			subject := reviewed.String()
 			if reviewed == step.Resource {
 				subject = "it"
@@ -50,32 +54,28 @@ func checkGuards(plan *Plan, step *Step, found map[inventory.ID]*inventory.Resou
 	return nil
 }
 
-func checkResource(plan *Plan, reviewed, now *inventory.Resource, goes func(inventory.ID) bool) *refusal {
+func checkResource(p *plan.Plan, reviewed, now *inventory.Resource, goes func(inventory.ID) bool) *refusal {
 	switch {
 	case now.Protection != nil:
-		return &refusal{reason: "is now protected: " + now.Protection.String()}
+		return &refusal{reason: "is now protected: " + now.Protection.String(), cause: plan.Protected}
+	case now.RunBy != "" && now.RunBy != reviewed.RunBy:
+		return &refusal{reason: "is now run by " + p.Describe(now.RunBy), cause: plan.Managed}
+	case now.Obstacle != nil && now.Obstacle.Cause == inventory.InUse:
+		return &refusal{reason: "is now in use: " + now.Obstacle.String(), cause: plan.InUse}
 	case now.DriftFrom(reviewed) == inventory.Replaced:
-		return &refusal{reason: "has been created again since the review", replaced: true}
+		return &refusal{reason: "has been created again since the review", cause: plan.Changed, replaced: true}
 	case now.DriftFrom(reviewed) == inventory.Remarked:
-		return &refusal{reason: "has changed its ownership marks since the review"}
+		return &refusal{reason: "has changed its ownership marks since the review", cause: plan.Changed}
 	}
 	for _, id := range now.Cascades {
 		if !goes(id) {
-			return &refusal{reason: "would now take along " + plan.describe(id) + ", which was not reviewed"}
+			return &refusal{reason: "would now take along " + p.Describe(id) + ", which was not reviewed", cause: plan.Changed}
 		}
 	}
 	for _, id := range now.UsedBy {
 		if !goes(id) {
-			return &refusal{reason: "is now held by " + plan.describe(id)}
+			return &refusal{reason: "is now held by " + p.Describe(id), cause: plan.Stranger}
 		}
 	}
 	return nil
-}
-
-// describe names a resource that the plan may never have seen.
-func (p *Plan) describe(id inventory.ID) string {
-	if r := p.Snapshot.Get(id); r != nil {
-		return r.String()
-	}
-	return string(id)
 }

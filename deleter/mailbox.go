@@ -12,10 +12,10 @@ type mailbox[T any] struct {
 
 func newMailbox[T any]() *mailbox[T] { return &mailbox[T]{filled: make(chan struct{}, 1)} }
 
-func (m *mailbox[T]) put(item T) {
+func (m *mailbox[T]) put(items ...T) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.items = append(m.items, item)
+	m.items = append(m.items, items...)
 	select {
 	case m.filled <- struct{}{}:
 	default:

@@ -1,6 +1,9 @@
 package deleter
 
-import "container/heap"
+import (
+	"container/heap"
+	"slices"
+)
 
 // taskQueue is a priority queue of tasks.
 type taskQueue struct {
@@ -12,19 +15,29 @@ func (q *taskQueue) push(t *task) { heap.Push(q, t) }
 func (q *taskQueue) pop() *task   { return heap.Pop(q).(*task) }
 func (q *taskQueue) peek() *task  { return q.tasks[0] }
 
-// extract removes and returns the tasks that match.
-func (q *taskQueue) extract(matches func(*task) bool) []*task {
-	var taken, kept []*task
-	for _, t := range q.tasks {
-		if matches(t) {
-			taken = append(taken, t)
-		} else {
-			kept = append(kept, t)
-		}
+// startsBefore puts earlier plans first, so that the slow end of one overlaps the start of the next, and then the longest chain.
+func startsBefore(a, b *task) bool {
+	if a.job == b.job && a.step.Remaining() != b.step.Remaining() {
+		return a.step.Remaining() > b.step.Remaining()
 	}
-	q.tasks = kept
+	return a.index < b.index
+}
+
+// batchWith returns t, and removes and returns the tasks that can share its request.
+func (q *taskQueue) batchWith(t *task) []*task {
+	batch, key := []*task{t}, t.step.Resource.BatchKey
+	if key == "" {
+		return batch
+	}
+	q.tasks = slices.DeleteFunc(q.tasks, func(other *task) bool {
+		shares := other.job == t.job && other.step.Resource.BatchKey == key
+		if shares {
+			batch = append(batch, other)
+		}
+		return shares
+	})
 	heap.Init(q)
-	return taken
+	return batch
 }
 
 func (q *taskQueue) Len() int           { return len(q.tasks) }

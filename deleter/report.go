@@ -1,11 +1,12 @@
 package deleter
 
 import (
-	"context"
 	"errors"
 	"slices"
 	"time"
 
+	"unmoor/deleter/plan"
+	"unmoor/deleter/record"
 	"unmoor/inventory"
 )
 
@@ -24,51 +25,54 @@ func (o Outcome) String() string { return []string{"done", "held", "failed", "in
 
 // Report is what became of a plan.
 type Report struct {
-	Plan    *Plan
+	Plan    *plan.Plan
 	RunID   string // empty if nothing had to be recorded
 	Took    time.Duration
 	Outcome Outcome
 
 	Done     []*inventory.Resource // deleted or, for a restore, created
 	Relinked []*inventory.Resource // detached or, for a restore, attached
-	Held     []Note
-	Failed   []Note
+	Held     []plan.Note
+	Failed   []plan.Note
 	// Unfinished is what the cloud may still be working on, and Skipped what never began.
-	Unfinished, Skipped []Note
+	Unfinished, Skipped []plan.Note
 	// Recreated was deleted or about to be, and has been made anew.
-	Recreated []Note
+	Recreated []plan.Note
 	// Appeared is the cluster's, and was not there at the review.
 	Appeared []*inventory.Resource
 	// Problems are failures of no one resource: a timeout, a listing, the record.
 	Problems []error
 	// After is the cluster as the closing scan found it, or nil without one.
 	After *inventory.Snapshot
+
+	// mayClear says that one of the failures may not recur.
+	mayClear bool
 }
 
-// finish rescans a job's cluster, sums up and closes its record. ended says why the work ended early, if it did.
-func (e *Engine) finish(ctx context.Context, j *job, started time.Time, ended error) *Report {
+// newReport sums up a job's tasks. ended says why the work ended early, if it did.
+func newReport(j *job, ended error) *Report {
 	r := &Report{Plan: j.plan, Recreated: slices.Clone(j.plan.Replaced)}
 	r.sortTasks(j.tasks)
 	r.Held = append(r.Held, j.plan.HeldNotes()...)
 	r.addProblem(j.err)
 	r.addProblem(inventory.FirstFailure(j.plan.Snapshot.Gaps))
-	if cutShort := len(r.Unfinished)+len(r.Skipped) > 0; cutShort && !errors.Is(ended, errStopped) {
+	if len(r.Unfinished)+len(r.Skipped) > 0 && !errors.Is(ended, errStopped) {
 		r.addProblem(ended)
 	}
-	if j.journal != nil && j.plan.Undoes == "" && ctx.Err() == nil {
-		e.rescan(ctx, r, j.journal, ended != nil)
-	}
+	return r
+}
 
-	r.Outcome = r.judge(errors.Is(ending(ctx), errStopped))
-	if j.journal != nil {
-		r.RunID = j.journal.ID
-		if err := j.journal.Close(r.Outcome.String()); err != nil {
+// conclude gives the report its outcome, and closes the record if there is one.
+func (r *Report) conclude(journal *record.Journal, stopped bool, started time.Time) {
+	r.Outcome = r.judge(stopped)
+	if journal != nil {
+		r.RunID = journal.ID
+		if err := journal.Close(r.Outcome.String()); err != nil {
 			r.addProblem(err)
 			r.Outcome = max(r.Outcome, OutcomeFailed)
 		}
 	}
 	r.Took = time.Since(started)
-	return r
 }
 
 func (r *Report) addProblem(err error) {
@@ -79,7 +83,7 @@ func (r *Report) addProblem(err error) {
 
 func (r *Report) sortTasks(tasks []*task) {
 	for _, t := range tasks {
-		note := Note{t.step.Resource, t.reason}
+		note := plan.Note{Resource: t.step.Resource, Reason: t.reason, Cause: t.cause, Root: t.root}
 		switch {
 		case t.state == Done && len(t.step.Associations) > 0:
 			r.Relinked = append(r.Relinked, t.step.Resource)
@@ -88,7 +92,7 @@ func (r *Report) sortTasks(tasks []*task) {
 		case t.replaced:
 			r.Recreated = append(r.Recreated, note)
 		case t.state == Failed:
-			r.Failed = append(r.Failed, note)
+			r.Failed, r.mayClear = append(r.Failed, note), r.mayClear || t.mayClear
 		case t.state == Held:
 			r.Held = append(r.Held, note)
 		case t.state == Unfinished:
@@ -113,35 +117,10 @@ func (r *Report) judge(stopped bool) Outcome {
 
 // Regrown reports whether the whole cluster was asked for and something has added to it since.
 func (r *Report) Regrown() bool {
-	return r.Plan.Whole() && slices.ContainsFunc(r.Appeared, Criteria{}.Admits)
+	return r.Plan.Whole() && slices.ContainsFunc(r.Appeared, plan.Criteria{}.Admits)
 }
 
 // Restorable reports whether the run removed something that a restore can bring back.
 func (r *Report) Restorable() bool {
 	return r.Plan.Undoes == "" && (len(r.Relinked) > 0 || slices.ContainsFunc(r.Done, (*inventory.Resource).Restorable))
-}
-
-// leftWork reports whether another attempt could get further. It cannot with what is only held.
-func (r *Report) leftWork() bool { return len(r.Failed)+len(r.Unfinished)+len(r.Skipped) > 0 }
-
-// Retry plans what this run left undone, and nothing that was not reviewed. It is nil if there is none.
-func (r *Report) Retry() *Plan {
-	if !r.leftWork() {
-		return nil
-	}
-	if r.After == nil || r.After.Unreadable() {
-		return r.Plan // its guards skip what is done
-	}
-	selection := Selection{Delete: Set{}, Detach: Set{}}
-	for _, step := range r.Plan.Steps {
-		for _, reviewed := range step.Members() {
-			now := r.After.Get(reviewed.ID)
-			same := now != nil && now.DriftFrom(reviewed) == inventory.Unchanged
-			selection.Delete[reviewed.ID] = same && step.Action == inventory.Delete
-			selection.Detach[reviewed.ID] = same && step.Action == inventory.Detach
-		}
-	}
-	plan := NewPlan(r.After, selection)
-	plan.carryOver(r.Held, r.Recreated)
-	return plan
 }

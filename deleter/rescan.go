@@ -3,35 +3,41 @@ package deleter
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
+	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
 	"unmoor/inventory"
 )
 
-// overtime is how long the closing scan may take once the run has timed out.
-const overtime = time.Minute
+// longestRescan keeps a silent cloud from holding back the report.
+const longestRescan = 2 * time.Minute
 
-// rescan holds what a run believes against a closing scan, and corrects its report and its record.
-// The journal keeps a failed write for Close to report.
-func (e *Engine) rescan(ctx context.Context, r *Report, journal *record.Journal, timedOut bool) {
-	scanning := ctx
-	if timedOut {
-		var cancel context.CancelFunc
-		scanning, cancel = context.WithTimeout(ctx, overtime)
-		defer cancel()
+// rescan holds what a run believes against one closing scan of all its clusters, and corrects the reports and the
+// records. A journal keeps a failed write for Close to report.
+func (e *Engine) rescan(ctx context.Context, jobs []*job, reports []*Report) {
+	var clusters []inventory.Cluster
+	var indexes []int
+	for i, j := range jobs {
+		if len(j.tasks) > 0 && j.plan.Undoes == "" {
+			clusters, indexes = append(clusters, j.plan.Snapshot.Cluster), append(indexes, i)
+		}
 	}
-	after, err := e.Scan(scanning, r.Plan.Snapshot.Cluster, nil)
-	if err == nil {
-		r.After, err = after, inventory.FirstFailure(after.Gaps)
-		r.confirmDone(journal)
-		r.findNewcomers()
-	} else if scanning.Err() != nil {
-		err = errors.New("it took longer than " + overtime.String())
-	}
-	if err != nil && ctx.Err() == nil && !r.Plan.Snapshot.Unreadable() {
-		r.addProblem(errors.New("the closing scan is incomplete: " + err.Error()))
+	scanning, cancel := context.WithTimeoutCause(ctx, longestRescan, errors.New("it may take "+longestRescan.String()))
+	defer cancel()
+	for n, scanned := range e.ScanAll(scanning, clusters) {
+		r, journal, err := reports[indexes[n]], jobs[indexes[n]].journal, scanned.Err
+		if err == nil {
+			r.After, err = scanned.Snapshot, inventory.FirstFailure(scanned.Snapshot.Gaps)
+			r.confirmDone(journal)
+			r.noteDetached(journal)
+			r.findNewcomers()
+		}
+		if err != nil && !errors.Is(ctx.Err(), context.Canceled) && !r.Plan.Snapshot.Unreadable() {
+			r.addProblem(fmt.Errorf("the closing scan is incomplete: %s", err.Error()))
+		}
 	}
 }
 
@@ -40,31 +46,40 @@ func (r *Report) confirmDone(journal *record.Journal) {
 	const survived = "the cloud reported it deleted, but it is still there"
 	complete := !r.After.Unreadable()
 	r.Done = slices.DeleteFunc(r.Done, func(deleted *inventory.Resource) bool {
-		if now := r.After.Get(deleted.ID); now != nil && now.Incarnation == deleted.Incarnation {
-			r.Failed = append(r.Failed, Note{deleted, survived})
+		if now := r.After.Get(deleted.ID); now != nil && now.DriftFrom(deleted) != inventory.Replaced {
+			r.Failed, r.mayClear = append(r.Failed, plan.Note{Resource: deleted, Reason: survived}), true
 			_ = journal.Append(record.Entry{At: time.Now(), ID: deleted.ID, State: record.StateFailed, Reason: survived})
 			return true
 		}
-		if complete && r.Plan.stepOf[deleted].Resource != deleted {
+		if complete && r.Plan.StepOf(deleted.ID).Resource != deleted {
 			_ = journal.Append(record.Entry{At: time.Now(), ID: deleted.ID, State: record.StateDone})
 		}
 		return false
 	})
 }
 
+// noteDetached records when each volume that is left came off its machine, so that a later run notices any use since.
+func (r *Report) noteDetached(journal *record.Journal) {
+	for _, now := range r.After.Deletable() {
+		if !now.Detached.IsZero() && len(r.After.Blockers(now.ID)) == 0 {
+			_ = journal.Append(record.Entry{At: time.Now(), ID: now.ID, State: record.StateLeft, Detached: now.Detached.UTC()})
+		}
+	}
+}
+
 // findNewcomers notes what is the cluster's and was not there at the review.
 func (r *Report) findNewcomers() {
 	// Scaleway gives a resource that is made anew another ID, so names have to do.
-	deleted, noted := map[[2]string]bool{}, subjects(r.Recreated)
+	deleted, noted := map[[2]string]bool{}, plan.Subjects(r.Recreated)
 	for _, d := range r.Done {
 		deleted[[2]string{d.Kind.Name, d.Name}] = true
 	}
 	for _, now := range r.After.Resources() {
 		then := r.Plan.Snapshot.Get(now.ID)
 		switch {
-		case !now.Verdict.Deletable() || noted[now.ID] || then != nil && then.Incarnation == now.Incarnation:
+		case !now.Verdict.Deletable() || noted[now.ID] || then != nil && now.DriftFrom(then) != inventory.Replaced:
 		case deleted[[2]string{now.Kind.Name, now.Name}]:
-			r.Recreated = append(r.Recreated, Note{now, "it was deleted, and has been created again"})
+			r.Recreated = append(r.Recreated, plan.Note{Resource: now, Reason: "it was deleted, and has been created again", Cause: plan.Changed, Root: now})
 		default:
 			r.Appeared = append(r.Appeared, now)
 		}

@@ -3,121 +3,97 @@ package deleter
 import (
 	"context"
 	"fmt"
-	"slices"
+	"sync"
+	"time"
 
+	"golang.org/x/sync/errgroup"
+
+	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
 	"unmoor/inventory"
 )
 
-// PlanRestore plans the undoing of a run: the same graph, walked the other way. Selectors
-// narrow it, and bring in what their matches need. A restore's ID stands for the run it undid.
-func (e *Engine) PlanRestore(ctx context.Context, scope inventory.Scope, runID string, only []Selector) (*Plan, error) {
-	run, err := e.options.Store.Run(runID)
+// PlanRestore plans the undoing of a run. Selectors narrow it, and bring in what their
+// matches need; plan.Exactly makes one of IDs. A restore's ID stands for the run it undid.
+func (e *Engine) PlanRestore(ctx context.Context, scope inventory.Scope, runID string, only []plan.Selector) (*plan.Plan, error) {
+	index, err := e.options.Store.Index()
+	if err != nil {
+		return nil, err
+	}
+	run, err := index.Run(runID)
 	if err == nil && run.Undoes != "" {
-		run, err = e.options.Store.Run(run.Undoes)
+		run, err = index.Run(run.Undoes)
 	}
 	if err != nil {
 		return nil, err
 	}
-	cluster := run.Cluster.Cluster()
-	cluster.Installer = e.Installer(cluster.Installer.Name)
-	cloud, err := e.openStored(ctx, scope, cluster.Account)
+	s := e.storedSnapshot(run.Cluster, run.Plan)
+	cloud, err := e.openStored(ctx, scope, s.Cluster.Account)
 	if err != nil {
 		return nil, fmt.Errorf("run %s cannot be restored: %w", run.ID, err)
 	}
-	p := &Plan{
-		Snapshot: &inventory.Snapshot{Graph: e.storedGraph(run.Cluster, run.Resources), Cluster: cluster},
-		Undoes:   run.ID, stepOf: map[*inventory.Resource]*Step{}, holdOf: map[*inventory.Resource]*Hold{},
+
+	var sent []*plan.Step
+	failed := plan.Set{}
+	for _, stored := range run.Steps {
+		if step := storedStep(s, stored); step != nil && mayHaveSent(run, stored) {
+			sent, failed[stored.ID] = append(sent, step), run.States[stored.ID].State == record.StateFailed
+		}
 	}
-	p.reverse(run)
-	if err := p.narrow(only); err != nil {
+	var neighbours plan.Neighbours
+	neighbours.Earlier, neighbours.Later = index.Neighbours(run)
+	restore := plan.NewRestore(s, run.ID, sent, failed, neighbours)
+	if err := restore.Narrow(only); err != nil {
 		return nil, err
 	}
-	findings, err := p.probe(ctx, cloud)
+	answers, err := probe(ctx, cloud, restore)
 	if err != nil {
 		return nil, err
 	}
-	p.reconcile(findings)
-	p.earlierRun, p.laterRun = e.options.Store.Neighbours(run)
-	return p, nil
+	return restore.Plan(answers), nil
 }
 
-// reverse adds a step for whatever the run may have removed. A run that died did not record
-// all it sent, so only what it is known to have left alone is passed over.
-func (p *Plan) reverse(run *record.Run) {
-	for _, done := range run.Steps {
-		if state := run.States[done.ID].State; state == record.StateHeld || state == record.StateSkipped {
-			continue
-		}
-		for _, id := range done.Members() {
-			step := &Step{Action: inventory.Create, Resource: p.Snapshot.Get(id)}
-			for _, a := range done.Associations {
-				step.Action, step.Associations = inventory.Attach, append(step.Associations, inventory.Association(a))
+// probe asks the cloud about every step, and about everything else that the steps need.
+func probe(ctx context.Context, cloud inventory.Cloud, restore plan.Restore) (map[inventory.ID]inventory.Comparison, error) {
+	var mu sync.Mutex
+	answers := map[inventory.ID]inventory.Comparison{}
+	probing, ctx := errgroup.WithContext(ctx)
+	probing.SetLimit(DefaultParallel)
+	ask := func(r *inventory.Resource, compare func() (inventory.Comparison, error)) {
+		probing.Go(func() error {
+			defer inventory.Waiting(ctx, "the check of "+r.String())()
+			answer, err := compare()
+			if err != nil {
+				return fmt.Errorf("%s could not be checked: %w", r, err)
 			}
-			switch {
-			case step.Resource == nil:
-			case step.Action == inventory.Attach || step.Resource.Restorable():
-				p.Steps, p.stepOf[step.Resource] = append(p.Steps, step), step
-			case id != done.ID && p.StepOf(done.ID) != nil: // the cloud makes it anew with its parent
-			case run.States[done.ID].State != record.StateFailed:
-				p.Lost = append(p.Lost, step.Resource)
-			}
-		}
+			mu.Lock()
+			defer mu.Unlock()
+			answers[r.ID] = answer
+			return nil
+		})
 	}
+	steps, survivors := restore.ToCheck()
+	for _, step := range steps {
+		ask(step.Resource, func() (inventory.Comparison, error) { return cloud.Probe(ctx, changeOf(step)) })
+	}
+	for _, r := range survivors {
+		ask(r, func() (inventory.Comparison, error) { return probeSurvivor(ctx, cloud, r) })
+	}
+	return answers, probing.Wait()
 }
 
-// needs returns what must exist before a restoring step can be sent.
-func (p *Plan) needs(step *Step) []*inventory.Resource {
-	if step.Action == inventory.Create {
-		return p.Snapshot.Blocks(step.Resource.ID)
+// probeSurvivor checks that something which the restore does not create is still what it was.
+func probeSurvivor(ctx context.Context, cloud inventory.Cloud, r *inventory.Resource) (inventory.Comparison, error) {
+	seen, err := cloud.Refresh(ctx, []*inventory.Resource{r}, time.Now().Add(-reusableRead))
+	switch now := seen.Found[r.ID]; {
+	case err != nil:
+		return inventory.Comparison{}, err
+	case now == nil:
+		return inventory.Comparison{Conflict: "it is gone, and this restore cannot bring it back"}, nil
+	case now.DriftFrom(r) != inventory.Replaced:
+		return inventory.Comparison{InPlace: true}, nil
+	case r.Restorable(): // another restore may have made it again
+		return cloud.Probe(ctx, inventory.Change{Action: inventory.Create, Resources: []*inventory.Resource{r}})
 	}
-	return slices.DeleteFunc(slices.Clone(p.Snapshot.Blocks(step.Resource.ID)), func(r *inventory.Resource) bool {
-		return !slices.ContainsFunc(step.Associations, func(a inventory.Association) bool { return a.Target == r.ID })
-	})
-}
-
-// narrow keeps the steps that the selectors cover, what those need, and the associations to what they create.
-func (p *Plan) narrow(only []Selector) error {
-	if len(only) == 0 {
-		return nil
-	}
-	wanted := Set{}
-	var want func(id inventory.ID)
-	want = func(id inventory.ID) {
-		if step := p.StepOf(id); step != nil && !wanted[id] {
-			wanted[id] = true
-			if step.Action == inventory.Attach {
-				return
-			}
-			for _, needed := range p.needs(step) {
-				want(needed.ID)
-			}
-		}
-	}
-	for _, selector := range only {
-		ids := covered(p.Snapshot, selector)
-		if !slices.ContainsFunc(p.Steps, func(s *Step) bool { return ids[s.Resource.ID] }) {
-			return matchesNothing(selector, "`unmoor restore "+p.Undoes+" --dry-run` shows what can be restored")
-		}
-		for id := range ids {
-			want(id)
-		}
-	}
-	for _, step := range p.Steps {
-		if step.Action == inventory.Attach && wanted[step.Resource.ID] {
-			for _, a := range step.Associations {
-				want(a.Target)
-			}
-		}
-	}
-	p.Steps = slices.DeleteFunc(p.Steps, func(step *Step) bool {
-		step.Associations = slices.DeleteFunc(step.Associations, func(a inventory.Association) bool { return !wanted[a.Target] })
-		unwanted := !wanted[step.Resource.ID] && len(step.Associations) == 0
-		if unwanted {
-			delete(p.stepOf, step.Resource)
-		}
-		return unwanted
-	})
-	p.Lost = nil
-	return nil
+	return inventory.Comparison{Conflict: "a different resource has taken its name"}, nil
 }

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"unmoor/deleter/record"
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 )
 
@@ -21,15 +21,6 @@ const (
 	resume
 	retryFailed
 )
-
-// job is one plan in a run.
-type job struct {
-	plan    *Plan
-	cloud   inventory.Cloud
-	journal *record.Journal // nil if the plan has no steps, or could not begin
-	tasks   []*task
-	err     error // why it could not begin
-}
 
 // Run is one or more plans being carried out by one pool. Its methods can be called from
 // any goroutine, and only Next and Wait block.
@@ -46,32 +37,33 @@ type Run struct {
 	stopAdmit context.CancelFunc
 }
 
-// Start records the plans and begins to carry them out. Ending ctx stops the run. A plan
-// that cannot begin gets a failed report; if that goes for all of them, Start fails instead.
-func (e *Engine) Start(ctx context.Context, plans ...*Plan) (*Run, error) {
+// Start records the plans and begins to carry them out. Cancelling ctx stops the run, and its deadline times the
+// run out; either way there are reports. A plan that cannot begin gets a failed report; if that goes for all of
+// them, Start fails instead.
+func (e *Engine) Start(ctx context.Context, plans ...*plan.Plan) (*Run, error) {
 	if e.options.ReadOnly {
 		return nil, inventory.Usage(inventory.ErrReadOnly.Error(), "leave out --read-only")
 	}
-	jobs := make([]*job, len(plans))
+	jobs, unlock := e.begin(plans)
 	var refusals []error
-	for i, plan := range plans {
-		jobs[i] = &job{plan: plan}
-		if jobs[i].err = e.begin(jobs[i]); jobs[i].err != nil {
-			refusals = append(refusals, jobs[i].err)
+	for _, j := range jobs {
+		if j.err != nil {
+			refusals = append(refusals, j.err)
 		}
 	}
 	if len(refusals) > 0 && len(refusals) == len(plans) {
+		unlock()
 		return nil, errors.Join(refusals...)
 	}
 
 	r := &Run{events: newMailbox[Event](), commands: newMailbox[command](), done: make(chan struct{})}
 	ctx, r.stop = context.WithCancelCause(ctx)
-	timeout := cmp.Or(e.options.Timeout, DefaultTimeout)
-	live, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the run timed out after %s", timeout))
+	live, cancel := e.withTimeout(ctx)
 	r.live = live
 	r.admitting, r.stopAdmit = context.WithCancel(live)
 	go func() {
 		defer close(r.done)
+		defer unlock()
 		defer r.stop(nil)
 		defer cancel()
 		r.carryOut(ctx, e, jobs)
@@ -79,18 +71,12 @@ func (e *Engine) Start(ctx context.Context, plans ...*Plan) (*Run, error) {
 	return r, nil
 }
 
-func (e *Engine) begin(j *job) (err error) {
-	snapshot := j.plan.Snapshot
-	if snapshot.Partial {
-		return errors.New("the scan has not finished")
+func (e *Engine) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	if _, limited := ctx.Deadline(); limited && e.options.Timeout == 0 {
+		return context.WithCancel(ctx)
 	}
-	if j.cloud, err = e.cloud(snapshot.Cluster.Account); err != nil || len(j.plan.Steps) == 0 {
-		return err
-	}
-	if j.journal, err = e.options.Store.Begin(snapshot.Cluster, j.plan.Undoes, j.plan.stored()); err == nil {
-		j.tasks = newTasks(j)
-	}
-	return err
+	timeout := cmp.Or(e.options.Timeout, DefaultTimeout)
+	return context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the run timed out after %s", timeout))
 }
 
 func (r *Run) carryOut(ctx context.Context, e *Engine, jobs []*job) {
@@ -101,15 +87,17 @@ func (r *Run) carryOut(ctx context.Context, e *Engine, jobs []*job) {
 	ended := ending(r.live)
 	c.closeOut(ended)
 
+	r.reports = make([]*Report, len(jobs))
+	for i, j := range jobs {
+		r.reports[i] = newReport(j, ended)
+	}
 	if ctx.Err() == nil {
 		r.announce(Rescanning)
+		e.rescan(ctx, jobs, r.reports)
 	}
-	r.reports = make([]*Report, len(jobs))
-	var finishing sync.WaitGroup
 	for i, j := range jobs {
-		finishing.Go(func() { r.reports[i] = e.finish(ctx, j, started, ended) })
+		r.reports[i].conclude(j.journal, errors.Is(ending(ctx), errStopped), started)
 	}
-	finishing.Wait()
 }
 
 // ending says why ctx has ended, or nil.

@@ -102,11 +102,11 @@ func TestStopSaysWhatTheCloudIsStillWorkingOn(t *testing.T) {
 	})
 }
 
-var refusedByPolicy = sim.Fault{Method: http.MethodDelete, Status: http.StatusForbidden, Body: `{"error":{"code":"RequestDisallowedByPolicy","message":"No."}}`}
+var forbidden = sim.Fault{Method: http.MethodDelete, Status: http.StatusForbidden, Body: `{"error":{"code":"AuthorizationFailed","message":"No."}}`}
 
 func TestRetryFailedWhileTheRunGoesOn(t *testing.T) {
 	inWorld(t, func(w *world) {
-		fault := refusedByPolicy
+		fault := forbidden
 		fault.Path, fault.Times = w.cluster.ScaleSets["nodes"], 1
 		w.cloud.Inject(fault)
 		run := w.start(w.plan())
@@ -119,7 +119,7 @@ func TestRetryFailedWhileTheRunGoesOn(t *testing.T) {
 
 func TestAFailureHoldsOnlyWhatWaitsForItAndRetryFinishes(t *testing.T) {
 	inWorld(t, func(w *world) {
-		fault := refusedByPolicy
+		fault := forbidden
 		fault.Path = w.cluster.APILoadBalancer
 		w.cloud.Inject(fault)
 		report := w.finish(w.start(w.plan()), deleter.OutcomeFailed)

@@ -1,50 +1,94 @@
 package deleter
 
 import (
+	"cmp"
+	"context"
+	"fmt"
 	"time"
 
+	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
 	"unmoor/inventory"
 )
 
-// stored returns the plan as a file holds it, with everything attributed to the cluster, selected or not.
-func (p *Plan) stored() record.Plan {
-	stored := record.Plan{Steps: make([]record.Step, len(p.Steps)), Incomplete: len(p.Snapshot.Gaps) > 0}
-	for i, step := range p.Steps {
-		s := record.Step{Action: step.Action, ID: step.Resource.ID}
-		for _, r := range step.Along {
-			s.Along = append(s.Along, r.ID)
+// Save writes the plans to one file for review.
+func (e *Engine) Save(path string, plans ...*plan.Plan) error {
+	stored := make([]record.ClusterPlan, len(plans))
+	for i, p := range plans {
+		if err := p.Check(); err != nil {
+			return err
 		}
-		for _, a := range step.Associations {
-			s.Associations = append(s.Associations, record.Association(a))
+		stored[i] = record.ClusterPlan{Cluster: record.NewCluster(p.Snapshot.Cluster), Plan: toRecord(p)}
+		for j := range stored[i].Resources {
+			stored[i].Resources[j].Definition, stored[i].Resources[j].Tags = nil, nil
 		}
-		stored.Steps[i] = s
-	}
-	for _, hold := range p.Held {
-		stored.Held = append(stored.Held, record.Held{ID: hold.Resource.ID, Reason: hold.Reason})
-	}
-	for _, r := range p.Snapshot.Resources() {
-		if r.Verdict != inventory.Foreign || p.StepOf(r.ID) != nil {
-			stored.Resources = append(stored.Resources, record.NewResource(r))
+		costs := e.CachedCosts(p.Snapshot.Cluster.Account)
+		if saving := p.Saving(costs); len(saving.Amounts) > 0 {
+			stored[i].Saving = &record.Saving{Amounts: saving.Amounts, Partial: saving.Partial, Basis: costs.Basis}
 		}
 	}
-	return stored
+	return record.NewSavedPlan(stored).Save(path)
 }
 
-// Save writes the plan to a file for review.
-func (p *Plan) Save(path string) error {
-	saved := record.SavedPlan{Format: record.Format, Saved: time.Now().UTC().Format(time.RFC3339), Cluster: record.NewCluster(p.Snapshot.Cluster), Plan: p.stored()}
-	for i := range saved.Resources {
-		saved.Resources[i].Definition, saved.Resources[i].Tags = nil, nil
+// View returns the plans of a file that record.LoadPlan has read, in the order of saved.All. It needs no credentials.
+// They are for showing: no run starts from one.
+func (e *Engine) View(saved record.SavedPlan) []*plan.Plan {
+	var plans []*plan.Plan
+	for _, stored := range saved.All() {
+		s, kept := e.storedSnapshot(stored.Cluster, stored.Plan), plan.Set{}
+		for _, r := range stored.Resources {
+			// The file leaves out the definitions that the run's record will keep.
+			if s.Get(r.ID).Raw = []byte("{}"); r.Kept {
+				kept[r.ID] = true
+			}
+		}
+		steps, held := make([]*plan.Step, len(stored.Steps)), make([]plan.Note, len(stored.Held))
+		for i, step := range stored.Steps {
+			steps[i] = storedStep(s, step)
+		}
+		for i, h := range stored.Held {
+			held[i] = plan.Note{Resource: cmp.Or(s.Get(h.ID), inventory.Stub(h.ID)), Reason: h.Reason}
+		}
+		plans = append(plans, plan.Stored(s, steps, held, kept))
 	}
-	return saved.Save(path)
+	return plans
 }
 
-func (e *Engine) storedGraph(cluster record.Cluster, stored []record.Resource) *inventory.Graph {
-	kinds := e.Kinds(cluster.Provider)
-	resources := make([]*inventory.Resource, len(stored))
-	for i, r := range stored {
-		resources[i] = r.Resource(kinds)
+// Reopen plans the steps of a saved plan on a fresh scan. The file only narrows the selection:
+// every verdict is today's, so what is only likely the cluster's needs likely once more.
+func (e *Engine) Reopen(ctx context.Context, scope inventory.Scope, saved record.SavedPlan, likely bool) ([]*plan.Plan, error) {
+	plans, clouds := e.View(saved), map[string]inventory.Cloud{}
+	clusters, declared := make([]inventory.Cluster, len(plans)), make([]inventory.Declared, len(plans))
+	for i, stored := range saved.All() {
+		clusters[i], declared[i] = plans[i].Snapshot.Cluster, stored.Declared()
+		key := clusters[i].Account.Key()
+		if clouds[key] == nil {
+			cloud, err := e.openStored(ctx, scope, clusters[i].Account)
+			if err != nil {
+				return nil, fmt.Errorf("the plan cannot be used: %w", err)
+			}
+			clouds[key] = cloud
+		}
+		clusters[i].Account = clouds[key].Account()
 	}
-	return inventory.NewGraph(resources)
+
+	scanned, began := e.scanClusters(ctx, clusters, declared, nil), time.Now()
+	for i, reviewed := range plans {
+		if scanned[i].Err != nil {
+			return nil, scanned[i].Err
+		}
+		// The scan shows neither what is gone nor what is a stranger's, and only the first is a success.
+		strangers := plan.Set{}
+		if unseen := reviewed.Unseen(scanned[i].Snapshot); len(unseen) > 0 {
+			seen, err := clouds[clusters[i].Account.Key()].Refresh(ctx, unseen, began)
+			if err != nil {
+				return nil, fmt.Errorf("the plan's resources could not be checked: %w", err)
+			}
+			for id := range seen.Found {
+				strangers[id] = true
+			}
+		}
+		plans[i] = reviewed.Replan(scanned[i].Snapshot, likely, strangers)
+	}
+	return plans, nil
 }

@@ -1,136 +1,203 @@
 package deleter
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 )
 
-// concurrentScans keeps scans of many clusters from crowding each other out of the read budget.
-const concurrentScans = 4
-
 // Sweep describes which clusters are stale.
 type Sweep struct {
-	Match     func(name string) bool
-	Installer string // empty for any
-	OlderThan time.Duration
+	// Match has a test for each pattern, of which a cluster's name must pass one.
+	Match []func(name string) bool
+	// Installers, if it has any, are the only ones taken. An installer that is OptIn must be in it.
+	Installers []string
+	OlderThan  time.Duration
 	// FromOldest takes a cluster's age from its oldest owned resource, not its newest.
 	FromOldest bool
-	// Limit is the most clusters to work on. Fully held ones do not count.
+	// Limit is the most clusters to work on.
 	Limit    int
-	Criteria Criteria
+	Criteria plan.Criteria
 }
 
 // PassedOver is a cluster that matched a sweep but is left alone.
 type PassedOver struct {
 	Cluster inventory.Cluster
-	Reason  string
-	// Unreadable says that the reason is a failure.
-	Unreadable bool
+	Cause   PassCause
+	// Reason is for people alone.
+	Reason string
 }
+
+// PassCause says why a sweep passes over a cluster.
+type PassCause uint8
+
+// The causes. Only Unreadable is a failure.
+const (
+	TooYoung PassCause = iota + 1
+	AgeUnknown
+	Unreadable
+	Ambiguous
+	NeedsOptIn
+	Spared       // by a --keep
+	NothingCanGo // all that is left of it is held, kept or not selected
+	OverLimit
+)
 
 // SweepPlan is the plans of a sweep, oldest cluster first.
 type SweepPlan struct {
-	Plans      []*Plan
+	Plans      []*plan.Plan
 	PassedOver []PassedOver
 	// Problems are the accounts that could not be read in full.
 	Problems []error
 }
 
+// candidate is a cluster that matches. It qualifies for as long as it has no Cause.
 type candidate struct {
 	PassedOver
 	snapshot *inventory.Snapshot
 	created  time.Time
 }
 
+func (c *candidate) pass(cause PassCause, reason string) { c.Cause, c.Reason = cause, reason }
+
 // PlanSweep plans the teardown of every cluster in scope that matches and is old enough.
 func (e *Engine) PlanSweep(ctx context.Context, scope inventory.Scope, sweep Sweep) (SweepPlan, error) {
-	rows, problems := e.Clusters(ctx, scope, nil)
-	if len(rows) == 0 && len(problems) > 0 {
+	// A silent account must leave time to sweep the others.
+	reading := ctx
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		reading, cancel = context.WithTimeoutCause(ctx, time.Until(deadline)/2, errors.New("half of the sweep's time is up"))
+		defer cancel()
+	}
+	found, named := newMailbox[candidate](), newMailbox[inventory.Cluster]()
+	problems := e.eachAccount(reading, scope, func(a account) error {
+		clusters, err := a.names(reading)
+		named.put(clusters...)
+		found.put(a.candidates(reading, sweep, clusters)...)
+		return err
+	})
+	clusters := named.drain()
+	switch {
+	case ctx.Err() != nil:
+		return SweepPlan{}, cutShort(ctx)
+	case len(clusters) == 0 && len(problems) > 0:
 		return SweepPlan{}, errors.Join(problems...)
 	}
-	rows = slices.DeleteFunc(slices.Clone(rows), func(row inventory.Summary) bool {
-		c := row.Cluster
-		return sweep.Installer != "" && c.Installer.Name != sweep.Installer || !sweep.Match(c.Name) && !sweep.Match(c.FullName())
-	})
-	namesakes := map[string]int{}
-	for _, row := range rows {
-		namesakes[row.Cluster.FullName()]++
+	result, err := sweep.choose(found.drain(), clusters)
+	result.Problems = problems
+	return result, err
+}
+
+// candidates scans those of an account's clusters that the sweep could take.
+func (a account) candidates(ctx context.Context, sweep Sweep, clusters []inventory.Cluster) (candidates []candidate) {
+	var scanned []inventory.Cluster
+	var queries []inventory.Query
+	for _, c := range clusters {
+		switch matches := slices.ContainsFunc(sweep.Match, func(match func(string) bool) bool { return match(c.Name) || match(c.FullName()) }); {
+		case !matches || len(sweep.Installers) > 0 && !slices.Contains(sweep.Installers, c.Installer.Name):
+		case NeedsOptingIn(c, sweep.Installers):
+			candidates = append(candidates, candidate{PassedOver: PassedOver{c, NeedsOptIn, "it is taken only with --installer " + c.Installer.Name}})
+		default:
+			scanned, queries = append(scanned, c), append(queries, queryFor(c))
+		}
 	}
 
-	candidates := make([]candidate, len(rows))
-	var scanning errgroup.Group
-	scanning.SetLimit(concurrentScans)
-	for i, row := range rows {
-		candidates[i].Cluster = row.Cluster
-		if n := namesakes[row.Cluster.FullName()]; n > 1 || row.Cluster.Group != "" {
-			candidates[i].Reason = "its name is ambiguous"
+	var all []*inventory.Snapshot
+	answers := a.scan(ctx, queries, nil)
+	for _, answer := range answers {
+		all = append(all, answer.Snapshots...)
+	}
+	repeats := repeating(all)
+	for i, answer := range answers {
+		if answer.Err != nil && !errors.Is(answer.Err, inventory.ErrManaged) {
+			candidates = append(candidates, candidate{PassedOver: PassedOver{scanned[i], Unreadable, "its age is unknown: " + answer.Err.Error()}})
 			continue
 		}
-		scanning.Go(func() error {
-			e.examine(ctx, &candidates[i], sweep)
-			return ctx.Err()
-		})
+		for _, s := range answer.Snapshots {
+			if !repeats(s) {
+				candidates = append(candidates, candidate{PassedOver: PassedOver{Cluster: s.Cluster}, snapshot: s})
+			}
+		}
 	}
-	if err := scanning.Wait(); err != nil {
-		return SweepPlan{}, err
-	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return a.created.Compare(b.created) })
+	return candidates
+}
 
-	var qualified []*inventory.Snapshot
-	result, taken := SweepPlan{Problems: problems}, 0
+// NeedsOptingIn reports whether a command that asks no one must leave the cluster alone, given the installers that it names.
+func NeedsOptingIn(c inventory.Cluster, installers []string) bool {
+	return c.Installer.OptIn && !slices.Contains(installers, c.Installer.Name)
+}
+
+// choose plans the candidates that qualify. clusters are all that the accounts have, whether or not they match.
+func (s Sweep) choose(candidates []candidate, clusters []inventory.Cluster) (result SweepPlan, err error) {
+	namesakes := map[string]int{}
+	var scanned []*inventory.Snapshot
 	for _, c := range candidates {
-		if c.Reason == "" {
-			qualified = append(qualified, c.snapshot)
-			switch plan := NewPlan(c.snapshot, sweep.Criteria.Select(c.snapshot)); {
-			case len(plan.Steps)+len(plan.Held) == 0:
-				c.Reason = "nothing that is left of it is selected"
-			case len(plan.Steps) > 0 && taken == sweep.Limit:
-				c.Reason = fmt.Sprintf("the limit of %d is reached", sweep.Limit)
+		if c.Cause != NeedsOptIn {
+			namesakes[c.Cluster.FullName()]++
+		}
+		if c.snapshot != nil {
+			scanned = append(scanned, c.snapshot)
+		}
+	}
+	s.Criteria = s.Criteria.ReadFor(scanned...)
+	qualified := false
+	for i := range candidates {
+		if c := &candidates[i]; c.snapshot != nil {
+			s.examine(c, namesakes[c.Cluster.FullName()] > 1)
+			qualified = qualified || c.Cause == 0
+		}
+	}
+	slices.SortFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(a.created.Compare(b.created), compareClusters(a.Cluster, b.Cluster))
+	})
+
+	for _, c := range candidates {
+		if c.Cause == 0 {
+			switch p := plan.New(c.snapshot, s.Criteria.Select(c.snapshot)); {
+			case len(p.Steps) == 0 && len(p.Held) > 0:
+				c.pass(NothingCanGo, fmt.Sprintf("nothing more of it can go; %s is held: %s", p.Held[0].Resource, p.Held[0].Reason))
+			case len(p.Steps) == 0:
+				c.pass(NothingCanGo, "nothing that is left of it is selected")
+			case len(result.Plans) == s.Limit:
+				c.pass(OverLimit, fmt.Sprintf("the limit of %d is reached", s.Limit))
 			default:
-				result.Plans = append(result.Plans, plan)
-				taken += min(len(plan.Steps), 1)
+				result.Plans = append(result.Plans, p)
 				continue
 			}
 		}
 		result.PassedOver = append(result.PassedOver, c.PassedOver)
 	}
-	if len(qualified) == 0 {
+	if !qualified {
 		return result, nil
 	}
-	return result, sweep.Criteria.Check(qualified...)
+	// A --keep that names a cluster is no typo, even if that cluster is not swept today.
+	s.Criteria.Keep = slices.DeleteFunc(s.Criteria.Keep, func(keep plan.Selector) bool { return slices.ContainsFunc(clusters, keep.Names) })
+	return result, s.Criteria.Check(scanned...)
 }
 
-// examine scans a candidate, and gives it a Reason unless it qualifies.
-func (e *Engine) examine(ctx context.Context, c *candidate, sweep Sweep) {
-	snapshot, err := e.Scan(ctx, c.Cluster, nil)
-	if _, several := errors.AsType[*AmbiguousError](err); several {
-		c.Reason = "its name is ambiguous"
-		return
-	}
-	if err == nil {
-		err = inventory.FirstFailure(snapshot.Gaps)
-	}
-	if err != nil {
-		// What could not be read may be the newest thing in it.
-		c.Reason, c.Unreadable = "its age is unknown: "+err.Error(), true
-		return
-	}
-	oldest, newest := snapshot.Created()
-	c.snapshot, c.created = snapshot, newest
-	if sweep.FromOldest {
+// examine passes over a scanned candidate unless it qualifies.
+func (s Sweep) examine(c *candidate, hasNamesake bool) {
+	oldest, newest := c.snapshot.Created()
+	if c.created = newest; s.FromOldest {
 		c.created = oldest
 	}
-	switch age := time.Since(c.created); {
+	keep, spared := s.Criteria.Spares(c.snapshot)
+	switch age, failure := time.Since(c.created), inventory.FirstFailure(c.snapshot.Gaps); {
+	case spared:
+		c.pass(Spared, inventory.Command("--keep", keep.String())+" spares all of it")
+	case hasNamesake || c.Cluster.Group != "":
+		c.pass(Ambiguous, "its name is ambiguous")
+	case failure != nil: // what could not be read may be the newest thing in it
+		c.pass(Unreadable, "its age is unknown: "+failure.Error())
 	case c.created.IsZero():
-		c.Reason = "its age is unknown: nothing that it owns has a creation time"
-	case age < sweep.OlderThan:
-		c.Reason = "it is only " + max(age, 0).Round(time.Minute).String() + " old"
+		c.pass(AgeUnknown, "its age is unknown: nothing that it owns has a creation time")
+	case age < s.OlderThan:
+		c.pass(TooYoung, "it is only "+max(age, 0).Round(time.Minute).String()+" old")
 	}
 }

@@ -94,7 +94,7 @@ func TestTheTimeoutBoundsTheClosingScanToo(t *testing.T) {
 
 func TestRetryKeepsWhatTheClosingScanCouldNotRead(t *testing.T) {
 	inWorld(t, func(w *world) {
-		fault := refusedByPolicy
+		fault := forbidden
 		fault.Path = w.cluster.APIPublicIP
 		w.cloud.Inject(fault)
 		run := w.start(w.plan())
@@ -109,7 +109,7 @@ func TestRetryKeepsWhatTheClosingScanCouldNotRead(t *testing.T) {
 
 func TestRetryStillReportsWhatWasCreatedAgain(t *testing.T) {
 	inWorld(t, func(w *world) {
-		fault := refusedByPolicy
+		fault := forbidden
 		fault.Path, fault.Times = w.cluster.RouteTable, 1
 		w.cloud.Inject(fault)
 		plan := w.plan()

@@ -2,9 +2,11 @@ package deleter
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 )
 
@@ -12,7 +14,7 @@ import (
 func vetRemovals(ctx context.Context, job *job, results []result, since time.Time) (inventory.Change, time.Time) {
 	var wanted []*inventory.Resource
 	for _, r := range results {
-		wanted = append(append(wanted, r.task.step.Members()...), r.task.step.guarded...)
+		wanted = append(append(wanted, r.task.step.Members()...), r.task.step.Guarded...)
 	}
 	seen, err := job.cloud.Refresh(ctx, wanted, since)
 
@@ -23,8 +25,12 @@ func vetRemovals(ctx context.Context, job *job, results []result, since time.Tim
 			r.err = checkFailed(ctx, err)
 			continue
 		}
-		// If the step's own resource has vanished, what it would have taken along still has to go.
+		// If the step's own resource has vanished, what it would have taken along still has to go,
+		// unless that is a managed service's to delete.
 		members := step.Members()
+		if kind := step.Resource.Kind; kind.Service || kind.ViaService {
+			members = members[:1]
+		}
 		first := slices.IndexFunc(members, func(m *inventory.Resource) bool { return seen.Found[m.ID] != nil })
 		if first < 0 {
 			continue
@@ -49,7 +55,7 @@ func vetRemovals(ctx context.Context, job *job, results []result, since time.Tim
 
 // leavesAny reports whether deleting target, as it is now, would leave one of the members behind.
 func leavesAny(target *inventory.Resource, members []*inventory.Resource, found map[inventory.ID]*inventory.Resource) bool {
-	taken := Set{target.ID: true}
+	taken := plan.Set{target.ID: true}
 	for _, member := range members { // parents first
 		if now := found[member.ID]; now != nil {
 			if !taken[now.ID] {
@@ -69,12 +75,12 @@ func vetAdditions(ctx context.Context, job *job, results []result, _ time.Time) 
 	checked := time.Now()
 	for i := range results {
 		r, step := &results[i], results[i].task.step
-		switch finding, err := job.cloud.Probe(ctx, step.change()); {
+		switch answer, err := job.cloud.Probe(ctx, changeOf(step)); {
 		case err != nil:
 			r.err = checkFailed(ctx, err)
-		case finding.Conflict != "":
-			r.refused = &refusal{reason: finding.Conflict}
-		case !finding.InPlace:
+		case answer.Conflict != "":
+			r.refused = &refusal{reason: answer.Conflict, cause: plan.Conflict}
+		case !answer.InPlace:
 			r.sent = true
 			change = inventory.Change{Action: step.Action, Resources: append(change.Resources, step.Resource), Associations: step.Associations}
 		}
@@ -82,18 +88,22 @@ func vetAdditions(ctx context.Context, job *job, results []result, _ time.Time) 
 	return change, checked
 }
 
-func (s *Step) change() inventory.Change {
+func changeOf(s *plan.Step) inventory.Change {
 	return inventory.Change{Action: s.Action, Resources: []*inventory.Resource{s.Resource}, Associations: s.Associations}
 }
 
+var errTooSlow = errors.New("the cloud gave no answer in time")
+
 // checkFailed words a failed guard read, which must never pass for "gone".
-func checkFailed(admission context.Context, err error) error {
-	if admission.Err() != nil {
+func checkFailed(reading context.Context, err error) error {
+	const unchecked = "its guards could not be checked: "
+	switch known := inventory.AsError(err); {
+	case errors.Is(context.Cause(reading), errTooSlow):
+		return &inventory.Error{Class: inventory.Transient, Message: unchecked + errTooSlow.Error()}
+	case reading.Err() != nil:
 		return &inventory.Error{Class: inventory.Transient, Message: "interrupted", Cause: inventory.ErrNotSent}
+	case known.Class == inventory.Transient || errors.Is(err, context.DeadlineExceeded):
+		return &inventory.Error{Class: inventory.Transient, Message: unchecked + err.Error(), RetryAfter: known.RetryAfter}
 	}
-	failure := &inventory.Error{Message: "its guards could not be checked: " + err.Error()}
-	if inventory.AsError(err).Class == inventory.Transient {
-		failure.Class = inventory.Transient
-	}
-	return failure
+	return &inventory.Error{Message: unchecked + err.Error()}
 }

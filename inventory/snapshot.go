@@ -14,6 +14,12 @@ type Snapshot struct {
 	Gaps    []Gap
 	// Memory is what earlier runs recorded for the cluster, gone or not.
 	Memory []Remembered
+	// Kept is what the user told an earlier run to keep, and has not named since.
+	Kept map[ID]bool
+	// Unmatched are the manifest's declarations that should have met a resource, and met none.
+	Unmatched Declared
+	// Pace is the share of a kind's typical time that this cloud takes; zero for all of it.
+	Pace float64
 	// Orphans lie in the cluster's groups or zones, and no cluster claims them. They are not in the graph.
 	Orphans []*Resource
 	Advice  []Advice

@@ -51,7 +51,7 @@ func (a *app) retry(report *deleter.Report, plan *deleter.Plan) tea.Cmd {
 }
 
 func (a *app) review(options confirm.Options, supersedes *deleter.Report) tea.Cmd {
-	options.ReadOnly = a.options.Engine.ReadOnly()
+	options.ReadOnly, options.Save = a.options.Engine.ReadOnly(), a.options.Engine.Save
 	options.Start = func(plan *deleter.Plan) tea.Cmd {
 		a.keep(len(a.layers) - 1)
 		return a.start(plan, supersedes)

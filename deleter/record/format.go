@@ -40,9 +40,9 @@ func (c Cluster) Cluster() inventory.Cluster {
 
 // Plan is what was confirmed, with everything that was attributed to the cluster at the time.
 type Plan struct {
-	Steps     []Step     `json:"steps"`
+	Steps     []Step     `json:"steps,omitzero"`
 	Held      []Held     `json:"held,omitempty"`
-	Resources []Resource `json:"resources"`
+	Resources []Resource `json:"resources,omitzero"`
 	// Incomplete says that the scan had gaps, so its verdicts may be weaker than the truth.
 	Incomplete bool `json:"incomplete,omitempty"`
 }
@@ -76,7 +76,20 @@ type Entry struct {
 	ID     inventory.ID `json:"id,omitempty"`
 	State  string       `json:"state"`
 	Reason string       `json:"reason,omitempty"`
+	// Detached is set for StateLeft alone, and Tally for the outcome alone.
+	Detached time.Time `json:"detached,omitzero"`
+	Tally    *Tally    `json:"tally,omitempty"`
 }
+
+// The states of an Entry that later runs act on.
+const (
+	StateDone    = "done"
+	StateHeld    = "held"
+	StateFailed  = "failed"
+	StateSkipped = "skipped"
+	// StateLeft is no step's. It notes when a volume that the run left behind came off its machine.
+	StateLeft = "left"
+)
 
 // checkFormat reads only the version, since a newer format may have changed everything else.
 func checkFormat(document []byte) error {

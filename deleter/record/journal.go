@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -9,59 +10,55 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"unmoor/inventory"
 )
 
-// Journal is the record of a run that is under way. It holds the cluster's lock until Close.
+// Journal is the record of a run that is under way.
 type Journal struct {
 	ID   string
+	run  *Run
 	file *os.File
-	lock *flock.Flock
 	// broken is the first failed write. It may have torn a line, which only the last may be.
 	broken error
 }
 
-// Begin locks the cluster and returns once the plan is safely on disk.
-func (s Store) Begin(cluster inventory.Cluster, undoes string, plan Plan) (*Journal, error) {
-	lock, err := s.lock(cluster)
+// Begin returns once the plan is safely on disk, as the newest run of the index. The caller holds the cluster's lock.
+func (x *Index) Begin(cluster inventory.Cluster, undoes string, plan Plan) (*Journal, error) {
+	now, run := time.Now().UTC(), newRun()
+	run.Header, run.Plan = Header{Format: Format, Sequence: 1, Started: now, Cluster: NewCluster(cluster), Undoes: undoes}, plan
+	if len(x.Runs) > 0 {
+		run.Sequence += x.Runs[len(x.Runs)-1].Sequence
+	}
+	var path string
+	for taken := true; taken; {
+		run.ID = now.Format("20060102-150405-") + strings.ToLower(rand.Text()[:4])
+		path = filepath.Join(x.store.runsDir(), run.ID+recordSuffix)
+		_, err := os.Lstat(path)
+		taken = err == nil
+	}
+	file, err := create(path, run)
 	if err != nil {
-		return nil, err
-	}
-	now := time.Now().UTC()
-	j := &Journal{ID: now.Format("20060102-150405-") + strings.ToLower(rand.Text()[:4]), lock: lock}
-	header := Header{Format: Format, ID: j.ID, Sequence: 1, Started: now, Cluster: NewCluster(cluster), Undoes: undoes}
-	if earlier, _ := s.headers(); len(earlier) > 0 { // the scan has reported any that cannot be read
-		header.Sequence += earlier[len(earlier)-1].Sequence
-	}
-	if err := j.create(s.runsDir(), header, plan); err != nil {
-		_ = lock.Unlock()
 		return nil, unwritable(err)
 	}
-	return j, nil
+	x.Runs = append(x.Runs, Summary{Header: run.Header, path: path})
+	return &Journal{ID: run.ID, run: run, file: file}, nil
 }
 
-func (j *Journal) create(dir string, header Header, plan Plan) (err error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
+func create(path string, run *Run) (*os.File, error) {
+	var content bytes.Buffer
+	lines := json.NewEncoder(&content)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), lines.Encode(run.Header), lines.Encode(run.Plan)); err != nil {
+		return nil, err
 	}
-	j.file, err = os.OpenFile(filepath.Join(dir, j.ID+recordSuffix), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	lines := json.NewEncoder(j.file)
-	if err := errors.Join(lines.Encode(header), lines.Encode(plan), j.file.Sync()); err != nil {
-		_ = j.file.Close()
-		_ = os.Remove(j.file.Name())
-		return err
+	if err := WriteWhole(path, content.Bytes()); err != nil {
+		return nil, err
 	}
 	// This makes the file's name durable too. Windows cannot sync a folder, and need not.
-	if folder, err := os.Open(dir); err == nil {
+	if folder, err := os.Open(filepath.Dir(path)); err == nil {
 		_ = folder.Sync()
 		_ = folder.Close()
 	}
-	return nil
+	return os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 }
 
 // Append adds an entry. It survives the death of the process at once, and a power cut
@@ -71,13 +68,15 @@ func (j *Journal) Append(entry Entry) error {
 		return j.broken
 	}
 	entry.At = entry.At.UTC()
+	j.run.enter(entry)
 	if err := json.NewEncoder(j.file).Encode(entry); err != nil {
 		j.broken = unwritable(err)
 	}
 	return j.broken
 }
 
-// Close records the outcome and releases the cluster.
+// Close records the outcome.
 func (j *Journal) Close(outcome string) error {
-	return errors.Join(j.Append(Entry{At: time.Now(), State: outcome}), j.file.Sync(), j.file.Close(), j.lock.Unlock())
+	tally := j.run.Summary().Tally
+	return errors.Join(j.Append(Entry{At: time.Now(), State: outcome, Tally: &tally}), j.file.Sync(), j.file.Close())
 }

@@ -8,15 +8,17 @@ import (
 
 // Neighbours returns the IDs of the nearest runs before and after run that deleted something restorable
 // of the same cluster, and that no restore has completed for. Either may be empty.
-func (s Store) Neighbours(run *Run) (earlier, later string) {
-	key := run.Cluster.Cluster().Key()
-	runs, _ := s.Runs(func(h Header) bool { return h.Cluster.Cluster().Key() == key }) // advice can do without a damaged one
-	undone := map[string]bool{}
-	for _, other := range runs {
-		undone[other.Undoes] = undone[other.Undoes] || other.End.State == StateDone
+func (x *Index) Neighbours(run *Run) (earlier, later string) {
+	key, undone := run.Cluster.Cluster().Key(), map[string]bool{}
+	for _, s := range x.Runs {
+		undone[s.Undoes] = undone[s.Undoes] || s.Outcome == StateDone
 	}
-	for _, other := range runs {
-		if other.Undoes != "" || undone[other.ID] || !other.deletedRestorable() {
+	for _, s := range x.Runs {
+		if s.Undoes != "" || undone[s.ID] || s.Cluster.Cluster().Key() != key {
+			continue
+		}
+		other, err := readRun(s.path)
+		if err != nil || !other.deletedRestorable() { // advice can do without a damaged one
 			continue
 		}
 		switch order := compareHeaders(other.Header, run.Header); {

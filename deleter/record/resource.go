@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
 	"unmoor/inventory"
 )
@@ -32,6 +33,23 @@ type Resource struct {
 	SerialKey   string         `json:"lane,omitempty"`
 	BatchKey    string         `json:"batch,omitempty"`
 	Tags        [][2]string    `json:"tags,omitempty"`
+	Follows     inventory.ID   `json:"follows,omitempty"`
+	// Kept says that the user asked to keep the resource, and Named that they overruled an earlier such request.
+	Kept  bool `json:"kept,omitempty"`
+	Named bool `json:"named,omitempty"`
+
+	Created time.Time `json:"created,omitzero"`
+	// Detached is when a volume that nothing used last left a machine.
+	Detached time.Time `json:"detached,omitzero"`
+
+	// These are for the reader of a saved plan or a past run.
+	Size        string   `json:"size,omitempty"`
+	Bytes       int64    `json:"bytes,omitempty"`
+	Workload    string   `json:"workload,omitempty"`
+	Running     bool     `json:"running,omitempty"`
+	Machines    int      `json:"machines,omitempty"` // in the resource, and not listed one by one
+	SideEffects []string `json:"sideEffects,omitempty"`
+
 	// Definition is kept only for what can be restored.
 	Definition json.RawMessage `json:"definition,omitempty"`
 }
@@ -44,7 +62,8 @@ func NewResource(r *inventory.Resource) Resource {
 		Place: r.Place, Location: r.Location, Zones: r.Zones,
 		Verdict: r.Verdict.String(), Evidence: r.Evidence.String(), Data: r.Data, Role: r.Role, Pool: r.Pool, Principal: r.Principal,
 		Parent: r.Parent, PartOf: r.PartOf, Uses: r.Uses, SerialKey: r.SerialKey, BatchKey: r.BatchKey,
-		Declared: r.Evidence.Source == inventory.FromManifest,
+		Declared: r.Evidence.Source == inventory.FromManifest, Follows: r.Follows, Created: r.Created.UTC(),
+		Size: r.Gist(), Bytes: r.Bytes, Workload: r.Workload, Running: r.Running, Machines: r.UnlistedMachines, SideEffects: r.SideEffects,
 	}
 	if r.Restorable() && r.Verdict.Deletable() {
 		stored.Definition = r.Raw
@@ -57,14 +76,17 @@ func NewResource(r *inventory.Resource) Resource {
 
 // Resource reverses NewResource. A kind that is not among kinds gets only its name.
 func (r Resource) Resource(kinds []*inventory.Kind) *inventory.Resource {
-	// The file holds evidence in words, for the reviewer.
+	// The file holds evidence in words, for the reviewer. Recalling it again must not repeat the prefix.
 	evidence := inventory.Evidence{Detail: strings.TrimPrefix(r.Evidence, inventory.RecordedPrefix)}
 	resource := &inventory.Resource{
 		ID: r.ID, Ref: r.Ref, Name: r.Name, Incarnation: r.Incarnation, Fingerprint: r.Fingerprint,
-		Place: r.Place, Location: r.Location, Raw: r.Definition,
+		Place: r.Place, Location: r.Location, Created: r.Created, Raw: r.Definition,
 		Links:     inventory.Links{Parent: r.Parent, Uses: r.Uses, SerialKey: r.SerialKey, BatchKey: r.BatchKey},
-		Ownership: inventory.Ownership{Verdict: inventory.ParseVerdict(r.Verdict), Evidence: evidence, Data: r.Data, Role: r.Role, Pool: r.Pool, PartOf: r.PartOf},
-		Details:   inventory.Details{Zones: r.Zones, Principal: r.Principal},
+		Ownership: inventory.Ownership{Verdict: inventory.ParseVerdict(r.Verdict), Evidence: evidence, Data: r.Data, Role: r.Role, Pool: r.Pool, PartOf: r.PartOf, Follows: r.Follows},
+		Details: inventory.Details{
+			Zones: r.Zones, Principal: r.Principal, Detached: r.Detached, Size: r.Size, Bytes: r.Bytes, Workload: r.Workload,
+			SideEffects: r.SideEffects, Status: inventory.Status{Running: r.Running, UnlistedMachines: r.Machines},
+		},
 	}
 	if i := slices.IndexFunc(kinds, func(k *inventory.Kind) bool { return k.Name == r.Kind }); i >= 0 {
 		resource.Kind = kinds[i]

@@ -2,13 +2,12 @@ package record
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"slices"
-	"strings"
 	"time"
 
 	"unmoor/inventory"
@@ -31,6 +30,10 @@ func (h Header) In(account inventory.Account) bool {
 	return h.Cluster.Cluster().Account.Key() == account.Key()
 }
 
+func compareHeaders(a, b Header) int {
+	return cmp.Or(cmp.Compare(a.Sequence, b.Sequence), a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID))
+}
+
 // Run is a run record as read back.
 type Run struct {
 	Header
@@ -39,45 +42,45 @@ type Run struct {
 	States map[inventory.ID]Entry
 	// End is the outcome; its State is empty if the run is still going, or died.
 	End Entry
-	// Settled says that a later scan found nothing left of the cluster.
-	Settled bool
+	// detached holds the dates of the StateLeft entries.
+	detached map[inventory.ID]time.Time
 }
 
-// The states of an Entry that later runs act on.
-const (
-	StateDone    = "done"
-	StateHeld    = "held"
-	StateFailed  = "failed"
-	StateSkipped = "skipped"
-)
+func newRun() *Run {
+	return &Run{States: map[inventory.ID]Entry{}, detached: map[inventory.ID]time.Time{}}
+}
 
-// readRun returns nil for a run that is not wanted, and for one that died before its plan was on disk.
-func readRun(path string, wanted func(Header) bool) (*Run, error) {
+// readRun reads a whole record. Its error is a *Damaged.
+func readRun(path string) (*Run, error) {
+	run := newRun()
+	if err := run.read(path); err != nil {
+		return nil, &Damaged{Header: run.Header, path: path, cause: err}
+	}
+	return run, nil
+}
+
+func (r *Run) read(path string) error {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return errors.Unwrap(err)
 	}
 	defer file.Close()
 
-	run := &Run{States: map[inventory.ID]Entry{}}
-	lines := bufio.NewReader(file)
+	lines := bufio.NewReaderSize(file, 64<<10)
 	for number := 1; ; number++ {
 		line, err := lines.ReadBytes('\n')
 		if err != nil && !errors.Is(err, io.EOF) {
-			return nil, err
+			return err
 		}
-		// A crash can tear only the last line.
+		// A crash can tear only the last entry, since the first two lines appear together or not at all.
 		if _, more := lines.Peek(1); more != nil && !json.Valid(line) {
 			if number <= 2 {
-				return nil, nil
+				return fmt.Errorf("it is cut off in line %d", number)
 			}
-			return run, nil
+			return nil
 		}
-		if err := run.take(number, line); err != nil {
-			return nil, fmt.Errorf("line %d: %w", number, err)
-		}
-		if number == 1 && !wanted(run.Header) {
-			return nil, nil
+		if err := r.take(number, line); err != nil {
+			return fmt.Errorf("line %d: %w", number, err)
 		}
 	}
 }
@@ -85,10 +88,7 @@ func readRun(path string, wanted func(Header) bool) (*Run, error) {
 func (r *Run) take(number int, line []byte) error {
 	switch number {
 	case 1:
-		if err := checkFormat(line); err != nil {
-			return err
-		}
-		return json.Unmarshal(line, &r.Header)
+		return r.decode(line)
 	case 2:
 		return json.Unmarshal(line, &r.Plan)
 	}
@@ -96,15 +96,43 @@ func (r *Run) take(number int, line []byte) error {
 	if err := json.Unmarshal(line, &entry); err != nil {
 		return err
 	}
-	if entry.ID == "" {
-		r.End = entry
-	} else {
-		r.States[entry.ID] = entry
+	r.enter(entry)
+	return nil
+}
+
+func (h *Header) decode(line []byte) error {
+	err := json.Unmarshal(line, h)
+	if err != nil || h.Format != Format {
+		return cmp.Or(checkFormat(line), err)
 	}
 	return nil
 }
 
-// Mentions reports whether the run had anything in this place.
-func (r *Run) Mentions(place string) bool {
-	return slices.ContainsFunc(r.Resources, func(stored Resource) bool { return strings.EqualFold(stored.Place, place) })
+func (r *Run) enter(entry Entry) {
+	switch {
+	case entry.ID == "":
+		r.End = entry
+	case entry.State == StateLeft:
+		r.detached[entry.ID] = entry.Detached
+	default:
+		r.States[entry.ID] = entry
+	}
+}
+
+// StateOf returns the last entry for a member of a step.
+func (r *Run) StateOf(step Step, member inventory.ID) Entry {
+	return cmp.Or(r.States[member], r.States[step.ID])
+}
+
+// gone returns what the run is sure to have deleted. What only went along may have outlived its parent.
+func (r *Run) gone() map[inventory.ID]bool {
+	gone := map[inventory.ID]bool{}
+	for _, step := range r.Steps {
+		if step.Action == inventory.Delete && r.States[step.ID].State == StateDone {
+			for _, id := range step.Members() {
+				gone[id] = r.States[id].State == StateDone
+			}
+		}
+	}
+	return gone
 }

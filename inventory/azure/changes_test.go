@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"unmoor/internal/sim/azuresim"
+	"unmoor/ui/text"
 )
 
 // beginDelete has someone else ask for a delete.
@@ -50,7 +51,7 @@ func TestTheCloudChangesAfterTheReview(t *testing.T) {
 			report := a.carryOut(a.Context(), a.plan(byDefault))
 			wantSame(a, "outcome", report.Outcome, failed)
 			wantText(a, notes(report), "load balancer capz-internal-lb: it was deleted, and has been created again")
-			wantText(a, report.Next(), "Pause its controller")
+			wantText(a, text.Advice(report.Next()), "Pause its controller")
 			wantSame(a, "deletes", a.writesTo(z.APILoadBalancer), 1)
 			wantSame(a, "it and its group", len(a.existing([]string{z.APILoadBalancer, z.Group})), 2)
 		},

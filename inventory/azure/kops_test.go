@@ -8,6 +8,7 @@ import (
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
 	"unmoor/inventory"
+	"unmoor/ui/text"
 )
 
 func TestAKOpsClusterGoesWholeAndPolitely(t *testing.T) {
@@ -42,7 +43,7 @@ func TestWhatSurvivesAKOpsCluster(t *testing.T) {
 			k := a.kops(azuresim.KOpsOptions{Group: "team", Vnet: "team-net"})
 			report := a.deletes(everything, held, sim.Without(k.Made, network(k)))
 			a.wantVerdict(report.Plan.Snapshot, inventory.Shared, k.Group, k.Vnet, k.NodeSubnet)
-			wantText(a, report.Next(), "--detach")
+			wantText(a, text.Advice(report.Next()), "--detach")
 		},
 		"an untagged security group in a shared group": func(a *account) {
 			k := a.kops(azuresim.KOpsOptions{Group: "team"})

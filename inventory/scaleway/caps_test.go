@@ -9,6 +9,7 @@ import (
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/scwsim"
 	"unmoor/inventory"
+	"unmoor/ui/text"
 )
 
 var fullCAPS = scwsim.CAPSOptions{
@@ -66,7 +67,7 @@ func TestWhatOneRunKeptALaterOneFinds(t *testing.T) {
 
 		report := w.delete(k.Name, deleter.Criteria{}, deleter.OutcomeDone)
 		afterFirst()
-		wantText(t, strings.Join(report.Next(), "\n"), "--include likely")
+		wantText(t, strings.Join(text.Advice(report.Next()), "\n"), "--include likely")
 		wantEqual(t, "the number of clusters", len(w.clusterNames()), 2)
 		w.delete(k.Name, deleter.Criteria{Data: true}, deleter.OutcomeDone)
 		afterSecond()

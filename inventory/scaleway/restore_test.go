@@ -11,6 +11,7 @@ import (
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/scwsim"
 	"unmoor/inventory"
+	"unmoor/ui/text"
 )
 
 func (w *world) planRestore() *deleter.Plan {
@@ -35,7 +36,7 @@ func TestRestoreBringsBackRecordsAndKeys(t *testing.T) {
 					w.Inject(sim.Fault{Method: http.MethodPost, Times: 1, AfterWork: true})
 				}
 				plan := w.planRestore()
-				wantText(t, strings.Join(plan.Warnings(), "\n"), "old value")
+				wantText(t, strings.Join(text.Advice(plan.Warnings()), "\n"), "old value")
 				w.run(plan, deleter.OutcomeDone)
 				wantList(t, "the records", w.Records("example.com"), records...)
 				wantList(t, "the keys", w.SSHKeys(), keys...)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 )
 
@@ -60,7 +61,7 @@ func New(s *inventory.Snapshot) *Catalog {
 }
 
 func (c *Catalog) newEntry(r *inventory.Resource) Entry {
-	e := Entry{Resource: r, Bulk: deleter.Criteria{}.Admits(r)}
+	e := Entry{Resource: r, Bulk: plan.ByDefault(c.Snapshot, r)}
 	for _, blocker := range c.Snapshot.Blockers(r.ID) {
 		e.Blockers = append(e.Blockers, c.index[blocker.ID])
 	}

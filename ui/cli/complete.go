@@ -19,9 +19,9 @@ func (a *app) completeCluster(c *cobra.Command, args []string, _ string) ([]stri
 	if engine, err := a.newEngine(a.demo); err == nil && len(args) == 0 {
 		ctx, cancel := context.WithTimeout(c.Context(), completionPatience)
 		defer cancel()
-		rows, _ := engine.Clusters(ctx, a.scope, nil)
-		for _, row := range rows {
-			names = append(names, row.Cluster.FullName())
+		clusters, _ := engine.Names(ctx, a.scope)
+		for _, cluster := range clusters {
+			names = append(names, cluster.FullName())
 		}
 	}
 	return offer(names)

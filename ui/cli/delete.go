@@ -49,7 +49,7 @@ func (a *app) deleteCommand() *cobra.Command {
 		printer := a.printer()
 		printer.plan(plan, run.dryRun || !run.yes)
 		if out != "" {
-			if err := plan.Save(out); err != nil {
+			if err := engine.Save(out, plan); err != nil {
 				return err
 			}
 			a.note("saved; to carry it out: " + a.commandFor(out, criteria.Likely))
@@ -72,11 +72,12 @@ func (a *app) plan(ctx context.Context, args []string, criteria deleter.Criteria
 		}
 		return nil, nil, errors.Join(append(f.problems, unsure)...)
 	}
-	if err := criteria.Check(f.snapshot); err != nil {
+	plans, err := criteria.Plans(f.snapshot)
+	if err != nil {
 		// What could not be read may be just what the selector meant.
 		return nil, nil, cmp.Or(inventory.FirstFailure(f.snapshot.Gaps), err)
 	}
-	return f.engine, deleter.NewPlan(f.snapshot, criteria.Select(f.snapshot)), nil
+	return f.engine, plans[0], nil
 }
 
 // commandFor returns the command that carries out a saved plan, with the flags that the file cannot stand in for.
@@ -112,8 +113,11 @@ func (a *app) reopen(ctx context.Context, path string, args []string, likely boo
 	if err != nil {
 		return nil, nil, err
 	}
-	plan, err := engine.Reopen(a.explainingWaits(ctx), a.scope, saved, likely)
-	return engine, plan, err
+	plans, err := engine.Reopen(a.explainingWaits(ctx), a.scope, saved, likely)
+	if err != nil {
+		return nil, nil, err
+	}
+	return engine, plans[0], nil
 }
 
 // excuseFinished makes a success of a cluster that an earlier run deleted or, with always, of any that is not there.

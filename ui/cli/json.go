@@ -74,7 +74,7 @@ func (p jsonPrinter) plan(plan *deleter.Plan, _ bool) {
 		Held:  mapped(plan.HeldNotes(), newNoteJSON),
 		Stays: mapped(plan.Stays, newNoteJSON), Replaced: mapped(plan.Replaced, newNoteJSON),
 		InPlace: mapped(plan.InPlace, newRefJSON), Lost: mapped(plan.Lost, newRefJSON),
-		Gaps: mapped(plan.Snapshot.Gaps, newGapJSON), Warnings: orEmpty(plan.Warnings()),
+		Gaps: mapped(plan.Snapshot.Gaps, newGapJSON), Warnings: text.Advice(plan.Warnings()),
 	}, false)
 }
 
@@ -101,6 +101,6 @@ func (p jsonPrinter) report(r *deleter.Report) {
 		Done: mapped(r.Done, newRefJSON), Relinked: mapped(r.Relinked, newRefJSON), Appeared: mapped(r.Appeared, newRefJSON),
 		Held: mapped(r.Held, newNoteJSON), Failed: mapped(r.Failed, newNoteJSON), Recreated: mapped(r.Recreated, newNoteJSON),
 		Unfinished: mapped(r.Unfinished, newNoteJSON), Skipped: mapped(r.Skipped, newNoteJSON), Stays: mapped(r.Plan.Stays, newNoteJSON),
-		Problems: mapped(r.Problems, error.Error), Next: orEmpty(r.Next()),
+		Problems: mapped(r.Problems, error.Error), Next: text.Advice(r.Next()),
 	}, false)
 }

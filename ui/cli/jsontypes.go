@@ -121,7 +121,7 @@ type stepJSON struct {
 
 func newStepJSON(s *deleter.Step) stepJSON {
 	return stepJSON{
-		Action: s.Action, refJSON: newRefJSON(s.Resource), Restorable: s.Resource.Restorable(), Along: mapped(s.Along, newRefJSON),
+		Action: s.Action, refJSON: newRefJSON(s.Resource), Restorable: s.Resource.Undoable(), Along: mapped(s.Along, newRefJSON),
 		WaitsFor:     mapped(s.Waits, func(first *deleter.Step) inventory.ID { return first.Resource.ID }),
 		Associations: mapped(s.Associations, func(a inventory.Association) record.Association { return record.Association(a) }),
 	}

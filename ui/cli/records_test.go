@@ -58,13 +58,9 @@ func TestDamagedRecords(t *testing.T) {
 		s.run(0, "runs")
 		s.contains(s.out, "14/14", "unfinished")
 
-		// It died before its plan was on disk, so it deleted nothing.
-		s.write(path, lines[0]+lines[1][:100])
-		s.run(0, "runs")
-		s.contains(s.err, "no run is recorded")
-
 		for content, want := range map[string]string{
 			strings.Replace(whole, `"format":1`, `"format":2`, 1): "it has format 2, and this unmoor reads up to format 1; upgrade unmoor",
+			lines[0] + lines[1][:100]:                             "old.jsonl cannot be read: it is cut off in line 2",
 			lines[0] + lines[1] + "{torn\n" + lines[2]:            "old.jsonl cannot be read: line 3",
 		} {
 			s.write(path, content)

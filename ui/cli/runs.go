@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -43,14 +42,12 @@ func (a *app) runsCommand() *cobra.Command {
 }
 
 // allRuns returns the runs that can be read, newest first.
-func (a *app) allRuns() ([]*record.Run, error) {
+func (a *app) allRuns() ([]record.Summary, error) {
 	store, err := a.store(a.demo)
 	if err != nil {
 		return nil, err
 	}
-	runs, err := store.Runs(func(record.Header) bool { return true })
-	slices.Reverse(runs)
-	return runs, err
+	return deleter.NewEngine(nil, deleter.Options{Store: store}).Runs()
 }
 
 type runJSON struct {
@@ -94,15 +91,14 @@ func describeRun(run *record.Run) runJSON {
 	return d
 }
 
-func (a *app) printRuns(runs []*record.Run) {
+func (a *app) printRuns(runs []record.Summary) {
 	described := make([]runJSON, len(runs))
 	rows := [][]string{{"RUN", "STARTED", "ACTION", "CLUSTER", "ACCOUNT", "DONE", "OUTCOME"}}
 	for i, run := range runs {
-		d, action := describeRun(run), "delete"
+		d, action := runJSON{run.ID, run.Started, run.Cluster, run.Undoes, cmp.Or(run.Outcome, "unfinished"), run.Planned, run.Done, nil}, "delete"
 		if d.Undoes != "" {
 			action = "restore"
 		}
-		d.Resources = nil
 		described[i] = d
 		cluster := d.Cluster.Cluster()
 		rows = append(rows, []string{d.Run, d.Started.Local().Format(time.DateTime), action, cluster.FullName(), shortAccount(cluster.Account), fmt.Sprintf("%d/%d", d.Done, d.Planned), d.Outcome})

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -22,8 +23,9 @@ func (a *app) sweepCommand() *cobra.Command {
 	}
 	run, criteria := a.runFlags(c), criteriaFlags(c)
 	sweep, ageFrom := deleter.Sweep{Limit: defaultSweepLimit}, "newest"
-	c.Flags().Var(&parsedFlag{placeholder: "GLOB", parse: func(pattern string) (err error) {
-		sweep.Match, err = deleter.Glob(pattern)
+	c.Flags().Var(&parsedFlag{placeholder: "GLOB", parse: func(pattern string) error {
+		match, err := deleter.Glob(pattern)
+		sweep.Match = append(sweep.Match, match)
 		return err
 	}}, "match", "the clusters' names (required)")
 	c.Flags().Var(durationFlag(&sweep.OlderThan, ""), "older-than", "the least age, such as 24h or 7d (required)")
@@ -43,7 +45,7 @@ func (a *app) sweepCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		sweep.Criteria, sweep.Installer, sweep.FromOldest = *criteria, a.installer, ageFrom == "oldest"
+		sweep.Criteria, sweep.Installers, sweep.FromOldest = *criteria, strings.Fields(a.installer), ageFrom == "oldest"
 		planned, err := engine.PlanSweep(a.explainingWaits(c.Context()), a.scope, sweep)
 		if err != nil {
 			return err
@@ -65,7 +67,7 @@ func (a *app) sweepCommand() *cobra.Command {
 		default:
 			a.note("nothing was changed; add --yes to go ahead")
 		}
-		incomplete := len(planned.Problems) > 0 || slices.ContainsFunc(planned.PassedOver, func(p deleter.PassedOver) bool { return p.Unreadable })
+		incomplete := len(planned.Problems) > 0 || slices.ContainsFunc(planned.PassedOver, func(p deleter.PassedOver) bool { return p.Cause == deleter.Unreadable })
 		if incomplete && (err == nil || errors.Is(err, exitHeld)) {
 			return exitFailed
 		}

@@ -50,7 +50,7 @@ func TestSweepTakesTheOldestFirstAndDoesNotCountTheFullyHeld(t *testing.T) {
 		s.azure.Lock(s.addAged("e2e-locked", 9*day).Group)
 		s.addAged("e2e-a", 2*day)
 		defer s.expectGone(s.addAged("e2e-b", 5*day).Made, s.addAged("e2e-c", 3*day).Made)()
-		s.run(3, "sweep --match e2e-* --older-than 24h --limit 2 --yes --subscription Platform")
+		s.run(0, "sweep --match e2e-* --older-than 24h --limit 2 --yes --subscription Platform")
 		s.contains(s.out, "the limit of 2 is reached")
 	})
 }

@@ -126,7 +126,7 @@ func (p *tablePrinter) plan(plan *deleter.Plan, hints bool) {
 	}
 	o := text.Plan(plan)
 	if hints {
-		o.Advice = append(o.Advice, plan.Hints()...)
+		o.Advice = append(o.Advice, text.Advice(plan.Hints())...)
 	}
 	p.outline(o)
 }

@@ -25,6 +25,7 @@ type Options struct {
 	// Hidden is the number of marks that the tree's filter hid.
 	Hidden   int
 	ReadOnly bool
+	Save     func(path string, plans ...*deleter.Plan) error
 	Start    func(*deleter.Plan) tea.Cmd
 }
 
@@ -149,7 +150,7 @@ func (m *Model) updateSaving(pressed tea.KeyMsg) tea.Cmd {
 		m.host.Say(style.Warning, "Type the name of a file")
 	default:
 		m.saving = false
-		return screen.Work(m.ctx, func() error { return plan.Save(path) }, func(err error) tea.Cmd {
+		return screen.Work(m.ctx, func() error { return m.options.Save(path, plan) }, func(err error) tea.Cmd {
 			if err != nil {
 				m.host.Say(style.Danger, err.Error())
 			} else {

@@ -67,7 +67,7 @@ func newBoard(plan *deleter.Plan) *board {
 		b.index[step] = i
 	}
 	for _, step := range plan.Steps {
-		it := item{rank: waiting, resource: step.Resource, action: step.Action, resources: 1 + len(step.Along), chain: step.Remaining(), own: step.Resource.Kind.Typical}
+		it := item{rank: waiting, resource: step.Resource, action: step.Action, resources: 1 + len(step.Along), chain: step.Remaining(), own: step.Typical()}
 		for _, first := range step.Waits {
 			it.waits = append(it.waits, b.index[first])
 		}

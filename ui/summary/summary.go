@@ -70,7 +70,7 @@ func newDigest(r *deleter.Report) *digest {
 
 // nextSteps puts keys in the place of the advice about flags.
 func nextSteps(r *deleter.Report, advice []string) []string {
-	flags := r.Plan.Hints()
+	flags := text.Advice(r.Plan.Hints())
 	steps := slices.DeleteFunc(advice, func(step string) bool { return slices.Contains(flags, step) })
 	if slices.ContainsFunc(r.Plan.Stays, func(n deleter.Note) bool { return !deleter.Criteria{}.Admits(n.Resource) }) {
 		steps = append(steps, "Data and likely resources go only when marked one by one; enter leads back to the tree")

@@ -11,7 +11,7 @@ import (
 // Plan outlines what confirming a plan would do. Every target has a row.
 func Plan(p *deleter.Plan) Outline {
 	cluster, targets := p.Snapshot.Cluster, Count(len(p.Targets()), "resource")
-	o := Outline{Advice: p.Warnings(), Facts: []inventory.Fact{{Label: "Account", Value: cluster.Account.String()}}}
+	o := Outline{Advice: Advice(p.Warnings()), Facts: []inventory.Fact{{Label: "Account", Value: cluster.Account.String()}}}
 	switch {
 	case len(p.Steps) == 0 && p.Undoes != "":
 		o.Headline = "Nothing to restore of " + Cluster(cluster) + " from run " + p.Undoes
@@ -61,7 +61,7 @@ func stepRows(p *deleter.Plan) planRows {
 			row := Row{Resource: r, Along: along, Remark: remark(
 				associations(p, step), r.Workload, when(deletes, Size(r)),
 				when(deletes && r.Verdict == inventory.Likely, "only likely the cluster's"),
-				when(deletes && r.Restorable(), "restorable"),
+				when(deletes && r.Undoable(), "restorable"),
 			)}
 			if r.Data && deletes {
 				row.Along, row.Remark = false, remark(row.Remark, when(along, "goes with "+step.Resource.String()))

@@ -35,7 +35,7 @@ func Report(r *deleter.Report) Outline {
 	o := Outline{
 		Headline: verdict + ": " + strings.Join(counts, ", ") + " in " + Duration(r.Took),
 		Facts:    []inventory.Fact{{Label: "Cluster", Value: Cluster(cluster)}, {Label: "Account", Value: cluster.Account.String()}},
-		Advice:   r.Next(),
+		Advice:   Advice(r.Next()),
 	}
 	if r.RunID != "" {
 		o.Facts = append(o.Facts, inventory.Fact{Label: "Run", Value: r.RunID})

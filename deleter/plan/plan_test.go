@@ -1,4 +1,4 @@
-package deleter_test
+package plan_test
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 )
 
@@ -34,7 +34,7 @@ func graph(lines ...string) *inventory.Snapshot {
 				r.Parent = id
 			case "partof":
 				r.PartOf = id
-			case "precedes":
+			case "follows":
 				r.Follows = id
 			case "pool":
 				r.Pool = value
@@ -57,7 +57,7 @@ func graph(lines ...string) *inventory.Snapshot {
 }
 
 // describe writes a plan as "a+along b<a | held1 held2", where b<a means that b waits for a.
-func describe(p *deleter.Plan) string {
+func describe(p *plan.Plan) string {
 	var steps, held []string
 	for i, step := range p.Steps {
 		s := step.Resource.Name
@@ -81,10 +81,10 @@ func describe(p *deleter.Plan) string {
 	return strings.TrimSpace(strings.Join(steps, " ") + " | " + strings.Join(held, " "))
 }
 
-func selectors(t *testing.T, texts ...string) (all []deleter.Selector) {
+func selectors(t *testing.T, texts ...string) (all []plan.Selector) {
 	t.Helper()
 	for _, text := range texts {
-		selector, err := deleter.ParseSelector(text)
+		selector, err := plan.ParseSelector(text)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -94,45 +94,45 @@ func selectors(t *testing.T, texts ...string) (all []deleter.Selector) {
 }
 
 func TestPlans(t *testing.T) {
-	detach := deleter.Criteria{Detach: true}
+	detach := plan.Criteria{Detach: true}
 	for _, c := range []struct {
 		name     string
 		graph    []string
-		criteria deleter.Criteria
+		criteria plan.Criteria
 		want     string
 	}{
-		{"a user goes first", []string{"vm uses:disk", "disk"}, deleter.Criteria{}, "disk<vm vm |"},
-		{"a back-reference is the same edge", []string{"vm uses:disk", "disk usedby:vm"}, deleter.Criteria{}, "disk<vm vm |"},
-		{"a parent takes its children in one call", []string{"net takes:sub", "sub in:net uses:nsg", "nsg", "vm uses:sub"}, deleter.Criteria{}, "net+sub<vm nsg<net vm |"},
-		{"a stranger holds a chain, and the rest goes", []string{"nic foreign uses:sub", "sub in:net uses:nsg", "net takes:sub", "nsg", "vm"}, deleter.Criteria{}, "vm | net nsg sub"},
-		{"a holder that was never read still holds", []string{"ip usedby:gateway"}, deleter.Criteria{}, "| ip"},
-		{"data holds what would take it along", []string{"vm uses:disk takes:disk", "disk data"}, deleter.Criteria{}, "| vm"},
-		{"included data goes along", []string{"vm uses:disk takes:disk", "disk data"}, deleter.Criteria{Data: true}, "vm+disk |"},
-		{"something unread is not taken along", []string{"vm takes:disk"}, deleter.Criteria{}, "| vm"},
-		{"children go singly when their parent is held", []string{"net takes:a takes:b", "a in:net", "b in:net locked"}, deleter.Criteria{}, "a | b net"},
-		{"protection covers contents and parts", []string{"group locked", "vm in:group", "role partof:vm", "other"}, deleter.Criteria{}, "other | group role vm"},
-		{"a gap holds", []string{"ip unknown in:group", "group"}, deleter.Criteria{}, "| group ip"},
-		{"likely needs its flag", []string{"ip likely", "disk likely data"}, deleter.Criteria{Likely: true}, "ip |"},
-		{"shared and foreign never go", []string{"vm uses:net", "net shared", "db foreign uses:vm"}, deleter.Criteria{Data: true, Likely: true}, "| vm"},
-		{"a role goes just before its machine", []string{"role precedes:set", "set", "member in:set"}, deleter.Criteria{}, "member role<member set<member<role |"},
-		{"a role stays with its machine", []string{"role precedes:vm", "vm unknown"}, deleter.Criteria{}, "| role vm"},
-		{"a locked role does not hold its machine", []string{"role precedes:vm locked", "vm"}, deleter.Criteria{}, "vm | role"},
-		{"a cycle starts together", []string{"a uses:b", "b uses:a uses:c", "c", "first uses:a"}, deleter.Criteria{}, "a<first b<first c<b first |"},
-		{"taking each other along", []string{"a takes:b", "b takes:a"}, deleter.Criteria{}, "a+b |"},
-		{"a shared subnet holds by default", []string{"sub shared associated:nsg", "nsg"}, deleter.Criteria{}, "| nsg"},
+		{"a user goes first", []string{"vm uses:disk", "disk"}, plan.Criteria{}, "disk<vm vm |"},
+		{"a back-reference is the same edge", []string{"vm uses:disk", "disk usedby:vm"}, plan.Criteria{}, "disk<vm vm |"},
+		{"a parent takes its children in one call", []string{"net takes:sub", "sub in:net uses:nsg", "nsg", "vm uses:sub"}, plan.Criteria{}, "net+sub<vm nsg<net vm |"},
+		{"a stranger holds a chain, and the rest goes", []string{"nic foreign uses:sub", "sub in:net uses:nsg", "net takes:sub", "nsg", "vm"}, plan.Criteria{}, "vm | net nsg sub"},
+		{"a holder that was never read still holds", []string{"ip usedby:gateway"}, plan.Criteria{}, "| ip"},
+		{"data holds what would take it along", []string{"vm uses:disk takes:disk", "disk data"}, plan.Criteria{}, "| vm"},
+		{"included data goes along", []string{"vm uses:disk takes:disk", "disk data"}, plan.Criteria{Data: true}, "vm+disk |"},
+		{"something unread is not taken along", []string{"vm takes:disk"}, plan.Criteria{}, "| vm"},
+		{"children go singly when their parent is held", []string{"net takes:a takes:b", "a in:net", "b in:net locked"}, plan.Criteria{}, "a | b net"},
+		{"protection covers contents and parts", []string{"group locked", "vm in:group", "role partof:vm", "other"}, plan.Criteria{}, "other | group role vm"},
+		{"a gap holds", []string{"ip unknown in:group", "group"}, plan.Criteria{}, "| group ip"},
+		{"likely needs its flag", []string{"ip likely", "disk likely data"}, plan.Criteria{Likely: true}, "ip |"},
+		{"shared and foreign never go", []string{"vm uses:net", "net shared", "db foreign uses:vm"}, plan.Criteria{Data: true, Likely: true}, "| vm"},
+		{"a role follows its machine", []string{"role follows:set", "set", "member in:set"}, plan.Criteria{}, "member role<set set<member |"},
+		{"a role stays with its machine", []string{"role follows:vm", "vm unknown"}, plan.Criteria{}, "| role vm"},
+		{"a locked role does not hold its machine", []string{"role follows:vm locked", "vm"}, plan.Criteria{}, "vm | role"},
+		{"a cycle starts together", []string{"a uses:b", "b uses:a uses:c", "c", "first uses:a"}, plan.Criteria{}, "a<first b<first c<b first |"},
+		{"taking each other along", []string{"a takes:b", "b takes:a"}, plan.Criteria{}, "a+b |"},
+		{"a shared subnet holds by default", []string{"sub shared associated:nsg", "nsg"}, plan.Criteria{}, "| nsg"},
 		{"detaching frees it", []string{"sub shared associated:nsg", "nsg", "vm uses:sub"}, detach, "detach:sub<vm nsg<sub vm |"},
 		{"no detach under a stranger", []string{"sub shared associated:nsg", "nsg", "nic foreign uses:sub"}, detach, "| nsg"},
 		{"no detach under a held machine", []string{"sub shared associated:nsg", "nsg", "vm uses:sub locked"}, detach, "| nsg vm"},
 		{"no detach of a protected subnet", []string{"sub shared locked associated:nsg", "nsg"}, detach, "| nsg"},
 		{"no detach for what stays anyway", []string{"sub shared associated:nsg", "nsg locked"}, detach, "| nsg"},
-		{"only covers parts", []string{"a pool:x", "root partof:a", "pv partof:a data", "b pool:xy"}, deleter.Criteria{Only: selectors(t, "pool=x")}, "a root |"},
-		{"keep wins over only", []string{"a1", "a2", "root partof:a2"}, deleter.Criteria{Only: selectors(t, "a*", "root"), Keep: selectors(t, "a2")}, "a1 |"},
-		{"tags match exactly", []string{"a tag:Env=dev", "b tag:env=dev2", "c tag:solo"}, deleter.Criteria{Only: selectors(t, "tag=env=dev", "tag=solo")}, "a c |"},
-		{"a glob crosses slashes", []string{"/x/y/z", "/w"}, deleter.Criteria{Only: selectors(t, "/X*z")}, "/x/y/z |"},
+		{"only covers parts", []string{"a pool:x", "root partof:a", "pv partof:a data", "b pool:xy"}, plan.Criteria{Only: selectors(t, "pool=x")}, "a root |"},
+		{"keep wins over only", []string{"a1", "a2", "root partof:a2"}, plan.Criteria{Only: selectors(t, "a*", "root"), Keep: selectors(t, "a2")}, "a1 |"},
+		{"tags match exactly", []string{"a tag:Env=dev", "b tag:env=dev2", "c tag:solo"}, plan.Criteria{Only: selectors(t, "tag=env=dev", "tag=solo")}, "a c |"},
+		{"a glob crosses slashes", []string{"/x/y/z", "/w"}, plan.Criteria{Only: selectors(t, "/X*z")}, "/x/y/z |"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := graph(c.graph...)
-			if got := describe(deleter.NewPlan(s, c.criteria.Select(s))); got != c.want {
+			if got := describe(plan.New(s, c.criteria.Select(s))); got != c.want {
 				t.Errorf("the plan is %q, want %q", got, c.want)
 			}
 		})
@@ -141,14 +141,14 @@ func TestPlans(t *testing.T) {
 
 func TestASelectionCannotForceSharedOrForeign(t *testing.T) {
 	s := graph("vm uses:net", "net shared", "db foreign uses:disk", "disk")
-	if got := describe(deleter.NewPlan(s, deleter.Selection{Delete: deleter.Set{"vm": true, "net": true, "db": true, "disk": true}})); got != "vm | disk" {
+	if got := describe(plan.New(s, plan.Selection{Delete: plan.Set{"vm": true, "net": true, "db": true, "disk": true}})); got != "vm | disk" {
 		t.Errorf("the plan is %q", got)
 	}
 }
 
 func TestAHoldNamesItsRootCause(t *testing.T) {
 	s := graph("nic foreign uses:sub", "sub uses:nat", "nat uses:ip", "ip")
-	hold := deleter.NewPlan(s, deleter.Criteria{}.Select(s)).HoldOf("ip")
+	hold := plan.New(s, plan.Criteria{}.Select(s)).HoldOf("ip")
 	if want := "thing nat uses it and stays, because thing nic uses thing sub and is not the cluster's"; hold.Reason != want || hold.By.Name != "nat" {
 		t.Errorf("the reason is %q, by %s", hold.Reason, hold.By)
 	}
@@ -156,7 +156,7 @@ func TestAHoldNamesItsRootCause(t *testing.T) {
 
 func TestExpectedIsTheLongestChain(t *testing.T) {
 	s := graph("a uses:b", "b uses:c", "c", "d uses:c")
-	if got := deleter.NewPlan(s, deleter.Criteria{}.Select(s)).Expected; got != 3*time.Second {
+	if got := plan.New(s, plan.Criteria{}.Select(s)).Expected; got != 3*time.Second {
 		t.Errorf("expected %s", got)
 	}
 }
@@ -164,15 +164,15 @@ func TestExpectedIsTheLongestChain(t *testing.T) {
 func TestASelectorWithoutEffectIsRefused(t *testing.T) {
 	s := graph("vm uses:net", "net shared", "pv data", "ip likely")
 	for _, c := range []struct {
-		criteria deleter.Criteria
+		criteria plan.Criteria
 		want     string
 	}{
-		{deleter.Criteria{Only: selectors(t, "vm", "typo")}, `"typo" matches nothing`},
-		{deleter.Criteria{Keep: selectors(t, "pool=typo")}, `"pool=typo" matches nothing`},
-		{deleter.Criteria{Only: selectors(t, "pv")}, "add --include data"},
-		{deleter.Criteria{Only: selectors(t, "ip")}, "add --include likely"},
-		{deleter.Criteria{Only: selectors(t, "net")}, "is shared; unmoor never deletes that"},
-		{deleter.Criteria{Only: selectors(t, "vm"), Keep: selectors(t, "net")}, "<nil>"},
+		{plan.Criteria{Only: selectors(t, "vm", "typo")}, `"typo" matches nothing`},
+		{plan.Criteria{Keep: selectors(t, "pool=typo")}, `"pool=typo" matches nothing`},
+		{plan.Criteria{Only: selectors(t, "pv")}, "add --include data"},
+		{plan.Criteria{Only: selectors(t, "ip")}, "add --include likely"},
+		{plan.Criteria{Only: selectors(t, "net")}, "is shared; unmoor never deletes that"},
+		{plan.Criteria{Only: selectors(t, "vm"), Keep: selectors(t, "net")}, "<nil>"},
 	} {
 		if got := fmt.Sprint(c.criteria.Check(s)); !strings.Contains(got, c.want) {
 			t.Errorf("%v: got %q, want %q", c.criteria, got, c.want)

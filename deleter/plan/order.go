@@ -1,9 +1,12 @@
-package deleter
+package plan
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
+
+	"unmoor/inventory"
 )
 
 // order sorts the steps so that each follows those it waits for, and times their chains.
@@ -11,46 +14,56 @@ func (p *Plan) order() {
 	ordered := make([]*Step, 0, len(p.Steps))
 	eachComponent(p.Steps, func(component []*Step) {
 		if len(component) > 1 {
-			breakCycle(component)
+			component = p.breakCycle(component)
 		}
 		ordered = append(ordered, component...)
 	})
 	p.Steps, p.Expected = ordered, 0
 	for _, step := range p.Steps {
-		step.remaining = 0
+		step.typical, step.remaining = time.Duration(float64(step.Resource.Kind.Typical)*cmp.Or(p.Snapshot.Pace, 1)), 0
 	}
 
 	for _, step := range slices.Backward(p.Steps) {
-		step.remaining += step.Resource.Kind.Typical
+		step.remaining += step.typical
 		p.Expected = max(p.Expected, step.remaining)
 		for _, first := range step.Waits {
-			first.remaining = max(first.remaining, step.remaining)
+			if first != step.Follows {
+				first.remaining = max(first.remaining, step.remaining)
+			}
 		}
 	}
 }
 
-// Remaining is the typical time from this step's start to the end of all that waits for it.
-func (s *Step) Remaining() time.Duration { return s.remaining }
-
-// breakCycle lets steps that wait for each other start together, each under the guards of all.
-// The cloud then decides: whichever it refuses is retried.
-func breakCycle(cycle []*Step) {
-	var outside []*Step
+// breakCycle lets steps that wait for each other start together, each under the guards of all. The cloud
+// then decides: whichever it refuses is retried. What serves a machine still waits for that one to be accepted.
+func (p *Plan) breakCycle(cycle []*Step) (ordered []*Step) {
+	inside, seen := map[*Step]bool{}, map[*Step]bool{}
+	var members []*inventory.Resource
+	for _, step := range cycle {
+		inside[step], members = true, append(members, step.Members()...)
+	}
+	var outside, followers []*Step
 	for _, step := range cycle {
 		for _, first := range step.Waits {
-			if !slices.Contains(cycle, first) && !slices.Contains(outside, first) {
-				outside = append(outside, first)
+			if !inside[first] && !seen[first] {
+				seen[first], outside = true, append(outside, first)
 			}
 		}
 	}
 	for _, step := range cycle {
-		step.Waits = outside
-		for _, other := range cycle {
-			if other != step {
-				step.guarded = append(step.guarded, other.Members()...)
-			}
+		step.Waits = slices.Clip(outside)
+		if machine := p.StepOf(step.Resource.Follows); inside[machine] && machine.Resource.Follows == "" {
+			step.Waits, step.Follows, followers = append(step.Waits, machine), machine, append(followers, step)
+			continue
 		}
+		if len(step.Guarded) == 0 {
+			step.Guarded = members
+		} else {
+			step.Guarded = append(step.Guarded, members...)
+		}
+		ordered = append(ordered, step)
 	}
+	return append(ordered, followers...)
 }
 
 // eachComponent visits the strongly connected components, each after those it waits for (Tarjan).

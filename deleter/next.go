@@ -1,0 +1,53 @@
+package deleter
+
+import (
+	"slices"
+
+	"unmoor/deleter/plan"
+	"unmoor/inventory"
+)
+
+// Next returns what the user can do now, most pressing first.
+func (r *Report) Next() (next []plan.Advice) {
+	if len(r.Recreated) > 0 || r.Regrown() {
+		next = append(next, plan.Advice{Kind: plan.PauseController})
+	}
+	// Any other failure would only recur, and names its own remedy.
+	if r.mayClear || len(r.Unfinished)+len(r.Skipped) > 0 {
+		next = append(next, plan.Advice{Kind: plan.RunAgain})
+	}
+	if r.Plan.Undoes != "" {
+		return append(next, r.Plan.OtherRuns()...)
+	}
+	next = append(next, r.Plan.Hints()...)
+	if slices.ContainsFunc(r.Held, func(n plan.Note) bool { return n.Resource.Kind.Service }) {
+		next = append(next, r.Plan.InstallerAdvice(inventory.WhenHeld)...)
+	}
+	if r.endedTheCluster() {
+		next = append(next, r.Plan.InstallerAdvice(inventory.AfterTeardown)...)
+	}
+	next = append(next, r.Plan.Orphans()...)
+	if r.Restorable() {
+		next = append(next, plan.Advice{Kind: plan.CanRestore, Run: r.RunID})
+	}
+	return next
+}
+
+// endedTheCluster reports whether no machine is left. With a kind skipped, whatever is held may be held by one.
+func (r *Report) endedTheCluster() bool {
+	if r.After == nil || r.Outcome > OutcomeHeld || !r.Plan.Whole() {
+		return false
+	}
+	return r.After.Summary().OnlyLeftovers() && (len(r.After.Gaps) == 0 || len(r.Held) == 0)
+}
+
+// Retry plans what this run left undone, and nothing that was not reviewed. It is nil if that is only what is held.
+func (r *Report) Retry() *plan.Plan {
+	switch {
+	case len(r.Failed)+len(r.Unfinished)+len(r.Skipped) == 0:
+		return nil
+	case r.After == nil || r.After.Unreadable():
+		return r.Plan // its guards skip what is done
+	}
+	return r.Plan.Rest(r.After, r.Held, r.Recreated)
+}

@@ -1,0 +1,128 @@
+package plan
+
+import (
+	"slices"
+
+	"unmoor/inventory"
+)
+
+// Advice is something that the user should know or can do. Each surface words it in its own way.
+type Advice struct {
+	Kind    AdviceKind
+	Count   int
+	Text    string
+	Command string
+	Run     string // a run's ID
+}
+
+// AdviceKind says what advice is about.
+type AdviceKind uint8
+
+// The kinds of advice.
+const (
+	Stated     AdviceKind = iota // an installer or a kind has its own Text, and perhaps a Command
+	NotDrained                   // Count machines are running
+
+	IncludeData       // Count resources stay as data
+	IncludeLikely     // Count stay as only likely the cluster's
+	IncludeLikelyData // Count stay as both
+	NameKept          // Count stay because an earlier run was told to keep them
+	TryDetach         // detaching would free something that is held
+
+	OrphansNearby    // Count orphans lie in the cluster's groups or zones
+	PauseController  // something has added to the cluster during the run
+	RunAgain         // another attempt can get further
+	CanRestore       // Run can be undone in part
+	RestoreLaterRun  // Run deleted more, and should be undone first
+	RestoreFormerRun // Run deleted more, and should be undone next
+)
+
+// Warnings returns what the user should know before confirming.
+func (p *Plan) Warnings() (warnings []Advice) {
+	if p.Undoes != "" {
+		for _, r := range p.Targets() {
+			if caveat := (Advice{Text: r.Kind.Caveat}); caveat.Text != "" && !slices.Contains(warnings, caveat) {
+				warnings = append(warnings, caveat)
+			}
+		}
+		return append(warnings, p.OtherRuns()...)
+	}
+	if running := runningMachines(p.Targets()); running > 0 {
+		warnings = append(warnings, Advice{Kind: NotDrained, Count: running})
+	}
+	if len(p.Steps) > 0 {
+		warnings = append(warnings, p.InstallerAdvice(inventory.BeforeDeleting)...)
+	}
+	if slices.ContainsFunc(p.Held, func(h *Hold) bool { return h.Resource.Kind.Service }) {
+		warnings = append(warnings, p.InstallerAdvice(inventory.WhenHeld)...)
+	}
+	return append(warnings, p.Orphans()...)
+}
+
+// InstallerAdvice returns what the cluster's installer has to say at that time.
+func (p *Plan) InstallerAdvice(when inventory.AdviceTime) (advice []Advice) {
+	for _, a := range p.Snapshot.Advice {
+		if a.When == when {
+			advice = append(advice, Advice{Text: a.Text, Command: a.Command})
+		}
+	}
+	return advice
+}
+
+// Orphans points out what will still be billed beside the cluster, if anything.
+func (p *Plan) Orphans() []Advice {
+	if len(p.Snapshot.Orphans) == 0 {
+		return nil
+	}
+	return []Advice{{Kind: OrphansNearby, Count: len(p.Snapshot.Orphans)}}
+}
+
+// OtherRuns points a restore at the rest of a cluster that took several runs to delete.
+func (p *Plan) OtherRuns() (advice []Advice) {
+	if p.neighbours.Later != "" && len(p.Held) > 0 {
+		advice = append(advice, Advice{Kind: RestoreLaterRun, Run: p.neighbours.Later})
+	}
+	if p.neighbours.Earlier != "" {
+		advice = append(advice, Advice{Kind: RestoreFormerRun, Run: p.neighbours.Earlier})
+	}
+	return advice
+}
+
+// Hints returns the ways to make the plan delete more.
+func (p *Plan) Hints() (hints []Advice) {
+	counts := map[AdviceKind]int{}
+	for _, n := range p.Stays {
+		switch r := n.Resource; {
+		case p.Snapshot.Kept[r.ID]:
+			counts[NameKept]++
+		case n.Cause == Data && r.Verdict == inventory.Likely:
+			counts[IncludeLikelyData]++
+		case n.Cause == Data:
+			counts[IncludeData]++
+		case n.Cause == Unproven:
+			counts[IncludeLikely]++
+		}
+	}
+	for _, kind := range []AdviceKind{IncludeData, IncludeLikely, IncludeLikelyData, NameKept} {
+		// Those who pick among orphans know that the others stay.
+		if counts[kind] > 0 && !p.Snapshot.Cluster.IsOrphans() {
+			hints = append(hints, Advice{Kind: kind, Count: counts[kind]})
+		}
+	}
+	if p.DetachHelps() {
+		hints = append(hints, Advice{Kind: TryDetach})
+	}
+	return hints
+}
+
+// DetachHelps reports whether detaching would free something that the plan holds.
+func (p *Plan) DetachHelps() bool {
+	if !slices.ContainsFunc(p.Held, func(h *Hold) bool { return h.Cause == Associated }) {
+		return false
+	}
+	asked := Subjects(p.HeldNotes())
+	for _, r := range p.Targets() {
+		asked[r.ID] = true
+	}
+	return len(New(p.Snapshot, Selection{Delete: asked, Detach: Detachable(p.Snapshot), Keep: p.Kept}).Steps) > len(p.Steps)
+}

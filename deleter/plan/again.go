@@ -1,0 +1,165 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"unmoor/inventory"
+)
+
+// Stored returns the plan that a file holds, for showing it or for Replan. Its snapshot is Partial, so no run starts from it.
+func Stored(s *inventory.Snapshot, steps []*Step, held []Note, kept Set) *Plan {
+	p := empty(s)
+	p.Steps, p.Kept, s.Partial = steps, kept, true
+	for _, step := range steps {
+		for _, r := range step.Members() {
+			p.stepOf[r] = step
+		}
+	}
+	for _, note := range held {
+		p.hold(&Hold{Note: note})
+	}
+	for _, r := range s.Deletable() {
+		if p.stepOf[r] == nil && p.holdOf[r] == nil {
+			p.Stays = append(p.Stays, staying(r, kept))
+		}
+	}
+	p.linkSteps()
+	p.order()
+	return p
+}
+
+// Unseen returns the plan's resources that a later scan does not show. Each is gone, or is a stranger's.
+func (p *Plan) Unseen(today *inventory.Snapshot) (unseen []*inventory.Resource) {
+	for _, step := range p.Steps {
+		for _, then := range step.Members() {
+			if today.Get(then.ID) == nil && gapOf(today, then) == nil {
+				unseen = append(unseen, then)
+			}
+		}
+	}
+	return unseen
+}
+
+func gapOf(s *inventory.Snapshot, r *inventory.Resource) *inventory.Gap {
+	if i := slices.IndexFunc(s.Gaps, func(g inventory.Gap) bool { return g.Kind.Name == r.Kind.Name }); i >= 0 {
+		return &s.Gaps[i]
+	}
+	return nil
+}
+
+// Replan plans the steps of a stored plan on a later scan. The stored plan only narrows the selection: every verdict
+// is today's, so what is only likely the cluster's needs likely once more. strangers are those of Unseen that exist.
+func (p *Plan) Replan(today *inventory.Snapshot, likely bool, strangers Set) *Plan {
+	r := &replanning{reviewed: p, today: today, likely: likely, strangers: strangers, selection: Selection{Delete: Set{}, Detach: Set{}, Keep: p.Kept}}
+	for _, step := range p.Steps {
+		for _, then := range step.Members() {
+			r.weigh(then, step.Action)
+		}
+	}
+	r.spareRebuilt()
+
+	again := New(today, r.selection)
+	for _, note := range r.refused {
+		again.hold(&Hold{Note: note})
+	}
+	heldThen := p.HeldNotes()
+	for i := range heldThen {
+		heldThen[i].Reason = "it was held at the review: " + heldThen[i].Reason
+	}
+	again.carryOver(heldThen, r.replaced)
+	return again
+}
+
+// replanning sorts the resources of a stored plan by what has become of them.
+type replanning struct {
+	reviewed  *Plan
+	today     *inventory.Snapshot
+	likely    bool
+	strangers Set
+
+	selection         Selection
+	refused, replaced []Note
+}
+
+func (r *replanning) refuse(resource *inventory.Resource, cause Cause, reason string) {
+	r.refused = append(r.refused, Note{resource, reason, cause, resource})
+}
+
+var driftReasons = map[inventory.Drift]string{
+	inventory.BecameData: "it counts as data now, and was not reviewed as such",
+	inventory.Doubted:    "it was proven to be the cluster's at the review, and is no longer",
+	inventory.Remarked:   "its ownership marks have changed since the review",
+	inventory.Replaced:   "it has been created again since the review",
+}
+
+func (r *replanning) weigh(then *inventory.Resource, action inventory.Action) {
+	now, drift := r.today.Get(then.ID), inventory.Replaced
+	if now != nil {
+		drift = now.DriftFrom(then)
+	}
+	switch gap := gapOf(r.today, then); {
+	case gap != nil && drift == inventory.Replaced:
+		r.refuse(cmp.Or(now, then), Unreadable, gap.String())
+	case r.strangers[then.ID]:
+		r.refuse(then, Stranger, "it is not the cluster's")
+	case now == nil:
+	case drift == inventory.Replaced:
+		r.replaced = append(r.replaced, Note{now, driftReasons[drift], Changed, now})
+	case action == inventory.Detach:
+		r.selection.Detach[now.ID] = true
+	case !now.Verdict.Deletable():
+		r.refused = append(r.refused, staying(now, nil))
+	case r.today.Kept[now.ID] && !r.reviewed.Snapshot.Kept[now.ID]: // a run has been told to keep it since the review
+	case now.Verdict == inventory.Likely && !r.likely:
+		r.refuse(now, Unproven, "it is not proven to be the cluster's, so a saved plan needs --include likely for it")
+	case drift != inventory.Unchanged:
+		r.refuse(now, Changed, driftReasons[drift])
+	default:
+		r.selection.Delete[now.ID] = true
+	}
+}
+
+// spareRebuilt leaves to a rebuilt cluster its parts, and what has no incarnation to tell it by.
+func (r *replanning) spareRebuilt() {
+	if len(r.replaced) == 0 {
+		return
+	}
+	replaced := Subjects(r.replaced)
+	for _, now := range r.today.Resources() {
+		if r.selection.Delete[now.ID] && (now.Incarnation == "" || replaced[now.PartOf]) {
+			delete(r.selection.Delete, now.ID)
+			r.refuse(now, Changed, "it belongs with what has been created again since the review")
+		}
+	}
+}
+
+// Rest plans what a run of p left undone, as its closing scan shows it, and nothing that was not reviewed.
+func (p *Plan) Rest(after *inventory.Snapshot, held, replaced []Note) *Plan {
+	selection := Selection{Delete: Set{}, Detach: Set{}, Keep: p.Kept}
+	for _, step := range p.Steps {
+		for _, reviewed := range step.Members() {
+			now := after.Get(reviewed.ID)
+			same := now != nil && now.DriftFrom(reviewed) == inventory.Unchanged
+			selection.Delete[reviewed.ID] = same && step.Action == inventory.Delete
+			selection.Detach[reviewed.ID] = same && step.Action == inventory.Detach
+		}
+	}
+	rest := New(after, selection)
+	rest.carryOver(held, replaced)
+	return rest
+}
+
+// carryOver keeps in view what an earlier review asked for in vain: what was held and is still there, and
+// what has been made anew. None of it is deleted even if it could go now, since nobody confirmed that.
+func (p *Plan) carryOver(held, replaced []Note) {
+	for _, note := range held {
+		if now := p.Snapshot.Get(note.Resource.ID); now != nil && p.stepOf[now] == nil && p.holdOf[now] == nil && !p.Kept[now.ID] {
+			note.Resource = now
+			p.hold(&Hold{Note: note})
+		}
+	}
+	p.Replaced = replaced
+	isHeld, isReplaced := Subjects(p.HeldNotes()), Subjects(replaced)
+	p.Stays = slices.DeleteFunc(p.Stays, func(n Note) bool { return isHeld[n.Resource.ID] || isReplaced[n.Resource.ID] })
+}

@@ -1,0 +1,113 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"unmoor/inventory"
+)
+
+// Check refuses a selector that has no effect on any of the clusters, since it is probably
+// mistyped, and orphans without --only. Its errors are inventory.ErrUsage.
+func (c Criteria) Check(snapshots ...*inventory.Snapshot) error {
+	const advice = "`unmoor list` shows names, kinds and pools"
+	if len(c.Only) == 0 && slices.ContainsFunc(snapshots, func(s *inventory.Snapshot) bool { return s.Cluster.IsOrphans() }) {
+		return inventory.Usage("orphans are deleted only by name", "add --only; `unmoor orphans` lists them")
+	}
+	c = c.ReadFor(snapshots...)
+	for _, selector := range c.Keep {
+		if len(selector.resourcesIn(snapshots)) == 0 {
+			return matchesNothing(selector, advice, snapshots...)
+		}
+	}
+	for _, selector := range c.Only {
+		// A command that is run again finds some of its work done.
+		done := func(s *inventory.Snapshot) bool { return slices.ContainsFunc(departed(s), selector.matches) }
+		switch matched := selector.resourcesIn(snapshots); {
+		case slices.ContainsFunc(matched, c.Admits) || slices.ContainsFunc(snapshots, done):
+		case len(matched) == 0:
+			return matchesNothing(selector, advice, snapshots...)
+		default:
+			return selectsNothing(selector, matched[0])
+		}
+	}
+	return nil
+}
+
+// Check refuses to delete something of a kind of which a manifest names one that matches nothing:
+// a typo must not cost the user what the manifest was meant to keep. The error is inventory.ErrUsage.
+func (p *Plan) Check() error {
+	for _, d := range p.Snapshot.Unmatched {
+		for _, r := range p.Targets() {
+			if r.Kind.Name == d.Kind {
+				return inventory.Usage(
+					fmt.Sprintf("the manifest's %s is %q, which matches nothing, and %s would be deleted", d.Field, d.Name, r),
+					"correct the manifest, or keep that with "+inventory.Command("--keep", string(r.ID)))
+			}
+		}
+	}
+	return nil
+}
+
+func (s Selector) resourcesIn(snapshots []*inventory.Snapshot) []*inventory.Resource {
+	var resources []*inventory.Resource
+	for _, snapshot := range snapshots {
+		ids := covered(snapshot, s)
+		for _, r := range snapshot.Resources() {
+			if ids[r.ID] {
+				resources = append(resources, r)
+			}
+		}
+	}
+	return resources
+}
+
+func selectsNothing(selector Selector, match *inventory.Resource) error {
+	advice := "unmoor never deletes that"
+	if match.Verdict.Deletable() {
+		advice = "add --include " + Include(match)
+	}
+	_, words := standing(match, nil)
+	return inventory.Usage(fmt.Sprintf("--only %s selects nothing: %s %s", selector, match, words), advice)
+}
+
+// matchesNothing suggests the nearest values for the first kind, pool or verdict that nothing has.
+func matchesNothing(selector Selector, advice string, snapshots ...*inventory.Snapshot) error {
+	for _, t := range selector.terms {
+		if t.field != kindField && t.field != poolField && t.field != verdictField {
+			continue
+		}
+		known, found := map[string]bool{}, false
+		alone, _ := ParseSelector(string(t.field) + "=" + strings.Join(t.words, " "))
+		for _, s := range snapshots {
+			for _, r := range s.Resources() {
+				known[valuesOf(r, t.field)[0]], found = true, found || alone.matches(r)
+			}
+		}
+		var choices []string
+		for value := range known {
+			if value != "" {
+				choices = append(choices, value)
+			}
+		}
+		if !found && len(choices) > 0 {
+			advice = fmt.Sprintf("the nearest %ss are: %s", t.field, strings.Join(inventory.Nearest(t.words[0], choices), ", "))
+			break
+		}
+	}
+	return inventory.Usage(fmt.Sprintf("the selector %q matches nothing", selector), advice)
+}
+
+// Include is what --include needs for r to be selected, or "".
+func Include(r *inventory.Resource) string {
+	switch likely := r.Verdict == inventory.Likely; {
+	case r.Data && likely:
+		return "data,likely"
+	case r.Data:
+		return "data"
+	case likely:
+		return "likely"
+	}
+	return ""
+}

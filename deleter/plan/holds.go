@@ -1,0 +1,149 @@
+package plan
+
+import (
+	"slices"
+
+	"unmoor/inventory"
+)
+
+// resourceSet holds resources of one snapshot. Pointers hash several times faster than Azure's long IDs.
+type resourceSet map[*inventory.Resource]bool
+
+// holdFinder works out which of the resources that were asked for must stay.
+type holdFinder struct {
+	graph *inventory.Graph
+	asked resourceSet
+	// detaching resources stay, but release their associations unless they are held themselves.
+	detaching resourceSet
+	kept      Set
+
+	// takers would take a resource along, and companions go only with it.
+	takers, companions map[*inventory.Resource][]*inventory.Resource
+
+	holds map[*inventory.Resource]*Hold
+	queue []*Hold // found, but not yet followed
+	// forKept wait until every other cause has been followed, so that Kept means "for no other reason".
+	forKept []*Hold
+}
+
+func findHolds(g *inventory.Graph, asked, detaching resourceSet, kept Set) map[*inventory.Resource]*Hold {
+	f := &holdFinder{
+		graph: g, asked: asked, detaching: detaching, kept: kept, holds: map[*inventory.Resource]*Hold{},
+		takers: map[*inventory.Resource][]*inventory.Resource{}, companions: map[*inventory.Resource][]*inventory.Resource{},
+	}
+	for _, r := range g.Resources() {
+		if asked[r] || detaching[r] {
+			f.examine(r)
+		}
+	}
+	f.examineManaged()
+	f.spread()
+	for _, hold := range f.forKept {
+		f.add(hold)
+	}
+	f.spread()
+	f.holdLastEssentials()
+	f.spread()
+	return f.holds
+}
+
+// examine looks for a cause in the resource itself and among its neighbours that were not asked for.
+func (f *holdFinder) examine(r *inventory.Resource) {
+	switch {
+	case r.Protection != nil:
+		f.add(&Hold{Note{r, "protected: " + r.Protection.String(), Protected, r}, nil, r.String() + " is protected: " + r.Protection.String()})
+	case r.Obstacle != nil && r.Obstacle.Cause == inventory.Unreadable:
+		f.add(&Hold{Note{r, r.Obstacle.String(), Unreadable, r}, nil, r.Obstacle.String()})
+	case r.Obstacle != nil:
+		f.add(&Hold{Note{r, r.Obstacle.String(), InUse, r}, nil, r.Obstacle.String()})
+	}
+	for _, id := range r.Cascades {
+		if taken := f.graph.Get(id); taken == nil {
+			f.add(predicated(r, "would take along "+string(id)+", which could not be read", Unreadable, r, nil))
+		} else {
+			f.takes(r, taken)
+		}
+	}
+	if machine := f.graph.Get(r.Follows); machine != nil {
+		f.goesOnlyWith(r, machine)
+	}
+	for _, id := range r.StaysWith {
+		if target := f.graph.Get(id); f.asked[target] || f.kept[id] {
+			f.goesOnlyWith(r, target)
+		}
+	}
+	for _, blocker := range f.graph.Blockers(r.ID) {
+		if f.asked[blocker] || f.holds[r] != nil {
+			continue
+		}
+		associated := slices.ContainsFunc(blocker.Associations, func(a inventory.Association) bool { return a.Target == r.ID })
+		if associated && f.detaching[blocker] {
+			continue
+		}
+		cause, words := standing(blocker, f.kept)
+		if associated && (cause == Stranger || cause == Unproven) {
+			cause = Associated
+		}
+		holds, stays := blocker.String()+" "+inventory.Relation(blocker, r), " and "+words
+		f.addRoot(&Hold{Note{r, holds + " it" + stays, cause, blocker}, blocker, holds + " " + r.String() + stays})
+	}
+}
+
+func (f *holdFinder) takes(r, taken *inventory.Resource) {
+	if f.asked[taken] {
+		f.takers[taken] = append(f.takers[taken], r)
+		return
+	}
+	cause, words := standing(taken, f.kept)
+	f.addRoot(predicated(r, "would take along "+taken.String()+", which "+words, cause, taken, taken))
+}
+
+func (f *holdFinder) goesOnlyWith(r, leader *inventory.Resource) {
+	if f.asked[leader] {
+		f.companions[leader] = append(f.companions[leader], r)
+		return
+	}
+	cause, words := standing(leader, f.kept)
+	f.addRoot(predicated(r, "goes only with "+leader.String()+", which "+words, cause, leader, leader))
+}
+
+func predicated(r *inventory.Resource, predicate string, cause Cause, root, by *inventory.Resource) *Hold {
+	return &Hold{Note{r, "it " + predicate, cause, root}, by, r.String() + " " + predicate}
+}
+
+// spread goes breadth first, so that each hold names its nearest root cause.
+func (f *holdFinder) spread() {
+	for ; len(f.queue) > 0; f.queue = f.queue[1:] {
+		held := f.queue[0]
+		for _, r := range f.graph.Blocks(held.Resource.ID) {
+			f.follow(r, held, held.Resource.String()+" "+inventory.Relation(held.Resource, r)+" it and stays")
+		}
+		for _, r := range f.takers[held.Resource] {
+			f.follow(r, held, "it would take along "+held.Resource.String())
+		}
+		for _, r := range f.companions[held.Resource] {
+			f.follow(r, held, "it goes only with "+held.Resource.String())
+		}
+	}
+}
+
+func (f *holdFinder) follow(r *inventory.Resource, held *Hold, link string) {
+	if f.holds[r] == nil && (f.asked[r] || f.detaching[r]) {
+		f.add(&Hold{Note{r, link + ", because " + held.clause, held.Cause, held.Root}, held.Resource, held.clause})
+	}
+}
+
+func (f *holdFinder) addRoot(hold *Hold) {
+	if hold.Cause == Kept {
+		f.forKept = append(f.forKept, hold)
+	} else {
+		f.add(hold)
+	}
+}
+
+// add keeps the first reason found for a resource.
+func (f *holdFinder) add(hold *Hold) {
+	if f.holds[hold.Resource] == nil {
+		f.holds[hold.Resource], f.queue = hold, append(f.queue, hold)
+	}
+}

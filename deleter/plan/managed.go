@@ -1,0 +1,68 @@
+package plan
+
+import "unmoor/inventory"
+
+// examineManaged ties what a managed cluster runs to the one request that may delete it. That is the
+// cluster's if the cluster was asked for, so that the cluster goes or stays whole, and otherwise a pool's.
+func (f *holdFinder) examineManaged() {
+	poolOf := map[*inventory.Resource]*inventory.Resource{}
+	for _, pool := range f.graph.Resources() {
+		if pool.Kind.ViaService && f.asked[pool] {
+			for _, r := range cascadesOf(f.graph, pool) {
+				poolOf[r] = pool
+			}
+		}
+	}
+	for _, r := range f.graph.Resources() {
+		if r.RunBy == "" || r.RunBy == r.ID {
+			continue
+		}
+		switch service := f.graph.Get(r.RunBy); {
+		case f.asked[service]:
+			f.takes(service, r)
+			f.goesOnlyWith(r, service)
+		case !f.asked[r] && !f.detaching[r], r.Kind.ViaService:
+		case poolOf[r] != nil:
+			f.goesOnlyWith(r, poolOf[r])
+		case service == nil:
+			f.add(predicated(r, "is run by "+string(r.RunBy)+", and is changed only through that", Managed, inventory.Stub(r.RunBy), nil))
+		case f.kept[service.ID]:
+			f.goesOnlyWith(r, service)
+		default:
+			f.add(predicated(r, "is run by "+service.String()+", and goes only with that or with its pool", Managed, service, service))
+		}
+	}
+}
+
+// holdLastEssentials leaves each managed cluster that stays one of the resources that it cannot do without.
+func (f *holdFinder) holdLastEssentials() {
+	last, provided := map[inventory.ID]*inventory.Resource{}, Set{}
+	var services []inventory.ID
+	for _, r := range f.graph.Resources() {
+		if !r.Essential || f.asked[f.graph.Get(r.RunBy)] {
+			continue
+		}
+		if last[r.RunBy] == nil {
+			services = append(services, r.RunBy)
+		}
+		last[r.RunBy], provided[r.RunBy] = r, provided[r.RunBy] || !f.asked[r] || f.holds[r] != nil
+	}
+	for _, service := range services {
+		if r := last[service]; !provided[service] {
+			f.add(predicated(r, "is the last system pool of a cluster that stays", LastEssential, r, nil))
+		}
+	}
+}
+
+// cascadesOf returns all that the cloud deletes with r, at any depth.
+func cascadesOf(g *inventory.Graph, r *inventory.Resource) []*inventory.Resource {
+	reached, seen := []*inventory.Resource{r}, resourceSet{r: true, nil: true}
+	for i := 0; i < len(reached); i++ {
+		for _, id := range reached[i].Cascades {
+			if next := g.Get(id); !seen[next] {
+				seen[next], reached = true, append(reached, next)
+			}
+		}
+	}
+	return reached[1:]
+}

@@ -1,0 +1,76 @@
+package plan
+
+import "unmoor/inventory"
+
+// Note is a resource with the reason why it stays or failed.
+type Note struct {
+	Resource *inventory.Resource
+	// Reason is for people alone. It names the root cause.
+	Reason string
+	Cause  Cause
+	// Root is the resource that Cause is about, which may be Resource itself. It is nil if that is not known.
+	Root *inventory.Resource
+}
+
+// Hold says why a resource that was asked for stays.
+type Hold struct {
+	Note
+	// By is the next link towards the root cause, or nil if the cause lies in the resource itself.
+	By *inventory.Resource
+	// clause is the root cause in words of its own, for what this resource holds in turn.
+	clause string
+}
+
+// Cause is the root cause of a resource's staying. Each has a remedy of its own.
+type Cause uint8
+
+// The causes.
+const (
+	Unstated      Cause = iota // only the Reason says
+	Unselected                 // Root could go, and was not asked for
+	Data                       // Root is data, and may be only likely as well
+	Unproven                   // Root is only likely the cluster's
+	Kept                       // the user said to keep Root
+	Protected                  // Root has a Protection, or the cloud refused the delete for one
+	Unreadable                 // what could not be read may hold Root
+	InUse                      // Root has an Obstacle, which may say its own remedy
+	Stranger                   // Root is shared or foreign
+	Associated                 // Root is not proven to be the cluster's, and detaching would end its hold
+	Managed                    // Root is a managed cluster that stays, and only it may change the resource
+	LastEssential              // Root is the last pool that its managed cluster cannot do without
+	Changed                    // Root is not what was reviewed
+	Conflict                   // something else is where a restore would put Root
+)
+
+// standing says why a resource is not in a selection, in words that can follow its name.
+func standing(r *inventory.Resource, kept Set) (Cause, string) {
+	switch {
+	case r.Verdict == inventory.Foreign:
+		return Stranger, "is not the cluster's"
+	case r.Verdict == inventory.Shared:
+		return Stranger, "is shared"
+	case kept[r.ID]:
+		return Kept, "is kept on request"
+	case r.Verdict == inventory.Likely && r.Data:
+		return Data, "is data, and not proven to be the cluster's"
+	case r.Verdict == inventory.Likely:
+		return Unproven, "is not proven to be the cluster's"
+	case r.Data:
+		return Data, "is data"
+	}
+	return Unselected, "was not selected"
+}
+
+func staying(r *inventory.Resource, kept Set) Note {
+	cause, words := standing(r, kept)
+	return Note{r, "it " + words, cause, r}
+}
+
+// Subjects returns the resources of the notes.
+func Subjects(notes []Note) Set {
+	set := make(Set, len(notes))
+	for _, note := range notes {
+		set[note.Resource.ID] = true
+	}
+	return set
+}

@@ -1,0 +1,150 @@
+// Package plan turns a selection into the steps that carry it out, and says why the rest stays.
+// It reads no cloud, no file and no clock.
+package plan
+
+import (
+	"slices"
+	"time"
+
+	"unmoor/inventory"
+)
+
+// Step is one request to the cloud.
+type Step struct {
+	Action   inventory.Action
+	Resource *inventory.Resource
+	// Along is what the cloud deletes with Resource, each parent before its children.
+	Along []*inventory.Resource
+	// Associations is what a Detach removes or an Attach puts back.
+	Associations []inventory.Association
+	// Waits are the steps that must end first.
+	Waits []*Step
+	// Follows is the one of Waits, if any, that the cloud only has to accept.
+	Follows *Step
+	// Guarded are other steps' resources, whose guards must pass for this step to make sense.
+	Guarded []*inventory.Resource
+
+	typical, remaining time.Duration
+}
+
+// Members returns Resource and what goes along with it.
+func (s *Step) Members() []*inventory.Resource {
+	return append([]*inventory.Resource{s.Resource}, s.Along...)
+}
+
+// Typical is how long the cloud usually takes over this step.
+func (s *Step) Typical() time.Duration { return s.typical }
+
+// Remaining is the typical time from this step's start to the end of all that waits for it.
+func (s *Step) Remaining() time.Duration { return s.remaining }
+
+// Plan is what a run will do. Nothing changes it once it is made.
+type Plan struct {
+	Snapshot *inventory.Snapshot
+	// Steps come after the steps that they wait for.
+	Steps []*Step
+	// Held was asked for and stays. No request is sent for it.
+	Held []*Hold
+	// Stays is the cluster's and was not asked for, or stays only for the sake of what the user keeps.
+	Stays []Note
+	// Kept is what the user has said to keep, now or in an earlier run.
+	Kept Set
+	// Replaced is what an earlier review named and the cloud has since made anew. It stays.
+	Replaced []Note
+	// Expected is the longest chain of typical times.
+	Expected time.Duration
+
+	// Undoes is set for a restore, and names the run that it undoes.
+	Undoes string
+	// InPlace is what a restore finds already as it should be.
+	InPlace []*inventory.Resource
+	// Lost is what a restore cannot bring back.
+	Lost       []*inventory.Resource
+	neighbours Neighbours
+
+	stepOf map[*inventory.Resource]*Step
+	holdOf map[*inventory.Resource]*Hold
+}
+
+func empty(s *inventory.Snapshot) *Plan {
+	return &Plan{Snapshot: s, Kept: Set{}, stepOf: map[*inventory.Resource]*Step{}, holdOf: map[*inventory.Resource]*Hold{}}
+}
+
+// New plans the deletion of a selection. Whatever is shared or foreign is ignored.
+func New(s *inventory.Snapshot, selection Selection) *Plan {
+	p := empty(s)
+	asked, detaching := make(resourceSet, len(selection.Delete)), resourceSet{}
+	for _, r := range s.Resources() {
+		switch {
+		case r.Verdict.Deletable() && selection.Delete[r.ID]:
+			asked[r] = true
+		case selection.Keep[r.ID] || s.Kept[r.ID] && r.Verdict.Deletable():
+			p.Kept[r.ID] = true
+		case r.Verdict != inventory.Owned && selection.Detach[r.ID]:
+			detaching[r] = true
+		}
+	}
+
+	p.holdOf = findHolds(s.Graph, asked, detaching, p.Kept)
+	var going []*inventory.Resource
+	for _, r := range s.Resources() {
+		switch hold := p.holdOf[r]; {
+		case asked[r] && hold == nil:
+			going = append(going, r)
+		case asked[r] && hold.Cause == Kept:
+			p.Stays = append(p.Stays, hold.Note)
+		case asked[r]:
+			p.Held = append(p.Held, hold)
+		case r.Verdict.Deletable():
+			p.Stays = append(p.Stays, staying(r, p.Kept))
+		}
+	}
+	p.addDeletes(going)
+	p.addDetaches(detaching)
+	p.linkSteps()
+	p.order()
+	return p
+}
+
+// StepOf returns the step that changes the resource or takes it along, or nil.
+func (p *Plan) StepOf(id inventory.ID) *Step { return p.stepOf[p.Snapshot.Get(id)] }
+
+// HoldOf returns why a resource that was asked for stays, or nil. Following By leads to the root cause.
+func (p *Plan) HoldOf(id inventory.ID) *Hold { return p.holdOf[p.Snapshot.Get(id)] }
+
+// Targets returns every resource that the plan deletes or creates.
+func (p *Plan) Targets() []*inventory.Resource {
+	var targets []*inventory.Resource
+	for _, step := range p.Steps {
+		if step.Action == inventory.Delete || step.Action == inventory.Create {
+			targets = append(append(targets, step.Resource), step.Along...)
+		}
+	}
+	return targets
+}
+
+// Whole reports whether everything that is owned and not data was asked for.
+func (p *Plan) Whole() bool {
+	return p.Undoes == "" && !slices.ContainsFunc(p.Stays, func(n Note) bool { return Criteria{}.Admits(n.Resource) })
+}
+
+// HeldNotes returns Held without the links between the holds.
+func (p *Plan) HeldNotes() []Note {
+	notes := make([]Note, len(p.Held))
+	for i, hold := range p.Held {
+		notes[i] = hold.Note
+	}
+	return notes
+}
+
+func (p *Plan) hold(hold *Hold) {
+	p.Held, p.holdOf[hold.Resource] = append(p.Held, hold), hold
+}
+
+// Describe names a resource that the plan may never have seen.
+func (p *Plan) Describe(id inventory.ID) string {
+	if r := p.Snapshot.Get(id); r != nil {
+		return r.String()
+	}
+	return string(id)
+}

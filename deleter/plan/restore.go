@@ -1,0 +1,153 @@
+package plan
+
+import (
+	"slices"
+
+	"unmoor/inventory"
+)
+
+// Restore is the undoing of a run, before the cloud has said what is still needed: the same graph, walked the other way.
+type Restore struct{ p *Plan }
+
+// Neighbours are the runs before and after one that deleted more of the same cluster, and have not been undone.
+type Neighbours struct{ Earlier, Later string }
+
+// NewRestore reverses the steps that a run may have sent, of which those in failed are known to have failed.
+func NewRestore(s *inventory.Snapshot, runID string, sent []*Step, failed Set, neighbours Neighbours) Restore {
+	p := empty(s)
+	p.Undoes, p.neighbours = runID, neighbours
+	for _, done := range sent {
+		for _, r := range done.Members() {
+			step := &Step{Action: inventory.Create, Resource: r, Associations: done.Associations}
+			if done.Action == inventory.Detach {
+				step.Action = inventory.Attach
+			}
+			switch {
+			case step.Action == inventory.Attach || r.Restorable():
+				p.Steps, p.stepOf[r] = append(p.Steps, step), step
+			case r != done.Resource && p.stepOf[done.Resource] != nil: // the cloud makes it anew with its parent
+			case !failed[done.Resource.ID]:
+				p.Lost = append(p.Lost, r)
+			}
+		}
+	}
+	return Restore{p}
+}
+
+// needs returns what must exist before a restoring step can be sent.
+func (p *Plan) needs(step *Step) []*inventory.Resource {
+	if step.Action == inventory.Create {
+		return p.Snapshot.Blocks(step.Resource.ID)
+	}
+	return slices.DeleteFunc(slices.Clone(p.Snapshot.Blocks(step.Resource.ID)), func(r *inventory.Resource) bool {
+		return !slices.ContainsFunc(step.Associations, func(a inventory.Association) bool { return a.Target == r.ID })
+	})
+}
+
+// Narrow keeps the steps that the selectors cover, what those need, and the associations to what they create.
+func (r Restore) Narrow(only []Selector) error {
+	if len(only) == 0 {
+		return nil
+	}
+	p, wanted := r.p, Set{}
+	var want func(id inventory.ID)
+	want = func(id inventory.ID) {
+		if step := p.StepOf(id); step != nil && !wanted[id] {
+			wanted[id] = true
+			if step.Action == inventory.Attach {
+				return
+			}
+			for _, needed := range p.needs(step) {
+				want(needed.ID)
+			}
+		}
+	}
+	for _, selector := range readFor(only, []*inventory.Snapshot{p.Snapshot}) {
+		ids := covered(p.Snapshot, selector)
+		if !slices.ContainsFunc(p.Steps, func(s *Step) bool { return ids[s.Resource.ID] }) {
+			return matchesNothing(selector, "`unmoor restore "+p.Undoes+" --dry-run` shows what can be restored", p.Snapshot)
+		}
+		for id := range ids {
+			want(id)
+		}
+	}
+	for _, step := range p.Steps {
+		if step.Action == inventory.Attach && wanted[step.Resource.ID] {
+			for _, a := range step.Associations {
+				want(a.Target)
+			}
+		}
+	}
+	p.Steps = slices.DeleteFunc(p.Steps, func(step *Step) bool {
+		step.Associations = slices.DeleteFunc(step.Associations, func(a inventory.Association) bool { return !wanted[a.Target] })
+		unwanted := !wanted[step.Resource.ID] && len(step.Associations) == 0
+		if unwanted {
+			delete(p.stepOf, step.Resource)
+		}
+		return unwanted
+	})
+	p.Lost = nil
+	return nil
+}
+
+// ToCheck returns what the cloud must be asked about: the steps, and what they need that no step creates.
+func (r Restore) ToCheck() (steps []*Step, survivors []*inventory.Resource) {
+	seen := resourceSet{}
+	for _, step := range r.p.Steps {
+		for _, needed := range r.p.needs(step) {
+			if r.p.stepOf[needed] == nil && !seen[needed] {
+				seen[needed], survivors = true, append(survivors, needed)
+			}
+		}
+	}
+	return r.p.Steps, survivors
+}
+
+// Plan drops the steps that are in place, holds those that conflict or need what does, and links the rest.
+func (r Restore) Plan(answers map[inventory.ID]inventory.Comparison) *Plan {
+	p := r.p
+	for _, step := range p.Steps {
+		for _, needed := range p.needs(step) {
+			if first := p.stepOf[needed]; first != nil && first.Action == inventory.Create {
+				step.Waits = append(step.Waits, first)
+			}
+		}
+	}
+	p.order()
+
+	p.Steps = slices.DeleteFunc(p.Steps, func(step *Step) bool {
+		switch hold := p.restoreHold(step, answers); {
+		case hold != nil:
+			p.hold(hold)
+		case answers[step.Resource.ID].InPlace:
+			p.InPlace = append(p.InPlace, step.Resource)
+		default:
+			step.Waits = slices.DeleteFunc(slices.Clone(step.Waits), func(first *Step) bool { return p.stepOf[first.Resource] == nil })
+			return false
+		}
+		delete(p.stepOf, step.Resource)
+		return true
+	})
+	p.order()
+	return p
+}
+
+func (p *Plan) restoreHold(step *Step, answers map[inventory.ID]inventory.Comparison) *Hold {
+	r := step.Resource
+	switch answer := answers[r.ID]; {
+	case answer.InPlace:
+		return nil
+	case answer.Conflict != "":
+		return &Hold{Note{r, answer.Conflict, Conflict, r}, nil, r.String() + ": " + answer.Conflict}
+	}
+	for _, needed := range p.needs(step) {
+		if conflict := answers[needed.ID].Conflict; conflict != "" {
+			clause := needed.String() + ": " + conflict
+			return &Hold{Note{r, "it needs " + clause, Conflict, needed}, needed, clause}
+		}
+		if hold := p.holdOf[needed]; hold != nil {
+			return &Hold{Note{r, "it needs " + hold.clause, Conflict, hold.Root}, needed, hold.clause}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,149 @@
+package plan
+
+import (
+	"slices"
+
+	"unmoor/inventory"
+)
+
+// Set is a set of resources.
+type Set map[inventory.ID]bool
+
+// Selection is what the user asks for. A plan adds nothing to it.
+type Selection struct {
+	// Delete overrules what an earlier run was told to keep, so put that in only if the user named it.
+	Delete Set
+	// Detach holds the resources that stay but may lose their associations to deleted ones.
+	Detach Set
+	// Keep is what the user said to keep, which later runs remember. What was merely not picked is not in it.
+	Keep Set
+}
+
+// Criteria is a selection as flags. The zero value means "everything": what is owned, not data and not kept.
+type Criteria struct {
+	Only, Keep   []Selector
+	Data, Likely bool
+	Detach       bool
+}
+
+// Admits reports whether r's verdict and data property let the criteria select it.
+func (c Criteria) Admits(r *inventory.Resource) bool {
+	return (r.Verdict == inventory.Owned || r.Verdict == inventory.Likely && c.Likely) && (!r.Data || c.Data)
+}
+
+// ByDefault reports whether a resource goes without being named: it is owned, not data and not kept.
+func ByDefault(s *inventory.Snapshot, r *inventory.Resource) bool {
+	return Criteria{}.Admits(r) && !s.Kept[r.ID]
+}
+
+// Plans checks the criteria against the clusters, and plans each. Its errors are inventory.ErrUsage.
+func (c Criteria) Plans(snapshots ...*inventory.Snapshot) ([]*Plan, error) {
+	if err := c.Check(snapshots...); err != nil {
+		return nil, err
+	}
+	c = c.ReadFor(snapshots...)
+	plans := make([]*Plan, len(snapshots))
+	for i, s := range snapshots {
+		plans[i] = New(s, c.Select(s))
+		if err := plans[i].Check(); err != nil {
+			return nil, err
+		}
+	}
+	return plans, nil
+}
+
+// ReadFor gives each selector one meaning for all of the clusters.
+func (c Criteria) ReadFor(snapshots ...*inventory.Snapshot) Criteria {
+	c.Only, c.Keep = readFor(c.Only, snapshots), readFor(c.Keep, snapshots)
+	return c
+}
+
+// Select applies the criteria to a cluster.
+func (c Criteria) Select(s *inventory.Snapshot) Selection {
+	c = c.ReadFor(s)
+	only, keep := covered(s, c.Only...), covered(s, c.Keep...)
+	// A kept resource must be named itself, or be a part of a kept one that is.
+	named := WithParts(s.Graph, slices.DeleteFunc(matching(s.Resources(), c.Only), func(r *inventory.Resource) bool { return !s.Kept[r.ID] })...)
+	selection := Selection{Delete: Set{}, Keep: keep}
+	for _, r := range s.Resources() {
+		if c.Admits(r) && (len(c.Only) == 0 || only[r.ID]) && !keep[r.ID] && (!s.Kept[r.ID] || named[r.ID]) {
+			selection.Delete[r.ID] = true
+		}
+	}
+	if c.Detach {
+		selection.Detach = Detachable(s)
+	}
+	return selection
+}
+
+// Spares returns the --keep that stands for a whole cluster in a sweep: one that matches the cluster's
+// name, or a tag on its own group or on the managed cluster itself.
+func (c Criteria) Spares(s *inventory.Snapshot) (Selector, bool) {
+	for _, selector := range readFor(c.Keep, []*inventory.Snapshot{s}) {
+		if selector.Names(s.Cluster) || selector.uses(tagField) && slices.ContainsFunc(s.Resources(), func(r *inventory.Resource) bool {
+			return (r.Kind.Role == inventory.RolePlace || r.Kind.Service) && r.Verdict.Deletable() && selector.matches(r)
+		}) {
+			return selector, true
+		}
+	}
+	return Selector{}, false
+}
+
+// WithParts returns the resources with their parts, and the parts of those.
+// What goes with a managed cluster or one of its pools counts as a part.
+func WithParts(g *inventory.Graph, resources ...*inventory.Resource) Set {
+	set := make(Set, len(resources))
+	for queue := slices.Clone(resources); len(queue) > 0; queue = queue[1:] {
+		if r := queue[0]; !set[r.ID] {
+			set[r.ID] = true
+			queue = append(queue, g.Parts(r.ID)...)
+			if r.Kind.Service || r.Kind.ViaService {
+				queue = append(queue, cascadesOf(g, r)...)
+			}
+		}
+	}
+	return set
+}
+
+// Detachable returns the resources that are not proven to be the cluster's but are associated with something that is.
+func Detachable(s *inventory.Snapshot) Set {
+	set := Set{}
+	for _, r := range s.Resources() {
+		for _, a := range r.Associations {
+			if target := s.Get(a.Target); r.Verdict != inventory.Owned && target != nil && target.Verdict.Deletable() {
+				set[r.ID] = true
+			}
+		}
+	}
+	return set
+}
+
+// covered returns what the selectors match, with its parts. That includes the
+// parts which a match has left behind, unless they have become a part of something else.
+func covered(s *inventory.Snapshot, selectors ...Selector) Set {
+	if len(selectors) == 0 {
+		return Set{}
+	}
+	matched, gone := matching(s.Resources(), selectors), Set{}
+	for _, r := range matching(departed(s), selectors) {
+		gone[r.ID] = true
+	}
+	for _, m := range s.Memory {
+		then, now := m.Resource, s.Get(m.Resource.ID)
+		if gone[then.PartOf] && now != nil && now.DriftFrom(then) != inventory.Replaced && s.Get(now.PartOf) == nil {
+			matched = append(matched, now)
+		}
+	}
+	return WithParts(s.Graph, matched...)
+}
+
+// departed returns what earlier runs recorded, and the cluster has no more.
+func departed(s *inventory.Snapshot) []*inventory.Resource {
+	var resources []*inventory.Resource
+	for _, m := range s.Memory {
+		if s.Get(m.Resource.ID) == nil {
+			resources = append(resources, m.Resource)
+		}
+	}
+	return resources
+}

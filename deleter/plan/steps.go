@@ -1,0 +1,84 @@
+package plan
+
+import "unmoor/inventory"
+
+// addDeletes makes one step of each resource and whatever it takes along.
+func (p *Plan) addDeletes(going []*inventory.Resource) {
+	takes := make(map[inventory.ID][]inventory.ID, len(going))
+	for _, r := range going {
+		takes[r.ID] = append(takes[r.ID], r.Cascades...)
+	}
+	for _, r := range going {
+		if _, serviceGoes := takes[r.RunBy]; serviceGoes && r.RunBy != r.ID {
+			takes[r.RunBy] = append(takes[r.RunBy], r.ID)
+		}
+	}
+	taken := Set{}
+	for _, ids := range takes {
+		for _, id := range ids {
+			taken[id] = true
+		}
+	}
+
+	var gather func(step *Step, r *inventory.Resource)
+	gather = func(step *Step, r *inventory.Resource) {
+		p.stepOf[r] = step
+		for _, id := range takes[r.ID] {
+			if along := p.Snapshot.Get(id); p.stepOf[along] == nil {
+				step.Along = append(step.Along, along)
+				gather(step, along)
+			}
+		}
+	}
+	// The second pass is for resources that take each other along.
+	for _, evenIfTaken := range []bool{false, true} {
+		for _, r := range going {
+			if p.stepOf[r] == nil && (evenIfTaken || !taken[r.ID]) {
+				step := &Step{Action: inventory.Delete, Resource: r}
+				p.Steps = append(p.Steps, step)
+				gather(step, r)
+			}
+		}
+	}
+}
+
+func (p *Plan) addDetaches(detaching resourceSet) {
+	for _, r := range p.Snapshot.Resources() {
+		if !detaching[r] || p.holdOf[r] != nil {
+			continue
+		}
+		step := &Step{Action: inventory.Detach, Resource: r}
+		for _, a := range r.Associations {
+			if p.StepOf(a.Target) != nil {
+				step.Associations = append(step.Associations, a)
+				step.Guarded = append(step.Guarded, p.Snapshot.Get(a.Target))
+			}
+		}
+		if len(step.Associations) > 0 {
+			p.Steps, p.stepOf[r] = append(p.Steps, step), step
+		}
+	}
+}
+
+// linkSteps makes each step wait for the steps of its members' blockers, and for that of the machine that it serves.
+func (p *Plan) linkSteps() {
+	lastWaiter := make(map[*Step]*Step, len(p.Steps))
+	wait := func(step, first *Step) bool {
+		isNew := first != nil && first != step && lastWaiter[first] != step
+		if isNew {
+			lastWaiter[first], step.Waits = step, append(step.Waits, first)
+		}
+		return isNew
+	}
+	for _, step := range p.Steps {
+		for _, member := range step.Members() {
+			for _, blocker := range p.Snapshot.Blockers(member.ID) {
+				wait(step, p.stepOf[blocker])
+			}
+		}
+		// If the cloud refuses the machine, the machine must still have its permissions.
+		if machine := p.StepOf(step.Resource.Follows); wait(step, machine) {
+			step.Follows = machine
+		}
+	}
+}

@@ -1,0 +1,105 @@
+package record
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"unmoor/inventory"
+)
+
+// Account is the part of an index that concerns one account.
+type Account struct {
+	account inventory.Account
+	index   *Index
+	byName  map[historyKey][]Summary
+	// Kept returns what the user said to keep in any cluster of the account, and has not named since.
+	Kept func() Kept
+}
+
+// historyKey tells the orphans from a cluster that has their name.
+type historyKey struct {
+	name    string
+	orphans bool
+}
+
+func keyOf(c inventory.Cluster) historyKey { return historyKey{c.Name, c.IsOrphans()} }
+
+// Account returns the runs that deleted in an account.
+func (x *Index) Account(account inventory.Account) *Account {
+	a := &Account{account: account, index: x, byName: map[historyKey][]Summary{}}
+	a.Kept = sync.OnceValue(a.readKept)
+	for _, s := range x.Runs {
+		if s.Undoes == "" && s.In(account) {
+			key := keyOf(s.Cluster.Cluster())
+			a.byName[key] = append(a.byName[key], s)
+		}
+	}
+	return a
+}
+
+// Clusters returns the clusters that have a run that fits, without their groups. The orphans are not among them.
+func (a *Account) Clusters(fits func(Summary) bool) (clusters []inventory.Cluster) {
+	seen := map[string]bool{}
+	for key, runs := range a.byName {
+		for _, s := range runs {
+			if c := s.Cluster.Cluster(); !key.orphans && fits(s) && !seen[c.Key()] {
+				c.Account, c.Group = a.account, ""
+				seen[c.Key()], clusters = true, append(clusters, c)
+			}
+		}
+	}
+	slices.SortFunc(clusters, func(a, b inventory.Cluster) int { return strings.Compare(a.Key(), b.Key()) })
+	return clusters
+}
+
+// Damaged returns the damaged records that may be the account's.
+func (a *Account) Damaged() []*Damaged {
+	return slices.DeleteFunc(slices.Clone(a.index.Damaged), func(d *Damaged) bool { return d.Cluster.Name != "" && !d.In(a.account) })
+}
+
+// Claims returns what the records tie to any cluster, which is therefore no orphan.
+func (a *Account) Claims() (claims []inventory.Remembered) {
+	seen := map[string]bool{}
+	for _, c := range a.Clusters(Summary.Open) {
+		if seen[c.Name] {
+			continue
+		}
+		seen[c.Name] = true
+		if history, err := a.History(c); err == nil { // a damaged record fails only its own cluster
+			claims = append(claims, history.Memory...)
+		}
+	}
+	return claims
+}
+
+// Kept is the resources that the user said to keep, as they were at the time.
+type Kept map[inventory.ID]*inventory.Resource
+
+// Has reports whether the user said to keep this very resource. One that was not read in full
+// at the time has no incarnation, and is given the benefit of the doubt.
+func (k Kept) Has(r *inventory.Resource) bool {
+	then := k[r.ID]
+	return then != nil && (then.Incarnation == "" || r.DriftFrom(then) != inventory.Replaced)
+}
+
+func (a *Account) readKept() Kept {
+	kept := Kept{}
+	for _, s := range a.index.Runs {
+		if !s.Keeps || s.clusterGone || s.Undoes != "" || !s.In(a.account) {
+			continue
+		}
+		run, err := readRun(s.path)
+		if err != nil {
+			continue // History reports it for its own cluster
+		}
+		for _, r := range run.Resources {
+			if r.Definition = nil; r.Kept {
+				kept[r.ID] = r.Resource(nil)
+			} else if r.Named {
+				delete(kept, r.ID)
+			}
+		}
+	}
+	return kept
+}

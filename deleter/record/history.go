@@ -1,0 +1,92 @@
+package record
+
+import (
+	"os"
+	"strings"
+
+	"unmoor/inventory"
+)
+
+// recentRuns is how many of a name's runs are read even though they left nothing.
+// They tell a repeated command that its work is done.
+const recentRuns = 10
+
+// History is what the records say of the clusters of one name in one account.
+type History struct {
+	Memory []inventory.Remembered
+	// Declared is what manifests declared shared, and Borrowed the resources that those declarations met.
+	Declared inventory.Declared
+	Borrowed []*inventory.Resource
+	// Runs are the runs that deleted, oldest first.
+	Runs []Past
+}
+
+// Past is a run with the places in which it had anything.
+type Past struct {
+	Summary
+	places map[string]bool
+}
+
+// Mentions reports whether the run had anything in this place.
+func (p Past) Mentions(place string) bool { return p.places[strings.ToLower(place)] }
+
+// History reads the records of all clusters with the name of c. It fails if one of those is damaged.
+func (a *Account) History(c inventory.Cluster) (*History, error) {
+	for _, d := range a.index.Damaged {
+		if d.mayBeOf(a.account, c.Name) {
+			return nil, d
+		}
+	}
+	runs := a.byName[keyOf(c)]
+	for len(runs) > recentRuns && !runs[0].Open() && !runs[0].Borrows {
+		runs = runs[1:]
+	}
+	h, memory := &History{}, newMemory()
+	for _, s := range runs {
+		run, err := readRun(s.path)
+		if err != nil {
+			return nil, err
+		}
+		h.add(s, run)
+		memory.add(run)
+	}
+	h.Memory = memory.all()
+	return h, nil
+}
+
+func (h *History) add(s Summary, run *Run) {
+	past := Past{s, map[string]bool{}}
+	for _, r := range run.Resources {
+		past.places[strings.ToLower(r.Place)] = true
+		if r.Declared {
+			h.Borrowed = append(h.Borrowed, r.Resource(nil))
+		}
+	}
+	h.Runs, h.Declared = append(h.Runs, past), append(h.Declared, run.Declared()...)
+}
+
+// MarkGone notes that nothing is left of the runs' clusters. That only saves requests, so it may fail.
+func (h *History) MarkGone() {
+	for _, run := range h.Runs {
+		if run.Open() {
+			_ = os.WriteFile(strings.TrimSuffix(run.path, recordSuffix)+goneSuffix, nil, 0o600)
+		}
+	}
+}
+
+// Declared returns what a manifest declared shared. Nothing in the cloud shows that,
+// so a later command without the manifest would take these for the cluster's.
+func (p Plan) Declared() inventory.Declared {
+	var declared inventory.Declared
+	for _, r := range p.Resources {
+		if !r.Declared {
+			continue
+		}
+		declaration := inventory.Declaration{Name: string(r.ID)}
+		if !p.Incomplete { // otherwise the resource may not have been read in full
+			declaration.Incarnation = r.Incarnation
+		}
+		declared = append(declared, declaration)
+	}
+	return declared
+}

@@ -1,0 +1,106 @@
+package record
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"unmoor/internal/textfile"
+	"unmoor/inventory"
+)
+
+// The limits of a saved plan leave room for some 200,000 resources. The counts keep
+// a small file of empty entries from taking a hundred times its size in memory.
+const (
+	maxPlanBytes   = 256 << 20
+	maxPlanObjects = 500_000
+	maxPlanValues  = 8_000_000
+)
+
+// LoadPlan reads a saved plan. Its errors are inventory.ErrUsage.
+func LoadPlan(path string) (SavedPlan, error) {
+	file, err := os.Open(path)
+	var plan SavedPlan
+	if err == nil {
+		defer file.Close()
+		plan, err = decodePlan(file)
+	}
+	if err != nil {
+		return plan, inventory.Usage(fmt.Sprintf("the plan %s cannot be read: %v", path, err), "")
+	}
+	return plan, nil
+}
+
+func decodePlan(r io.Reader) (plan SavedPlan, err error) {
+	document, err := textfile.Read(r, maxPlanBytes)
+	if err != nil {
+		return plan, err
+	}
+	if bytes.Count(document, []byte("{")) > maxPlanObjects || bytes.Count(document, []byte(",")) > maxPlanValues {
+		return plan, fmt.Errorf("it has more than the limit of %s objects or %s values", humanize.Comma(maxPlanObjects), humanize.Comma(maxPlanValues))
+	}
+	if err := checkFormat(document); err != nil {
+		return plan, locate(err, document)
+	}
+	if err := json.Unmarshal(document, &plan); err != nil {
+		return plan, locate(err, document)
+	}
+	if len(plan.Plans) > 0 && plan.Steps != nil {
+		return plan, errors.New("it has plans for several clusters, and steps outside those")
+	}
+	seen := map[Cluster]bool{}
+	for _, p := range plan.All() {
+		if err := p.check(); err != nil {
+			return plan, err
+		}
+		if seen[p.Cluster] {
+			return plan, fmt.Errorf("it has two plans for %s", p.Cluster.Name)
+		}
+		seen[p.Cluster] = true
+	}
+	return plan, nil
+}
+
+func (p ClusterPlan) check() error {
+	if c := p.Cluster; c.Provider == "" || c.Account == "" || c.Installer == "" || c.Name == "" || p.Steps == nil {
+		return errors.New("it lacks its steps, or the cluster's provider, account, installer or name")
+	}
+	listed := make(map[inventory.ID]bool, len(p.Resources))
+	for _, r := range p.Resources {
+		listed[r.ID] = true
+	}
+	for i, step := range p.Steps {
+		if step.Action != inventory.Delete && step.Action != inventory.Detach {
+			return fmt.Errorf("step %d has the action %q, and a plan can only delete and detach", i+1, step.Action)
+		}
+		for _, id := range step.Members() {
+			if !listed[id] {
+				return fmt.Errorf("it has a step for %s, but does not list that resource; save the plan again", id)
+			}
+		}
+	}
+	return nil
+}
+
+// embedded drops the names of embedded structs, which the file does not have.
+var embedded = strings.NewReplacer("ClusterPlan.", "", "Plan.", "")
+
+// locate words a JSON error by its line, and without Go's types.
+func locate(err error, document []byte) error {
+	line := func(offset int64) int { return 1 + bytes.Count(document[:offset], []byte("\n")) }
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("it is not valid JSON at line %d: %w", line(syntax.Offset), err)
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		field := cmp.Or(embedded.Replace(mismatch.Field), "a plan")
+		return fmt.Errorf("line %d: %s cannot be the JSON %s", line(mismatch.Offset), field, mismatch.Value)
+	}
+	return err
+}

@@ -1,0 +1,64 @@
+package deleter
+
+import (
+	"cmp"
+	"slices"
+
+	"unmoor/deleter/record"
+	"unmoor/inventory"
+)
+
+// Runs sums up the recorded runs, newest first. The error names those that cannot be read; the others are still returned.
+func (e *Engine) Runs() ([]record.Summary, error) {
+	index, err := e.options.Store.Index()
+	if err != nil {
+		return nil, err
+	}
+	slices.Reverse(index.Runs)
+	return index.Runs, index.Err()
+}
+
+// PastRun is a recorded run with what became of each resource.
+type PastRun struct {
+	record.Summary
+	// Snapshot is the cluster as the record has it.
+	Snapshot *inventory.Snapshot
+	Rows     []PastRow
+}
+
+// PastRow is a resource that a past run was asked to change.
+type PastRow struct {
+	Resource *inventory.Resource
+	Action   inventory.Action // empty for what the plan held
+	State    State
+	Reason   string
+	// Restorable says that the run may have removed the resource or its associations, and that a restore can undo that.
+	Restorable bool
+}
+
+// PastRun reads the run with this ID, or the newest one for record.Last.
+func (e *Engine) PastRun(id string) (*PastRun, error) {
+	run, err := e.options.Store.Run(id)
+	if err != nil {
+		return nil, err
+	}
+	past := &PastRun{Summary: run.Summary(), Snapshot: e.storedSnapshot(run.Cluster, run.Plan)}
+	resource := func(id inventory.ID) *inventory.Resource { return cmp.Or(past.Snapshot.Get(id), inventory.Stub(id)) }
+	for _, step := range run.Steps {
+		for _, id := range step.Members() {
+			r, last := resource(id), run.StateOf(step, id)
+			restorable := run.Undoes == "" && mayHaveSent(run, step) && (step.Action == inventory.Detach || r.Restorable())
+			past.Rows = append(past.Rows, PastRow{r, step.Action, cmp.Or(State(last.State), Waiting), last.Reason, restorable})
+		}
+	}
+	for _, held := range run.Held {
+		past.Rows = append(past.Rows, PastRow{Resource: resource(held.ID), State: Held, Reason: held.Reason})
+	}
+	return past, nil
+}
+
+// mayHaveSent is false only for what a run is known to have left alone, since one that died did not record all it sent.
+func mayHaveSent(run *record.Run, step record.Step) bool {
+	state := run.States[step.ID].State
+	return state != record.StateHeld && state != record.StateSkipped
+}
