@@ -51,6 +51,8 @@ type Durations struct {
 	GatewayNetwork time.Duration // 3 s
 	Gateway        time.Duration // 1 s, once its networks are detached
 	NetworkRelease time.Duration // 3 s: a private network stays in use after its last occupant left
+	Kapsule        time.Duration // 15 s
+	KapsulePool    time.Duration // 76 s
 }
 
 func (o Options) scaledDurations() Durations {
@@ -67,6 +69,8 @@ func (o Options) scaledDurations() Durations {
 		GatewayNetwork: scaled(d.GatewayNetwork, 3),
 		Gateway:        scaled(d.Gateway, 1),
 		NetworkRelease: scaled(d.NetworkRelease, 3),
+		Kapsule:        scaled(d.Kapsule, 15),
+		KapsulePool:    scaled(d.KapsulePool, 76),
 	}
 }
 
@@ -86,6 +90,8 @@ type Cloud struct {
 	shelves map[shelf][]resource // what exists, oldest first
 	limits  limits
 	trouble trouble
+
+	violations []string
 }
 
 var _ sim.Cloud = (*Cloud)(nil)

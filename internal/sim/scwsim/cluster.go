@@ -92,16 +92,28 @@ func (k *Cluster) workers() []Server {
 	return k.Nodes
 }
 
-// AddServiceLB adds the load balancer that the cloud controller makes for a Service. Only its backends,
-// the nodes' addresses, tie it to the cluster. Its IP is Unproven, and so is the load balancer
+// namePrefix is what a managed cluster has its cloud controller and CSI driver put before their names.
+func (k *Cluster) namePrefix() string {
+	if k.KapsuleID == "" {
+		return ""
+	}
+	return k.KapsuleID + "_"
+}
+
+// AddServiceLB adds the load balancer that the cloud controller makes for a Service. Unless the cluster is
+// managed, only its backends, the nodes' addresses, tie it to the cluster. Its IP is Unproven, and so is the load balancer
 // itself if a node is stopped and has given its address back.
 func (c *Cloud) AddServiceLB(k *Cluster, service string) LoadBalancer {
 	c.lock()
 	defer c.mu.Unlock()
 	uid, nodes := c.newID(), serverIDs(k.workers())
+	tags := []string{"managed-by-scaleway-cloud-controller-manager"}
+	if k.KapsuleID != "" {
+		tags = append([]string{"kapsule", "cluster=" + k.KapsuleID}, tags...)
+	}
 	lb := c.addLB(LBOptions{
-		Place: k.Place, Name: uid, Description: "kubernetes service " + service,
-		Tags: []string{"managed-by-scaleway-cloud-controller-manager"}, Servers: nodes, Network: k.Network,
+		Place: k.Place, Name: k.namePrefix() + uid, Description: "kubernetes service " + service,
+		Tags: tags, Servers: nodes, Network: k.Network,
 	}, uid+"_tcp_30080").ids()
 	k.made(lb.ID, lb.IP)
 	k.unproven(lb.IP)
@@ -114,7 +126,7 @@ func (c *Cloud) AddServiceLB(k *Cluster, service string) LoadBalancer {
 // CSIVolumeOptions describes a persistent volume. The zero value has 50 GB and is attached to the first node.
 type CSIVolumeOptions struct {
 	SizeGB int64
-	// Detached leaves nothing that ties it to the cluster, so it is Unproven.
+	// Detached leaves nothing that ties it to a cluster that is not managed, so it is Unproven.
 	Detached bool
 }
 
@@ -122,12 +134,12 @@ type CSIVolumeOptions struct {
 func (c *Cloud) AddCSIVolume(k *Cluster, opts CSIVolumeOptions) string {
 	c.lock()
 	defer c.mu.Unlock()
-	v := c.addVolume(VolumeOptions{Place: k.Place, Name: "pvc-" + c.newID(), SizeGB: cmp.Or(opts.SizeGB, 50)})
+	v := c.addVolume(VolumeOptions{Place: k.Place, Name: k.namePrefix() + "pvc-" + c.newID(), SizeGB: cmp.Or(opts.SizeGB, 50)})
 	k.madeData(v.id)
-	if opts.Detached {
-		k.unproven(v.id)
-	} else {
+	if !opts.Detached {
 		mustFind[*server](c, k.workers()[0].ID).attach(v)
+	} else if k.KapsuleID == "" {
+		k.unproven(v.id)
 	}
 	return v.id
 }

@@ -120,3 +120,14 @@ func (r *record) render(*Cloud) object {
 		"comment": nullIfEmpty(r.Comment), "updated_at": timestamp(r.Created),
 	}
 }
+
+// AddExternalDNS adds what external-dns writes for a name in a zone: an A record of an address, and the owner record
+// that gives ownerID. Newer versions, which typed stands for, put the record's type before the owner record's name.
+func (c *Cloud) AddExternalDNS(zone, name, address, ownerID string, typed bool) (record, ownerRecord string) {
+	record = c.AddRecord(Place{}, zone, Record{Name: name, Data: address, TTL: 300})
+	if typed {
+		name = "a-" + name
+	}
+	labels := "heritage=external-dns,external-dns/owner=" + ownerID + ",external-dns/resource=service/default/web"
+	return record, c.AddRecord(Place{}, zone, Record{Name: name, Type: "TXT", Data: `"` + labels + `"`, TTL: 300})
+}

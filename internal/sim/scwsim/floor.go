@@ -41,7 +41,12 @@ func (c *Cloud) earliestGone(r resource) time.Duration {
 	if !r.exists() {
 		return 0
 	}
+	if cluster := r.base().runBy; cluster != nil && cluster.exists() {
+		return c.takes.Kapsule
+	}
 	switch r := r.(type) {
+	case *kapsule, *pool:
+		return c.takes.Kapsule
 	case *server:
 		settling := max(0, r.settlesAt.Sub(c.now))
 		if r.state == Stopped || r.state == Stopping && !r.terminating {

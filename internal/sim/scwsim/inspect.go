@@ -1,6 +1,9 @@
 package scwsim
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // IDs lists the resources that exist now, sorted. Gateway networks, NS records and default security
 // groups count. Projects, DNS zones, backends, NICs and their addresses, and dynamic IPs do not.
@@ -45,7 +48,7 @@ func (c *Cloud) Address(id string) string {
 }
 
 // Remove makes a resource vanish at once. Only what is inside it goes too:
-// a server leaves all its volumes and flexible IPs, and a gateway takes its gateway networks.
+// a server leaves all its volumes and flexible IPs, a gateway takes its gateway networks, and a managed cluster its pools and nodes.
 func (c *Cloud) Remove(id string) {
 	change(c, id, c.drop)
 }
@@ -60,6 +63,16 @@ func (c *Cloud) Tag(id, key, value string) bool {
 	}
 	r.base().tags = append(r.base().tags, key+"="+value)
 	return true
+}
+
+// Rename gives a resource another name, and reports false if it is gone.
+func (c *Cloud) Rename(id, name string) bool {
+	return change(c, id, func(r resource) { r.base().name = name })
+}
+
+// Backdate has a resource been made this much earlier, and reports false if it is gone. Its place in listings stays.
+func (c *Cloud) Backdate(id string, by time.Duration) bool {
+	return change(c, id, func(r resource) { r.base().Created = r.base().Created.Add(-by) })
 }
 
 // change edits a resource under the lock, and reports whether it exists.

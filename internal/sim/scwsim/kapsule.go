@@ -3,54 +3,145 @@ package scwsim
 import (
 	"cmp"
 	"fmt"
+	"net/http"
+	"slices"
+	"strings"
 )
 
 type kapsule struct {
 	meta
-	networkID string
+	clusterType string
+	networkID   string
+	deleting    bool
+	pools       []*pool
 }
 
-// KapsuleOptions describes a managed cluster. The zero value is "managed", with two nodes.
+// KapsuleOptions describes a managed cluster. The zero value is "managed", with two nodes in the pool "default".
 type KapsuleOptions struct {
 	Place
-	Name  string
+	Name string
+	// Pools defaults to "default", with Nodes servers. An empty slice that is not nil means none.
+	Pools []Group
 	Nodes int
+	// Root is SBS or LocalSSD.
+	Root VolumeType
 	// Tags go on the cluster, which hands them down to its nodes.
 	Tags []string
+	// KosmosZone makes it a Kosmos cluster, with no network, its servers in this zone of any region, and a
+	// further pool "external" with one machine from elsewhere. No source shows tags on those servers, so they have none.
+	KosmosZone string
 }
 
-// AddKapsule adds a managed cluster with one pool, "default". It borrows a new private network and
-// Kapsule's security group. The cluster cannot be deleted through the API, but its nodes can.
+// AddKapsule adds a managed cluster. It borrows a new private network and Kapsule's security group.
+// Each of its Pools holds the pool itself, and the servers with their root volumes and IPs.
 func (c *Cloud) AddKapsule(opts KapsuleOptions) *Cluster {
 	c.lock()
 	defer c.mu.Unlock()
 	k := c.newCluster(cmp.Or(opts.Name, "managed"), opts.Place)
-	k.Network = c.addNetwork(k.Place, "pn-"+k.Name).id
-	k.SecurityGroup = c.sharedSecurityGroup(k.Place, "Kapsule default security group").id
-	k.KapsuleID = store(c, &kapsule{c.newMeta(kapsuleKind, k.Place, k.Name, opts.Tags...), k.Network}).id
-	k.borrowed(k.Network)
+	cluster := store(c, &kapsule{meta: c.newMeta(kapsuleKind, k.Place, k.Name, opts.Tags...), clusterType: "kapsule"})
+	k.KapsuleID = cluster.id
+	k.made(cluster.id)
+	group := "Kapsule default security group"
+	if opts.KosmosZone == "" {
+		k.Network = c.addNetwork(k.Place, "pn-"+k.Name).id
+		cluster.networkID = k.Network
+		k.borrowed(k.Network)
+	} else {
+		cluster.clusterType, k.Place.Zone, group = "multicloud", opts.KosmosZone, "Kosmos default security group"
+		external := c.addPool(k, cluster, "external", "external")
+		external.nodes = []*node{store(c, &node{meta: c.newMeta(nodeKind, cluster.Place, "on-premises-1"), pool: external})}
+	}
+	k.SecurityGroup = c.sharedSecurityGroup(k.Place, group).id
 	k.borrowed(k.SecurityGroup)
-	k.made(k.KapsuleID)
 
-	const pool = "default"
-	clusterTag, poolID := "kapsule="+k.KapsuleID, c.newID()
-	for range cmp.Or(opts.Nodes, 2) {
-		nodeID := c.newID()
-		name := fmt.Sprintf("scw-%.17s-%s-%.6s", k.Name, pool, nodeID)
-		tags := []string{clusterTag, "pool=" + poolID, "pool-name=" + pool, "runtime=containerd", "managed=true", "node=" + nodeID}
-		s := c.addMachine(k, ServerOptions{Name: name, Tags: append(tags, opts.Tags...), FlexibleIP: true}, clusterTag, "node-name="+name)
-		k.Nodes, k.Pools[pool] = append(k.Nodes, s), append(k.Pools[pool], s.IDs()...)
+	if opts.Pools == nil {
+		opts.Pools = []Group{{"default", cmp.Or(opts.Nodes, 2)}}
+	}
+	for _, group := range opts.Pools {
+		p := c.addPool(k, cluster, group.Name, "pro2_s")
+		for range group.Size {
+			c.addNode(k, p, opts.Root)
+		}
 	}
 	return k
 }
 
+// Violations describes each request that reached past a living managed cluster, or that let it destroy more than its pools.
+func (c *Cloud) Violations() []string {
+	c.lock()
+	defer c.mu.Unlock()
+	return slices.Clone(c.violations)
+}
+
+// noteViolation lets the request go on, as Scaleway does.
+func (c *Cloud) noteViolation(r call, target resource) {
+	cluster := target.base().runBy
+	reachesPast := cluster != nil && cluster.exists()
+	if r.Method != http.MethodGet && (reachesPast || r.kind == kapsuleKind && r.query.Get("with_additional_resources") != "false") {
+		c.violations = append(c.violations, r.Method+" "+r.URL.RequestURI())
+	}
+}
+
+func (k *kapsule) status() string {
+	switch {
+	case k.deleting:
+		return "deleting"
+	case len(existing(k.pools)) == 0:
+		return "pool_required"
+	}
+	return "ready"
+}
+
+func (k *kapsule) delete(c *Cloud, q query) reply {
+	if k.deleting {
+		return transientState(&k.meta, k.status())
+	}
+	k.deleting = true
+	for _, p := range k.pools {
+		p.deleting = true
+	}
+	c.after(c.takes.Kapsule, func() {
+		c.drop(k)
+		if q.isTrue("with_additional_resources") {
+			k.dropAdditional(c)
+		}
+	})
+	return success(k.render(c))
+}
+
+// dropAdditional takes volumes that are set to Retain, and a network that the user made.
+func (k *kapsule) dropAdditional(c *Cloud) {
+	for _, r := range c.byID {
+		if m := r.base(); (m.kind == blockVolumeKind || m.kind == lbKind) && strings.HasPrefix(m.name, k.id) {
+			c.drop(r)
+		}
+	}
+	if n, ok := find[*network](c, k.networkID); ok && len(existing(n.members)) == 0 {
+		c.drop(n)
+	}
+}
+
+func (k *kapsule) cascade(c *Cloud) { dropAll(c, k.pools) }
+
+func (k *kapsule) serveSub(c *Cloud, r call) reply {
+	switch r.Method + " " + r.sub {
+	case "GET pools":
+		return list(c, r, poolKind, existing(k.pools))
+	case "GET nodes":
+		return list(c, r, nodeKind, slices.Concat(collect(k.pools, func(p *pool) []*node { return existing(p.nodes) })...))
+	}
+	return unknownPath
+}
+
 func (k *kapsule) matches(_ *Cloud, q query) bool {
-	return q.allows("private_network_id", k.networkID) && q.allows("status", "ready") && q.allows("type", "kapsule")
+	return q.allows("private_network_id", k.networkID) && q.allows("status", k.status()) && q.allows("type", k.clusterType)
 }
 
 func (k *kapsule) render(*Cloud) object {
 	return k.fields().with(object{
-		"type": "kapsule", "status": "ready", "version": "1.35.3", "cni": "cilium", "description": "",
-		"private_network_id": k.networkID, "cluster_url": fmt.Sprintf("https://%s.api.k8s.%s.scw.cloud:6443", k.id, k.locality),
+		"type": k.clusterType, "status": k.status(), "version": "1.35.3", "cni": "cilium", "description": "",
+		"private_network_id": nullIfEmpty(k.networkID), "commitment_ends_at": timestamp(k.Created),
+		"cluster_url":  fmt.Sprintf("https://%s.api.k8s.%s.scw.cloud:6443", k.id, k.locality),
+		"dns_wildcard": fmt.Sprintf("*.%s.nodes.k8s.%s.scw.cloud", k.id, k.locality),
 	})
 }

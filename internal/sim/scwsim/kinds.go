@@ -20,6 +20,7 @@ const (
 	IPAM     Product = "ipam"
 	K8s      Product = "k8s"
 	Domain   Product = "domain"
+	Catalog  Product = "product-catalog"
 )
 
 // scope is the path segment before a locality.
@@ -50,12 +51,13 @@ var products = map[Product]struct {
 	IAM:      {version: "v1alpha1", strictPaging: true},
 	Instance: {version: "v1", scope: zonal, strictPaging: true},
 	Block:    {version: "v1", scope: zonal, strictPaging: true},
-	LB:       {version: "v1", scope: zonal, missingFrom: []string{"fr-par-3", "it-mil-1"}},
+	LB:       {version: "v1", scope: zonal, missingFrom: []string{"it-mil-1"}},
 	Gateway:  {version: "v2", scope: zonal, missingFrom: []string{"fr-par-3"}},
 	VPC:      {version: "v2", scope: regional},
 	IPAM:     {version: "v1", scope: regional},
 	K8s:      {version: "v1", scope: regional},
 	Domain:   {version: "v2beta1"},
+	Catalog:  {version: "v2alpha1"},
 }
 
 func (p Product) servedIn(locality string) bool {
@@ -97,7 +99,10 @@ var (
 	networkKind        = &kind{product: VPC, collection: "private-networks", noun: "private_network"}
 	leaseKind          = &kind{product: IPAM, collection: "ips", noun: "ip", internal: true}
 	occupantKind       = &kind{product: IPAM, untagged: true}
-	kapsuleKind        = &kind{product: K8s, collection: "clusters", noun: "k8s_cluster", readOnly: true}
+	kapsuleKind        = &kind{product: K8s, collection: "clusters", noun: "cluster"}
+	poolKind           = &kind{product: K8s, collection: "pools", noun: "pool", nested: true}
+	nodeKind           = &kind{product: K8s, collection: "nodes", noun: "node", untagged: true, internal: true, nested: true}
+	offerKind          = &kind{product: Catalog, collection: "products", noun: "product", untagged: true, internal: true, readOnly: true}
 	dnsZoneKind        = &kind{product: Domain, collection: "dns-zones", noun: "dns_zone", untagged: true, internal: true, readOnly: true}
 	recordKind         = &kind{product: Domain, collection: "records", noun: "record", untagged: true}
 )
@@ -106,5 +111,5 @@ var (
 var routable = []*kind{
 	projectKind, sshKeyKind, apiKeyKind, serverKind, instanceVolumeKind, instanceSnapKind, serverIPKind,
 	securityGroupKind, placementGroupKind, blockVolumeKind, blockSnapKind, lbKind, lbIPKind, backendKind,
-	gatewayKind, gatewayNetworkKind, gatewayIPKind, networkKind, leaseKind, kapsuleKind, dnsZoneKind,
+	gatewayKind, gatewayNetworkKind, gatewayIPKind, networkKind, leaseKind, kapsuleKind, poolKind, nodeKind, dnsZoneKind, offerKind,
 }

@@ -35,7 +35,7 @@ func list[T resource](c *Cloud, r call, k *kind, candidates []T) reply {
 	rows = c.trouble.shift.apply(r, page, rows)
 
 	total := len(rows)
-	body := object{k.listKey(): renderAll(c, rows[min((page-1)*size, total):min(page*size, total)])}
+	body := object{k.listKey(): listRows(renderAll(c, rows[min((page-1)*size, total):min(page*size, total)]))}
 	if k.product != Instance {
 		return success(body.with(object{"total_count": total}))
 	}

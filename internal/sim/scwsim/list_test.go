@@ -115,7 +115,7 @@ func TestRefusals(t *testing.T) {
 		wantError[*scw.PermissionsDeniedError](b, volumes(scw.ZoneNlAms1))
 		b.succeeds(volumes(scw.ZoneFrPar1))
 
-		missing := errorAs[*scw.ResponseError](b, errOf(b.lb.ListLBs(&lb.ZonedAPIListLBsRequest{Zone: scw.ZoneFrPar3})))
+		missing := errorAs[*scw.ResponseError](b, errOf(b.lb.ListLBs(&lb.ZonedAPIListLBsRequest{Zone: scw.ZoneItMil1})))
 		equal(b, missing.StatusCode, http.StatusNotImplemented)
 
 		b.cloud.ExpireKey()

@@ -21,6 +21,11 @@ func (o object) strip(fields map[string]bool) {
 		switch value := value.(type) {
 		case object:
 			value.strip(fields)
+		case listRows:
+			for _, item := range value {
+				item.strip(fields)
+			}
+			continue
 		case []object:
 			empty = len(value) == 0
 			for _, item := range value {
@@ -34,6 +39,9 @@ func (o object) strip(fields map[string]bool) {
 		}
 	}
 }
+
+// listRows are the rows of a listing. Every recorded listing has that field, even when it is empty.
+type listRows []object
 
 type reply struct {
 	status int

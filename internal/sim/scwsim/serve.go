@@ -49,7 +49,7 @@ func (c *Cloud) answer(req *http.Request) reply {
 	switch {
 	case !c.admit(r.kind.product):
 		return tooManyRequests
-	case req.Header.Get("X-Auth-Token") != SecretKey:
+	case r.kind != offerKind && req.Header.Get("X-Auth-Token") != SecretKey:
 		return unauthenticated("not_found")
 	case c.trouble.keyExpired:
 		return unauthenticated("expired")
@@ -86,6 +86,9 @@ func parse(req *http.Request) (call, *reply) {
 		return r, &unknownService
 	}
 	collection := next()
+	if product == Catalog && collection == "public-catalog" {
+		collection = next()
+	}
 	i := slices.IndexFunc(routable, func(k *kind) bool { return k.product == product && k.collection == collection })
 	if i < 0 {
 		return r, &unknownPath
@@ -97,6 +100,9 @@ func parse(req *http.Request) (call, *reply) {
 }
 
 func (c *Cloud) route(r call) reply {
+	if r.kind == offerKind {
+		c.stockCatalog()
+	}
 	switch {
 	case r.id == "":
 		return c.serveCollection(r)
@@ -109,6 +115,7 @@ func (c *Cloud) route(r call) reply {
 	if !ok || target.base().kind != r.kind || target.base().locality != r.locality {
 		return notFound(r.kind, r.id)
 	}
+	c.noteViolation(r, target)
 	switch {
 	case r.sub != "":
 		if owner, ok := target.(interface{ serveSub(*Cloud, call) reply }); ok {

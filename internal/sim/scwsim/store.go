@@ -41,6 +41,8 @@ type meta struct {
 	// internal marks what is no resource in its own right, which IDs leaves out.
 	internal bool
 	goneAt   time.Time
+	// runBy is the managed cluster that made it, and that alone may change it.
+	runBy *kapsule
 }
 
 func (m *meta) base() *meta  { return m }

@@ -114,7 +114,7 @@ func (c *Cloud) HoldVolume(volumeID string, extra time.Duration) bool {
 	return change(c, volumeID, func(v *volume) { v.extraHold = extra })
 }
 
-// SpareVolume has terminate only detach an Instance volume. The API's reference does not say what it does to BlockSSD.
+// SpareVolume has terminate, or the end of a managed node, only detach a volume. The API's reference does not say what it does to BlockSSD.
 func (c *Cloud) SpareVolume(volumeID string) bool {
 	return change(c, volumeID, func(v *volume) { v.spared = true })
 }
