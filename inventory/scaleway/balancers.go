@@ -1,7 +1,7 @@
 package scaleway
 
 import (
-	"context"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,30 +14,38 @@ import (
 // controllerTag is on the load balancer of every cluster's Services alike.
 const controllerTag = "managed-by-scaleway-cloud-controller-manager"
 
-var lbZones = placeNames(new(lb.ZonedAPI).Zones())
+var (
+	lbZones = placeNames(new(lb.ZonedAPI).Zones())
+	// Scaleway's documentation offers load balancers in a zone that its SDK leaves out.
+	otherLBZones = filter(instanceZones, func(zone string) bool { return !slices.Contains(lbZones, zone) })
+
+	// serviceName matches the controller's name for a load balancer: any prefix, and the Service's UID.
+	serviceName = regexp.MustCompile(uuidPattern + `$`)
+)
 
 var loadBalancer = &kind{
 	Kind:   inventory.Kind{Name: "load-balancer", Label: "load balancer", Role: inventory.RoleNetwork, Typical: 2 * time.Second, Billed: true},
-	places: lbZones, console: "load-balancer/lbs/{place}/{id}/overview", holder: server, lingers: true,
+	places: lbZones, unannounced: otherLBZones, console: "load-balancer/lbs/{place}/{id}/overview", holder: server, asyncDelete: true,
 	list: func(c call) (page, error) {
 		r, err := plain(c.lb.ListLBs(&lb.ZonedAPIListLBsRequest{
 			Zone: c.zone, ProjectID: c.project, Page: c.page, PageSize: c.size, OrderBy: lb.ListLBsRequestOrderByCreatedAtAsc,
 		}, c.ctx))
 		return pageOf(r.LBs, r.TotalCount, readLoadBalancer), err
 	},
-	get: func(c call) (*object, error) {
+	get: func(c call) (*resource, error) {
 		r, err := c.lb.GetLB(&lb.ZonedAPIGetLBRequest{Zone: c.zone, LBID: c.id}, c.ctx)
 		return one(r, readLoadBalancer), err
 	},
 	// Its address has a verdict and guards of its own.
-	remove: func(c call, _ []*object) error {
+	remove: func(c call, _ []*resource) error {
 		return c.lb.DeleteLB(&lb.ZonedAPIDeleteLBRequest{Zone: c.zone, LBID: c.id, ReleaseIP: false}, c.ctx)
 	},
 }
 
-func readLoadBalancer(b *lb.LB) *object {
-	o := newObject(b, b.ID, b.Name, b.ProjectID, b.Tags, b.CreatedAt)
-	o.Size = b.Type
+func readLoadBalancer(b *lb.LB) *resource {
+	o := newResource(b, b.ID, b.Name, b.ProjectID, b.Tags, b.CreatedAt)
+	o.Size, o.renamed = b.Type, o.hasTag(controllerTag) && !serviceName.MatchString(b.Name)
+	o.charge(balancerRate+b.Type, 1)
 	if service, ok := strings.CutPrefix(b.Description, "kubernetes service "); ok && o.hasTag(controllerTag) {
 		o.Workload = service
 	}
@@ -49,50 +57,47 @@ func readLoadBalancer(b *lb.LB) *object {
 	return o
 }
 
-// withBackends returns a copy of a load balancer with its backends and networks, which no listing shows.
-func (c *cloud) withBackends(ctx context.Context, balancer *object) (*object, error) {
-	parts, err := readEach(ctx, []func(call) (page, error){listBackends, listAttachments},
-		func(ctx context.Context, list func(call) (page, error)) ([]*object, error) {
-			rows, _, err := c.pages(ctx, balancer.Place, balancer.ID, list)
-			return rows, err
-		})
-	o := balancer.clone()
-	for _, part := range slices.Concat(parts...) {
-		o.pool, o.networks, o.ports = slices.Concat(o.pool, part.pool), slices.Concat(o.networks, part.networks), slices.Concat(o.ports, part.ports)
-	}
-	return o, err
+// addDetail gives a copy of a load balancer one of its backends or networks, which its own listing does not show.
+func (o *resource) addDetail(row *resource) {
+	o.backends, o.networks, o.ports = slices.Concat(o.backends, row.backends), slices.Concat(o.networks, row.networks), slices.Concat(o.ports, row.ports)
 }
 
-func listBackends(c call) (page, error) {
-	r, err := plain(c.lb.ListBackends(&lb.ZonedAPIListBackendsRequest{Zone: c.zone, LBID: c.id, Page: c.page, PageSize: c.size}, c.ctx))
-	return pageOf(r.Backends, r.TotalCount, func(b *lb.Backend) *object {
-		return &object{Resource: inventory.Resource{ID: idOf(b.ID)}, pool: addressesOf(b.Pool...)}
-	}), err
+var lbBackend = &kind{
+	Kind: inventory.Kind{Name: "lb-backend"}, places: lbZones, nested: true, detail: true,
+	list: func(c call) (page, error) {
+		r, err := plain(c.lb.ListBackends(&lb.ZonedAPIListBackendsRequest{Zone: c.zone, LBID: c.id, Page: c.page, PageSize: c.size}, c.ctx))
+		return pageOf(r.Backends, r.TotalCount, func(b *lb.Backend) *resource {
+			return &resource{Resource: inventory.Resource{ID: idOf(b.ID)}, backends: addressesOf(b.Pool...)}
+		}), err
+	},
 }
 
-func listAttachments(c call) (page, error) {
-	r, err := plain(c.lb.ListLBPrivateNetworks(&lb.ZonedAPIListLBPrivateNetworksRequest{Zone: c.zone, LBID: c.id, Page: c.page, PageSize: c.size}, c.ctx))
-	return pageOf(r.PrivateNetwork, r.TotalCount, func(n *lb.PrivateNetwork) *object {
-		return &object{Resource: inventory.Resource{ID: idOf(n.PrivateNetworkID)}, networks: idsOf(n.PrivateNetworkID), ports: idsOf(n.IpamIDs...)}
-	}), err
+var lbAttachment = &kind{
+	Kind: inventory.Kind{Name: "lb-network"}, places: lbZones, nested: true, detail: true,
+	list: func(c call) (page, error) {
+		r, err := plain(c.lb.ListLBPrivateNetworks(&lb.ZonedAPIListLBPrivateNetworksRequest{Zone: c.zone, LBID: c.id, Page: c.page, PageSize: c.size}, c.ctx))
+		return pageOf(r.PrivateNetwork, r.TotalCount, func(n *lb.PrivateNetwork) *resource {
+			return &resource{Resource: inventory.Resource{ID: idOf(n.PrivateNetworkID)}, networks: idsOf(n.PrivateNetworkID), ports: idsOf(n.IpamIDs...)}
+		}), err
+	},
 }
 
 var lbIP = &kind{
-	Kind:   inventory.Kind{Name: "lb-ip", Label: "load balancer IP", Role: inventory.RoleNetwork, Typical: 500 * time.Millisecond, Billed: true},
-	places: lbZones, console: "load-balancer/ips", holder: loadBalancer,
+	Kind:   inventory.Kind{Name: "lb-ip", Label: "load balancer IP", Role: inventory.RoleNetwork, Typical: 500 * time.Millisecond, Billed: true, Lossy: true},
+	places: lbZones, unannounced: otherLBZones, console: "load-balancer/ips", holder: loadBalancer,
 	list: func(c call) (page, error) {
 		r, err := plain(c.lb.ListIPs(&lb.ZonedAPIListIPsRequest{Zone: c.zone, ProjectID: c.project, Page: c.page, PageSize: c.size}, c.ctx))
 		return pageOf(r.IPs, r.TotalCount, readLBIP), err
 	},
-	get: func(c call) (*object, error) {
+	get: func(c call) (*resource, error) {
 		r, err := c.lb.GetIP(&lb.ZonedAPIGetIPRequest{Zone: c.zone, IPID: c.id}, c.ctx)
 		return one(r, readLBIP), err
 	},
-	remove: func(c call, _ []*object) error {
+	remove: func(c call, _ []*resource) error {
 		return c.lb.ReleaseIP(&lb.ZonedAPIReleaseIPRequest{Zone: c.zone, IPID: c.id}, c.ctx)
 	},
 }
 
-func readLBIP(ip *lb.IP) *object {
-	return asAddress(newObject(ip, ip.ID, ip.IPAddress, ip.ProjectID, ip.Tags, nil), value(ip.LBID))
+func readLBIP(ip *lb.IP) *resource {
+	return asAddress(newResource(ip, ip.ID, ip.IPAddress, ip.ProjectID, ip.Tags, nil), value(ip.LBID), balancerIPRate)
 }

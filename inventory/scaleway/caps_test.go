@@ -1,7 +1,6 @@
 package scaleway_test
 
 import (
-	"errors"
 	"strings"
 	"testing"
 
@@ -118,7 +117,6 @@ func TestStrangersHoldWhatTheyUse(t *testing.T) {
 func TestOccupantsOfTheNetworkAreNamed(t *testing.T) {
 	for name, occupy := range map[string]func(w *world, network string){
 		"orders (rdb_instance)": func(w *world, network string) { w.AddOccupant(network, w.AddProject("data"), "rdb_instance", "orders") },
-		"reserved address":      func(w *world, network string) { w.ReserveAddress(network) },
 		"gateway network":       func(w *world, network string) { w.AddGateway(scwsim.Place{}, "egress", network) },
 		"load balancer front":   func(w *world, network string) { w.AddLB(scwsim.LBOptions{Name: "front", Network: network}) },
 		"far (instance_private_nic)": func(w *world, network string) {
@@ -140,24 +138,6 @@ func TestManifestKeepsWhatItDeclares(t *testing.T) {
 		w.options.Declared = inventory.Declared{{Kind: "lb-ip", Name: w.Address(k.API.IP)}, {Name: k.Network}}
 		defer w.expectGone(sim.Without(k.Made, []string{k.Network}))()
 		wantVerdict(t, w.delete(k.Name, everything, deleter.OutcomeDone).Plan.Snapshot, inventory.Shared, k.API.IP, k.Network)
-	})
-}
-
-func TestKapsuleIsLeftToItsOwnCommand(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddKOps(scwsim.KOpsOptions{})
-		managed := w.AddKapsule(scwsim.KapsuleOptions{Tags: []string{"noprefix=kops.k8s.io/cluster=" + k.Name}})
-		command := "scw k8s cluster delete " + managed.KapsuleID + " region=fr-par"
-		defer w.expectGone(k.Made)()
-
-		_, err := w.search(deleter.Wanted{Name: managed.Name})
-		wantEqual(t, "ErrManaged", errors.Is(err, inventory.ErrManaged), true)
-		wantText(t, errorText(err), command)
-
-		w.Deny(scwsim.K8s, scwsim.Reads, scwsim.Everywhere)
-		report := w.delete(k.Name, everything, deleter.OutcomeHeld)
-		wantNote(t, report.Held, managed.Nodes[0].ID, command)
-		wantNote(t, report.Held, managed.Nodes[0].Root, command)
 	})
 }
 

@@ -1,6 +1,7 @@
 package scaleway
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -51,65 +52,74 @@ func (c *cloud) delete(ctx context.Context, l listing, resources []*inventory.Re
 		return nil, err
 	}
 	target := targets[0]
-	if err := l.kind.remove(c.call(ctx, l.place, target.ID), targets); err != nil || !l.kind.lingers || target.stopped {
+	if service := cmp.Or(target.RunBy, target.service); service != "" && !l.kind.Service && !l.kind.ViaService {
+		// While a managed cluster exists, what is its own is changed only through the service.
+		if err := c.readerSince(time.Now()).confirmGone(ctx, service); err != nil {
+			return nil, err
+		}
+	}
+	err = l.kind.remove(c.call(ctx, l.place, target.ID), collect(targets, func(t refreshed) *resource { return t.resource }))
+	if err != nil || !l.kind.asyncDelete || target.stopped {
 		return nil, explain(err)
 	}
 	now := time.Now()
-	return &deletion{cloud: c, listing: l, id: target.ID, takes: target.Cascades, accepted: now, polled: now}, nil
+	return &deletion{cloud: c, locator: locator{l, target.ID}, cascades: target.cascades, accepted: now, polled: now}, nil
 }
 
-// vetted returns the object behind a resource from Refresh. One from anywhere else is not believed, but read again.
-func (c *cloud) vetted(ctx context.Context, r *inventory.Resource) (o *object, err error) {
-	if sighted, ok := c.sighted.LoadAndDelete(r.ID); ok && &sighted.(*object).Resource == r {
-		o = sighted.(*object)
-	} else if o, err = c.viewSince(time.Now()).sight(ctx, r); err != nil {
-		return nil, err
+// vetted returns what Refresh knew of a resource. One from anywhere else is not believed, but read again.
+func (c *cloud) vetted(ctx context.Context, r *inventory.Resource) (refreshed, error) {
+	stored, _ := c.refreshed.LoadAndDelete(r.ID)
+	o, _ := stored.(refreshed)
+	if o.public() != r {
+		fresh, err := c.readerSince(time.Now()).refresh(ctx, []*inventory.Resource{r})
+		if err != nil {
+			return o, err
+		}
+		o = fresh[0]
 	}
 	switch {
-	case o == nil:
-		return nil, &inventory.Error{Class: inventory.Gone, Message: r.String() + " is gone"}
+	case o.resource == nil:
+		return o, &inventory.Error{Class: inventory.Gone, Message: r.String() + " is gone"}
 	case o.Protection != nil:
-		return nil, &inventory.Error{Message: o.String() + " is " + o.Protection.String(), Cause: inventory.ErrProtected}
+		return o, &inventory.Error{Message: o.String() + " is " + o.Protection.String(), Cause: inventory.ErrProtected}
 	}
 	return o, nil
 }
 
-// settlingTime is how long a resource may go on looking untouched after its delete was accepted.
-const settlingTime = 30 * time.Second
+// reactionTime is how long a resource may go on looking untouched after its delete was accepted.
+const reactionTime = 30 * time.Second
 
 // deletion watches the resource itself: the task that terminate returns says nothing.
 type deletion struct {
-	cloud            *cloud
-	listing          listing
-	id               inventory.ID
-	takes            []inventory.ID // a server's Instance volumes
+	cloud *cloud
+	locator
+	cascades         []locator
 	accepted, polled time.Time
 }
 
 func (d *deletion) Poll(ctx context.Context) (inventory.OperationStatus, error) {
-	o, err := d.cloud.viewSince(d.polled).find(ctx, d.listing, d.id, true)
+	o, err := d.cloud.readerSince(d.polled).find(ctx, d.listing, d.id, true)
 	d.polled = time.Now()
 	switch {
 	case err != nil:
 		return inventory.OperationStatus{Trouble: err.Error()}, nil
 	case o == nil:
-		return d.checkTaken(ctx)
-	case o.Busy == "" && time.Since(d.accepted) > settlingTime:
+		return d.checkCascades(ctx)
+	case o.Busy == "" && time.Since(d.accepted) > reactionTime:
 		return inventory.OperationStatus{}, &inventory.Error{Class: inventory.Transient, Message: "the cloud accepted the delete, but is no longer working on it"}
 	}
 	return inventory.OperationStatus{}, nil
 }
 
-// checkTaken fails for the time being if a volume has outlived its server, so that the next attempt deletes it.
-func (d *deletion) checkTaken(ctx context.Context) (inventory.OperationStatus, error) {
-	v := d.cloud.viewSince(d.polled)
-	for _, id := range d.takes {
-		switch o, err := v.find(ctx, listing{kind: volume, place: d.listing.place}, id, true); {
-		case err != nil:
-			return inventory.OperationStatus{Trouble: err.Error()}, nil
-		case o != nil:
-			return inventory.OperationStatus{}, &inventory.Error{Class: inventory.Transient, Message: "terminating it left " + o.String() + " behind"}
-		}
+// checkCascades fails for the time being if something has outlived what should take it along, so that the next attempt deletes it.
+func (d *deletion) checkCascades(ctx context.Context) (inventory.OperationStatus, error) {
+	f := d.cloud.readerSince(d.polled)
+	left, err := readEach(ctx, d.cascades, func(ctx context.Context, at locator) (*resource, error) { return f.find(ctx, at.listing, at.id, true) })
+	switch o := cmp.Or(left...); {
+	case err != nil:
+		return inventory.OperationStatus{Trouble: err.Error()}, nil
+	case o != nil:
+		return inventory.OperationStatus{}, &inventory.Error{Class: inventory.Transient, Message: "its delete left " + o.String() + " behind"}
 	}
 	return inventory.OperationStatus{Done: true}, nil
 }

@@ -17,6 +17,7 @@ import (
 	ipam "github.com/scaleway/scaleway-sdk-go/api/ipam/v1"
 	k8s "github.com/scaleway/scaleway-sdk-go/api/k8s/v1"
 	lb "github.com/scaleway/scaleway-sdk-go/api/lb/v1"
+	catalog "github.com/scaleway/scaleway-sdk-go/api/product_catalog/v2alpha1"
 	vpc "github.com/scaleway/scaleway-sdk-go/api/vpc/v2"
 	vpcgw "github.com/scaleway/scaleway-sdk-go/api/vpcgw/v2"
 	"github.com/scaleway/scaleway-sdk-go/scw"
@@ -50,6 +51,8 @@ var products = map[string]product{
 	"domain":   {"DomainsDNS", usualRate},
 	"iam":      {"SSHKeys", usualRate},
 	"account":  {"Project", usualRate},
+	// The catalogue is public.
+	"product-catalog": {"", usualRate},
 }
 
 // productOf allows for an API URL that has a path of its own.
@@ -74,6 +77,8 @@ type client struct {
 	domain   *domain.API
 	iam      *iam.API
 	projects *account.ProjectAPI
+	// catalog has a gate of its own, so that throttling there pauses nothing else. It sends no key.
+	catalog *catalog.PublicCatalogAPI
 }
 
 func newClient(key apiKey, options transport.Options) (*client, error) {
@@ -90,15 +95,18 @@ func newClient(key apiKey, options transport.Options) (*client, error) {
 	for name, p := range products {
 		limits[name] = []*rate.Limiter{rate.NewLimiter(rate.Limit(p.perSecond), p.perSecond)}
 	}
-	gate := transport.New(options, transport.Policy{Limits: func(req *http.Request) []*rate.Limiter { return limits[productOf(req)] }})
-
-	sdk, err := scw.NewClient(scw.WithAuth(key.access, key.secret), scw.WithAPIURL(key.url), scw.WithUserAgent("unmoor"), scw.WithHTTPClient(sender{gate}))
-	if err != nil { // its text may repeat the key
+	connect := func(credentials scw.ClientOption) (*scw.Client, error) {
+		gate := transport.New(options, transport.Policy{Limits: func(req *http.Request) []*rate.Limiter { return limits[productOf(req)] }})
+		return scw.NewClient(credentials, scw.WithAPIURL(key.url), scw.WithUserAgent("unmoor"), scw.WithHTTPClient(sender{gate}))
+	}
+	sdk, err := connect(scw.WithAuth(key.access, key.secret))
+	public, publicErr := connect(scw.WithoutAuth())
+	if err != nil || publicErr != nil { // its text may repeat the key
 		return nil, &inventory.Error{Message: "the credentials are not in a form that Scaleway accepts", Advice: signInAdvice}
 	}
 	return &client{
 		instance.NewAPI(sdk), block.NewAPI(sdk), lb.NewZonedAPI(sdk), vpcgw.NewAPI(sdk), vpc.NewAPI(sdk),
-		ipam.NewAPI(sdk), k8s.NewAPI(sdk), domain.NewAPI(sdk), iam.NewAPI(sdk), account.NewProjectAPI(sdk),
+		ipam.NewAPI(sdk), k8s.NewAPI(sdk), domain.NewAPI(sdk), iam.NewAPI(sdk), account.NewProjectAPI(sdk), catalog.NewPublicCatalogAPI(public),
 	}, nil
 }
 

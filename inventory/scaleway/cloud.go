@@ -1,8 +1,10 @@
 package scaleway
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/scaleway/scaleway-sdk-go/scw"
@@ -13,12 +15,16 @@ import (
 // cloud is one project. It implements inventory.Cloud.
 type cloud struct {
 	*client
-	account inventory.Account
-	recent  inventory.SharedReads[listed]
-	// crowded is the set of listings in which the last scan's resources are better read one by one.
-	crowded sync.Map
-	// sighted has what Refresh last returned, so that Start need not read it again.
-	sighted sync.Map // inventory.ID → *object
+	account  inventory.Account
+	listings inventory.SharedReads[listed]
+	// goneClusters keeps for good the proof that a managed cluster is gone.
+	goneClusters inventory.SharedReads[[]bool]
+	// oversized is the set of listings in which the last scan's resources are better read one by one.
+	oversized sync.Map
+	// zonesInUse is the set of listings of DNS records that an address's guard reads again.
+	zonesInUse sync.Map
+	// refreshed has what Refresh last returned, by ID, so that Start need not read it again.
+	refreshed sync.Map
 }
 
 func (c *cloud) Account() inventory.Account { return c.account }
@@ -30,43 +36,34 @@ func (c *cloud) call(ctx context.Context, place string, id inventory.ID) call {
 	}
 }
 
-// listed is the result of a listing.
-type listed struct {
-	objects []*object
-	// atOnce says that one reply held them all, so that whatever it lacks is gone.
-	atOnce bool
-}
-
 // list reads a listing, and keeps what is in the project, whatever the cloud's own filter let through.
 func (c *cloud) list(ctx context.Context, l listing) (listed, error) {
-	objects, atOnce, err := c.pages(ctx, l.place, l.network, l.kind.list)
-	// Kapsule's listing only adds names: its tags are what protects, and IPAM shows its nodes.
-	if errors.Is(err, errNoProduct) || l.kind == dnsRecord && inventory.IsGone(err) || l.kind == kapsule && errors.Is(err, inventory.ErrDenied) {
-		return listed{}, nil
-	}
-	objects = filter(objects, func(o *object) bool {
-		return o.ID != "" && (o.project == c.account.ID || containers[l.kind] != nil || l.kind == occupant)
+	rows, atOnce, err := readPages(ctx, func(ctx context.Context, number int32) (page, error) {
+		request := c.call(ctx, l.place, l.parent)
+		request.page, request.size = &number, new(uint32(pageSize))
+		return l.kind.list(request)
 	})
-	for _, o := range objects {
-		o.settle(l)
+	// A nested listing is gone with its parent. What a zone without the product answers is not documented.
+	if errors.Is(err, errNoProduct) || inventory.IsGone(err) && (l.kind.nested && l.kind != occupant || slices.Contains(l.kind.unannounced, l.place)) {
+		return newListed(nil, false), nil
+	}
+	if !l.kind.nested && !l.kind.anyProject {
+		if slices.ContainsFunc(rows, func(o *resource) bool { return o.project == "" }) {
+			err = cmp.Or(err, error(errGarbled))
+		}
+		rows = filter(rows, func(o *resource) bool { return o.project == c.account.ID })
+	}
+	for _, o := range rows {
+		o.complete(l)
 	}
 	if l.kind == dnsRecord {
-		noteNeighbours(objects)
+		noteNeighbours(rows)
 	}
-	return listed{objects, atOnce}, err
+	return newListed(rows, atOnce), err
 }
 
-func (c *cloud) pages(ctx context.Context, place string, id inventory.ID, list func(call) (page, error)) ([]*object, bool, error) {
-	return readPages(ctx, func(ctx context.Context, number int32) (page, error) {
-		request := c.call(ctx, place, id)
-		request.page, request.size = &number, new(uint32(pageSize))
-		p, err := list(request)
-		return p, explain(err)
-	})
-}
-
-// get reads one object, of any project. It is nil if it is gone.
-func (c *cloud) get(ctx context.Context, l listing, id inventory.ID) (*object, error) {
+// get reads one resource, of any project. It is nil if it is gone.
+func (c *cloud) get(ctx context.Context, l listing, id inventory.ID) (*resource, error) {
 	o, err := l.kind.get(c.call(ctx, l.place, id))
 	switch err = explain(err); {
 	case inventory.IsGone(err):
@@ -76,26 +73,22 @@ func (c *cloud) get(ctx context.Context, l listing, id inventory.ID) (*object, e
 	case o == nil || o.ID != id:
 		return nil, errGarbled
 	}
-	o.settle(l)
+	o.complete(l)
 	return o, nil
 }
 
-// goneUsers finds which of the users that objects name exist no more. A reference can outlast
+// goneUsers finds which of the users that resources name exist no more. A reference can outlast
 // its server by seconds, and a user that no listing showed may also be in another project.
-func (c *cloud) goneUsers(ctx context.Context, objects []*object, known func(inventory.ID) bool) (map[inventory.ID]bool, error) {
-	type user struct {
-		listing
-		id inventory.ID
-	}
-	var unlisted []user
-	for _, o := range objects {
+func (c *cloud) goneUsers(ctx context.Context, resources []*resource, known func(inventory.ID) bool) (map[inventory.ID]bool, error) {
+	var unlisted []locator
+	for _, o := range resources {
 		for _, id := range o.users {
 			if !known(id) {
-				unlisted = append(unlisted, user{listing{kind: o.kind.holder, place: o.Place}, id})
+				unlisted = append(unlisted, locator{listing{kind: o.kind.holder, place: o.Place}, id})
 			}
 		}
 	}
-	isGone, err := readEach(ctx, unlisted, func(ctx context.Context, u user) (bool, error) {
+	isGone, err := readEach(ctx, unlisted, func(ctx context.Context, u locator) (bool, error) {
 		o, err := c.get(ctx, u.listing, u.id)
 		if errors.Is(err, inventory.ErrDenied) {
 			return false, nil
@@ -109,9 +102,9 @@ func (c *cloud) goneUsers(ctx context.Context, objects []*object, known func(inv
 	return gone, err
 }
 
-func among(objects []*object) func(inventory.ID) bool {
-	ids := make(map[inventory.ID]bool, len(objects))
-	for _, o := range objects {
+func among(resources []*resource) func(inventory.ID) bool {
+	ids := make(map[inventory.ID]bool, len(resources))
+	for _, o := range resources {
 		ids[o.ID] = true
 	}
 	return func(id inventory.ID) bool { return ids[id] }

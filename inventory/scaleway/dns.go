@@ -11,19 +11,19 @@ import (
 	"unmoor/inventory"
 )
 
-// dnsZone is the one kind without a UUID. Its name is its ID.
+// dnsZone is the one kind without a UUID. Its name is its ID. A record in any project can point at an address of this one.
 var dnsZone = &kind{
 	Kind:    inventory.Kind{Name: "dns-zone", Label: "DNS zone", Role: inventory.RoleNetwork},
-	console: "domains",
+	console: "domains", anyProject: true, optional: true,
 	list: func(c call) (page, error) {
-		r, err := plain(c.domain.ListDNSZones(&domain.ListDNSZonesRequest{ProjectID: c.project, Page: c.page, PageSize: c.size}, c.ctx))
+		r, err := plain(c.domain.ListDNSZones(&domain.ListDNSZonesRequest{Page: c.page, PageSize: c.size}, c.ctx))
 		return pageOf(r.DNSZones, r.TotalCount, readZone), err
 	},
 }
 
-func readZone(z *domain.DNSZone) *object {
+func readZone(z *domain.DNSZone) *resource {
 	name := qualified(z.Subdomain, z.Domain)
-	return newObject(z, name, name, z.ProjectID, nil, nil)
+	return newResource(z, name, name, z.ProjectID, nil, nil)
 }
 
 func qualified(name, zone string) string {
@@ -35,11 +35,13 @@ var dnsRecord = &kind{
 		Name: "dns-record", Label: "DNS record", Role: inventory.RoleNetwork, Typical: 200 * time.Millisecond, Restorable: true,
 		Caveat: "A restored DNS record has its old value. If that address was released, it may be someone else's by now",
 	},
-	console: "domains", restore: &restorer{probe: probeRecord, create: createRecords},
+	console: "domains", nested: true, optional: true, restore: &restorer{probe: probeRecord, create: createRecords},
 	list: func(c call) (page, error) { return listRecords(c, nil) },
-	get: func(c call) (*object, error) {
+	get: func(c call) (*resource, error) {
 		p, err := listRecords(c, &c.id)
-		if err == nil && len(p.rows) == 0 {
+		if err == nil && p.malformed {
+			err = errGarbled
+		} else if err == nil && len(p.rows) == 0 {
 			err = &inventory.Error{Class: inventory.Gone, Message: "there is no such record"}
 		}
 		if err != nil {
@@ -47,8 +49,8 @@ var dnsRecord = &kind{
 		}
 		return p.rows[0], nil
 	},
-	remove: func(c call, records []*object) error {
-		return patchZone(c, collect(records, func(o *object) *domain.RecordChange {
+	remove: func(c call, records []*resource) error {
+		return patchZone(c, collect(records, func(o *resource) *domain.RecordChange {
 			return &domain.RecordChange{Delete: &domain.RecordChangeDelete{ID: &o.Ref}}
 		})...)
 	},
@@ -56,7 +58,7 @@ var dnsRecord = &kind{
 
 func listRecords(c call, id *string) (page, error) {
 	r, err := plain(c.domain.ListDNSZoneRecords(&domain.ListDNSZoneRecordsRequest{DNSZone: c.place, ID: id, Page: c.page, PageSize: c.size}, c.ctx))
-	return pageOf(r.Records, r.TotalCount, func(r *domain.Record) *object { return readRecord(r, c.place) }), err
+	return pageOf(r.Records, r.TotalCount, func(r *domain.Record) *resource { return readRecord(r, c.place) }), err
 }
 
 func patchZone(c call, changes ...*domain.RecordChange) error {
@@ -81,14 +83,16 @@ func (d *dnsDefinition) steered() bool {
 	return r.GeoIPConfig != nil || r.HTTPServiceConfig != nil || r.WeightedConfig != nil || r.ViewConfig != nil
 }
 
-// writable reports whether an installer writes records of this type. NS and SOA are not among them.
+// writable reports whether an installer or external-dns writes records of this type. NS and SOA are not among them.
 func (d *dnsDefinition) writable() bool {
-	return d.Record.Type == domain.RecordTypeA || d.Record.Type == domain.RecordTypeTXT
+	return slices.Contains([]domain.RecordType{
+		domain.RecordTypeA, domain.RecordTypeAAAA, domain.RecordTypeCNAME, domain.RecordTypeALIAS, domain.RecordTypeTXT,
+	}, d.Record.Type)
 }
 
-func readRecord(r *domain.Record, zone string) *object {
+func readRecord(r *domain.Record, zone string) *resource {
 	definition := &dnsDefinition{Record: *r}
-	o := newObject(definition, r.ID, qualified(r.Name, zone), "", nil, nil)
+	o := newResource(definition, r.ID, qualified(r.Name, zone), "", nil, nil)
 	o.record, o.Parent, o.BatchKey = definition, idOf(zone), "dns "+zone
 	o.DNS = &inventory.DNSRecord{Name: o.Name, Type: r.Type.String(), Values: []string{r.Data}}
 	o.Fingerprint = o.Name + " " + definition.content()
@@ -101,7 +105,7 @@ func readRecord(r *domain.Record, zone string) *object {
 	return o
 }
 
-func noteNeighbours(records []*object) {
+func noteNeighbours(records []*resource) {
 	byName := map[string][]string{}
 	for _, o := range records {
 		byName[o.Name] = append(byName[o.Name], o.record.content())
@@ -111,22 +115,22 @@ func noteNeighbours(records []*object) {
 	}
 }
 
-func probeRecord(definition json.RawMessage, present []*object) (inventory.Comparison, error) {
+func probeRecord(definition json.RawMessage, present []*resource) (inventory.Comparison, error) {
 	var wanted dnsDefinition
 	if json.Unmarshal(definition, &wanted) != nil || !wanted.writable() || wanted.Record.Data == "" {
 		return inventory.Comparison{}, errDefinition
 	}
-	var finding inventory.Comparison
+	var comparison inventory.Comparison
 	for _, o := range present {
 		switch content := o.record.content(); {
 		case !strings.EqualFold(o.record.Record.Name, wanted.Record.Name):
 		case content == wanted.content():
 			return inventory.Comparison{InPlace: true}, nil
 		case !slices.Contains(wanted.Neighbours, content):
-			finding.Conflict = "a different record has taken its name: " + content
+			comparison.Conflict = "a different record has taken its name: " + content
 		}
 	}
-	return finding, nil
+	return comparison, nil
 }
 
 func createRecords(c call, definitions []json.RawMessage) error {

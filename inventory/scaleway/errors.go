@@ -21,6 +21,14 @@ var (
 	}
 )
 
+// notFound is the cause of a typed 404, which says what is missing.
+type notFound struct {
+	resource string
+	id       inventory.ID
+}
+
+func (n notFound) Error() string { return "there is no " + n.resource + " " + string(n.id) }
+
 // explain turns what an SDK call returns into an *inventory.Error. Only a failure to decode is not one already.
 func explain(err error) error {
 	if err == nil {
@@ -35,6 +43,7 @@ func explain(err error) error {
 // complaint is the union of Scaleway's error bodies.
 type complaint struct {
 	Type, Message, Reason, Precondition, Resource string
+	ID                                            string `json:"resource_id"`
 	Help                                          string `json:"help_message"`
 	State                                         string `json:"current_state"`
 	Details                                       []struct {
@@ -58,7 +67,9 @@ func refusal(req *http.Request, resp *http.Response, body []byte) *inventory.Err
 		}
 	case status == http.StatusNotFound && c.Type+c.Message != "",
 		status == http.StatusForbidden && productOf(req) == "domain" && strings.HasSuffix(c.Message, "domain not found"):
-		e.Class = inventory.Gone
+		if e.Class = inventory.Gone; c.Type == "not_found" {
+			e.Cause = notFound{c.Resource, idOf(c.ID)}
+		}
 	case c.Precondition == "protected_resource":
 		e.Cause = inventory.ErrProtected
 	case c.Type == "transient_state":

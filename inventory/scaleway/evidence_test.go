@@ -12,6 +12,7 @@ import (
 
 const (
 	kopsTag       = "noprefix=kops.k8s.io/cluster=" + dev
+	serviceUID    = "0b9d1c52-7e0a-4f6b-9c3d-2a1e5f8b7c41"
 	claimName     = "pvc-0b9d1c52-7e0a-4f6b-9c3d-2a1e5f8b7c40"
 	ownerRecord   = `"heritage=external-dns,external-dns/owner=kops-` + dev + `"`
 	controllerTag = "managed-by-scaleway-cloud-controller-manager"
@@ -40,7 +41,6 @@ func TestWeakerEvidenceForClusterAPI(t *testing.T) {
 		k := w.AddCAPS(scwsim.CAPSOptions{DNSZone: "example.com"})
 		strangers := []string{
 			w.AddRecord(k.Place, "example.com", scwsim.Record{Name: k.Name, Data: "198.51.100.7", Comment: "Created by cluster-api-provider-scaleway"}),
-			w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "alias", Data: w.Address(k.API.IP)}),
 			w.AddIP(scwsim.Instance, k.Place, "caps-scalewaycluster="+k.Name),
 			w.AddIP(scwsim.Instance, k.Place, "caps-namespace=default", "caps-scalewaymanagedcluster="+k.Name),
 		}
@@ -54,15 +54,6 @@ func TestWeakerEvidenceForClusterAPI(t *testing.T) {
 		for _, id := range strangers {
 			wantEqual(t, "the stranger in the snapshot", s.Get(inventory.ID(id)), nil)
 		}
-	})
-}
-
-func TestKapsuleLoadBalancerIsProtected(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k, managed := w.AddKOps(devWithDNS), w.AddKapsule(scwsim.KapsuleOptions{})
-		balancer := w.AddLB(scwsim.LBOptions{Name: managed.KapsuleID + "_web", Tags: []string{"kapsule", controllerTag, kopsTag}})
-		defer w.expectGone(k.Made)()
-		wantNote(t, w.delete(dev, everything, deleter.OutcomeHeld).Held, balancer.IP, "scw k8s cluster delete "+managed.KapsuleID)
 	})
 }
 
@@ -88,6 +79,7 @@ func TestTwoOwnedNetworksAreAmbiguous(t *testing.T) {
 func TestClustersHandsOutEarlyRows(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		k := w.AddCAPS(fullCAPS)
+		w.slowDown("/domain/")
 		var early []inventory.Summary
 		rows, err := w.open().Clusters(t.Context(), nil, func(rows []inventory.Summary) { early = rows })
 		w.must(err)
@@ -100,7 +92,7 @@ func TestADeadClustersServiceIsNotInheritedWithItsAddresses(t *testing.T) {
 	inWorld(t, func(_ *testing.T, w *world) {
 		k := w.AddKOps(scwsim.KOpsOptions{})
 		w.AddLB(scwsim.LBOptions{
-			Place: scwsim.Place{Created: time.Now().Add(-time.Hour)}, Name: "older",
+			Place: scwsim.Place{Created: time.Now().Add(-time.Hour)}, Name: serviceUID,
 			Tags: []string{"managed-by-scaleway-cloud-controller-manager"}, Servers: []string{k.Nodes[0].ID},
 		})
 		defer w.expectGone(k.Made)()

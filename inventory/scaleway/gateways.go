@@ -12,27 +12,28 @@ var gatewayZones = placeNames(new(vpcgw.API).Zones())
 
 var gateway = &kind{
 	Kind:   inventory.Kind{Name: "gateway", Label: "public gateway", Role: inventory.RoleNetwork, Typical: time.Second, Billed: true},
-	places: gatewayZones, console: "public-gateway/public-gateways/{place}/{id}/overview", holder: gatewayNetwork, lingers: true,
+	places: gatewayZones, console: "public-gateway/public-gateways/{place}/{id}/overview", holder: gatewayNetwork, asyncDelete: true,
 	list: func(c call) (page, error) {
 		r, err := plain(c.gateways.ListGateways(&vpcgw.ListGatewaysRequest{
 			Zone: c.zone, ProjectID: c.project, Page: c.page, PageSize: c.size, OrderBy: vpcgw.ListGatewaysRequestOrderByCreatedAtAsc, IncludeLegacy: new(true),
 		}, c.ctx))
 		return pageOf(r.Gateways, r.TotalCount, readGateway), err
 	},
-	get: func(c call) (*object, error) {
+	get: func(c call) (*resource, error) {
 		r, err := c.gateways.GetGateway(&vpcgw.GetGatewayRequest{Zone: c.zone, GatewayID: c.id}, c.ctx)
 		return one(r, readGateway), err
 	},
-	remove: func(c call, _ []*object) error {
+	remove: func(c call, _ []*resource) error {
 		_, err := c.gateways.DeleteGateway(&vpcgw.DeleteGatewayRequest{Zone: c.zone, GatewayID: c.id, DeleteIP: false}, c.ctx)
 		return err
 	},
 }
 
 // readGateway has its networks hold it, since a delete would detach them without asking.
-func readGateway(g *vpcgw.Gateway) *object {
-	o := newObject(g, g.ID, g.Name, g.ProjectID, g.Tags, g.CreatedAt)
+func readGateway(g *vpcgw.Gateway) *resource {
+	o := newResource(g, g.ID, g.Name, g.ProjectID, g.Tags, g.CreatedAt)
 	o.Size, o.Uses = g.Type, idsOf(value(g.IPv4).ID)
+	o.charge(gatewaySKU+g.Type, 1)
 	o.users = idsOf(collect(g.GatewayNetworks, func(n *vpcgw.GatewayNetwork) string { return value(n).ID })...)
 	setStatus(o, g.Status, vpcgw.GatewayStatusAllocating, vpcgw.GatewayStatusConfiguring, vpcgw.GatewayStatusStopping, vpcgw.GatewayStatusDeleting)
 	return o
@@ -40,32 +41,32 @@ func readGateway(g *vpcgw.Gateway) *object {
 
 var gatewayNetwork = &kind{
 	Kind:   inventory.Kind{Name: "gateway-network", Label: "gateway network", Role: inventory.RoleNetwork, Typical: 3 * time.Second},
-	places: gatewayZones, console: "public-gateway/public-gateways", lingers: true,
+	places: gatewayZones, console: "public-gateway/public-gateways", asyncDelete: true, anyProject: true,
 	list: func(c call) (page, error) {
 		r, err := plain(c.gateways.ListGatewayNetworks(&vpcgw.ListGatewayNetworksRequest{
 			Zone: c.zone, Page: c.page, PageSize: c.size, OrderBy: vpcgw.ListGatewayNetworksRequestOrderByCreatedAtAsc,
 		}, c.ctx))
 		return pageOf(r.GatewayNetworks, r.TotalCount, readGatewayNetwork), err
 	},
-	get: func(c call) (*object, error) {
+	get: func(c call) (*resource, error) {
 		r, err := c.gateways.GetGatewayNetwork(&vpcgw.GetGatewayNetworkRequest{Zone: c.zone, GatewayNetworkID: c.id}, c.ctx)
 		return one(r, readGatewayNetwork), err
 	},
-	remove: func(c call, _ []*object) error {
+	remove: func(c call, _ []*resource) error {
 		_, err := c.gateways.DeleteGatewayNetwork(&vpcgw.DeleteGatewayNetworkRequest{Zone: c.zone, GatewayNetworkID: c.id}, c.ctx)
 		return err
 	},
 }
 
-func readGatewayNetwork(n *vpcgw.GatewayNetwork) *object {
-	o := newObject(n, n.ID, "", "", nil, n.CreatedAt)
+func readGatewayNetwork(n *vpcgw.GatewayNetwork) *resource {
+	o := newResource(n, n.ID, "", "", nil, n.CreatedAt)
 	o.Parent, o.networks, o.ports = idOf(n.GatewayID), idsOf(n.PrivateNetworkID), idsOf(n.IpamIPID)
 	setStatus(o, n.Status, vpcgw.GatewayNetworkStatusAttaching, vpcgw.GatewayNetworkStatusConfiguring, vpcgw.GatewayNetworkStatusDetaching)
 	return o
 }
 
 var gatewayIP = &kind{
-	Kind:   inventory.Kind{Name: "gateway-ip", Label: "gateway IP", Role: inventory.RoleNetwork, Typical: 400 * time.Millisecond, Billed: true},
+	Kind:   inventory.Kind{Name: "gateway-ip", Label: "gateway IP", Role: inventory.RoleNetwork, Typical: 400 * time.Millisecond, Billed: true, Lossy: true},
 	places: gatewayZones, console: "public-gateway/ips", holder: gateway,
 	list: func(c call) (page, error) {
 		r, err := plain(c.gateways.ListIPs(&vpcgw.ListIPsRequest{
@@ -73,15 +74,15 @@ var gatewayIP = &kind{
 		}, c.ctx))
 		return pageOf(r.IPs, r.TotalCount, readGatewayIP), err
 	},
-	get: func(c call) (*object, error) {
+	get: func(c call) (*resource, error) {
 		r, err := c.gateways.GetIP(&vpcgw.GetIPRequest{Zone: c.zone, IPID: c.id}, c.ctx)
 		return one(r, readGatewayIP), err
 	},
-	remove: func(c call, _ []*object) error {
+	remove: func(c call, _ []*resource) error {
 		return c.gateways.DeleteIP(&vpcgw.DeleteIPRequest{Zone: c.zone, IPID: c.id}, c.ctx)
 	},
 }
 
-func readGatewayIP(ip *vpcgw.IP) *object {
-	return asAddress(newObject(ip, ip.ID, addressText(ip.Address), ip.ProjectID, ip.Tags, ip.CreatedAt), value(ip.GatewayID))
+func readGatewayIP(ip *vpcgw.IP) *resource {
+	return asAddress(newResource(ip, ip.ID, addressText(ip.Address), ip.ProjectID, ip.Tags, ip.CreatedAt), value(ip.GatewayID), gatewaySKU+"ip")
 }

@@ -15,21 +15,20 @@ var securityGroup = &kind{
 		r, err := plain(c.instance.ListSecurityGroups(&instance.ListSecurityGroupsRequest{Zone: c.zone, Project: c.project, Page: c.page, PerPage: c.size}, c.ctx))
 		return pageOf(r.SecurityGroups, r.TotalCount, readSecurityGroup), err
 	},
-	get: func(c call) (*object, error) {
+	get: func(c call) (*resource, error) {
 		r, err := plain(c.instance.GetSecurityGroup(&instance.GetSecurityGroupRequest{Zone: c.zone, SecurityGroupID: c.id}, c.ctx))
 		return one(r.SecurityGroup, readSecurityGroup), err
 	},
-	remove: func(c call, _ []*object) error {
+	remove: func(c call, _ []*resource) error {
 		return c.instance.DeleteSecurityGroup(&instance.DeleteSecurityGroupRequest{Zone: c.zone, SecurityGroupID: c.id}, c.ctx)
 	},
 }
 
-func readSecurityGroup(g *instance.SecurityGroup) *object {
-	o := newObject(g, g.ID, g.Name, g.Project, g.Tags, g.CreationDate)
+func readSecurityGroup(g *instance.SecurityGroup) *resource {
+	o := newResource(g, g.ID, g.Name, g.Project, g.Tags, g.CreationDate)
 	o.users = idsOf(collect(g.Servers, func(s *instance.ServerSummary) string { return value(s).ID })...)
 	if g.ProjectDefault {
-		o.Judge(inventory.Shared, "it is the project's default security group")
-		o.Fingerprint = "project default"
+		o.borrowed, o.Fingerprint = "it is the project's default security group", "project default"
 	}
 	return o
 }
@@ -41,15 +40,15 @@ var placementGroup = &kind{
 		r, err := plain(c.instance.ListPlacementGroups(&instance.ListPlacementGroupsRequest{Zone: c.zone, Project: c.project, Page: c.page, PerPage: c.size}, c.ctx))
 		return pageOf(r.PlacementGroups, r.TotalCount, readPlacementGroup), err
 	},
-	get: func(c call) (*object, error) {
+	get: func(c call) (*resource, error) {
 		r, err := plain(c.instance.GetPlacementGroup(&instance.GetPlacementGroupRequest{Zone: c.zone, PlacementGroupID: c.id}, c.ctx))
 		return one(r.PlacementGroup, readPlacementGroup), err
 	},
-	remove: func(c call, _ []*object) error {
+	remove: func(c call, _ []*resource) error {
 		return c.instance.DeletePlacementGroup(&instance.DeletePlacementGroupRequest{Zone: c.zone, PlacementGroupID: c.id}, c.ctx)
 	},
 }
 
-func readPlacementGroup(g *instance.PlacementGroup) *object {
-	return newObject(g, g.ID, g.Name, g.Project, g.Tags, nil)
+func readPlacementGroup(g *instance.PlacementGroup) *resource {
+	return newResource(g, g.ID, g.Name, g.Project, g.Tags, nil)
 }

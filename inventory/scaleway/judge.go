@@ -4,145 +4,111 @@ import (
 	"slices"
 
 	"unmoor/inventory"
+	"unmoor/inventory/judge"
 )
 
-// owner is a cluster as an installer marks it, together with that installer's rules. Values are comparable.
-type owner interface {
-	cluster(inventory.Account) inventory.Cluster
-	advice() []inventory.Advice
-	// makes reports whether the installer makes this kind, so that its mark on one is proof.
-	makes(*kind) bool
-	// mark words the mark that o carries.
-	mark(o *object) string
-	// describe gives a marked object its role and pool, and says whether it is data.
-	describe(o *object, e *estate)
-	// isAPI reports whether a marked object is the load balancer that a cluster has just one of.
-	isAPI(*object) bool
-	// territory is the area around a zone or region that one cluster can spread over.
-	territory(place string) string
-	// address judges the unmarked IP of a marked load balancer or gateway.
-	address(front *object) (inventory.Verdict, string)
-	// writesDNS reports whether the cluster may have records in a DNS zone, or in any for "".
-	writesDNS(zone string) bool
-	// record judges a DNS record.
-	record(o *object, j *judgement) (inventory.Verdict, string)
-}
-
-// ownerOf reverses owner.cluster. It is nil for an installer that is not known.
-func ownerOf(c inventory.Cluster) owner {
-	switch c.Installer.Name {
-	case kopsInstaller.Name:
-		return kops{c.Name}
-	case capsInstaller.Name:
-		return caps{c.Namespace, c.Name}
-	}
-	return nil
-}
-
-// judgement is one cluster's view of an estate. It copies only the objects that bear on the cluster.
+// judgement is one candidate on one reading. Its methods are the rules. They start from the cluster's
+// own resources and never go through the whole project, so that judging every cluster stays linear.
 type judgement struct {
-	*estate
-	side
+	*reading
+	candidate
 	declared inventory.Declared
-	taken    []*object
-	copies   map[inventory.ID]*object
+	// unproven says why an unlisted managed cluster may still exist.
+	unproven error
 }
 
-// judge returns the snapshot of one cluster, or nil if nothing is left of it.
-func judge(e *estate, s side, account inventory.Account, query inventory.Query, gaps []inventory.Gap) *inventory.Snapshot {
-	j := &judgement{estate: e, side: s, declared: query.Declared, copies: map[inventory.ID]*object{}}
-	j.judgeMarks()
-	j.judgeServerParts()
-	j.judgeServices()
-	j.judgeFronts()
-	j.judgeSnapshots()
-	j.judgeRecords()
-
-	cluster := s.owner.cluster(account)
-	cluster.Group = s.group
-	memory := filter(query.Memory, func(m inventory.Remembered) bool {
-		return m.Cluster.Key() == cluster.Key() && s.recalls(m.Cluster.Group) && !m.Gone && e.byID[m.Resource.ID] != nil
-	})
-	remembered := map[inventory.ID]bool{}
-	for _, m := range memory {
-		remembered[j.take(e.byID[m.Resource.ID]).ID] = true
+func (j *judgement) newCase() judge.Case {
+	own := j.owner.rules(j)
+	return judge.Case{
+		Account: j.graph(), Declared: j.declared, Memory: j.memory, Rival: j.isRivals,
+		Marks:  append([]judge.Rule{j.judgeMarks}, own...),
+		Rules:  append([]judge.Rule{j.judgeServerParts, j.judgeServices, j.judgeFronts, j.judgeSnapshots, j.judgeReservations}, own...),
+		Checks: []judge.Rule{j.doubtMarks, j.dns.Check, j.checkRecords, j.holdUnproven, j.holdForGaps()},
 	}
-	j.takeNeighbours()
-	resources := collect(j.taken, func(o *object) *inventory.Resource { return &o.Resource })
-	inventory.Recall(resources, memory)
-	j.tieRecords()
-	j.doubtOwnerRecords()
-	j.markUnknown(gaps)
+}
 
+// snapshot returns the cluster, or nil if nothing is left of it.
+func (j *judgement) snapshot() *inventory.Snapshot {
+	l := judge.Run(j.newCase())
 	// A name that merely fits, on a record or a key, does not make a cluster.
-	if !slices.ContainsFunc(resources, func(r *inventory.Resource) bool {
-		return r.Verdict == inventory.Owned || r.Verdict == inventory.Likely && (r.Location != global || remembered[r.ID])
+	if !slices.ContainsFunc(l.Ours(), func(r *inventory.Resource) bool {
+		return l.Owned(r) || r.Location != global || slices.ContainsFunc(j.memory, func(m inventory.Remembered) bool { return !m.Gone && m.Resource.ID == r.ID })
 	}) {
 		return nil
 	}
-	found := inventory.NewSnapshot(cluster, resources, gaps)
-	found.Advice = s.owner.advice()
+	s := l.Snapshot(j.cluster, j.relevantGaps(), func(r *inventory.Resource) {
+		if o := j.byID[r.ID]; o != nil {
+			r.Raw, r.SideEffects = o.raw(), slices.Concat(r.SideEffects, j.danglingWith(l, o))
+		}
+	})
+	j.owner.annotate(s)
+	s.Advice = append(s.Advice, j.unreadDNS()...)
+	return s
+}
+
+// ours returns the cluster's resources of some kinds.
+func (j *judgement) ours(l *judge.Ledger, wanted ...*kind) (found []*resource) {
+	for _, r := range l.Ours(collect(wanted, func(k *kind) *inventory.Kind { return &k.Kind })...) {
+		found = append(found, j.byID[r.ID])
+	}
 	return found
 }
 
-// take returns the judgement's own copy of an object.
-func (j *judgement) take(o *object) *object {
-	if j.copies[o.ID] == nil {
-		c := o.export()
-		if j.declared.Covers(&c.Resource) {
-			c.Verdict, c.Evidence.Source = inventory.Shared, inventory.FromManifest
-		}
-		j.copies[o.ID], j.taken = c, append(j.taken, c)
-	}
-	return j.copies[o.ID]
+// marked returns the resources that carry the cluster's marks, but for those of a namesake.
+func (j *judgement) marked() []*resource {
+	return filter(j.byOwner[j.owner], func(o *resource) bool { return j.claim(o, j.reading) != inventory.Foreign })
 }
 
-// give judges an object unless it has a verdict already, and returns its copy.
-func (j *judgement) give(o *object, verdict inventory.Verdict, evidence string) *object {
-	c := j.take(o)
-	if c.Verdict == inventory.Foreign {
-		c.Judge(verdict, evidence)
-	}
-	return c
+// isRivals lets another cluster's mark outweigh an attachment or a record.
+func (j *judgement) isRivals(r *inventory.Resource) bool {
+	o := j.byID[r.ID]
+	return o == nil || j.claimed[r.ID] || len(o.owners) > 0 && (!slices.Contains(o.owners, j.owner) || j.claim(o, j.reading) == inventory.Foreign)
 }
 
-func (j *judgement) verdict(id inventory.ID) inventory.Verdict {
-	if c := j.copies[id]; c != nil {
-		return c.Verdict
-	}
-	return inventory.Foreign
-}
-
-// ours returns the deletable copies of some kinds.
-func (j *judgement) ours(wanted ...*kind) []*object {
-	return filter(j.taken, func(o *object) bool { return o.Verdict.Deletable() && slices.Contains(wanted, o.kind) })
-}
-
-func (j *judgement) judgeMarks() {
-	for _, o := range j.byOwner[j.owner] {
-		verdict, evidence := inventory.Owned, j.owner.mark(o)
-		switch claim := j.claim(o, j.estate); {
-		case claim == inventory.Foreign:
-			continue
+func (j *judgement) judgeMarks(l *judge.Ledger) {
+	for _, o := range j.marked() {
+		switch r, evidence := &o.Resource, j.owner.evidence(o); {
+		case o.borrowed != "":
+			l.Borrow(r, o.borrowed)
 		case len(o.owners) > 1:
-			verdict, evidence = inventory.Shared, "it carries the marks of another cluster too"
+			l.Borrow(r, "it carries the marks of another cluster too")
 		case !j.owner.makes(o.kind):
-			verdict, evidence = inventory.Likely, evidence+", but the installer makes no "+o.kind.Label
-		case claim == inventory.Likely:
-			verdict, evidence = inventory.Likely, evidence+rivalry
+			l.Raise(r, inventory.Likely, evidence+", but the installer makes no "+o.kind.Label)
+		case j.claim(o, j.reading) == inventory.Likely:
+			l.Raise(r, inventory.Likely, evidence+rivalry)
+		default:
+			l.Raise(r, inventory.Owned, evidence)
 		}
-		j.owner.describe(j.give(o, verdict, evidence), j.estate)
+		l.Describe(&o.Resource, j.owner.describe(j.reading, o))
+		for _, ip := range j.resolve(o.Uses, lbIP, gatewayIP) {
+			if verdict, evidence := j.addressOf(o); verdict == inventory.Shared {
+				l.Borrow(&ip.Resource, evidence)
+			}
+		}
 	}
 }
 
-// takeNeighbours adds what the objects so far use, lie in or are used by.
-func (j *judgement) takeNeighbours() {
-	for _, o := range j.taken {
-		for _, id := range slices.Concat(o.Uses, o.UsedBy, []inventory.ID{o.Parent}) {
-			if neighbour := j.byID[id]; neighbour != nil && j.copies[id] == nil {
-				// Who else uses a neighbour is no concern of this cluster's, and may be the whole project.
-				j.take(neighbour).UsedBy = nil
-			}
+// doubtMarks also keeps an earlier run's doubts, since what they rested on may be deleted by now.
+func (j *judgement) doubtMarks(l *judge.Ledger) {
+	recorded := map[inventory.ID]inventory.Ownership{}
+	for _, m := range j.memory {
+		if then := m.Resource; then.Verdict >= recorded[then.ID].Verdict {
+			recorded[then.ID] = then.Ownership
+		}
+	}
+	for _, o := range j.marked() {
+		if doubt := j.owner.doubt(j.reading, o); doubt != "" {
+			l.Limit(&o.Resource, inventory.Likely, j.owner.evidence(o)+", but "+doubt)
+		} else if then := recorded[o.ID]; then.Verdict == inventory.Likely {
+			l.Limit(&o.Resource, inventory.Likely, then.Evidence.Detail)
+		}
+	}
+}
+
+func (j *judgement) holdUnproven(l *judge.Ledger) {
+	if j.unproven != nil {
+		for _, r := range l.Ours() {
+			l.Hold(r, inventory.Unknown(j.unproven.Error()))
 		}
 	}
 }

@@ -1,60 +1,228 @@
 package scaleway
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
-	k8s "github.com/scaleway/scaleway-sdk-go/api/k8s/v1"
 	"github.com/scaleway/scaleway-sdk-go/validation"
 
 	"unmoor/inventory"
+	"unmoor/inventory/judge"
 )
 
-var kapsule = &kind{
-	Kind:   inventory.Kind{Name: "kapsule-cluster", Label: "Kapsule cluster", Role: inventory.RoleOther},
-	places: placeNames(new(k8s.API).Regions()), console: "kubernetes/clusters/{place}/{id}/overview",
-	list: func(c call) (page, error) {
-		r, err := plain(c.k8s.ListClusters(&k8s.ListClustersRequest{
-			Region: c.region, ProjectID: c.project, Page: c.page, PageSize: c.size, OrderBy: k8s.ListClustersRequestOrderByCreatedAtAsc,
-		}, c.ctx))
-		return pageOf(r.Clusters, r.TotalCount, readKapsule), err
+const (
+	kapsuleName = "kapsule"
+	kapsuleTag  = "kapsule="
+)
+
+// kapsuleInstaller covers Kosmos too, which is a type of cluster in the same API.
+var kapsuleInstaller = &installer{
+	Installer: inventory.Installer{Name: kapsuleName, Label: "Kapsule", OptIn: true},
+	marks:     kapsuleMarks, link: linkKapsule, find: findKapsule,
+	owners: func(marks []string) []owner {
+		return collect(tagValues(marks, kapsuleTag), func(id string) owner { return kapsule{inventory.ID(id)} })
 	},
 }
 
-func readKapsule(k *k8s.Cluster) *object {
-	o := newObject(k, k.ID, k.Name, k.ProjectID, k.Tags, k.CreatedAt)
-	o.networks = idsOf(value(k.PrivateNetworkID))
-	return o
-}
+// kapsule is a managed cluster. Its marks are its ID, which is never given out twice.
+type kapsule struct{ id inventory.ID }
 
-func managed(name, id, region string) inventory.Managed {
-	return inventory.Managed{Service: "Kapsule", Name: name, Delete: inventory.Command("scw", "k8s", "cluster", "delete", id, "region="+region)}
-}
-
-// kapsuleProtection goes by tags alone, so it holds even for a key that may not list clusters.
-func kapsuleProtection(o *object) *inventory.Protection {
-	const uuidLength = 36
-	id := o.tagValue("kapsule=")
-	switch prefix := o.Name[:min(uuidLength, len(o.Name))]; {
-	case o.kind == kapsule:
-		id = string(o.ID)
-	case id != "":
-	case o.kind != loadBalancer || !o.hasTag("kapsule"):
-		return nil
-	case validation.IsUUID(prefix): // a load balancer's name begins with its cluster's ID
-		id = prefix
-	default:
-		id = "CLUSTER_ID"
+// kapsuleMarks spells every mark as a node's tag, wherever the cluster's ID stands.
+func kapsuleMarks(o *resource) (marks []string) {
+	ids := tagValues(o.tags, kapsuleTag)
+	switch prefix, rest, _ := strings.Cut(o.Name, "_"); {
+	case o.kind == managedCluster:
+		ids = []string{o.Ref}
+	case o.kind == nodePool:
+		ids = []string{string(o.Parent)}
+	case o.kind == loadBalancer && o.hasTag("kapsule"):
+		ids = append(tagValues(o.tags, "cluster="), prefix)
+	case o.pvName != "" && o.pvName == rest:
+		ids = append(ids, prefix)
 	}
-	return managed(o.Name, id, o.Location).Protection()
+	for _, id := range filter(ids, validation.IsUUID) {
+		marks = append(marks, kapsuleTag+strings.ToLower(id))
+	}
+	return marks
 }
 
-// managedRefusal answers a query that names a Kapsule cluster, or the Cluster API object behind one.
-func managedRefusal(objects []*object, name string) error {
-	i := slices.IndexFunc(objects, func(o *object) bool {
-		return o.kind == kapsule && (o.Name == name || o.hasTag("caps-scalewaymanagedcluster="+name) || o.hasTag("caps-scalewaymanagedcontrolplane="+name))
-	})
-	if i < 0 {
+// linkKapsule has a cluster take along what it runs, and hold what outlives it.
+func linkKapsule(p *reading) {
+	run := func(whole, part *resource) {
+		part.RunBy, whole.Cascades = cmp.Or(whole.RunBy, whole.ID), append(whole.Cascades, part.ID)
+	}
+	for _, pool := range p.byKind[nodePool] {
+		if cluster := p.byID[pool.Parent]; cluster != nil {
+			run(cluster, pool)
+		}
+	}
+	for _, cluster := range p.byKind[managedCluster] {
+		for _, node := range p.details[cluster.ID] {
+			pool, servers := p.byID[node.Parent], p.resolve(node.Uses, server)
+			switch {
+			case pool == nil:
+			case len(servers) > 0:
+				s := servers[0]
+				run(pool, s)
+				s.Uses = append(s.Uses, pool.ID)
+				for _, part := range p.resolve(s.Uses, volume, blockVolume, serverIP) {
+					if part.ID == s.root || part.kind == serverIP && part.service == cluster.ID {
+						run(s, part)
+					}
+				}
+			default:
+				pool.SideEffects = slices.Concat(pool.SideEffects, node.SideEffects)
+			}
+		}
+		for _, o := range p.byOwner[kapsule{cluster.ID}] {
+			if o != cluster && o.RunBy == "" {
+				cluster.Uses = append(cluster.Uses, o.ID)
+			}
+		}
+	}
+}
+
+// findKapsule names a cluster that is gone by its ID, unless a record knows it by the name that is asked for.
+func findKapsule(p *reading, query inventory.Query) (found []candidate, err error) {
+	if query.Namespace != "" {
+		return nil, p.kapsuleHint(query)
+	}
+	recorded, ids := recordedBy(kapsuleName, query), map[string][]inventory.ID{}
+	for _, marked := range p.owners {
+		if who, ok := marked.(kapsule); ok {
+			name := string(who.id)
+			if cluster := p.byID[who.id]; cluster != nil {
+				name = cluster.Name
+			}
+			if cmp.Or(query.Name, name) == name {
+				ids[name] = append(ids[name], who.id)
+			}
+		}
+	}
+	// A living cluster keeps its name to itself. What its predecessors left is found by their IDs.
+	if len(ids) == 0 || query.Group != "" {
+		for _, m := range recorded {
+			if id := recordedKapsule(m); id != "" && p.byID[id] == nil && !slices.Contains(ids[query.Name], id) {
+				ids[query.Name] = append(ids[query.Name], id)
+			}
+		}
+	}
+	for name, namesakes := range ids {
+		for _, id := range filter(namesakes, func(id inventory.ID) bool { return query.Group == "" || idOf(query.Group) == id }) {
+			c := candidate{owner: kapsule{id}, cluster: inventory.Cluster{Name: name}, memory: kapsuleMemory(recorded, id)}
+			if len(namesakes) > 1 || query.Group != "" {
+				c.cluster.Group = string(id)
+			}
+			if p.byID[id] == nil {
+				c.unlisted = id
+			}
+			found = append(found, c)
+		}
+	}
+	return found, p.kapsuleHint(query)
+}
+
+// recordedKapsule returns the ID of the cluster that a recorded resource is or is named after.
+func recordedKapsule(m inventory.Remembered) inventory.ID {
+	switch {
+	case m.Resource.Kind.Name == managedCluster.Name && m.Resource.Verdict == inventory.Owned:
+		return m.Resource.ID
+	case validation.IsUUID(m.Cluster.Name):
+		return idOf(m.Cluster.Name)
+	}
+	return ""
+}
+
+// kapsuleMemory leaves out what was recorded for another cluster of the name.
+func kapsuleMemory(recorded []inventory.Remembered, id inventory.ID) []inventory.Remembered {
+	groups := map[string]bool{string(id): true}
+	for _, m := range recorded {
+		groups[m.Cluster.Group] = groups[m.Cluster.Group] || recordedKapsule(m) == id
+	}
+	return filter(recorded, func(m inventory.Remembered) bool { return groups[m.Cluster.Group] })
+}
+
+// kapsuleHint says why a query may have missed a cluster: it goes by another name, or the key may not list it.
+func (p *reading) kapsuleHint(query inventory.Query) error {
+	if query.Name == "" {
 		return nil
 	}
-	return managed(name, string(objects[i].ID), objects[i].Location).Refusal()
+	for _, cluster := range p.byKind[managedCluster] {
+		if cluster.Name != query.Name && (cluster.ID == idOf(query.Name) || slices.Contains(managedObjectNames(cluster), query.Name)) {
+			return inventory.Usage(query.Name+" stands for the Kapsule cluster "+cluster.Name, "name that one, with --installer "+kapsuleName)
+		}
+	}
+	marked := slices.ContainsFunc(p.owners, func(who owner) bool { _, ok := who.(kapsule); return ok })
+	if query.Installer == kapsuleName || marked && len(query.Memory) == 0 {
+		return inventory.FirstFailure(filter(p.gaps, func(gap inventory.Gap) bool { return gap.Kind == &managedCluster.Kind }))
+	}
+	return nil
+}
+
+func (k kapsule) serviceID() inventory.ID { return k.id }
+
+func (kapsule) annotate(s *inventory.Snapshot) {
+	for _, r := range s.Deletable() {
+		if r.Kind.Service && slices.ContainsFunc(r.Tags, func(tag inventory.Tag) bool { return tag.Key+"=" == capsNamespaceTag }) {
+			caps{}.annotate(s)
+		}
+	}
+}
+
+func (kapsule) makes(k *kind) bool {
+	return slices.Contains([]*kind{managedCluster, nodePool, server, serverIP, volume, blockVolume, loadBalancer}, k)
+}
+
+func (k kapsule) evidence(o *resource) string {
+	switch {
+	case o.kind == managedCluster:
+		return "it is the cluster itself"
+	case o.kind == nodePool:
+		return "Kapsule lists it as a pool of the cluster"
+	case o.hasTag(kapsuleTag + string(k.id)):
+		return "tagged " + kapsuleTag + string(k.id)
+	}
+	return "its name or tags have the cluster's ID, " + string(k.id)
+}
+
+func (k kapsule) doubt(p *reading, o *resource) string {
+	switch {
+	case o.kind == loadBalancer && (o.renamed || !strings.HasPrefix(o.Name, string(k.id)+"_")):
+		return renamedDoubt
+	case o.kind == server && o.RunBy == "" && p.byID[k.id] != nil:
+		return "the cluster does not list it as a node"
+	}
+	return ""
+}
+
+func (kapsule) outlivesServer(o *resource) bool { return o.pvName != "" }
+
+func (kapsule) describe(_ *reading, o *resource) judge.Description {
+	switch o.kind {
+	case nodePool:
+		return judge.Description{Role: inventory.RoleNodes, Pool: o.Name}
+	case server:
+		return judge.Description{Pool: tagValue(o.tags, "pool-name=")}
+	}
+	return judge.Description{}
+}
+
+func (kapsule) address(front *resource, _ inventory.Declared) (inventory.Verdict, string) {
+	return unmarkedAddress(front)
+}
+
+func (k kapsule) needs(l inventory.Listing) bool {
+	return l.Kind == &managedCluster.Kind || l.Key == string(k.id)
+}
+
+// rules goes by the list of nodes, since no source says that Kosmos tags its servers.
+func (k kapsule) rules(j *judgement) []judge.Rule {
+	return []judge.Rule{j.dns.Rule(string(k.id), j.cluster.Name), j.dns.ByOwner(string(k.id)), func(l *judge.Ledger) {
+		for _, whole := range j.ours(l, managedCluster, nodePool) {
+			for _, id := range whole.Cascades {
+				l.Adopt(l.Get(id), &whole.Resource, inventory.Owned, "Kapsule lists it in "+whole.String())
+			}
+		}
+	}}
 }

@@ -20,17 +20,17 @@ var sshKey = &kind{
 		}, c.ctx))
 		return pageOf(r.SSHKeys, r.TotalCount, readKey), err
 	},
-	get: func(c call) (*object, error) {
+	get: func(c call) (*resource, error) {
 		r, err := c.iam.GetSSHKey(&iam.GetSSHKeyRequest{SSHKeyID: c.id}, c.ctx)
 		return one(r, readKey), err
 	},
-	remove: func(c call, _ []*object) error {
+	remove: func(c call, _ []*resource) error {
 		return c.iam.DeleteSSHKey(&iam.DeleteSSHKeyRequest{SSHKeyID: c.id}, c.ctx)
 	},
 }
 
-func readKey(k *iam.SSHKey) *object {
-	o := newObject(k, k.ID, k.Name, k.ProjectID, nil, k.CreatedAt)
+func readKey(k *iam.SSHKey) *resource {
+	o := newResource(k, k.ID, k.Name, k.ProjectID, nil, k.CreatedAt)
 	o.Fingerprint = k.Name
 	o.AddFact("Fingerprint", k.Fingerprint)
 	return o
@@ -44,22 +44,22 @@ func keyMaterial(publicKey string) []string {
 	return nil
 }
 
-func probeKey(definition json.RawMessage, present []*object) (inventory.Comparison, error) {
+func probeKey(definition json.RawMessage, present []*resource) (inventory.Comparison, error) {
 	var key iam.SSHKey
 	if json.Unmarshal(definition, &key) != nil || key.Name == "" || keyMaterial(key.PublicKey) == nil {
 		return inventory.Comparison{}, errDefinition
 	}
-	var finding inventory.Comparison
+	var comparison inventory.Comparison
 	if key.Disabled {
-		finding.Conflict = "it was disabled, and a new key would let its holder in"
+		comparison.Conflict = "it was disabled, and a new key would let its holder in"
 	}
-	for _, o := range filter(present, func(o *object) bool { return o.Name == key.Name }) {
+	for _, o := range filter(present, func(o *resource) bool { return o.Name == key.Name }) {
 		if slices.Equal(keyMaterial(o.source.(*iam.SSHKey).PublicKey), keyMaterial(key.PublicKey)) {
 			return inventory.Comparison{InPlace: true}, nil
 		}
-		finding.Conflict = "a different key has taken its name"
+		comparison.Conflict = "a different key has taken its name"
 	}
-	return finding, nil
+	return comparison, nil
 }
 
 // createKey puts the key into the open project, whichever its definition names.

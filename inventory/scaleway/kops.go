@@ -1,13 +1,13 @@
 package scaleway
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 
-	domain "github.com/scaleway/scaleway-sdk-go/api/domain/v2beta1"
-
 	"unmoor/inventory"
+	"unmoor/inventory/judge"
 )
 
 const (
@@ -26,31 +26,37 @@ var (
 	kopsHosts   = []string{"api.", "api.internal.", "kops-controller.internal."}
 )
 
-var kopsInstaller = inventory.Installer{Name: "kops", Label: "kOps"}
+var kopsInstaller = &installer{
+	Installer: inventory.Installer{Name: "kops", Label: "kOps"},
+	marks: func(o *resource) []string {
+		if o.kind == sshKey { // a key takes no tags, so its name stands for one
+			if match := kopsKeyName.FindStringSubmatch(o.Name); match != nil {
+				return []string{kopsClusterTag + match[1]}
+			}
+		}
+		return filter(o.tags, func(tag string) bool {
+			return strings.HasPrefix(tag, kopsClusterTag) || strings.HasPrefix(tag, kopsGroupTag) || strings.HasPrefix(tag, kopsEtcdTag)
+		})
+	},
+	owners: func(marks []string) []owner {
+		return collect(tagValues(marks, kopsClusterTag), func(name string) owner { return kops{name} })
+	},
+	find: func(p *reading, query inventory.Query) ([]candidate, error) {
+		if query.Name == "" {
+			return findSelfManaged[kops](p, query), nil
+		}
+		// kOps can leave behind records that only their name gives away.
+		return findSelfManaged(p, query, kops{query.Name}), nil
+	},
+}
 
 // kops is a cluster of kOps.
 type kops struct{ name string }
 
-func kopsOwners(o *object) []owner {
-	names := o.tagValues(kopsClusterTag)
-	if o.kind == sshKey {
-		if match := kopsKeyName.FindStringSubmatch(o.Name); match != nil {
-			names = match[1:]
-		}
-	}
-	return collect(names, func(name string) owner { return kops{name} })
-}
+func (k kops) cluster() inventory.Cluster { return inventory.Cluster{Name: k.name} }
 
-func isKOpsMark(tag string) bool {
-	return strings.HasPrefix(tag, kopsClusterTag) || strings.HasPrefix(tag, kopsGroupTag) || strings.HasPrefix(tag, kopsEtcdTag)
-}
-
-func (k kops) cluster(account inventory.Account) inventory.Cluster {
-	return inventory.Cluster{Account: account, Installer: kopsInstaller, Name: k.name}
-}
-
-func (k kops) advice() []inventory.Advice {
-	return []inventory.Advice{{
+func (k kops) annotate(s *inventory.Snapshot) {
+	s.Advice = []inventory.Advice{{
 		When: inventory.AfterTeardown, Text: "Remove it from the state store",
 		Command: inventory.Command("kops", "delete", "cluster", "--name", k.name, "--unregister", "--yes"),
 	}}
@@ -60,76 +66,93 @@ func (kops) makes(k *kind) bool {
 	return slices.Contains([]*kind{server, volume, blockVolume, serverIP, loadBalancer, sshKey}, k)
 }
 
-func (k kops) mark(o *object) string {
+func (k kops) evidence(o *resource) string {
 	if o.kind == sshKey {
 		return "it has kOps's name for the cluster's key"
 	}
 	return "tagged " + kopsClusterTag + k.name
 }
 
-func (kops) describe(o *object, _ *estate) {
-	o.Pool = o.tagValue(kopsGroupTag)
-	switch role := o.tagValue(kopsRoleTag); {
-	case o.kind == server && (strings.EqualFold(role, "ControlPlane") || strings.EqualFold(role, "master")):
-		o.Role = inventory.RoleControlPlane
-	case (o.kind == volume || o.kind == blockVolume) && o.tagValue(kopsEtcdTag) != "":
-		o.Role, o.Data = inventory.RoleControlPlane, false
+// doubt is for what kOps looks up by name, and takes over if it is there.
+func (k kops) doubt(p *reading, o *resource) string {
+	if o.kind != loadBalancer && o.kind != sshKey {
+		return ""
 	}
+	return p.adopted(o, k, isEtcdVolume)
 }
 
-func (k kops) isAPI(o *object) bool { return o.kind == loadBalancer && o.Name == "api."+k.name }
+func isEtcdVolume(o *resource) bool {
+	return (o.kind == volume || o.kind == blockVolume) && tagValue(o.marks, kopsEtcdTag) != ""
+}
 
-func (kops) territory(zone string) string { return zone }
+func (kops) outlivesServer(o *resource) bool { return isEtcdVolume(o) }
 
-func (k kops) address(front *object) (inventory.Verdict, string) {
+func (kops) describe(_ *reading, o *resource) judge.Description {
+	d := judge.Description{Pool: tagValue(o.marks, kopsGroupTag), System: isEtcdVolume(o)}
+	role := tagValue(o.tags, kopsRoleTag)
+	if d.System || o.kind == server && (strings.EqualFold(role, "ControlPlane") || strings.EqualFold(role, "master")) {
+		d.Role = inventory.RoleControlPlane
+	}
+	return d
+}
+
+func (k kops) isAPI(o *resource) bool { return o.kind == loadBalancer && o.Name == "api."+k.name }
+
+func (kops) area(zone string) string { return zone }
+
+func (k kops) address(front *resource, _ inventory.Declared) (inventory.Verdict, string) {
 	if k.isAPI(front) {
 		return inventory.Owned, "it is the address of kOps's API " + front.String()
 	}
-	return inventory.Likely, "it is the address of " + front.String() + ", but has no mark of its own"
+	return unmarkedAddress(front)
 }
 
-func (k kops) writesDNS(zone string) bool {
-	name := strings.ToLower(k.name)
-	if !strings.Contains(name, ".") || strings.HasSuffix(name, ".k8s.local") {
-		return false
-	}
-	return zone == "" || slices.ContainsFunc(kopsHosts, func(host string) bool { return strings.HasSuffix("."+host+name, "."+zone) })
+// usesDNS is false for a gossip cluster.
+func (k kops) usesDNS() bool {
+	return strings.Contains(k.name, ".") && !strings.HasSuffix(strings.ToLower(k.name), ".k8s.local")
 }
 
-func (k kops) isHost(name string) bool {
-	return slices.ContainsFunc(kopsHosts, func(host string) bool { return strings.EqualFold(name, host+k.name) })
+// needs is true of any zone that could hold its records: kOps takes one from whichever project has it.
+func (k kops) needs(l inventory.Listing) bool {
+	return isDNS(inventory.Gap{Listing: l}) && k.usesDNS() && (l.Place == "" || slices.ContainsFunc(kopsHosts, func(host string) bool {
+		return strings.HasSuffix("."+host+strings.ToLower(k.name), "."+l.Place)
+	}))
 }
 
-func (k kops) record(o *object, j *judgement) (inventory.Verdict, string) {
-	switch r := o.record.Record; {
-	case !k.writesDNS(o.Place):
-	case r.Type == domain.RecordTypeA && k.isHost(o.Name):
-		return k.addressRecord(o, j)
-	case r.Type == domain.RecordTypeTXT && slices.Contains(strings.Split(strings.Trim(r.Data, `"`), ","), "external-dns/owner=kops-"+k.name):
-		const evidence = "external-dns names the cluster as its owner"
-		switch {
-		case !k.isHost(claimedName(o)):
-			return inventory.Likely, evidence + ", but kOps writes no record of this name"
-		case j.contested:
-			return inventory.Likely, evidence + rivalry
+func (k kops) rules(j *judgement) []judge.Rule {
+	ownerID := "kops-" + k.name
+	return []judge.Rule{j.dns.Rule(ownerID, k.name), j.dns.ByOwner(ownerID), func(l *judge.Ledger) {
+		if !k.usesDNS() {
+			return
 		}
-		return inventory.Owned, evidence
-	}
-	return inventory.Foreign, ""
+		for _, host := range kopsHosts {
+			name := strings.ToLower(host + k.name)
+			for _, record := range filter(j.dns.Named(name), func(r *inventory.Resource) bool { return r.DNS.Type == "A" }) {
+				verdict, evidence := kopsRecord(j, l, record)
+				l.Raise(record, verdict, evidence)
+			}
+			for _, ownerRecord := range j.dns.OwnerRecords(ownerID) {
+				if strings.TrimPrefix(ownerRecord.Name, "a-") == name && !j.contested {
+					l.Raise(ownerRecord, inventory.Owned, "external-dns names the cluster as its owner")
+				}
+			}
+		}
+	}}
 }
 
-func (kops) addressRecord(o *object, j *judgement) (inventory.Verdict, string) {
+// kopsRecord judges an A record that has one of kOps's names.
+func kopsRecord(j *judgement, l *judge.Ledger, record *inventory.Resource) (inventory.Verdict, string) {
 	const named = "it has kOps's name"
-	for _, address := range o.record.values() {
-		switch placeholder := address == kopsPlaceholder; {
-		case placeholder && j.contested:
+	for _, sibling := range j.siblings(record) {
+		switch address := sibling.DNS.Values[0]; {
+		case address == kopsPlaceholder && j.contested:
 			return inventory.Likely, named + " and placeholder" + rivalry
-		case !placeholder && j.verdictAt(address) != inventory.Owned:
-			return inventory.Likely, named + ", but " + address + " is no address of the cluster's, and may be its successor's"
+		case address != kopsPlaceholder && j.dns.Verdict(l, sibling) != inventory.Owned:
+			return inventory.Likely, named + ", but " + address + " is not proven to be the cluster's address, and may be its successor's"
 		}
 	}
-	if target := j.target(o.record.Record.Data); target != nil {
-		return inventory.Owned, named + " and points at " + target.String()
+	if target := j.dns.Resolve(record.DNS.Values[0]); target != (judge.Target{}) {
+		return inventory.Owned, named + " and points at " + cmp.Or(target.Server, target.Address).String()
 	}
 	return inventory.Owned, named + " and placeholder address"
 }

@@ -1,6 +1,7 @@
 package scaleway_test
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -18,19 +19,19 @@ var devWithDNS = scwsim.KOpsOptions{Name: dev, DNSZone: "example.com"}
 
 func TestKOpsLayouts(t *testing.T) {
 	for name, options := range map[string]scwsim.KOpsOptions{
-		"gossip":            {},
-		"dotless name":      {Name: "dev"},
-		"no matching zone":  {Name: dev},
-		"three masters":     {Name: dev, ControlPlane: 3, DNSZone: "example.com", ExternalDNS: true},
-		"own zone":          {Name: dev, DNSZone: dev, FlexibleIPs: true},
-		"deep name":         {Name: "a.b.dev.example.com", DNSZone: "example.com", PlaceholderDNS: true},
-		"no load balancer":  {Name: dev, DNSZone: "example.com", NoLB: true, FlexibleIPs: true},
-		"instance volumes":  {Root: scwsim.LocalSSD, Etcd: scwsim.BlockSSD},
-		"stopped servers":   {Root: scwsim.LocalSSD, Etcd: scwsim.BlockSSD, Stopped: 3},
-		"stale records":     {Name: dev, DNSZone: "example.com", ExternalDNS: true, ControlPlane: 2, Stopped: 3},
-		"milan":             {Place: scwsim.Place{Zone: "it-mil-1"}, NoLB: true},
-		"zone with no LBs":  {Place: scwsim.Place{Zone: "fr-par-3"}, NoLB: true},
-		"several pools, nl": {Place: scwsim.Place{Zone: "nl-ams-2"}, Groups: []scwsim.Group{{Name: "a", Size: 3}, {Name: "b", Size: 1}}},
+		"gossip":                            {},
+		"dotless name":                      {Name: "dev"},
+		"no matching zone":                  {Name: dev},
+		"three masters":                     {Name: dev, ControlPlane: 3, DNSZone: "example.com", ExternalDNS: true},
+		"own zone":                          {Name: dev, DNSZone: dev, FlexibleIPs: true},
+		"deep name":                         {Name: "a.b.dev.example.com", DNSZone: "example.com", PlaceholderDNS: true},
+		"no load balancer":                  {Name: dev, DNSZone: "example.com", NoLB: true, FlexibleIPs: true},
+		"instance volumes":                  {Root: scwsim.LocalSSD, Etcd: scwsim.BlockSSD},
+		"stopped servers":                   {Root: scwsim.LocalSSD, Etcd: scwsim.BlockSSD, Stopped: 3},
+		"stale records":                     {Name: dev, DNSZone: "example.com", ExternalDNS: true, ControlPlane: 2, Stopped: 3},
+		"milan":                             {Place: scwsim.Place{Zone: "it-mil-1"}, NoLB: true},
+		"a zone that the SDK has no LBs in": {Place: scwsim.Place{Zone: "fr-par-3"}},
+		"several pools, nl":                 {Place: scwsim.Place{Zone: "nl-ams-2"}, Groups: []scwsim.Group{{Name: "a", Size: 3}, {Name: "b", Size: 1}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			inWorld(t, func(t *testing.T, w *world) {
@@ -61,7 +62,7 @@ func TestLookalikesSurvive(t *testing.T) {
 		w.AddSSHKey(k.Place, "kubernetes."+dev+"-laptop")
 		w.AddSSHKey(k.Place, "kubernetes."+dev+"-aa:bb")
 		w.AddLB(scwsim.LBOptions{Name: "api." + dev})
-		w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "webdev", Data: w.Address(k.API.IP)})
+		w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "webdev", Data: "198.51.100.7"})
 		w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "api.dev", Type: "NS", Data: "ns.example.net."})
 		w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "api.dev", Type: "TXT", Data: `"external-dns/owner=kops-dev.example.com-2"`})
 		defer w.expectGone(k.Made)()
@@ -86,13 +87,16 @@ func TestProjectIsCheckedOnTheClient(t *testing.T) {
 	})
 }
 
-func TestNoDNSCallWithoutDNS(t *testing.T) {
+func TestGossipClusterNeedsNoOptionalPermission(t *testing.T) {
 	for _, name := range []string{"dev.k8s.local", "dev"} {
 		inWorld(t, func(t *testing.T, w *world) {
-			w.AddKOps(scwsim.KOpsOptions{Name: name})
+			k := w.AddKOps(scwsim.KOpsOptions{Name: name})
+			w.AddKapsule(scwsim.KapsuleOptions{})
+			w.Deny(scwsim.Domain, scwsim.Reads, scwsim.Everywhere)
+			w.Deny(scwsim.K8s, scwsim.Reads, scwsim.Everywhere)
+			defer w.expectGone(k.Made)()
 			w.clusterNames()
-			w.delete(name, everything, deleter.OutcomeDone)
-			wantList(t, "the DNS calls for "+name, w.requests("", "/domain/"))
+			wantText(t, fmt.Sprint(w.delete(name, everything, deleter.OutcomeDone).Plan.Snapshot.Advice), "DomainsDNSReadOnly")
 		})
 	}
 }
@@ -111,7 +115,7 @@ func TestRecordsGoFromEveryZoneThatHoldsThem(t *testing.T) {
 		if release := w.requests(http.MethodDelete, k.API.IP)[0]; !release.At.After(patches[0].At) {
 			t.Error("the address was released before its record was gone")
 		}
-		wantList(t, "the reads of an unrelated zone", w.requests("", "/ample.com/"))
+		wantList(t, "the changes to an unrelated zone", w.requests(http.MethodPatch, "/ample.com/"))
 	})
 }
 

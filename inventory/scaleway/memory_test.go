@@ -46,7 +46,7 @@ func TestRecordNeverOverridesTodaysFacts(t *testing.T) {
 		w.RepointRecord(k.Records[1], "198.51.100.7")
 		defer w.expectGone(sim.Without(k.Made, []string{reused, kept, retagged, k.Records[1]}))()
 
-		report := w.delete(dev, deleter.Criteria{Data: true}, deleter.OutcomeHeld)
+		report := w.delete(dev, deleter.Criteria{Data: true}, deleter.OutcomeDone)
 		wantText(t, resource(t, report.Plan.Snapshot, k.ControlPlane[0].Root).Evidence.String(), "an earlier run recorded: it is the root volume")
 	})
 }
@@ -98,7 +98,7 @@ func TestEvidenceOutlastsAFailedListing(t *testing.T) {
 			inWorld(t, func(_ *testing.T, w *world) {
 				k := w.AddCAPS(scwsim.CAPSOptions{GatewayIP: scwsim.Own})
 				service := w.AddLB(scwsim.LBOptions{
-					Place: scwsim.Place{Zone: "fr-par-2"}, Tags: []string{controllerTag}, Servers: []string{k.Nodes[0].ID}, Network: k.Network,
+					Place: scwsim.Place{Zone: "fr-par-2"}, Name: serviceUID, Tags: []string{controllerTag}, Servers: []string{k.Nodes[0].ID}, Network: k.Network,
 				})
 				defer w.expectGone(append(k.Made, service.ID, service.IP))()
 				w.Inject(sim.Fault{Path: path, Status: http.StatusInternalServerError})

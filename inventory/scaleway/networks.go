@@ -20,17 +20,17 @@ var privateNetwork = &kind{
 		}, c.ctx))
 		return pageOf(r.PrivateNetworks, r.TotalCount, readPrivateNetwork), err
 	},
-	get: func(c call) (*object, error) {
+	get: func(c call) (*resource, error) {
 		r, err := c.vpc.GetPrivateNetwork(&vpc.GetPrivateNetworkRequest{Region: c.region, PrivateNetworkID: c.id}, c.ctx)
 		return one(r, readPrivateNetwork), err
 	},
-	remove: func(c call, _ []*object) error {
+	remove: func(c call, _ []*resource) error {
 		return c.vpc.DeletePrivateNetwork(&vpc.DeletePrivateNetworkRequest{Region: c.region, PrivateNetworkID: c.id}, c.ctx)
 	},
 }
 
-func readPrivateNetwork(n *vpc.PrivateNetwork) *object {
-	o := newObject(n, n.ID, n.Name, n.ProjectID, n.Tags, n.CreatedAt)
+func readPrivateNetwork(n *vpc.PrivateNetwork) *resource {
+	o := newResource(n, n.ID, n.Name, n.ProjectID, n.Tags, n.CreatedAt)
 	for _, subnet := range collect(n.Subnets, value) {
 		if subnet.Subnet.IP.To4() != nil {
 			o.Addresses = []string{subnet.Subnet.String()}
@@ -40,16 +40,35 @@ func readPrivateNetwork(n *vpc.PrivateNetwork) *object {
 }
 
 // occupant is whatever has an address in a private network and is of no other kind here: a database,
-// another project's server, a bare reservation. Its listing has a row per address, from every project.
+// another project's server or reservation. Its listing has a row per address, from every project.
 var occupant = &kind{
 	Kind:   inventory.Kind{Name: "occupant", Label: "network occupant", Role: inventory.RoleOther},
-	places: placeNames(new(ipam.API).Regions()), console: "ipam",
+	places: placeNames(new(ipam.API).Regions()), console: "ipam", nested: true,
 	list: func(c call) (page, error) {
 		r, err := plain(c.ipam.ListIPs(&ipam.ListIPsRequest{
 			Region: c.region, PrivateNetworkID: &c.id, Page: c.page, PageSize: c.size, OrderBy: ipam.ListIPsRequestOrderByCreatedAtAsc,
 		}, c.ctx))
-		return pageOf(r.IPs, r.TotalCount, func(ip *ipam.IP) *object { return readLease(ip, idOf(c.id)) }), err
+		return pageOf(r.IPs, r.TotalCount, func(ip *ipam.IP) *resource { return readLease(ip, idOf(c.id)) }), err
 	},
+}
+
+// privateIP is an address that the project has reserved in a private network. A scan finds it among the occupants.
+var privateIP = &kind{
+	Kind:   inventory.Kind{Name: "private-ip", Label: "reserved address", Role: inventory.RoleNetwork, Typical: 200 * time.Millisecond},
+	places: occupant.places, console: "ipam", nested: true,
+	get: func(c call) (*resource, error) {
+		r, err := c.ipam.GetIP(&ipam.GetIPRequest{Region: c.region, IPID: c.id}, c.ctx)
+		return one(r, readPrivateIP), err
+	},
+	remove: func(c call, _ []*resource) error {
+		return c.ipam.ReleaseIP(&ipam.ReleaseIPRequest{Region: c.region, IPID: c.id}, c.ctx)
+	},
+}
+
+func readPrivateIP(ip *ipam.IP) *resource {
+	o := newResource(ip, ip.ID, addressText(ip.Address.IP), ip.ProjectID, ip.Tags, ip.CreatedAt)
+	o.UsedBy = idsOf(value(ip.Resource).ID)
+	return o
 }
 
 // endpoint is an address that means nothing without its network.
@@ -66,20 +85,20 @@ type lease struct {
 	listable bool
 }
 
-func readLease(ip *ipam.IP, network inventory.ID) *object {
+func readLease(ip *ipam.IP, network inventory.ID) *resource {
 	holder, address := value(ip.Resource), addressText(ip.Address.IP)
 	name := "reserved address " + address
 	if holder.ID != "" {
 		name = cmp.Or(value(holder.Name), holder.ID) + " (" + holder.Type.String() + ")"
 	}
-	o := newObject(ip, ip.ID, name, ip.ProjectID, nil, ip.CreatedAt)
+	o := newResource(ip, ip.ID, name, ip.ProjectID, nil, ip.CreatedAt)
 	listable := holder.Type == ipam.ResourceTypeInstancePrivateNic || holder.Type == ipam.ResourceTypeLBServer || holder.Type == ipam.ResourceTypeVpcGatewayNetwork
 	o.lease = &lease{endpoint{network, addressOf(address)}, idOf(holder.ID), listable}
 	return o
 }
 
 // leasesOf returns the listings that say who is in a private network, or behind a load balancer's private backends.
-func leasesOf(o *object) []listing {
+func leasesOf(o *resource) []listing {
 	networks := o.networks
 	if o.kind == privateNetwork {
 		networks = []inventory.ID{o.ID}

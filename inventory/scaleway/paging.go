@@ -2,32 +2,55 @@ package scaleway
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"unmoor/inventory"
+	"unmoor/inventory/transport"
 )
 
 const (
 	pageSize = 100
 	// rereads is how often a listing that moves is read again before it counts as failed.
 	rereads = 8
+	// maxUncountedPages bounds a listing that gives no total, and so can be read only one page after another.
+	maxUncountedPages = 100
 )
+
+var errEndless = &inventory.Error{Message: "the listing does not end, or lacks most of the rows that it counts", Advice: "check SCW_API_URL and any proxy"}
 
 // page is a part of a listing, and the length that the whole had at that moment.
 type page struct {
-	rows  []*object
+	rows  []*resource
 	total int
+	// malformed says that the reply had no list, or a row without an ID. Such a reply shows the absence of nothing.
+	malformed bool
 }
 
-func pageOf[T any, N uint32 | uint64](rows []*T, total N, read func(*T) *object) page {
-	return page{collect(filter(rows, func(row *T) bool { return row != nil }), read), int(total)}
+func pageOf[T any, N uint32 | uint64](rows []*T, total N, read func(*T) *resource) page {
+	p := page{rows: collect(filter(rows, func(row *T) bool { return row != nil }), read), total: int(min(total, math.MaxInt32))}
+	p.malformed = rows == nil || len(p.rows) < len(rows) || slices.ContainsFunc(p.rows, func(o *resource) bool { return o.ID == "" })
+	return p
 }
 
 type pageReader func(ctx context.Context, number int32) (page, error)
 
+// checked refuses a page that is not one of a listing of a believable length.
+func (read pageReader) checked(ctx context.Context, number int32) (page, error) {
+	p, err := read(ctx, number)
+	switch {
+	case err != nil:
+		return page{}, explain(err)
+	case p.malformed:
+		return page{}, errGarbled
+	}
+	return p, transport.CheckRows(uint64(p.total))
+}
+
 // readPages returns every row that existed from start to finish. atOnce says that one reply held them all.
 // The SDK's own paging would skip a row for each one that is deleted meanwhile.
-func readPages(ctx context.Context, read pageReader) (rows []*object, atOnce bool, err error) {
+func readPages(ctx context.Context, request pageReader) (rows []*resource, atOnce bool, err error) {
+	read := request.checked
 	first, err := read(ctx, 1)
 	switch {
 	case err != nil:
@@ -43,6 +66,9 @@ func readPages(ctx context.Context, read pageReader) (rows []*object, atOnce boo
 	if size == 0 {
 		size = pageSize
 	}
+	if first.total > size*transport.MaxPages {
+		return nil, false, errEndless
+	}
 	later, err := readEach(ctx, pageNumbers(first.total, size)[1:], read)
 	pages := append([]page{first}, later...)
 	rows = distinct(pages)
@@ -51,8 +77,12 @@ func readPages(ctx context.Context, read pageReader) (rows []*object, atOnce boo
 		return rows, false, err
 	}
 	for range rereads {
+		// Rows that come and go do not explain a listing that is mostly repeats, or that outgrows the limit.
+		if 2*len(rows) < slices.Min(totals(pages)) || slices.Max(totals(pages)) > size*transport.MaxPages {
+			return rows, false, errEndless
+		}
 		var complete bool
-		if pages, complete, err = readBackwards(ctx, read, longest(pages), size); complete {
+		if pages, complete, err = readBackwards(ctx, read, slices.Max(totals(pages)), size); complete {
 			return distinct(pages), false, nil
 		} else if err != nil {
 			return rows, false, err
@@ -78,9 +108,9 @@ func readBackwards(ctx context.Context, read pageReader, total, size int) (pages
 }
 
 // readUntilEmpty is for listings whose total the SDK does not pass on, such as placement groups.
-func readUntilEmpty(ctx context.Context, read pageReader, first page) ([]*object, error) {
+func readUntilEmpty(ctx context.Context, read pageReader, first page) ([]*resource, error) {
 	rows := first.rows
-	for number := int32(2); ; number++ {
+	for number := int32(2); number <= maxUncountedPages; number++ {
 		next, err := read(ctx, number)
 		more := distinct([]page{{rows: rows}, next})
 		if err != nil || len(more) == len(rows) {
@@ -88,6 +118,7 @@ func readUntilEmpty(ctx context.Context, read pageReader, first page) ([]*object
 		}
 		rows = more
 	}
+	return rows, errEndless
 }
 
 func pageNumbers(total, size int) []int32 {
@@ -98,11 +129,9 @@ func pageNumbers(total, size int) []int32 {
 	return numbers
 }
 
-func longest(pages []page) int {
-	return slices.Max(collect(pages, func(p page) int { return p.total }))
-}
+func totals(pages []page) []int { return collect(pages, func(p page) int { return p.total }) }
 
-func distinct(pages []page) (rows []*object) {
+func distinct(pages []page) (rows []*resource) {
 	seen := map[inventory.ID]bool{}
 	for _, p := range pages {
 		for _, row := range p.rows {

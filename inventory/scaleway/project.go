@@ -118,9 +118,9 @@ func (s *session) listProjects(ctx context.Context) ([]inventory.Account, error)
 		r, err := plain(s.projects.ListProjects(&account.ProjectAPIListProjectsRequest{
 			OrganizationID: organization, Page: &number, PageSize: new(uint32(pageSize)),
 		}, scw.WithContext(ctx)))
-		return pageOf(r.Projects, r.TotalCount, func(p *account.Project) *object { return newObject(p, p.ID, p.Name, p.ID, nil, nil) }), explain(err)
+		return pageOf(r.Projects, r.TotalCount, func(p *account.Project) *resource { return newResource(p, p.ID, p.Name, p.ID, nil, nil) }), err
 	})
-	return collect(projects, func(p *object) inventory.Account { return projectAccount(p.project, p.Name) }), err
+	return collect(projects, func(p *resource) inventory.Account { return projectAccount(p.project, p.Name) }), err
 }
 
 // findOrganization asks a project for it, since a profile need not name it.

@@ -20,8 +20,8 @@ import (
 // replay says which request a recording answers, and what must come of it.
 type replay struct {
 	listing
-	id inventory.ID // set for a GET of one object
-	// want has a line for each object, or the words of the error.
+	id inventory.ID // set for a GET of one resource
+	// want has a line for each resource, or the words of the error.
 	want []string
 
 	status int
@@ -43,7 +43,7 @@ var replays = map[string]replay{
 	}},
 	"server-kapsule-node.json": {listing: in(server, paris), id: "351411b7-4677-45c0-8cae-ef244936eaaa", want: []string{
 		"351411b7 scw-test-pool-minimal-test-pool-minimal-018701; PRO2-XXS; 2026-01-29; uses 040288eb 0ab4d4d6 25ad55d2 3565a99e ea40d5d5; root 3565a99e; " +
-			"at 51.158.97.50 2001:bc8:710:a9cf:dc00:ff:feea:c87d; run by Kapsule (delete it with: scw k8s cluster delete d3b82400 region=fr-par)",
+			"at 51.158.97.50 2001:bc8:710:a9cf:dc00:ff:feea:c87d; marked for d3b82400",
 	}},
 	"instance-volume-attached.json": {listing: in(volume, paris), id: "06c1d8cc-3d57-4f56-864c-70e37c1caaca", want: []string{
 		"06c1d8cc Ubuntu 22.04 Jammy Jellyfish; 20 GB; 2026-07-30; used by 32aea2b9",
@@ -78,8 +78,8 @@ var replays = map[string]replay{
 	"ipam-ips-list.json": {listing: listing{occupant, "fr-par", anyUUID}, want: []string{
 		"ac73c98a scw-test-cluster-upgr-test-cluster-upgr-8b2576 (instance_private_nic); 2026-06-22; uses 00000000",
 	}},
-	"k8s-clusters-list.json": {listing: in(kapsule, "fr-par"), want: []string{
-		"851045f3 tf-cluster-basic; 2026-07-03; uses b6b1aade; run by Kapsule (delete it with: scw k8s cluster delete 851045f3 region=fr-par)",
+	"k8s-clusters-list.json": {listing: in(managedCluster, "fr-par"), want: []string{
+		"851045f3 tf-cluster-basic; kapsule; 2026-07-03; uses b6b1aade; marked for 851045f3",
 	}},
 	"ssh-keys-list.json":  {listing: in(sshKey, ""), want: []string{"66f033f6 test-ssh-key-list-1; 2026-06-19"}},
 	"dns-zones-list.json": {listing: in(dnsZone, ""), want: []string{"test-data-source.scaleway-terraform.com test-data-source.scaleway-terraform.com"}},
@@ -160,21 +160,21 @@ func (r replay) checkObjects(t *testing.T, c *cloud) {
 	if r.id == "" {
 		result, err = c.list(t.Context(), r.listing)
 	} else {
-		result.objects = make([]*object, 1)
-		result.objects[0], err = c.get(t.Context(), r.listing, r.id)
+		result.rows = make([]*resource, 1)
+		result.rows[0], err = c.get(t.Context(), r.listing, r.id)
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
 	// Linked as another project's, so that a lease's holder is not expected to be listed.
-	got := collect(link("", result.objects, nil).byKind[r.kind], outline)
+	got := collect(link(inventory.Account{}, result.rows, nil, nil).byKind[r.kind], outline)
 	if !slices.Equal(got, r.want) {
 		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(r.want, "\n"))
 	}
 }
 
 func (r replay) checkError(t *testing.T, c *cloud) {
-	err := explain(r.kind.remove(c.call(t.Context(), r.place, anyUUID), []*object{{}}))
+	err := explain(r.kind.remove(c.call(t.Context(), r.place, anyUUID), []*resource{{}}))
 	if err == nil || inventory.AsError(err).Class != r.class || r.cause != nil && !errors.Is(err, r.cause) {
 		t.Fatalf("got %#v, want class %d and cause %v", err, r.class, r.cause)
 	}
@@ -185,13 +185,13 @@ func (r replay) checkError(t *testing.T, c *cloud) {
 	}
 }
 
-// outline words an object's facts and references, with UUIDs cut short.
-func outline(o *object) string {
+// outline words a resource's facts and references, with UUIDs cut short.
+func outline(o *resource) string {
 	parts := []string{string(o.ID) + " " + o.Name, o.Gist()}
 	if !o.Created.IsZero() {
 		parts = append(parts, o.Created.Format("2006-01-02"))
 	}
-	for _, field := range [][2]any{{"in", o.Parent}, {"uses", o.Uses}, {"used by", o.UsedBy}, {"takes", o.Cascades}, {"root", o.root}, {"of", o.origin}, {"at", o.addresses}} {
+	for _, field := range [][2]any{{"in", o.Parent}, {"uses", o.Uses}, {"used by", o.UsedBy}, {"takes", o.Cascades}, {"root", o.root}, {"of", o.origin}, {"at", o.addresses}, {"marked for", o.service}} {
 		if text := strings.Trim(fmt.Sprint(field[1]), "[]"); text != "" {
 			parts = append(parts, fmt.Sprint(field[0], " ", text))
 		}

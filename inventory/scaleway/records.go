@@ -1,79 +1,59 @@
 package scaleway
 
 import (
-	"cmp"
-	"slices"
-	"strings"
-
-	domain "github.com/scaleway/scaleway-sdk-go/api/domain/v2beta1"
-
 	"unmoor/inventory"
+	"unmoor/inventory/judge"
 )
 
-func (j *judgement) judgeRecords() {
-	for _, o := range j.byKind[dnsRecord] {
-		verdict, evidence := j.owner.record(o, j)
-		if verdict == inventory.Owned && o.record.steered() {
-			verdict, evidence = inventory.Likely, evidence+", but someone has given it further values"
+// siblings returns the A records that share a record's zone and name. They answer together, so installers' rules judge them together.
+func (p *reading) siblings(record *inventory.Resource) []*inventory.Resource {
+	return filter(p.dns.Named(record.DNS.Name), func(r *inventory.Resource) bool { return r.Parent == record.Parent && r.DNS.Type == "A" })
+}
+
+// checkRecords demotes the records that someone has added to, and those that unmoor may not change, whose addresses it holds.
+func (j *judgement) checkRecords(l *judge.Ledger) {
+	for _, o := range j.ours(l, dnsRecord) {
+		if o.project != j.account.ID {
+			l.Limit(&o.Resource, inventory.Shared, "it is for the cluster, but lies in "+foreignZone(o))
+		} else if o.record.steered() {
+			l.Limit(&o.Resource, inventory.Likely, "it is for the cluster, but someone has given it further values")
 		}
-		if verdict != inventory.Foreign {
-			j.give(o, verdict, evidence)
+	}
+	for _, ip := range j.ours(l, serverIP, lbIP, gatewayIP) {
+		for _, r := range j.dns.PointingAt(&ip.Resource) {
+			if o := j.byID[r.ID]; o.project != j.account.ID {
+				l.Hold(&ip.Resource, &inventory.Obstacle{
+					Cause: inventory.InUse, Detail: o.String() + " points at " + ip.Name + " from " + foreignZone(o),
+					Remedy: "delete or change the record there",
+				})
+			}
 		}
 	}
 }
 
-// target returns what a record's value leads to: whatever answers there, or else the idle IP, or nil.
-func (e *estate) target(data string) *object {
-	address := addressOf(data)
-	return cmp.Or(e.answering[address], e.reserving[address])
+func foreignZone(record *resource) string {
+	return "the zone " + record.Place + " of another project (" + record.project + ")"
 }
 
-func (j *judgement) verdictAt(data string) inventory.Verdict {
-	if target := j.target(data); target != nil {
-		return j.verdict(target.ID)
+// danglingWith names the records that are left pointing at a server's dynamic address. Nothing can hold that: any stop releases it.
+func (j *judgement) danglingWith(l *judge.Ledger, o *resource) (effects []string) {
+	if o.kind != server {
+		return nil
 	}
-	return inventory.Foreign
+	for _, r := range j.dns.PointingAt(&o.Resource) {
+		if address := r.DNS.Values[0]; !l.Owned(r) && addressOf(address).IsValid() && j.dns.Resolve(address).Address == nil {
+			effects = append(effects, r.String()+" points at "+address+", which is released with the server")
+		}
+	}
+	return effects
 }
 
-// values returns the addresses of all A records of the name. They answer together, so they are judged together.
-func (d *dnsDefinition) values() (values []string) {
-	for _, content := range d.Neighbours {
-		if address, ok := strings.CutPrefix(content, "A "); ok {
-			values = append(values, address)
+// unreadDNS warns of a key that may not read DNS, for a cluster whose installer writes no records.
+func (j *judgement) unreadDNS() []inventory.Advice {
+	for _, gap := range j.gaps {
+		if isDNS(gap) && gap.Err != nil && !j.isRelevant(gap) {
+			return []inventory.Advice{{When: inventory.BeforeDeleting, Text: "Records that point at its addresses are not shown, since " + gap.String()}}
 		}
 	}
-	return values
-}
-
-// tieRecords has each owned record go before the IP that it points at, so that the name never leads
-// to the address's next holder. The reference is on the IP's side, since a restore does not need the IP.
-// It runs after Recall, and takes back the verdict of a remembered record that now leads to a stranger.
-func (j *judgement) tieRecords() {
-	for _, o := range j.ours(dnsRecord) {
-		if o.Verdict != inventory.Owned || o.record.Record.Type != domain.RecordTypeA {
-			continue
-		}
-		address := addressOf(o.record.Record.Data)
-		if target := j.answering[address]; target != nil && !j.verdict(target.ID).Deletable() {
-			o.Judge(inventory.Likely, "it was the cluster's, but its address now leads to "+target.String())
-		} else if ip := j.reserving[address]; ip != nil && j.copies[ip.ID] != nil {
-			j.copies[ip.ID].UsedBy = slices.Concat(j.copies[ip.ID].UsedBy, []inventory.ID{o.ID})
-		}
-	}
-}
-
-// claimedName returns the name that one of external-dns's owner records is about. Newer versions put the type first.
-func claimedName(o *object) string { return strings.TrimPrefix(o.Name, "a-") }
-
-// doubtOwnerRecords makes an owner record no surer than the addresses that it claims, whatever
-// was remembered: a successor of the same name writes the very same text.
-func (j *judgement) doubtOwnerRecords() {
-	for _, o := range j.ours(dnsRecord) {
-		if o.Verdict == inventory.Owned && o.record.Record.Type == domain.RecordTypeTXT && slices.ContainsFunc(j.byKind[dnsRecord], func(claimed *object) bool {
-			return claimed.Place == o.Place && claimed.Name == claimedName(o) &&
-				claimed.record.Record.Type == domain.RecordTypeA && j.verdict(claimed.ID) != inventory.Owned
-		}) {
-			o.Judge(inventory.Likely, "external-dns names the cluster as its owner, but the address under "+claimedName(o)+" may be its successor's")
-		}
-	}
+	return nil
 }

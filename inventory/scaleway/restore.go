@@ -12,7 +12,7 @@ import (
 // restorer makes resources of one kind again from their definitions.
 type restorer struct {
 	// probe compares a definition with the listing that it would appear in.
-	probe  func(definition json.RawMessage, present []*object) (inventory.Comparison, error)
+	probe  func(definition json.RawMessage, present []*resource) (inventory.Comparison, error)
 	create func(c call, definitions []json.RawMessage) error
 }
 
@@ -27,11 +27,11 @@ func (c *cloud) Probe(ctx context.Context, change inventory.Change) (inventory.C
 	if change.Action != inventory.Create || l.kind.restore == nil {
 		return inventory.Comparison{}, unsupported(change.Action, l.kind)
 	}
-	findings, err := c.probe(ctx, l, change.Resources[:1])
+	comparisons, err := c.probe(ctx, l, change.Resources[:1])
 	if err != nil {
 		return inventory.Comparison{}, err
 	}
-	return findings[0], nil
+	return comparisons[0], nil
 }
 
 // probe reuses no earlier read: Scaleway would store a duplicate without complaint.
@@ -40,34 +40,34 @@ func (c *cloud) probe(ctx context.Context, l listing, resources []*inventory.Res
 	if l.kind == dnsRecord {
 		listings = append(listings, listing{kind: dnsZone})
 	}
-	results, err := readEach(ctx, listings, c.viewSince(time.Now()).listing)
+	results, err := readEach(ctx, listings, c.readerSince(time.Now()).listing)
 	if err != nil {
 		return nil, err
 	}
-	findings := make([]inventory.Comparison, len(resources))
+	comparisons := make([]inventory.Comparison, len(resources))
 	for i, r := range resources {
-		if l.kind == dnsRecord && !among(results[1].objects)(idOf(l.place)) {
-			findings[i].Conflict = "the project has no DNS zone " + l.place
-		} else if findings[i], err = l.kind.restore.probe(r.Raw, results[0].objects); err != nil {
+		if l.kind == dnsRecord && value(results[1].find(idOf(l.place))).project != c.account.ID {
+			comparisons[i].Conflict = "the project has no DNS zone " + l.place
+		} else if comparisons[i], err = l.kind.restore.probe(r.Raw, results[0].rows); err != nil {
 			return nil, err
 		}
 	}
-	return findings, nil
+	return comparisons, nil
 }
 
 // create sends what is still missing, and nothing at all if a name has been taken.
 func (c *cloud) create(ctx context.Context, l listing, resources []*inventory.Resource) error {
-	findings, err := c.probe(ctx, l, resources)
+	comparisons, err := c.probe(ctx, l, resources)
 	if err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(findings, func(f inventory.Comparison) bool { return f.Conflict != "" }); i >= 0 {
+	if i := slices.IndexFunc(comparisons, func(f inventory.Comparison) bool { return f.Conflict != "" }); i >= 0 {
 		// The next attempt's probes set this one aside, and the rest goes on.
-		return &inventory.Error{Class: inventory.Transient, Message: resources[i].String() + ": " + findings[i].Conflict}
+		return &inventory.Error{Class: inventory.Transient, Message: resources[i].String() + ": " + comparisons[i].Conflict}
 	}
 	var missing []json.RawMessage
 	for i, r := range resources {
-		if !findings[i].InPlace {
+		if !comparisons[i].InPlace {
 			missing = append(missing, r.Raw)
 		}
 	}

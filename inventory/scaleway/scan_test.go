@@ -33,6 +33,7 @@ func TestALargeTeardownIsNeverThrottled(t *testing.T) {
 func TestProgressShowsPartialSnapshots(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		k := w.AddCAPS(fullCAPS)
+		w.slowDown("/domain/")
 		var partial []*inventory.Snapshot
 		final, err := scan(t, w.open(), func(p inventory.Progress) { partial = append(partial, p.Snapshots...) }, inventory.Query{Name: k.Name})
 		w.must(err)

@@ -14,19 +14,19 @@ var instanceZones = placeNames(new(instance.API).Zones())
 
 var server = &kind{
 	Kind:   inventory.Kind{Name: "server", Label: "server", Role: inventory.RoleNodes, Typical: 5 * time.Second, Machine: true, Billed: true},
-	places: instanceZones, console: "instance/servers/{place}/{id}/overview", lingers: true,
+	places: instanceZones, console: "instance/servers/{place}/{id}/overview", asyncDelete: true,
 	list: func(c call) (page, error) {
 		r, err := plain(c.instance.ListServers(&instance.ListServersRequest{
 			Zone: c.zone, Project: c.project, Page: c.page, PerPage: c.size, Order: instance.ListServersRequestOrderCreationDateAsc,
 		}, c.ctx))
 		return pageOf(r.Servers, r.TotalCount, readServer), err
 	},
-	get: func(c call) (*object, error) {
+	get: func(c call) (*resource, error) {
 		r, err := plain(c.instance.GetServer(&instance.GetServerRequest{Zone: c.zone, ServerID: c.id}, c.ctx))
 		return one(r.Server, readServer), err
 	},
 	// A stopped server offers no terminate, and any other refuses a DELETE.
-	remove: func(c call, servers []*object) error {
+	remove: func(c call, servers []*resource) error {
 		if servers[0].stopped {
 			return c.instance.DeleteServer(&instance.DeleteServerRequest{Zone: c.zone, ServerID: c.id}, c.ctx)
 		}
@@ -35,11 +35,15 @@ var server = &kind{
 	},
 }
 
-func readServer(s *instance.Server) *object {
+func readServer(s *instance.Server) *resource {
 	s.AdminPasswordEncryptedValue = nil
-	o := newObject(s, s.ID, s.Name, s.Project, s.Tags, s.CreationDate)
+	o := newResource(s, s.ID, s.Name, s.Project, s.Tags, s.CreationDate)
 	o.Size, o.Running, o.stopped = s.CommercialType, s.State == instance.ServerStateRunning, s.State == instance.ServerStateStopped
 	setStatus(o, s.State, instance.ServerStateStarting, instance.ServerStateStopping)
+	o.Deleting = s.StateDetail == "terminating"
+	if !o.stopped {
+		o.charge(serverRate+s.CommercialType, 1)
+	}
 	if s.Protected { // the cloud itself would let a stopped one go
 		o.Protection = &inventory.Protection{Cause: inventory.Flagged}
 	}
@@ -66,7 +70,7 @@ func readServer(s *instance.Server) *object {
 
 // readSlots takes slot 0 for the root volume, whose boot flag is seldom set. If the
 // server boots from another slot, neither volume is proven to hold only a system.
-func readSlots(o *object, slots map[string]*instance.VolumeServer) {
+func readSlots(o *resource, slots map[string]*instance.VolumeServer) {
 	o.root, o.local = idOf(value(slots["0"]).ID), map[inventory.ID]bool{}
 	for slot, v := range slots {
 		if value(v).ID == "" {
@@ -81,32 +85,39 @@ func readSlots(o *object, slots map[string]*instance.VolumeServer) {
 }
 
 var serverIP = &kind{
-	Kind:   inventory.Kind{Name: "ip", Label: "flexible IP", Role: inventory.RoleNetwork, Typical: 400 * time.Millisecond, Billed: true},
+	Kind:   inventory.Kind{Name: "ip", Label: "flexible IP", Role: inventory.RoleNetwork, Typical: 400 * time.Millisecond, Billed: true, Lossy: true},
 	places: instanceZones, console: "instance/ips", holder: server,
 	list: func(c call) (page, error) {
 		r, err := plain(c.instance.ListIPs(&instance.ListIPsRequest{Zone: c.zone, Project: c.project, Page: c.page, PerPage: c.size}, c.ctx))
 		return pageOf(r.IPs, r.TotalCount, readServerIP), err
 	},
-	get: func(c call) (*object, error) {
+	get: func(c call) (*resource, error) {
 		r, err := plain(c.instance.GetIP(&instance.GetIPRequest{Zone: c.zone, IP: c.id}, c.ctx))
 		return one(r.IP, readServerIP), err
 	},
-	remove: func(c call, _ []*object) error {
+	remove: func(c call, _ []*resource) error {
 		return c.instance.DeleteIP(&instance.DeleteIPRequest{Zone: c.zone, IP: c.id}, c.ctx)
 	},
 }
 
-func readServerIP(ip *instance.IP) *object {
+func readServerIP(ip *instance.IP) *resource {
 	name := addressText(ip.Address)
 	if ip.Prefix.IP != nil {
 		name = cmp.Or(name, ip.Prefix.String())
 	}
-	return asAddress(newObject(ip, ip.ID, name, ip.Project, ip.Tags, nil), value(ip.Server).ID)
+	o := asAddress(newResource(ip, ip.ID, name, ip.Project, ip.Tags, nil), value(ip.Server).ID, "/network/ipam/ipv4")
+	if len(o.addresses) == 0 {
+		o.addresses = addressesOf(addressText(ip.Prefix.IP))
+	}
+	return o
 }
 
-// asAddress completes an IP of any product, which is named after its address.
-func asAddress(o *object, user string) *object {
+// asAddress completes an IP of any product, which is named after its address. IPv6 is free.
+func asAddress(o *resource, user, rate string) *resource {
 	o.addresses, o.users = addressesOf(o.Name), idsOf(user)
+	if addressOf(o.Name).Is4() {
+		o.charge(rate, 1)
+	}
 	return o
 }
 

@@ -1,7 +1,7 @@
-// Package scaleway finds and deletes what a kOps or Cluster API cluster owns in a Scaleway project.
+// Package scaleway finds and deletes what a Kubernetes cluster owns in a Scaleway project.
 //
-// A scan reads the project's objects (kind.go), links them into an estate (estate.go), and judges
-// that once for each owner whose marks it carries (judge.go, kops.go, caps.go).
+// A scan lists the project's resources (kind.go, load.go) and links them into one reading (reading.go).
+// Each installer (installer.go) finds its clusters in that, and each cluster is judged on it (judge.go).
 package scaleway
 
 import (
@@ -52,7 +52,7 @@ func (*Source) Kinds() []*inventory.Kind {
 
 // Installers implements inventory.Source.
 func (*Source) Installers() []inventory.Installer {
-	return []inventory.Installer{kopsInstaller, capsInstaller}
+	return collect(installers, func(tool *installer) inventory.Installer { return tool.Installer })
 }
 
 // Named implements inventory.Source.

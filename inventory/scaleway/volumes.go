@@ -3,6 +3,7 @@ package scaleway
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	block "github.com/scaleway/scaleway-sdk-go/api/block/v1"
@@ -23,18 +24,21 @@ var volume = &kind{
 		r, err := plain(c.instance.ListVolumes(&instance.ListVolumesRequest{Zone: c.zone, Project: c.project, Page: c.page, PerPage: c.size}, c.ctx))
 		return pageOf(r.Volumes, r.TotalCount, readVolume), err
 	},
-	get: func(c call) (*object, error) {
+	get: func(c call) (*resource, error) {
 		r, err := plain(c.instance.GetVolume(&instance.GetVolumeRequest{Zone: c.zone, VolumeID: c.id}, c.ctx))
 		return one(r.Volume, readVolume), err
 	},
-	remove: func(c call, _ []*object) error {
+	remove: func(c call, _ []*resource) error {
 		return c.instance.DeleteVolume(&instance.DeleteVolumeRequest{Zone: c.zone, VolumeID: c.id}, c.ctx)
 	},
 }
 
-func readVolume(v *instance.Volume) *object {
-	o := sized(newObject(v, v.ID, v.Name, v.Project, v.Tags, v.CreationDate), v.Size, string(v.VolumeType))
+func readVolume(v *instance.Volume) *resource {
+	o := sized(newResource(v, v.ID, v.Name, v.Project, v.Tags, v.CreationDate), v.Size, string(v.VolumeType))
 	o.users, o.scratch = idsOf(value(v.Server).ID), v.VolumeType == instance.VolumeVolumeTypeScratch
+	if o.pvName = persistentVolume.FindString(v.Name); !o.scratch {
+		o.chargeBySize("/instance/volume/" + string(v.VolumeType))
+	}
 	setStatus(o, v.State, instance.VolumeStateSnapshotting, instance.VolumeStateSaving, instance.VolumeStateResizing)
 	return o
 }
@@ -49,18 +53,19 @@ var blockVolume = &kind{
 		}, c.ctx))
 		return pageOf(r.Volumes, r.TotalCount, readBlockVolume), err
 	},
-	get: func(c call) (*object, error) {
+	get: func(c call) (*resource, error) {
 		r, err := c.block.GetVolume(&block.GetVolumeRequest{Zone: c.zone, VolumeID: c.id}, c.ctx)
 		return one(r, readBlockVolume), err
 	},
-	remove: func(c call, _ []*object) error {
+	remove: func(c call, _ []*resource) error {
 		return c.block.DeleteVolume(&block.DeleteVolumeRequest{Zone: c.zone, VolumeID: c.id}, c.ctx)
 	},
 }
 
-func readBlockVolume(v *block.Volume) *object {
-	o := sized(newObject(v, v.ID, v.Name, v.ProjectID, v.Tags, v.CreatedAt), v.Size, v.Type)
-	o.Detached = value(v.LastDetachedAt)
+func readBlockVolume(v *block.Volume) *resource {
+	o := sized(newResource(v, v.ID, v.Name, v.ProjectID, v.Tags, v.CreatedAt), v.Size, v.Type)
+	o.Detached, o.pvName = value(v.LastDetachedAt), persistentVolume.FindString(v.Name)
+	o.chargeBySize("/storage/block/volume-low-latency-" + strings.TrimPrefix(v.Type, "sbs_"))
 	setStatus(o, v.Status, block.VolumeStatusCreating, block.VolumeStatusDeleting, block.VolumeStatusResizing, block.VolumeStatusSnapshotting, block.VolumeStatusUpdating)
 	for _, reference := range collect(v.References, value) {
 		switch {
@@ -84,54 +89,58 @@ var snapshot = &kind{
 		r, err := plain(c.instance.ListSnapshots(&instance.ListSnapshotsRequest{Zone: c.zone, Project: c.project, Page: c.page, PerPage: c.size}, c.ctx))
 		return pageOf(r.Snapshots, r.TotalCount, readSnapshot), err
 	},
-	get: func(c call) (*object, error) {
+	get: func(c call) (*resource, error) {
 		r, err := plain(c.instance.GetSnapshot(&instance.GetSnapshotRequest{Zone: c.zone, SnapshotID: c.id}, c.ctx))
 		return one(r.Snapshot, readSnapshot), err
 	},
-	remove: func(c call, _ []*object) error {
+	remove: func(c call, _ []*resource) error {
 		return c.instance.DeleteSnapshot(&instance.DeleteSnapshotRequest{Zone: c.zone, SnapshotID: c.id}, c.ctx)
 	},
 }
 
 // readSnapshot adds no reference: a snapshot does not hold its volume.
-func readSnapshot(s *instance.Snapshot) *object {
-	o := sized(newObject(s, s.ID, s.Name, s.Project, s.Tags, s.CreationDate), s.Size, string(s.VolumeType))
+func readSnapshot(s *instance.Snapshot) *resource {
+	o := sized(newResource(s, s.ID, s.Name, s.Project, s.Tags, s.CreationDate), s.Size, string(s.VolumeType))
 	o.origin = idOf(value(s.BaseVolume).ID)
+	o.chargeBySize(snapshotRate)
 	setStatus(o, s.State, instance.SnapshotStateSnapshotting, instance.SnapshotStateExporting)
 	return o
 }
 
 var blockSnapshot = &kind{
 	Kind:   inventory.Kind{Name: "block-snapshot", Label: "block snapshot", Role: inventory.RoleData, Typical: 200 * time.Millisecond, Billed: true},
-	places: blockZones, console: "block-storage/snapshots", lingers: true,
+	places: blockZones, console: "block-storage/snapshots", asyncDelete: true,
 	list: func(c call) (page, error) {
 		r, err := plain(c.block.ListSnapshots(&block.ListSnapshotsRequest{
 			Zone: c.zone, ProjectID: c.project, Page: c.page, PageSize: c.size, OrderBy: block.ListSnapshotsRequestOrderByCreatedAtAsc,
 		}, c.ctx))
 		return pageOf(r.Snapshots, r.TotalCount, readBlockSnapshot), err
 	},
-	get: func(c call) (*object, error) {
+	get: func(c call) (*resource, error) {
 		r, err := c.block.GetSnapshot(&block.GetSnapshotRequest{Zone: c.zone, SnapshotID: c.id}, c.ctx)
 		return one(r, readBlockSnapshot), err
 	},
-	remove: func(c call, _ []*object) error {
+	remove: func(c call, _ []*resource) error {
 		return c.block.DeleteSnapshot(&block.DeleteSnapshotRequest{Zone: c.zone, SnapshotID: c.id}, c.ctx)
 	},
 }
 
-func readBlockSnapshot(s *block.Snapshot) *object {
-	o := sized(newObject(s, s.ID, s.Name, s.ProjectID, s.Tags, s.CreatedAt), s.Size, string(s.Class))
+func readBlockSnapshot(s *block.Snapshot) *resource {
+	o := sized(newResource(s, s.ID, s.Name, s.ProjectID, s.Tags, s.CreatedAt), s.Size, string(s.Class))
 	o.origin = idOf(value(s.ParentVolume).ID)
+	o.chargeBySize("/storage/block/snapshot")
 	o.UsedBy = idsOf(collect(s.References, func(r *block.Reference) string { return value(r).ProductResourceID })...)
 	setStatus(o, s.Status, block.SnapshotStatusCreating, block.SnapshotStatusDeleting, block.SnapshotStatusExporting)
 	return o
 }
 
 // sized counts in decimal gigabytes, as Scaleway sells them.
-func sized(o *object, size scw.Size, volumeType string) *object {
+func sized(o *resource, size scw.Size, volumeType string) *resource {
 	if o.Bytes = int64(size); size > 0 {
 		o.Size = fmt.Sprintf("%d GB", (size+scw.GB-1)/scw.GB)
 	}
 	o.AddFact("Type", volumeType)
 	return o
 }
+
+func (o *resource) chargeBySize(rate string) { o.charge(rate, float64(o.Bytes)/float64(scw.GB)) }

@@ -155,9 +155,20 @@ func (w *world) clusterNames() (names []string) {
 		w.t.Fatal(problems)
 	}
 	for _, row := range rows {
-		names = append(names, row.Cluster.FullName())
+		if !row.Cluster.IsOrphans() {
+			names = append(names, row.Cluster.FullName())
+		}
 	}
 	return names
+}
+
+// slowDown delays the answers to some requests, so that a scan has time to report its progress.
+func (w *world) slowDown(path string) {
+	w.Before(func(req *http.Request) {
+		if strings.Contains(req.URL.Path, path) {
+			time.Sleep(time.Second)
+		}
+	})
 }
 
 func selectors(t *testing.T, text string) []deleter.Selector {

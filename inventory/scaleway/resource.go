@@ -11,15 +11,20 @@ import (
 	"unmoor/inventory"
 )
 
-// object is a resource with the facts that linking and judging need. Listings are shared
+// resource is a resource with the facts that linking and judging need. Listings are shared
 // between goroutines, so whoever wants to change one takes a copy.
-type object struct {
+type resource struct {
 	inventory.Resource
 	kind    *kind
 	source  any // the SDK's value, from which Raw is made on demand
 	project string
 	tags    []string
-	owners  []owner // whose marks it carries
+	marks   []string // what the installers put on it
+	owners  []owner  // whose marks those are
+	// service is the managed cluster whose mark it carries.
+	service inventory.ID
+	// borrowed says why no cluster can own it, if that is so.
+	borrowed string
 
 	// addresses are the public ones that it answers on, or the one that it is.
 	addresses []netip.Addr
@@ -34,25 +39,32 @@ type object struct {
 	// local has every attached volume, and says whether it is the Instance API's rather than Block's.
 	local map[inventory.ID]bool
 
-	scratch bool // of a volume that exists only as long as its server
+	pvName  string // of a volume that is named after a PersistentVolume
+	scratch bool   // of a volume that exists only as long as its server
 
 	origin inventory.ID // the volume that a snapshot was taken of
-	pool   []netip.Addr // a load balancer's backends
-	// strays counts the addresses in pool at which nothing is known to answer.
-	strays int
+
+	backends []netip.Addr // of a load balancer
+	// unknownBackends counts those at which nothing is known to answer.
+	unknownBackends int
+	// renamed says that the cloud controller made the load balancer, but would not give it this name.
+	renamed bool
+
+	// detailOf is set on a row that only describes another resource.
+	detailOf inventory.ID
 
 	lease  *lease
 	record *dnsDefinition
 }
 
-func newObject(source any, id, name, project string, tags []string, created *time.Time) *object {
-	o := &object{source: source, project: strings.ToLower(project), tags: tags}
+func newResource(source any, id, name, project string, tags []string, created *time.Time) *resource {
+	o := &resource{source: source, project: strings.ToLower(project), tags: tags}
 	// Scaleway never gives an ID out twice, so the ID is its own incarnation.
 	o.ID, o.Ref, o.Incarnation = idOf(id), id, string(idOf(id))
 	o.Name, o.Created = cmp.Or(name, id), value(created)
 	for _, tag := range tags {
-		key, tagValue, _ := strings.Cut(tag, "=")
-		o.Tags = append(o.Tags, inventory.Tag{Key: key, Value: tagValue})
+		key, text, _ := strings.Cut(tag, "=")
+		o.Tags = append(o.Tags, inventory.Tag{Key: key, Value: text})
 	}
 	return o
 }
@@ -80,8 +92,8 @@ func addressesOf(texts ...string) (addresses []netip.Addr) {
 	return addresses
 }
 
-// settle fills in what follows from the listing that the object came from, and from its tags.
-func (o *object) settle(from listing) {
+// complete fills in what follows from the listing that the resource came from, and from its tags.
+func (o *resource) complete(from listing) {
 	o.kind, o.Kind, o.Role, o.Data = from.kind, &from.kind.Kind, from.kind.Role, from.kind.Role == inventory.RoleData
 	o.Place, o.Location = from.place, global
 	if from.kind.places != nil {
@@ -90,35 +102,42 @@ func (o *object) settle(from listing) {
 			o.Zones = []string{from.place}
 		}
 	}
-	o.URL = "https://console.scaleway.com/" + strings.NewReplacer("{place}", o.Place, "{id}", string(o.ID)).Replace(from.kind.console)
-	o.Protection = cmp.Or(o.Protection, inventory.KeepTag(o.Tags), kapsuleProtection(o))
-	if from.kind.remove != nil {
-		o.owners = slices.Concat(kopsOwners(o), capsOwners(o))
+	if from.kind.detail {
+		o.detailOf = from.parent
+		return
 	}
-	marks := filter(o.tags, func(tag string) bool { return isKOpsMark(tag) || isCAPSMark(tag) || tag == controllerTag })
-	slices.Sort(marks)
-	o.Fingerprint = cmp.Or(o.Fingerprint, strings.Join(marks, " "))
+	for i := range o.Charges {
+		o.Charges[i].Key += "/" + from.place
+	}
+	path := strings.ReplaceAll(strings.ReplaceAll(from.kind.console, "{place}", o.Place), "{id}", string(o.ID))
+	o.URL = "https://console.scaleway.com/" + path
+	o.Protection = cmp.Or(o.Protection, inventory.KeepTag(o.Tags))
+	o.readMarks()
+}
+
+// charge notes what the resource is paid for. The key lacks its place until the resource is complete.
+func (o *resource) charge(key string, quantity float64) {
+	o.Charges = append(o.Charges, inventory.Charge{Key: strings.ToLower(key), Quantity: quantity})
 }
 
 // clone returns a copy whose references can be added to.
-func (o *object) clone() *object {
+func (o *resource) clone() *resource {
 	c := *o
 	c.Uses, c.UsedBy, c.Cascades, c.Facts = slices.Clip(o.Uses), slices.Clip(o.UsedBy), slices.Clip(o.Cascades), slices.Clip(o.Facts)
 	return &c
 }
 
-// export returns a copy for the caller to keep. Only these get Raw: most objects are strangers that nobody looks at.
-func (o *object) export() *object {
-	c := o.clone()
-	c.Raw, _ = json.Marshal(o.source) // it was decoded from JSON
-	return c
+// raw is made on demand, since most resources are strangers that nobody looks at.
+func (o *resource) raw() json.RawMessage {
+	raw, _ := json.Marshal(o.source) // it was decoded from JSON
+	return raw
 }
 
-func (o *object) hasTag(tag string) bool { return slices.Contains(o.tags, tag) }
+func (o *resource) hasTag(tag string) bool { return slices.Contains(o.tags, tag) }
 
 // tagValues returns what follows prefix in the tags that begin with it.
-func (o *object) tagValues(prefix string) (values []string) {
-	for _, tag := range o.tags {
+func tagValues(tags []string, prefix string) (values []string) {
+	for _, tag := range tags {
 		if rest, ok := strings.CutPrefix(tag, prefix); ok && rest != "" && !slices.Contains(values, rest) {
 			values = append(values, rest)
 		}
@@ -126,11 +145,12 @@ func (o *object) tagValues(prefix string) (values []string) {
 	return values
 }
 
-func (o *object) tagValue(prefix string) string { return cmp.Or(o.tagValues(prefix)...) }
+func tagValue(tags []string, prefix string) string { return cmp.Or(tagValues(tags, prefix)...) }
 
-// setStatus shows a status, and makes the object busy if it is one of those that pass.
-func setStatus[S ~string](o *object, status S, passing ...S) {
+// setStatus shows a status, and makes the resource busy if it is one of those that pass.
+func setStatus[S ~string](o *resource, status S, passing ...S) {
 	o.AddFact("Status", string(status))
+	o.Deleting, o.Failed = status == "deleting" || status == "to_delete", status == "locked" || status == "error"
 	if slices.Contains(passing, status) {
 		o.Busy = "it is " + strings.ReplaceAll(string(status), "_", " ")
 	}

@@ -1,0 +1,74 @@
+package scaleway
+
+import (
+	"slices"
+
+	"unmoor/inventory"
+	"unmoor/inventory/judge"
+)
+
+// judgeServices attributes the cloud controller's load balancers, which name no cluster, by their backends.
+func (j *judgement) judgeServices(l *judge.Ledger) {
+	balancers := map[*resource]bool{}
+	for _, s := range j.ours(l, server) {
+		for _, o := range j.resolve(s.Uses, loadBalancer) {
+			balancers[o] = true
+		}
+	}
+	for o := range balancers {
+		switch {
+		case !o.hasTag(controllerTag) || len(o.owners) > 0:
+		case o.renamed:
+			l.Raise(&o.Resource, inventory.Likely, "it serves the cluster's servers, but "+renamedDoubt)
+		case j.predatesCluster(o):
+			l.Raise(&o.Resource, inventory.Likely, "its backends are the cluster's servers, but it is older than the cluster, which may have inherited their addresses")
+		default:
+			backends := slices.Concat(l.Blockers(o.ID), make([]*inventory.Resource, o.unknownBackends))
+			l.ByBackends(judge.Balancer{Resource: &o.Resource, ByController: true, Backends: backends})
+		}
+	}
+}
+
+const renamedDoubt = "someone has renamed it, and the cloud controller itself spares such a one"
+
+// predatesCluster reports whether o was made before everything that carries the cluster's marks and a creation time.
+func (j *judgement) predatesCluster(o *resource) bool {
+	dated := filter(j.byOwner[j.owner], func(marked *resource) bool { return !marked.Created.IsZero() })
+	return !o.Created.IsZero() && len(dated) > 0 && !slices.ContainsFunc(dated, func(marked *resource) bool { return !marked.Created.After(o.Created) })
+}
+
+// judgeFronts judges the addresses and attachments of load balancers and gateways.
+func (j *judgement) judgeFronts(l *judge.Ledger) {
+	for _, front := range j.ours(l, loadBalancer, gateway) {
+		verdict, evidence := j.addressOf(front)
+		for _, o := range j.resolve(front.Uses, lbIP, gatewayIP) {
+			l.Adopt(&o.Resource, &front.Resource, verdict, evidence)
+		}
+		attachments := j.resolve(front.UsedBy, gatewayNetwork)
+		for _, o := range attachments {
+			if slices.ContainsFunc(o.networks, func(network inventory.ID) bool { return j.livesIn(l, network) }) {
+				l.Adopt(&o.Resource, &front.Resource, inventory.Owned, "it attaches "+front.String()+" to the cluster's network")
+			} else if len(attachments) == 1 { // a stranger's too is the only one, once the cluster's is deleted
+				l.Adopt(&o.Resource, &front.Resource, inventory.Likely, "it is the only attachment of "+front.String()+", but nothing of the cluster's is in that network")
+			}
+		}
+	}
+}
+
+// addressOf judges the IP of a load balancer or gateway of the cluster's.
+func (j *judgement) addressOf(front *resource) (inventory.Verdict, string) {
+	if front.hasTag(controllerTag) {
+		return inventory.Likely, "it is the address of " + front.String() + ", but has no mark, and a Service can bring its own"
+	}
+	return j.owner.address(front, j.declared)
+}
+
+// unmarkedAddress is the verdict on an address of which the installer says nothing.
+func unmarkedAddress(front *resource) (inventory.Verdict, string) {
+	return inventory.Likely, "it is the address of " + front.String() + ", but has no mark of its own"
+}
+
+func (j *judgement) livesIn(l *judge.Ledger, network inventory.ID) bool {
+	return l.Verdict(l.Get(network)).Deletable() ||
+		slices.ContainsFunc(j.ours(l, server, loadBalancer), func(o *resource) bool { return slices.Contains(o.networks, network) })
+}

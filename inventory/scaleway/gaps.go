@@ -1,0 +1,117 @@
+package scaleway
+
+import (
+	"errors"
+	"slices"
+
+	"unmoor/inventory"
+	"unmoor/inventory/judge"
+)
+
+// holderListings returns the listings that could show something that holds o, or that its delete would affect.
+func holderListings(o *resource) (listings []listing) {
+	for _, k := range []*kind{o.kind.holder, containers[o.kind]} {
+		if k == dnsZone {
+			listings = append(listings, listing{kind: k})
+		} else if k != nil {
+			listings = append(listings, listing{kind: k, place: o.Place})
+		}
+	}
+	switch {
+	case o.kind == loadBalancer:
+		return append(listings, leasesOf(o)...)
+	case o.kind == privateNetwork:
+		return slices.Concat(server.listings(o.Location), loadBalancer.listings(o.Location), gatewayNetwork.listings(o.Location))
+	case o.kind == nodePool:
+		return append(listings, filter(server.listings(""), func(l listing) bool { return slices.Contains(o.Zones, l.place) })...)
+	case o.kind == server && len(o.local) == 0: // only the volumes can say that they are its
+		return []listing{{kind: volume, place: o.Place}}
+	}
+	return listings
+}
+
+var frontAddresses = map[*kind]*kind{loadBalancer: lbIP, gateway: gatewayIP}
+
+// listingsFor returns the listings without which o can be neither judged nor deleted.
+func (p *reading) listingsFor(o *resource) []inventory.Listing {
+	listings := slices.Concat(nestedListings(o), holderListings(o))
+	// Once the server is gone, nothing would tie a volume that was never recorded to the cluster.
+	for id, local := range o.local {
+		if p.byID[id] == nil && local {
+			listings = append(listings, listing{kind: volume, place: o.Place})
+		} else if p.byID[id] == nil {
+			listings = append(listings, listing{kind: blockVolume, place: o.Place})
+		}
+	}
+	// The same goes for the address of a load balancer or a gateway, which has no mark either.
+	if address := frontAddresses[o.kind]; address != nil {
+		listings = append(listings, listing{kind: address, place: o.Place})
+	}
+	if o.kind == server && o.RunBy != "" { // the service releases its nodes' addresses
+		listings = append(listings, listing{kind: serverIP, place: o.Place})
+	}
+	if o.unknownBackends > 0 {
+		listings = append(listings, server.listings("")...)
+	}
+	return collect(listings, listing.name)
+}
+
+func isDNS(gap inventory.Gap) bool { return gap.Kind == &dnsZone.Kind || gap.Kind == &dnsRecord.Kind }
+
+// isExcusable reports whether a gap matters only to some clusters: one in a zone where the
+// product may not be offered, or in an optional kind that the user skips or may not read.
+func isExcusable(gap inventory.Gap) bool {
+	k := kindNamed(gap.Kind.Name)
+	return k != nil && (slices.Contains(k.unannounced, gap.Place) || k.optional && (gap.Err == nil || errors.Is(gap.Err, inventory.ErrDenied)))
+}
+
+func (j *judgement) isRelevant(gap inventory.Gap) bool {
+	switch {
+	case !isExcusable(gap):
+		return true
+	case kindNamed(gap.Kind.Name).optional:
+		return j.owner.needs(gap.Listing)
+	}
+	return slices.ContainsFunc(j.byOwner[j.owner], func(o *resource) bool { return o.Place == gap.Place })
+}
+
+func (j *judgement) relevantGaps() []inventory.Gap { return filter(j.gaps, j.isRelevant) }
+
+// holdForGaps holds whatever a listing that was not read could have held.
+func (j *judgement) holdForGaps() judge.Rule {
+	needed := map[*resource][]inventory.Listing{}
+	return judge.HoldForGaps(j.relevantGaps(), func(l *judge.Ledger, r *inventory.Resource, gap inventory.Gap) judge.Bearing {
+		o := j.byID[r.ID]
+		if needed[o] == nil {
+			needed[o] = j.listingsFor(o)
+		}
+		switch {
+		case slices.Contains(needed[o], gap.Listing), isDNS(gap) && mayHaveRecord(l, o, gap):
+			return judge.MayHold
+		case o.kind == server && j.mayHideService(gap, o):
+			return judge.OnlyEvidence
+		}
+		return judge.Unrelated
+	})
+}
+
+// mayHideService reports whether a server could be the backend of a Service's load balancer without the scan showing it.
+func (j *judgement) mayHideService(gap inventory.Gap, o *resource) bool {
+	switch network := inventory.ID(gap.Key); gap.Kind {
+	case &loadBalancer.Kind, &lbBackend.Kind, &lbAttachment.Kind: // the controller may use any zone of the region
+		return regionOf(gap.Place) == o.Location
+	case &occupant.Kind:
+		return slices.Contains(o.networks, network) && slices.ContainsFunc(j.byKind[loadBalancer], func(balancer *resource) bool {
+			return balancer.hasTag(controllerTag) && slices.Contains(balancer.networks, network)
+		})
+	}
+	return false
+}
+
+// mayHaveRecord holds every address if DNS failed. A user who does without DNS holds only those that installers point records at.
+func mayHaveRecord(l *judge.Ledger, o *resource, gap inventory.Gap) bool {
+	if !isExcusable(gap) {
+		return o.kind == lbIP || o.kind == serverIP || o.kind == gatewayIP
+	}
+	return o.kind == lbIP && o.Workload == "" || o.kind == serverIP && l.Ownership(&o.Resource).Role == inventory.RoleControlPlane
+}

@@ -1,0 +1,113 @@
+package scaleway
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"unmoor/inventory"
+	"unmoor/inventory/judge"
+)
+
+// installer is a tool that makes clusters on Scaleway. Each has a file of its own.
+type installer struct {
+	inventory.Installer
+	// marks returns what the installer has put on a resource. Marks make up the fingerprint,
+	// and are all that owners gets to see, so no verdict can rest on what no guard checks.
+	marks  func(*resource) []string
+	owners func(marks []string) []owner
+	// link, if set, adds the references that only the installer knows of.
+	link func(*reading)
+	// find returns the clusters that a query could mean; all, if it has no name. The error counts if nothing else is found.
+	find func(*reading, inventory.Query) ([]candidate, error)
+}
+
+var installers = []*installer{kopsInstaller, capsInstaller, kapsuleInstaller}
+
+// owner is a cluster as an installer marks it, together with that installer's rules. Values are comparable.
+type owner interface {
+	// makes reports whether the installer makes this kind, so that its mark on one is proof.
+	makes(*kind) bool
+	// evidence words the mark on a resource.
+	evidence(*resource) string
+	// doubt says why that mark proves nothing after all, or is empty.
+	doubt(*reading, *resource) string
+	// describe gives a marked resource its role and pool.
+	describe(*reading, *resource) judge.Description
+	// outlivesServer reports whether a marked volume is no part of the server that it is attached to.
+	outlivesServer(*resource) bool
+	// address judges the unmarked IP of a marked load balancer or gateway.
+	address(front *resource, declared inventory.Declared) (inventory.Verdict, string)
+	// rules are the installer's own. They also run as marks.
+	rules(*judgement) []judge.Rule
+	// needs reports whether the cluster cannot be judged without a listing of an optional kind.
+	needs(inventory.Listing) bool
+	// annotate adds the installer's advice and signatures.
+	annotate(*inventory.Snapshot)
+}
+
+// candidate is a cluster that a query could mean, if anything is left of it.
+type candidate struct {
+	namesake
+	owner   owner
+	cluster inventory.Cluster
+	memory  []inventory.Remembered
+	// claimed is what the records say is another cluster's.
+	claimed map[inventory.ID]bool
+	// unlisted is the ID of a managed cluster that no listing showed. What it left is held until it is proven gone.
+	unlisted inventory.ID
+}
+
+// readMarks finds whose marks the resource carries, and sums them up in its fingerprint.
+func (o *resource) readMarks() {
+	var managed []owner
+	for _, tool := range installers {
+		marks := tool.marks(o)
+		o.marks = append(o.marks, marks...)
+		if o.kind.remove == nil || len(marks) == 0 {
+			continue
+		}
+		for _, who := range tool.owners(marks) {
+			o.owners = append(o.owners, who)
+			if service, ok := who.(interface{ serviceID() inventory.ID }); ok {
+				o.service, managed = service.serviceID(), append(managed, who)
+			}
+		}
+	}
+	if len(managed) > 0 { // a service hands its user's tags down, whatever they say
+		o.owners = managed
+	}
+	if o.hasTag(controllerTag) {
+		o.marks = append(o.marks, controllerTag)
+	}
+	if o.renamed {
+		o.marks = append(o.marks, "renamed")
+	}
+	slices.Sort(o.marks)
+	o.Fingerprint = cmp.Or(o.Fingerprint, strings.Join(o.marks, " "))
+}
+
+// candidates returns the clusters of every installer that a query could mean.
+func (p *reading) candidates(query inventory.Query) (found []candidate, err error) {
+	if query.Installer == inventory.Orphans.Name {
+		return []candidate{p.orphans(query.Memory)}, nil
+	}
+	for _, tool := range installers {
+		if cmp.Or(query.Installer, tool.Name) == tool.Name {
+			more, problem := tool.find(p, query)
+			for _, c := range more {
+				c.cluster.Account, c.cluster.Installer = p.account, tool.Installer
+				key := c.cluster.Key()
+				c.memory = filter(c.memory, func(m inventory.Remembered) bool { return m.Cluster.Key() == key })
+				found = append(found, c)
+			}
+			err = cmp.Or(err, problem)
+		}
+	}
+	return found, err
+}
+
+// recordedBy returns what a query's records remember for the clusters of one installer.
+func recordedBy(installer string, query inventory.Query) []inventory.Remembered {
+	return filter(query.Memory, func(m inventory.Remembered) bool { return m.Cluster.Installer.Name == installer })
+}

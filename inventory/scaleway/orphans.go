@@ -1,0 +1,109 @@
+package scaleway
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"unmoor/inventory"
+	"unmoor/inventory/judge"
+)
+
+// rootSuffix ends the name that Block gives any server's root volume.
+const rootSuffix = "_sbs_volume_0"
+
+var csiSnapshot = regexp.MustCompile(`^snapshot-` + uuidPattern + `$`)
+
+// nobody stands in for the owner of what Kubernetes or an installer made and no cluster claims. It has no marks.
+type nobody struct{}
+
+// orphans returns the stand-in for a cluster. What a record ties to a real one is no orphan.
+func (p *reading) orphans(memory []inventory.Remembered) candidate {
+	c := candidate{owner: nobody{}, cluster: inventory.OrphansOf(p.account), claimed: map[inventory.ID]bool{}}
+	for _, m := range memory {
+		if m.Cluster.IsOrphans() {
+			c.memory = append(c.memory, m)
+		} else if !m.Gone && m.Resource.Verdict.Deletable() {
+			c.claimed[m.Resource.ID] = true
+		}
+	}
+	return c
+}
+
+func (nobody) rules(j *judgement) []judge.Rule {
+	living := j.livingClusters()
+	return []judge.Rule{j.dns.Rule(), func(l *judge.Ledger) {
+		for _, o := range j.all {
+			evidence, wanted := j.orphanEvidence(o)
+			if cluster := living[o.Location]; wanted && cluster != "" {
+				evidence += "; " + cluster + " runs in the same region and may still want it, as for a workload that is scaled to zero"
+			}
+			if evidence != "" {
+				l.Raise(&o.Resource, inventory.Likely, evidence)
+			}
+		}
+	}}
+}
+
+// orphanEvidence is empty for what is no orphan. mayBeWanted says that a living cluster could come back for it.
+func (p *reading) orphanEvidence(o *resource) (evidence string, mayBeWanted bool) {
+	switch {
+	case len(o.UsedBy) > 0 || o.Busy != "":
+	case o.pvName != "":
+		return "the CSI driver named it, it is attached to nothing, and no cluster claims it", true
+	case o.kind == blockVolume && strings.HasSuffix(o.Name, rootSuffix):
+		return "it was a server's root volume and is attached to nothing, but its origin is unknown: any server leaves one", false
+	case (o.kind == snapshot || o.kind == blockSnapshot) && csiSnapshot.MatchString(o.Name) && p.byID[o.origin] == nil:
+		volumesUnread := slices.ContainsFunc(p.gaps, func(gap inventory.Gap) bool { return gap.Kind.Role == inventory.RoleData && gap.Place == o.Place })
+		if !volumesUnread {
+			return "the CSI driver named it, and the volume that it was taken of is gone", true
+		}
+	case o.kind == loadBalancer && o.hasTag(controllerTag):
+		needed := p.listingsFor(o)
+		if !slices.ContainsFunc(p.gaps, func(gap inventory.Gap) bool { return slices.Contains(needed, gap.Listing) }) {
+			return "the cloud controller made it for a Service, and no server of this project is among its backends", true
+		}
+	}
+	return "", false
+}
+
+// livingClusters words, for each region, one cluster that has servers there. A server with a persistent volume is some cluster's.
+func (p *reading) livingClusters() map[string]string {
+	living := map[string]string{}
+	for _, s := range p.byKind[server] {
+		name := ""
+		if who, ok := cmp.Or(s.owners...).(selfManaged); ok {
+			name = "the cluster " + who.cluster().FullName()
+		} else if cluster := p.byID[s.service]; cluster != nil {
+			name = "the cluster " + cluster.Name
+		} else if slices.ContainsFunc(p.resolve(s.Uses, blockVolume), func(v *resource) bool { return v.pvName != "" }) {
+			name = "a cluster of an unknown installer"
+		}
+		living[s.Location] = max(living[s.Location], name)
+	}
+	return living
+}
+
+// orphansNear returns the orphans in the zones in which a cluster has anything.
+func orphansNear(s *inventory.Snapshot, orphans []*inventory.Resource) []*inventory.Resource {
+	zones := map[string]bool{}
+	for _, r := range s.Deletable() {
+		for _, zone := range r.Zones {
+			zones[zone] = true
+		}
+	}
+	return filter(orphans, func(r *inventory.Resource) bool { return zones[r.Place] && s.Get(r.ID) == nil })
+}
+
+func (nobody) makes(*kind) bool                               { return false }
+func (nobody) evidence(*resource) string                      { return "" }
+func (nobody) doubt(*reading, *resource) string               { return "" }
+func (nobody) describe(*reading, *resource) judge.Description { return judge.Description{} }
+func (nobody) outlivesServer(*resource) bool                  { return false }
+func (nobody) needs(inventory.Listing) bool                   { return false }
+func (nobody) annotate(*inventory.Snapshot)                   {}
+
+func (nobody) address(front *resource, _ inventory.Declared) (inventory.Verdict, string) {
+	return unmarkedAddress(front)
+}

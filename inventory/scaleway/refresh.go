@@ -1,0 +1,138 @@
+package scaleway
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"unmoor/inventory"
+)
+
+// refreshed is a resource as it is now, with what a delete would take along.
+type refreshed struct {
+	*resource
+	cascades []locator
+}
+
+// locator says where to look for a resource.
+type locator struct {
+	listing
+	id inventory.ID
+}
+
+// Refresh implements inventory.Cloud.
+func (c *cloud) Refresh(ctx context.Context, resources []*inventory.Resource, since time.Time) (inventory.Refreshed, error) {
+	f := c.readerSince(since)
+	fresh, err := f.refresh(ctx, resources)
+	if err != nil {
+		return inventory.Refreshed{}, err
+	}
+	result := inventory.Refreshed{At: f.oldest, Found: map[inventory.ID]*inventory.Resource{}}
+	for i, o := range fresh {
+		if o.resource != nil {
+			c.refreshed.Store(o.ID, o)
+			result.Found[resources[i].ID] = &o.Resource
+		}
+	}
+	return result, nil
+}
+
+// refresh returns each resource as it is now, linked to the others and to whatever holds it. One that is gone is empty.
+func (f *freshReader) refresh(ctx context.Context, reviewed []*inventory.Resource) ([]refreshed, error) {
+	found, err := readEach(ctx, reviewed, func(ctx context.Context, r *inventory.Resource) (*resource, error) {
+		l, err := listingOf(r)
+		if err != nil {
+			return nil, err
+		}
+		return f.find(ctx, l, idOf(string(r.ID)), false)
+	})
+	if err != nil {
+		return nil, err
+	}
+	present := filter(found, func(o *resource) bool { return o != nil })
+	neighbours, err := readEach(ctx, present, f.neighbours)
+	if err != nil {
+		return nil, err
+	}
+	rows := slices.Concat(present, slices.Concat(neighbours...))
+	gone, err := f.goneUsers(ctx, present, among(rows))
+	if err != nil {
+		return nil, err
+	}
+
+	p, fresh := link(f.account, rows, gone, nil), make([]refreshed, len(found))
+	for i, o := range found {
+		if o == nil {
+			continue
+		}
+		o = p.byID[o.ID]
+		if o.project != f.account.ID {
+			// It may only have gone with what it lay in, between the two listings.
+			if again, err := f.get(ctx, listing{kind: o.kind, place: o.Place}, o.ID); err != nil {
+				return nil, err
+			} else if again == nil {
+				continue
+			}
+			o.Protection = &inventory.Protection{Cause: inventory.OtherAccount}
+		}
+		// Who runs a resource shows only beside its pool, which may be gone by now.
+		o.Raw, o.RunBy = o.raw(), cmp.Or(o.RunBy, reviewed[i].RunBy)
+		fresh[i] = refreshed{o, p.cascadesOf(o)}
+	}
+	return fresh, nil
+}
+
+// cascadesOf returns all that the cloud deletes with a resource. One that was not read can only be a server's own volume.
+func (p *reading) cascadesOf(o *resource) (all []locator) {
+	for _, id := range o.Cascades {
+		if part := p.byID[id]; part != nil {
+			all = append(append(all, locator{listing{kind: part.kind, place: part.Place}, id}), p.cascadesOf(part)...)
+		} else {
+			all = append(all, locator{listing{kind: volume, place: o.Place}, id})
+		}
+	}
+	return all
+}
+
+// neighbours returns the rows that describe a resource, lie in it, or could hold it.
+func (f *freshReader) neighbours(ctx context.Context, o *resource) ([]*resource, error) {
+	if o.kind == blockVolume { // it names its users, and stays in use for as long as it has any
+		return nil, nil
+	}
+	nested, err := readEach(ctx, nestedListings(o), f.listing)
+	if err != nil {
+		return nil, err
+	}
+	rows, described, keys := slices.Concat(collect(nested, func(l listed) []*resource { return l.rows })...), o.clone(), o.keys()
+	for _, row := range rows {
+		keys = append(append(keys, row.keys()...), row.Uses...)
+		if o.kind == loadBalancer {
+			described.addDetail(row)
+		}
+	}
+	keys = sortedSet(keys)
+
+	needed := holderListings(described)
+	if o.kind.Lossy {
+		for zone := range f.zonesInUse.Range {
+			needed = append(needed, zone.(listing))
+		}
+	}
+	listings := needed
+	if len(described.backends) > 0 { // a backend can be in any zone
+		listings = slices.Concat(needed, filter(server.listings(""), func(l listing) bool { return l.place != o.Place }))
+	}
+	holders, err := readEach(ctx, listings, func(ctx context.Context, l listing) ([]*resource, error) {
+		result, err := f.listing(ctx, l)
+		// The scan could tell who every backend was without that zone, or it would have held the load balancer.
+		if errors.Is(err, inventory.ErrDenied) && !slices.Contains(needed, l) {
+			return nil, nil
+		} else if err != nil {
+			return nil, err
+		}
+		return slices.Concat(collect(keys, func(key inventory.ID) []*resource { return result.index()[key] })...), nil
+	})
+	return slices.Concat(rows, slices.Concat(holders...)), err
+}
