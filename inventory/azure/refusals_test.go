@@ -40,6 +40,14 @@ func TestARefusalNamesItsCauseAndItsRemedy(t *testing.T) {
 	}
 }
 
+func TestALockShowsItsLevelItsNotesAndHowToListIt(t *testing.T) {
+	inAccount(t, azuresim.Options{}, func(a *account) {
+		k := a.kops(azuresim.KOpsOptions{})
+		a.LockWithNotes(k.Group, azuresim.ReadOnly, "ask the audit team")
+		wantText(a, a.resource(a.scan(), k.Group).Protection, "ReadOnly", "ask the audit team", "az lock list", "--resource-group "+kopsName)
+	})
+}
+
 func TestAUserWithoutASecondFactorIsToldSo(t *testing.T) {
 	for _, refusal := range []azuresim.MFARefusal{azuresim.ClaimsChallenge, azuresim.MFAPolicy} {
 		inAccount(t, azuresim.Options{}, func(a *account) {
@@ -59,9 +67,9 @@ func TestWhatIsNoRefusal(t *testing.T) {
 			wantText(a, a.reasons, "InUseSubnetCannotBeDeleted")
 		},
 		"403 once the group has taken the caller's role along": func(a *account) {
-			z := a.capz(azuresim.CAPZOptions{})
-			a.LimitRoleTo(z.Group)
-			a.deletes(byDefault, done, z.Made)
+			k := a.kops(azuresim.KOpsOptions{})
+			a.LimitRoleTo(k.Group)
+			a.deletes(byDefault, done, matching(k.Made, k.Group))
 			if _, err := a.tryScan(); errors.Is(err, inventory.ErrDenied) {
 				a.Errorf("the rerun: %v", err)
 			}
