@@ -32,7 +32,7 @@ type operation struct {
 	unpollable bool
 
 	began, nextPoll, succeeded time.Time
-	lastGet, nextListing       time.Time
+	lastGet, nextLook          time.Time
 }
 
 // track returns the operation that resp announces, or nil if the write is already complete.

@@ -10,6 +10,8 @@ import (
 const (
 	// crowd is how many askers one page of a listing must serve to be cheaper than their GETs.
 	crowd = 3
+	// busyCrowd is how many askers show that the rate of deletes sets the pace, and not how soon each is seen to end.
+	busyCrowd = 80
 	// While reads are plenty, a listing is worth its work only up to so many entries for each resource, or each group, that asks.
 	entriesPerResource, entriesPerGroup = 2, 12
 
@@ -32,6 +34,8 @@ type route struct {
 	// reuse is how long a read of the listing should last, and began is when the last one did.
 	reuse time.Duration
 	began time.Time
+	// busy says that the resource is one of so many in its group that no way of reading it is cheap.
+	busy bool
 }
 
 // routeTo counts ref as wanted, and chooses by the crowd and by what is left of the budget.
@@ -44,12 +48,14 @@ func (c *cloud) routeTo(ref string, reserve float64) route {
 		// Compute allows a machine only 36 GETs and then 12 a minute, but listings by the hundred.
 		needed := own < reserve && arm.GroupOf(col.path) != ""
 		if _, spare := c.client.Spare(col.path); (cheaper || needed) && !u.avoided && spare > listingReserve {
-			chosen = route{col, time.Duration(u.length) * reusePerEntry, u.began}
+			chosen.collection, chosen.reuse, chosen.began = col, time.Duration(u.length)*reusePerEntry, u.began
 		}
 	}
 	if kind.place == inGroup || kind == groupRow {
 		col := c.collection(path.Dir(ref), kind)
-		consider(col, col.ask(id), entriesPerResource)
+		u := col.ask(id)
+		chosen.busy = u.askers >= busyCrowd
+		consider(col, u, entriesPerResource)
 	}
 	if kind.place == inGroup || kind == assignmentRow {
 		col := c.collection(collectionIn(c.root, kind), kind)

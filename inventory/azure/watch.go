@@ -12,10 +12,19 @@ import (
 // look returns the resource as it is now, which may be absent. It returns nil if it is not time to look yet.
 func (op *operation) look(ctx context.Context) (*resource, error) {
 	if op.deletes && op.succeeded.IsZero() {
-		if time.Now().Before(op.nextListing) {
+		if time.Now().Before(op.nextLook) {
 			return nil, nil
 		}
-		if live := op.lookInListing(ctx); live != nil {
+		listed := op.resource.Ref
+		if rowOf(listed).place == inParent {
+			listed = arm.ParentOf(listed)
+		}
+		via := op.routeTo(listed, watchReserve)
+		if due := op.began.Add(op.resource.Kind.Typical); via.busy && time.Now().Before(due) {
+			op.nextLook = due
+			return nil, nil
+		}
+		if live := op.lookInListing(ctx, via, arm.ID(listed)); live != nil {
 			return live, nil
 		}
 	}
@@ -31,25 +40,20 @@ func (op *operation) look(ctx context.Context) (*resource, error) {
 }
 
 // lookInListing returns nil if no listing is worth reading, or none can tell.
-func (op *operation) lookInListing(ctx context.Context) *resource {
-	ref, listed := op.resource.Ref, op.resource.Ref
-	if rowOf(ref).place == inParent {
-		listed = arm.ParentOf(ref)
-	}
-	via := op.routeTo(listed, watchReserve)
+func (op *operation) lookInListing(ctx context.Context, via route, listed inventory.ID) *resource {
 	if via.collection == nil {
 		return nil
 	}
 	l := op.readCollection(ctx, via.collection, time.Now().Add(-max(via.reuse, inventory.WatchInterval(time.Since(op.began))/2)))
-	found := l.get(arm.ID(listed))
+	found := l.get(listed)
 	if i := slices.IndexFunc(found, func(r *resource) bool { return r.ID == op.resource.ID }); i >= 0 {
-		op.nextListing = l.at.Add(via.reuse)
+		op.nextLook = l.at.Add(via.reuse)
 		return found[i]
 	}
 	// Azure has accepted the delete, and a listing that knew the resource has dropped it. No lag explains that.
-	if l != nil && l.at.After(op.began) && (found != nil || l.onePage && l.entries[arm.ID(listed)] == nil && via.hasShown(arm.ID(listed))) {
+	if l != nil && l.at.After(op.began) && (found != nil || l.onePage && l.entries[listed] == nil && via.hasShown(listed)) {
 		op.gone.Store(op.resource.ID, true)
-		return absent(ref)
+		return absent(op.resource.Ref)
 	}
 	return nil
 }
