@@ -34,6 +34,8 @@ func main() {
 		In:      os.Stdin, Out: os.Stdout, Err: os.Stderr,
 		InIsTerminal:  term.IsTerminal(int(os.Stdin.Fd())),
 		OutIsTerminal: term.IsTerminal(int(os.Stdout.Fd())),
+		ErrIsTerminal: term.IsTerminal(int(os.Stderr.Fd())),
+		DemoPace:      demo.Pace,
 		Sources:       realSources,
 		Demo:          demoSources,
 	}, os.Args[1:]))

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"slices"
@@ -17,16 +18,21 @@ import (
 // app is one invocation: its flags, and what they open.
 type app struct {
 	Env
-	// out stands before Env.Out for all but the screens, which need the terminal itself.
-	out *results
+	// out and stderr stand before Env's writers for all but the screens, which need the terminal itself.
+	out     *results
+	stderr  io.Writer
+	waiting *waitingLine
 	// parsed says that the command and its flags were understood.
-	parsed   bool
+	parsed bool
+	// changes says that the command may change a cloud, which gives it longer by default.
+	changes bool
+	// worked is how much of the timeout is used up.
+	worked   time.Duration
 	cleanups []func()
 
 	scope              inventory.Scope
-	installer          string
+	installers, skip   []string
 	group, manifest    string
-	skip               []string
 	demo, readOnly     bool
 	output, logFile    string
 	parallel           int
@@ -34,8 +40,13 @@ type app struct {
 	declaredInManifest inventory.Declared
 }
 
+func newApp(env Env) *app {
+	waiting := &waitingLine{stderr: env.Err, terminal: env.ErrIsTerminal}
+	return &app{Env: env, out: &results{Writer: waiting.yieldTo(env.Out)}, stderr: waiting.yieldTo(env.Err), waiting: waiting}
+}
+
 func (a *app) close() {
-	for _, cleanup := range a.cleanups {
+	for _, cleanup := range slices.Backward(a.cleanups) {
 		cleanup()
 	}
 }
@@ -49,44 +60,55 @@ func (a *app) engine() (*deleter.Engine, error) {
 }
 
 func (a *app) newEngine(demo bool) (*deleter.Engine, error) {
-	store, err := a.store(demo)
-	if err != nil {
-		return nil, err
-	}
 	log, err := a.log()
 	if err != nil {
 		return nil, err
 	}
+	options := deleter.Options{ReadOnly: a.readOnly, Parallel: a.parallel, Timeout: a.timeout, Skip: a.skip, Declared: a.declaredInManifest}
 	sources := a.Sources
 	if demo {
-		sources = a.Demo
+		sources, options.Pace = a.Demo, a.DemoPace
+		options.Store, err = a.temporaryStore()
+	} else {
+		options.CacheDir = deleter.DefaultCacheDir()
+		options.Store, err = record.DefaultStore()
 	}
-	engine := deleter.NewEngine(sources(transport.Options{ReadOnly: a.readOnly, Log: log}), deleter.Options{
-		Store: store, ReadOnly: a.readOnly, Parallel: a.parallel, Timeout: a.timeout, Skip: a.skip, Declared: a.declaredInManifest,
-	})
-	known := kindNames(engine)
-	for _, kind := range a.skip {
-		if !slices.Contains(known, kind) {
-			return nil, inventory.Usage(fmt.Sprintf("there is no kind %q to skip", kind), "the kinds are: "+strings.Join(known, ", "))
+	if err != nil {
+		return nil, err
+	}
+	engine := deleter.NewEngine(sources(transport.Options{ReadOnly: a.readOnly, Log: log}), options)
+	if err := checkKnown("kind", a.skip, kindNames(engine)); err != nil {
+		return nil, err
+	}
+	return engine, checkKnown("installer", a.installers, installerNames(engine))
+}
+
+func checkKnown(noun string, given, known []string) error {
+	for _, name := range given {
+		if !slices.Contains(known, name) {
+			return inventory.Usage(fmt.Sprintf("there is no %s %q", noun, name), "the "+noun+"s are: "+strings.Join(known, ", "))
 		}
 	}
-	return engine, nil
+	return nil
 }
 
 func kindNames(engine *deleter.Engine) []string {
-	var names []string
-	for _, kind := range engine.Kinds("") {
-		names = append(names, kind.Name)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return sortedSet(mapped(engine.Kinds(""), func(kind *inventory.Kind) string { return kind.Name }))
 }
 
-// store returns the user's run records or, for the demo, a folder that lasts as long as its clouds do.
-func (a *app) store(demo bool) (record.Store, error) {
-	if !demo {
-		return record.DefaultStore()
-	}
+func installerNames(engine *deleter.Engine) []string {
+	return sortedSet(mapped(engine.Installers(), inventory.Installer.String))
+}
+
+func sortedSet(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }
+
+// admits reports whether --installer lets a command see the cluster.
+func (a *app) admits(c inventory.Cluster) bool {
+	return len(a.installers) == 0 || slices.Contains(a.installers, c.Installer.Name)
+}
+
+// temporaryStore lasts as long as the demo's clouds do.
+func (a *app) temporaryStore() (record.Store, error) {
 	dir, err := os.MkdirTemp("", "unmoor-demo-")
 	a.cleanups = append(a.cleanups, func() { _ = os.RemoveAll(dir) })
 	return record.Store{Dir: dir}, err
@@ -102,12 +124,4 @@ func (a *app) log() (*slog.Logger, error) {
 	}
 	a.cleanups = append(a.cleanups, func() { _ = file.Close() })
 	return slog.New(slog.NewTextHandler(file, nil)), nil
-}
-
-// printer returns the printer that -o names.
-func (a *app) printer() printer {
-	if a.output == formatJSON {
-		return jsonPrinter{a.out}
-	}
-	return &tablePrinter{out: a.out, started: time.Now()}
 }

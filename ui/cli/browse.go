@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 	"unmoor/ui"
 )
@@ -19,14 +20,14 @@ func (a *app) browseCommand() *cobra.Command {
 		Example: `  unmoor browse
   unmoor browse dev.example.com --read-only`,
 	}
-	a.takesCluster(c)
+	a.takesClusters(c, cobra.MaximumNArgs(1))
 	a.browseFlags(c)
 	return c
 }
 
 func (a *app) browseFlags(c *cobra.Command) {
 	mouse := c.Flags().Bool("mouse", false, "let the mouse scroll and pick rows")
-	a.poolFlags(c)
+	a.parallelFlag(c)
 	c.RunE = func(c *cobra.Command, args []string) error {
 		if !a.InIsTerminal || !a.OutIsTerminal {
 			return inventory.Usage("the screens need a terminal", "without one, use `unmoor clusters`, `list` and `delete`")
@@ -39,9 +40,9 @@ func (a *app) browseFlags(c *cobra.Command) {
 		if len(args) == 0 && a.manifest == "" {
 			options.Engine, err = a.engine()
 		} else {
-			var f found
-			if f, err = a.find(c.Context(), args); err == nil {
-				options.Engine, options.Cluster = f.engine, &f.snapshot.Cluster
+			var found deleter.Found
+			if options.Engine, found, err = a.findOne(c.Context(), args); err == nil {
+				options.Cluster = &found.Snapshot.Cluster
 			}
 		}
 		if err != nil {
@@ -53,6 +54,8 @@ func (a *app) browseFlags(c *cobra.Command) {
 		if len(reports) > 0 && errors.Is(err, context.Canceled) {
 			err = nil // the reports say whether a run was cut short
 		}
-		return cmp.Or(err, conclude(a.printer(), reports))
+		r := review{plans: mapped(reports, func(report *deleter.Report) *plan.Plan { return report.Plan })}
+		r.prices = a.readCosts(c.Context(), options.Engine).cached(r.accounts())
+		return cmp.Or(err, a.conclude(a.printer(), r, reports))
 	}
 }

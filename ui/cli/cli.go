@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -21,10 +22,12 @@ type Env struct {
 	Version  string
 	In       io.Reader
 	Out, Err io.Writer
-	// InIsTerminal and OutIsTerminal decide whether there is someone to ask, and a screen to draw on.
-	InIsTerminal, OutIsTerminal bool
+	// These decide whether there is someone to ask, a screen to draw on, and a line to show progress in.
+	InIsTerminal, OutIsTerminal, ErrIsTerminal bool
 	// Sources returns the real providers, and Demo the simulated ones.
 	Sources, Demo func(transport.Options) []inventory.Source
+	// DemoPace is the share of the usual time that the simulated clouds take.
+	DemoPace float64
 }
 
 // exitCode is an error that has been reported already, and only sets the exit code.
@@ -48,7 +51,7 @@ func exitFor(outcome deleter.Outcome) error {
 
 // Main runs one command and returns its exit code. Ending ctx interrupts it.
 func Main(ctx context.Context, env Env, args []string) int {
-	a := &app{Env: env, out: &results{Writer: env.Out}}
+	a := newApp(env)
 	defer a.close()
 	root := a.rootCommand()
 	root.SetArgs(args)
@@ -66,7 +69,7 @@ func (a *app) explain(ctx context.Context, command *cobra.Command, err error) ex
 		return exitInterrupted
 	case !a.parsed:
 		a.complain(err)
-		fmt.Fprintf(a.Err, "Run `%s --help` for usage.\n", command.CommandPath())
+		fmt.Fprintf(a.stderr, "Run `%s --help` for usage.\n", command.CommandPath())
 		return exitUsage
 	}
 	a.complain(err)
@@ -76,14 +79,20 @@ func (a *app) explain(ctx context.Context, command *cobra.Command, err error) ex
 	return exitFailed
 }
 
-// complain writes an error to stderr, a line for each of several that were joined.
+// complain writes an error, if any, to stderr: a line for each of several that were joined, and none twice.
 func (a *app) complain(err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		for _, part := range joined.Unwrap() {
-			a.complain(part)
+	said := map[string]bool{}
+	for queue := []error{err}; len(queue) > 0; queue = queue[1:] {
+		if joined, ok := queue[0].(interface{ Unwrap() []error }); ok {
+			queue = slices.Insert(queue, 1, joined.Unwrap()...)
+		} else if err := queue[0]; err != nil && !said[err.Error()] {
+			said[err.Error()] = true
+			a.complainOf(err)
 		}
-		return
 	}
+}
+
+func (a *app) complainOf(err error) {
 	message := err.Error()
 	if !a.parsed {
 		message = strings.Join(strings.Fields(message), " ") // cobra lays out its suggestions on lines of their own
@@ -91,14 +100,14 @@ func (a *app) complain(err error) {
 	if ambiguous, ok := errors.AsType[*deleter.AmbiguousError](err); ok {
 		a.note(message + "; pick one:")
 		for _, choice := range ambiguous.Choices {
-			fmt.Fprintln(a.Err, "  "+text.Safe(arguments(choice, ambiguous.Choices)))
+			fmt.Fprintln(a.stderr, "  "+text.Safe(arguments(choice, ambiguous.Choices)))
 		}
 		return
 	}
 	a.note(message)
 }
 
-func (a *app) note(message string) { fmt.Fprintln(a.Err, "unmoor: "+text.Safe(message)) }
+func (a *app) note(message string) { fmt.Fprintln(a.stderr, "unmoor: "+text.Safe(message)) }
 
 // arguments returns the name and the flags that tell cluster from the others.
 func arguments(cluster inventory.Cluster, all []inventory.Cluster) string {

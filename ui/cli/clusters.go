@@ -1,16 +1,16 @@
 package cli
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"unmoor/inventory"
+	"unmoor/ui/text"
 )
 
 // mostEarlyRows keeps an early table on the screen, since what has scrolled away cannot be redrawn.
@@ -19,53 +19,97 @@ const mostEarlyRows = 12
 func (a *app) clustersCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "clusters",
-		Short: "List the clusters found",
+		Short: "List the clusters with their state, owner and cost",
 		Example: `  unmoor clusters
   unmoor clusters --provider scaleway -o json`,
 		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	a.outputFlag(c)
+	a.outputFlag(c, formatMarkdown, formatCSV)
 	c.RunE = func(c *cobra.Command, _ []string) error {
 		engine, err := a.engine()
 		if err != nil {
 			return err
 		}
-		var update func([]inventory.Summary)
-		drawn := 0
-		erase := func() {
-			if drawn > 0 {
-				fmt.Fprint(a.out, ansi.CursorUp(drawn)+ansi.EraseScreenBelow)
-			}
-		}
-		ctx := c.Context()
-		if !a.OutIsTerminal || a.output != formatTable {
-			ctx = a.explainingWaits(ctx) // a note would upset the redrawing below
-		} else {
-			update = func(rows []inventory.Summary) {
-				var table bytes.Buffer
-				rows = a.narrowed(rows)
-				(&tablePrinter{out: &table}).clusters(rows[:min(len(rows), mostEarlyRows)])
-				erase()
-				// Without wrapping, each row is one line to go back over.
-				fmt.Fprint(a.out, ansi.ResetModeAutoWrap+table.String()+ansi.SetModeAutoWrap)
-				drawn = strings.Count(table.String(), "\n")
-			}
-		}
-		rows, problems := engine.Clusters(ctx, a.scope, update)
-		erase()
-		if rows = a.narrowed(rows); len(rows) > 0 || len(problems) == 0 {
-			a.printer().clusters(rows)
+		costs := a.readCosts(c.Context(), engine)
+		ctx, done := a.work(c.Context())
+		rows, problems := engine.Clusters(ctx, a.scope, func(rows []inventory.Summary) {
+			rows = a.listed(rows)
+			costs.ask(mapped(rows, accountOfRow)...)
+			a.preview(rows)
+		})
+		done()
+		rows = a.listed(rows)
+		prices := costs.await(c.Context(), mapped(rows, accountOfRow)...)
+		if len(rows) > 0 || len(problems) == 0 {
+			a.printClusters(rows, prices)
 		}
 		if len(rows)+len(problems) == 0 {
-			a.note("no kOps or Cluster API cluster was found")
+			a.note("no cluster was found")
 		}
 		return errors.Join(problems...)
 	}
 	return c
 }
 
-func (a *app) narrowed(rows []inventory.Summary) []inventory.Summary {
-	return slices.DeleteFunc(slices.Clone(rows), func(row inventory.Summary) bool {
-		return a.installer != "" && row.Cluster.Installer.Name != a.installer
-	})
+func accountOfRow(row inventory.Summary) inventory.Account { return row.Cluster.Account }
+
+// listed applies --installer, and puts the orphans last. A program gets only clusters, whose names it can pass on.
+func (a *app) listed(rows []inventory.Summary) []inventory.Summary {
+	var clusters, orphans []inventory.Summary
+	for _, row := range rows {
+		switch {
+		case !a.admits(row.Cluster):
+		case !row.Cluster.IsOrphans():
+			clusters = append(clusters, row)
+		case a.output == formatTable || a.output == formatMarkdown:
+			orphans = append(orphans, row)
+		}
+	}
+	return slices.Concat(clusters, orphans)
+}
+
+// preview shows the first rows on a terminal until anything else is written.
+func (a *app) preview(rows []inventory.Summary) {
+	if rows = rows[:min(len(rows), mostEarlyRows)]; len(rows) > 0 && a.OutIsTerminal && a.output == formatTable {
+		var table strings.Builder
+		writeColumns(&table, "", clusterTable(rows, text.Prices{}.OfRows(rows)))
+		a.waiting.preview(a.Out, table.String())
+	}
+}
+
+func (a *app) printClusters(rows []inventory.Summary, prices text.Prices) {
+	costs := prices.OfRows(rows)
+	described := make([]summaryJSON, len(rows))
+	for i, row := range rows {
+		described[i] = priced{prices.In(row.Cluster.Account)}.summary(row, costs[i])
+	}
+	switch {
+	case a.output == formatJSON:
+		writeJSON(a.out, described, true)
+	case a.output == formatCSV:
+		writeClustersCSV(a.out, described)
+	case len(rows) > 0:
+		a.layout().listing(clusterTable(rows, costs), costFooter(mapped(rows, accountOfRow), costs, prices))
+	}
+}
+
+func clusterTable(summaries []inventory.Summary, costs []inventory.Cost) [][]string {
+	rows := [][]string{{"NAME", "INSTALLER", "STATE", "OWNER", "ACCOUNT", "LOCATION", "AGE", "MACHINES", "RESOURCES", "MONTHLY", "NOTE"}}
+	for i, s := range summaries {
+		installer, machines, resources, note := s.Cluster.Installer.Label, "-", "-", ""
+		if s.Counted() {
+			machines, resources = text.Number(s.Machines), text.Number(s.Resources)
+		}
+		if s.Cluster.Group != "" {
+			note = "--group " + s.Cluster.Group
+		}
+		if s.Cluster.IsOrphans() {
+			installer, machines, note = "-", "-", "see: unmoor orphans"
+		}
+		rows = append(rows, []string{
+			s.Cluster.FullName(), installer, cmp.Or(string(s.State), "-"), cmp.Or(s.Owner, "-"), text.Account(s.Cluster.Account), cmp.Or(s.Location, "-"),
+			text.Age(s.Created, time.Now()), machines, resources, text.Cost(costs[i]), note,
+		})
+	}
+	return rows
 }

@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"unmoor/deleter"
 	"unmoor/deleter/record"
 	"unmoor/inventory"
 )
@@ -14,40 +17,52 @@ import (
 // completionPatience is how long a shell is kept waiting for the clouds.
 const completionPatience = 8 * time.Second
 
-func (a *app) completeCluster(c *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-	var names []string
-	if engine, err := a.newEngine(a.demo); err == nil && len(args) == 0 {
-		ctx, cancel := context.WithTimeout(c.Context(), completionPatience)
+// completeFlags offers the values of the flags of root and its commands.
+func (a *app) completeFlags(root *cobra.Command) {
+	for _, c := range append([]*cobra.Command{root}, root.Commands()...) {
+		c.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+			if f, ok := flag.Value.(*parsedFlag); ok && f.choices != nil {
+				_ = c.RegisterFlagCompletionFunc(flag.Name, cobra.FixedCompletions(f.choices, cobra.ShellCompDirectiveNoFileComp))
+			}
+		})
+	}
+	for flag, names := range map[string]func(*deleter.Engine) []string{"skip-kind": kindNames, "installer": installerNames} {
+		_ = root.RegisterFlagCompletionFunc(flag, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) { return a.offer(names) })
+	}
+}
+
+func (a *app) completeCluster(c *cobra.Command, given []string, _ string) ([]string, cobra.ShellCompDirective) {
+	return a.offer(func(engine *deleter.Engine) (names []string) {
+		if c.ValidateArgs(append(given, "another")) != nil {
+			return nil
+		}
+		ctx, cancel := context.WithTimeout(c.Context(), cmp.Or(a.timeout, completionPatience))
 		defer cancel()
 		clusters, _ := engine.Names(ctx, a.scope)
 		for _, cluster := range clusters {
-			names = append(names, cluster.FullName())
+			if a.admits(cluster) && !slices.Contains(given, cluster.FullName()) {
+				names = append(names, cluster.FullName())
+			}
 		}
-	}
-	return offer(names)
+		return sortedSet(names)
+	})
 }
 
-func (a *app) completeKind(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+func (a *app) completeRun(_ *cobra.Command, given []string, _ string) ([]string, cobra.ShellCompDirective) {
+	return a.offer(func(engine *deleter.Engine) []string {
+		runs, _ := engine.Runs()
+		if len(runs) == 0 || len(given) > 0 {
+			return nil
+		}
+		return append([]string{record.Last}, mapped(runs, func(run record.Summary) string { return run.ID })...)
+	})
+}
+
+// offer leaves an odd word for the user to type, since shells evaluate what they are offered.
+func (a *app) offer(words func(*deleter.Engine) []string) ([]string, cobra.ShellCompDirective) {
 	engine, err := a.newEngine(a.demo)
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}
-	return offer(kindNames(engine))
-}
-
-func (a *app) completeRun(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
-	var ids []string
-	if runs, _ := a.allRuns(); len(runs) > 0 && len(args) == 0 {
-		ids = []string{record.Last}
-		for _, run := range runs {
-			ids = append(ids, run.ID)
-		}
-	}
-	return offer(ids)
-}
-
-// offer leaves an odd word for the user to type, since shells evaluate what they are offered.
-func offer(words []string) ([]string, cobra.ShellCompDirective) {
-	plain := slices.DeleteFunc(words, func(word string) bool { return inventory.Command(word) != word })
-	return slices.Compact(plain), cobra.ShellCompDirectiveNoFileComp
+	return slices.DeleteFunc(words(engine), func(word string) bool { return inventory.Command(word) != word }), cobra.ShellCompDirectiveNoFileComp
 }

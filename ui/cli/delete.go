@@ -4,132 +4,126 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"unmoor/deleter"
-	"unmoor/deleter/record"
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 	"unmoor/ui/text"
 )
 
 func (a *app) deleteCommand() *cobra.Command {
 	c := &cobra.Command{
-		Use:   "delete CLUSTER",
-		Short: "Print the plan, and delete after the typed name or with --yes",
+		Use:   "delete CLUSTER...",
+		Short: "Print the plan, and delete after a typed confirmation or with --yes",
 		Example: `  unmoor delete dev.example.com --dry-run
-  unmoor delete dev.example.com --include data --yes
   unmoor delete dev.example.com --only pool=gpu --yes
-  unmoor delete e2e-4821 --out plan.json
-  unmoor delete --plan plan.json --yes`,
+  unmoor delete e2e-4821 e2e-4907 --out plan.json
+  unmoor delete --plan plan.json --yes
+  unmoor delete --orphans --only kind=disk --include data,likely --dry-run`,
 	}
-	a.takesCluster(c)
-	run, criteria := a.runFlags(c), criteriaFlags(c)
-	var out, saved string
-	c.Flags().Var(nameFlag(&out, "FILE"), "out", "save the plan for review, and delete nothing")
-	c.Flags().Var(nameFlag(&saved, "FILE"), "plan", "delete only what this saved plan names")
+	a.takesClusters(c, cobra.ArbitraryArgs)
+	flags := a.deleteFlags(c)
+	orphans := c.Flags().Bool("orphans", false, "delete the orphans that --only names, and no cluster")
 	ignoreNotFound := c.Flags().Bool("ignore-not-found", false, "exit 0 if there is no such cluster")
-	c.MarkFlagsMutuallyExclusive("out", "yes")
-	for _, other := range []string{"out", "only", "keep", "detach", "manifest"} {
-		c.MarkFlagsMutuallyExclusive("plan", other)
-	}
+	c.MarkFlagsMutuallyExclusive("plan", "manifest", "orphans")
 
-	c.RunE = func(c *cobra.Command, args []string) (err error) {
+	c.RunE = func(c *cobra.Command, names []string) error {
+		a.changes = flags.mayChange()
+		if flags.saved != "" {
+			return a.carryOutSaved(c.Context(), flags, names)
+		}
 		var engine *deleter.Engine
-		var plan *deleter.Plan
-		if saved != "" {
-			engine, plan, err = a.reopen(c.Context(), saved, args, criteria.Likely)
+		var snapshots []*inventory.Snapshot
+		var err error
+		if *orphans {
+			engine, snapshots, err = a.findOrphans(c.Context(), names, flags.criteria)
 		} else {
-			engine, plan, err = a.plan(c.Context(), args, *criteria)
+			engine, snapshots, err = a.findEach(c.Context(), names, *ignoreNotFound)
 		}
+		if err != nil || len(snapshots) == 0 {
+			return err
+		}
+		plans, err := flags.criteria.Plans(snapshots...)
 		if err != nil {
-			return a.excuseFinished(err, *ignoreNotFound)
+			// What could not be read may be just what a selector meant.
+			return cmp.Or(inventory.FirstFailure(slices.Concat(mapped(snapshots, gapsOf)...)), err)
 		}
-		printer := a.printer()
-		printer.plan(plan, run.dryRun || !run.yes)
-		if out != "" {
-			if err := engine.Save(out, plan); err != nil {
-				return err
-			}
-			a.note("saved; to carry it out: " + a.commandFor(out, criteria.Likely))
-			run.dryRun = true
+		if affected := slices.DeleteFunc(slices.Clone(plans), asksNothing); *orphans && len(affected) > 0 {
+			plans = affected
 		}
-		return a.carryOut(c.Context(), engine, printer, *run, plan)
+		return a.propose(c.Context(), engine, flags, review{plans: plans})
 	}
 	return c
 }
 
-func (a *app) plan(ctx context.Context, args []string, criteria deleter.Criteria) (*deleter.Engine, *deleter.Plan, error) {
-	f, err := a.find(ctx, args)
+func gapsOf(s *inventory.Snapshot) []inventory.Gap { return s.Gaps }
+
+func asksNothing(p *plan.Plan) bool { return len(p.Steps)+len(p.Held) == 0 && !p.Snapshot.Unreadable() }
+
+// findEach returns each named cluster once. If any name is in doubt, it returns none.
+func (a *app) findEach(ctx context.Context, names []string, ignoreNotFound bool) (*deleter.Engine, []*inventory.Snapshot, error) {
+	engine, found, err := a.find(ctx, names)
 	if err != nil {
 		return nil, nil, err
 	}
-	if len(f.problems) > 0 {
-		unsure := &inventory.Error{
-			Message: "the name may be ambiguous, since not every account could be searched",
-			Advice:  "to go ahead in the one that has it, name it: " + arguments(f.snapshot.Cluster, []inventory.Cluster{{Installer: f.snapshot.Cluster.Installer}}),
-		}
-		return nil, nil, errors.Join(append(f.problems, unsure)...)
-	}
-	plans, err := criteria.Plans(f.snapshot)
-	if err != nil {
-		// What could not be read may be just what the selector meant.
-		return nil, nil, cmp.Or(inventory.FirstFailure(f.snapshot.Gaps), err)
-	}
-	return f.engine, plans[0], nil
-}
-
-// commandFor returns the command that carries out a saved plan, with the flags that the file cannot stand in for.
-func (a *app) commandFor(path string, likely bool) string {
-	words := []string{"unmoor", "delete", "--plan", path, "--yes"}
-	for _, flag := range [][2]string{
-		{"--subscription", a.scope.Subscription}, {"--project", a.scope.Project}, {"--profile", a.scope.Profile}, {"--skip-kind", strings.Join(a.skip, ",")},
-	} {
-		if flag[1] != "" {
-			words = append(words, flag[:]...)
+	var snapshots []*inventory.Snapshot
+	var problems []error
+	for _, f := range found {
+		switch {
+		case f.Err != nil:
+			problems = append(problems, a.allowAbsent(f.Err, ignoreNotFound))
+		case len(f.Problems) > 0:
+			cluster := f.Snapshot.Cluster
+			problems = append(append(problems, f.Problems...), &inventory.Error{
+				Message: "the name may be ambiguous, since not every account could be searched",
+				Advice:  "to go ahead in the one that has it, name it: " + arguments(cluster, []inventory.Cluster{{Installer: cluster.Installer}}),
+			})
+		case !slices.ContainsFunc(snapshots, func(s *inventory.Snapshot) bool { return s.Cluster == f.Snapshot.Cluster }):
+			snapshots = append(snapshots, f.Snapshot)
 		}
 	}
-	if likely {
-		words = append(words, "--include", "likely")
-	}
-	if a.demo {
-		words = append(words, "--demo")
-	}
-	return inventory.Command(words...)
+	return engine, snapshots, errors.Join(problems...)
 }
 
-func (a *app) reopen(ctx context.Context, path string, args []string, likely bool) (*deleter.Engine, *deleter.Plan, error) {
-	saved, err := record.LoadPlan(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	cluster := saved.Cluster.Cluster()
-	otherName := len(args) > 0 && args[0] != cluster.Name && args[0] != cluster.FullName()
-	if otherName || a.installer != "" && a.installer != cluster.Installer.Name || a.group != "" && !strings.EqualFold(a.group, cluster.Group) {
-		return nil, nil, inventory.Usage("the plan is for "+text.Cluster(cluster)+", and the command names another cluster", "")
+func (a *app) findOrphans(ctx context.Context, names []string, criteria plan.Criteria) (*deleter.Engine, []*inventory.Snapshot, error) {
+	switch {
+	case len(names)+len(a.installers) > 0 || a.group != "":
+		return nil, nil, inventory.Usage("orphans belong to no cluster, so --orphans takes no name, --installer or --group", "pick among them with --only")
+	case len(criteria.Only) == 0:
+		return nil, nil, inventory.Usage("--orphans needs --only", "`unmoor orphans` lists them")
 	}
 	engine, err := a.engine()
 	if err != nil {
 		return nil, nil, err
 	}
-	plans, err := engine.Reopen(a.explainingWaits(ctx), a.scope, saved, likely)
-	if err != nil {
-		return nil, nil, err
+	ctx, done := a.work(ctx)
+	defer done()
+	snapshots, problems := engine.FindOrphans(ctx, a.scope)
+	if len(snapshots)+len(problems) == 0 {
+		a.note("no orphan was found")
 	}
-	return engine, plans[0], nil
+	return engine, snapshots, errors.Join(problems...)
 }
 
-// excuseFinished makes a success of a cluster that an earlier run deleted or, with always, of any that is not there.
-func (a *app) excuseFinished(err error, always bool) error {
-	missing, ok := errors.AsType[*deleter.NotFoundError](err)
-	if !ok || missing.FinishedBy == "" && !always {
-		return err
+// checkOptIn keeps a command that asks no one from the clusters that it must be told to take.
+func (a *app) checkOptIn(plans []*plan.Plan) error {
+	var refusals []error
+	for _, p := range plans {
+		if c := p.Snapshot.Cluster; deleter.NeedsOptingIn(c, a.installers) {
+			refusals = append(refusals, inventory.Usage(
+				"nothing was changed, since --yes takes "+text.Cluster(c)+" only if its installer is named", "add "+inventory.Command(installerFlags(plans)...)))
+		}
 	}
-	a.note(missing.Error())
-	if len(a.skip) > 0 {
-		a.note("not checked (--skip-kind): " + strings.Join(a.skip, ", "))
+	return errors.Join(refusals...)
+}
+
+// installerFlags returns the flags that name every plan's installer, since naming one leaves out the others.
+func installerFlags(plans []*plan.Plan) (words []string) {
+	for _, name := range sortedSet(mapped(plans, func(p *plan.Plan) string { return p.Snapshot.Cluster.Installer.Name })) {
+		words = append(words, "--installer", name)
 	}
-	a.printer().absent(missing)
-	return nil
+	return words
 }

@@ -45,7 +45,7 @@ func TestDataHoldsItsGroupUntilIncluded(t *testing.T) {
 		s.contains(s.out, "shop/postgres-0; 256 GiB; keeps costing money", "--include data")
 		kept()
 		s.run(0, "clusters")
-		s.contains(s.out, "only leftovers")
+		s.contains(s.out, " leftovers ")
 		s.run(0, "delete --yes --include data", dev)
 		s.contains(s.out, "Data to be destroyed, 256 GiB")
 		gone()
@@ -75,7 +75,7 @@ func TestAServicesAddressOnScalewayNeedsLikelyAndTheSummarySaysSo(t *testing.T) 
 		s.contains(s.out, "--include likely")
 		kept()
 		s.run(0, "clusters")
-		s.contains(s.out, dev, "only leftovers")
+		s.contains(s.out, dev, " leftovers ")
 		s.run(0, "delete --yes --include likely", dev)
 		gone()
 	})
@@ -90,7 +90,7 @@ func TestBadInputIsExplainedAndDeletesNothing(t *testing.T) {
 		for line, want := range map[string]string{
 			"delete dve.example.com --yes":                        "the nearest are: dev.example.com",
 			"delete payments-aks --yes":                           "az aks delete --resource-group payments --name payments-aks",
-			"delete analytics --yes":                              "scw k8s cluster delete",
+			"delete analytics --yes":                              "--installer kapsule",
 			"delete --yes":                                        "which cluster?",
 			"delete dev.example.com extra --yes":                  "at most 1",
 			"delete dev.example.com --yes --subscription Prod":    `no subscription "Prod"`,

@@ -9,8 +9,8 @@ import (
 	"unicode/utf16"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
-	"unmoor/inventory"
 	"unmoor/ui/text"
 )
 
@@ -46,61 +46,53 @@ func mapped[From, To any](list []From, convert func(From) To) []To {
 
 func orEmpty(list []string) []string { return append([]string{}, list...) }
 
-// jsonPrinter writes for programs: one document for a listing, and one line per event for a run.
+// jsonPrinter writes a line for each plan, event and report.
 type jsonPrinter struct{ out io.Writer }
 
-func (p jsonPrinter) clusters(summaries []inventory.Summary) {
-	writeJSON(p.out, mapped(summaries, func(s inventory.Summary) summaryJSON {
-		return summaryJSON{record.NewCluster(s.Cluster), s.Location, s.Created.UTC(), s.Machines, s.Resources, s.OnlyLeftovers()}
-	}), true)
-}
-
-func (p jsonPrinter) snapshot(s *inventory.Snapshot) {
-	writeJSON(p.out, snapshotJSON{
-		Cluster: record.NewCluster(s.Cluster), FailureDomains: orEmpty(s.FailureDomains()), Gaps: mapped(s.Gaps, newGapJSON),
-		Resources: mapped(s.Resources(), func(r *inventory.Resource) resourceJSON { return newResourceJSON(s, r) }),
-	}, true)
-}
-
-func (p jsonPrinter) absent(missing *deleter.NotFoundError) {
-	writeJSON(p.out, absentJSON{"absent", missing.Name, missing.FinishedBy}, false)
-}
-
-func (p jsonPrinter) plan(plan *deleter.Plan, _ bool) {
-	writeJSON(p.out, planJSON{
-		Type: "plan", Cluster: record.NewCluster(plan.Snapshot.Cluster), Undoes: plan.Undoes,
-		Whole: plan.Whole(), ExpectedSeconds: plan.Expected.Seconds(),
-		Steps: mapped(plan.Steps, newStepJSON),
-		Held:  mapped(plan.HeldNotes(), newNoteJSON),
-		Stays: mapped(plan.Stays, newNoteJSON), Replaced: mapped(plan.Replaced, newNoteJSON),
-		InPlace: mapped(plan.InPlace, newRefJSON), Lost: mapped(plan.Lost, newRefJSON),
-		Gaps: mapped(plan.Snapshot.Gaps, newGapJSON), Warnings: text.Advice(plan.Warnings()),
-	}, false)
-}
-
-func (p jsonPrinter) passedOver(clusters []deleter.PassedOver) {
-	for _, c := range clusters {
-		writeJSON(p.out, passedOverJSON{"passed-over", record.NewCluster(c.Cluster), c.Reason}, false)
+func (j jsonPrinter) review(r review) {
+	for _, c := range r.passedOver {
+		writeJSON(j.out, passedOverJSON{"passed-over", record.NewCluster(c.Cluster), c.Reason}, false)
+	}
+	savings, bases := r.savings()
+	for i, p := range r.plans {
+		with, digest := priced{r.costs(p)}, plan.Digested(p)
+		described := planJSON{
+			Type: "plan", Cluster: record.NewCluster(p.Snapshot.Cluster), Undoes: p.Undoes, Whole: p.Whole(), ExpectedSeconds: p.Expected.Seconds(),
+			Steps: mapped(p.Steps, with.step), Held: mapped(p.HeldNotes(), with.note), Stays: mapped(p.Stays, with.note), Replaced: mapped(p.Replaced, with.note),
+			InPlace: mapped(p.InPlace, with.ref), Lost: mapped(p.Lost, with.ref), Orphans: mapped(p.Snapshot.Orphans, with.ref),
+			SideEffects: mapped(digest.SideEffects, with.note), Irreversible: text.Irreversible(digest),
+			MonthlyCost: priced{bases.In(p.Snapshot.Cluster.Account)}.cost(savings[i]), StaysMonthlyCost: with.cost(p.CostOfStaying(with.Costs)),
+			Gaps: mapped(p.Snapshot.Gaps, newGapJSON), Warnings: text.Advice(p.Warnings()),
+		}
+		if r.saved != nil {
+			described.Saved, described.SavedBy = r.saved.Saved, r.saved.SavedBy
+		}
+		writeJSON(j.out, described, false)
 	}
 }
 
-func (p jsonPrinter) event(event deleter.Event) {
+func (j jsonPrinter) event(event deleter.Event) {
 	switch e := event.(type) {
 	case deleter.PhaseEvent:
-		writeJSON(p.out, phaseJSON{"phase", e.At.UTC(), e.Phase}, false)
+		writeJSON(j.out, phaseJSON{"phase", e.At.UTC(), e.Phase}, false)
 	case deleter.StepEvent:
-		subject := newNoteJSON(deleter.Note{Resource: e.Step.Resource, Reason: e.Reason})
-		writeJSON(p.out, stepEventJSON{"step", e.At.UTC(), e.Plan.Snapshot.Cluster.FullName(), e.Step.Action, e.State, subject, e.Until.UTC()}, false)
+		subject := priced{}.note(plan.Note{Resource: e.Step.Resource, Reason: e.Reason})
+		writeJSON(j.out, stepEventJSON{"step", e.At.UTC(), e.Plan.Snapshot.Cluster.FullName(), e.Step.Action, e.State, subject, e.Until.UTC()}, false)
 	}
 }
 
-func (p jsonPrinter) report(r *deleter.Report) {
-	writeJSON(p.out, reportJSON{
-		Type: "report", Cluster: record.NewCluster(r.Plan.Snapshot.Cluster), Run: r.RunID,
-		Outcome: r.Outcome.String(), Seconds: r.Took.Round(time.Millisecond).Seconds(),
-		Done: mapped(r.Done, newRefJSON), Relinked: mapped(r.Relinked, newRefJSON), Appeared: mapped(r.Appeared, newRefJSON),
-		Held: mapped(r.Held, newNoteJSON), Failed: mapped(r.Failed, newNoteJSON), Recreated: mapped(r.Recreated, newNoteJSON),
-		Unfinished: mapped(r.Unfinished, newNoteJSON), Skipped: mapped(r.Skipped, newNoteJSON), Stays: mapped(r.Plan.Stays, newNoteJSON),
-		Problems: mapped(r.Problems, error.Error), Next: text.Advice(r.Next()),
-	}, false)
+func (j jsonPrinter) reports(all review, reports []*deleter.Report) {
+	for _, r := range reports {
+		with := priced{all.costs(r.Plan)}
+		writeJSON(j.out, reportJSON{
+			Type: "report", Cluster: record.NewCluster(r.Plan.Snapshot.Cluster), Run: r.RunID,
+			Outcome: r.Outcome.String(), Seconds: r.Took.Round(time.Millisecond).Seconds(),
+			Done: mapped(r.Done, with.ref), Relinked: mapped(r.Relinked, with.ref), Appeared: mapped(r.Appeared, with.ref),
+			Held: mapped(r.Held, with.note), Failed: mapped(r.Failed, with.note), Recreated: mapped(r.Recreated, with.note),
+			Unfinished: mapped(r.Unfinished, with.note), Skipped: mapped(r.Skipped, with.note), Stays: mapped(r.Plan.Stays, with.note),
+			Orphans:     mapped(r.Plan.Snapshot.Orphans, with.ref),
+			MonthlyCost: with.cost(text.Saved(r, with.Costs)), StaysMonthlyCost: with.cost(text.Remaining(r, with.Costs)),
+			Problems: mapped(r.Problems, error.Error), Next: text.Advice(r.Next()),
+		}, false)
+	}
 }

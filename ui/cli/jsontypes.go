@@ -10,38 +10,43 @@ import (
 
 // These types are the JSON output that docs/automation.md describes. Programs rely on them: add fields, but change none.
 
+type costJSON struct {
+	Amount   float64             `json:"amount"`
+	Currency string              `json:"currency"`
+	Basis    inventory.CostBasis `json:"basis"`
+	Partial  bool                `json:"partial,omitempty"`
+}
+
 type summaryJSON struct {
 	record.Cluster
-	Location      string    `json:"location"`
-	Created       time.Time `json:"created,omitzero"`
-	Machines      int       `json:"machines"`
-	Resources     int       `json:"resources"`
-	OnlyLeftovers bool      `json:"onlyLeftovers"`
+	Location      string          `json:"location"`
+	Created       time.Time       `json:"created,omitzero"`
+	Machines      int             `json:"machines"`
+	Resources     int             `json:"resources"`
+	OnlyLeftovers bool            `json:"onlyLeftovers"`
+	State         inventory.State `json:"state,omitempty"`
+	Owner         string          `json:"owner,omitempty"`
+	MonthlyCost   *costJSON       `json:"monthlyCost,omitempty"`
 }
 
 type snapshotJSON struct {
-	Cluster        record.Cluster `json:"cluster"`
-	FailureDomains []string       `json:"failureDomains"`
-	Resources      []resourceJSON `json:"resources"`
-	Gaps           []gapJSON      `json:"gaps"`
+	Cluster        record.Cluster  `json:"cluster"`
+	State          inventory.State `json:"state,omitempty"`
+	Owner          string          `json:"owner,omitempty"`
+	MonthlyCost    *costJSON       `json:"monthlyCost,omitempty"`
+	FailureDomains []string        `json:"failureDomains"`
+	Resources      []resourceJSON  `json:"resources"`
+	Gaps           []gapJSON       `json:"gaps"`
+	Orphans        []refJSON       `json:"orphans,omitempty"`
 }
 
 type refJSON struct {
-	ID     inventory.ID `json:"id"`
-	Kind   string       `json:"kind"`
-	Name   string       `json:"name"`
-	Data   bool         `json:"data,omitempty"`
-	Reason string       `json:"reason,omitempty"`
-}
-
-func newRefJSON(r *inventory.Resource) refJSON {
-	return refJSON{ID: r.ID, Kind: r.Kind.Name, Name: r.Name, Data: r.Data}
-}
-
-func newNoteJSON(n deleter.Note) refJSON {
-	ref := newRefJSON(n.Resource)
-	ref.Reason = n.Reason
-	return ref
+	ID          inventory.ID `json:"id"`
+	Kind        string       `json:"kind"`
+	Name        string       `json:"name"`
+	Data        bool         `json:"data,omitempty"`
+	Reason      string       `json:"reason,omitempty"`
+	MonthlyCost *costJSON    `json:"monthlyCost,omitempty"`
 }
 
 type resourceJSON struct {
@@ -58,6 +63,7 @@ type resourceJSON struct {
 	Workload   string         `json:"workload,omitempty"`
 	Size       string         `json:"size,omitempty"`
 	Bytes      int64          `json:"bytes,omitempty"`
+	Detached   time.Time      `json:"detached,omitzero"`
 	Created    time.Time      `json:"created,omitzero"`
 	Tags       []string       `json:"tags,omitempty"`
 	Facts      []factJSON     `json:"facts,omitempty"`
@@ -66,21 +72,17 @@ type resourceJSON struct {
 	Blocks     []inventory.ID `json:"blocks"`
 }
 
+// placedJSON is a resource outside of any cluster's document.
+type placedJSON struct {
+	Provider    inventory.Provider `json:"provider"`
+	Account     string             `json:"account"`
+	AccountName string             `json:"accountName,omitempty"`
+	resourceJSON
+}
+
 type factJSON struct {
 	Label string `json:"label"`
 	Value string `json:"value"`
-}
-
-func idOf(r *inventory.Resource) inventory.ID { return r.ID }
-
-func newResourceJSON(s *inventory.Snapshot, r *inventory.Resource) resourceJSON {
-	return resourceJSON{
-		refJSON: newRefJSON(r), Verdict: r.Verdict.String(), Evidence: r.Evidence.String(), Protection: r.Protection.String(), Unknown: r.Obstacle.String(),
-		Place: r.Place, Location: r.Location, Zones: r.Zones, Role: r.Role, Pool: r.Pool, Workload: r.Workload,
-		Size: r.Gist(), Bytes: r.Bytes, Created: r.Created.UTC(), Tags: mapped(r.Tags, inventory.Tag.String),
-		Facts:  mapped(r.Facts, func(f inventory.Fact) factJSON { return factJSON(f) }),
-		PartOf: r.PartOf, BlockedBy: mapped(s.Blockers(r.ID), idOf), Blocks: mapped(s.Blocks(r.ID), idOf),
-	}
 }
 
 type gapJSON struct {
@@ -90,24 +92,27 @@ type gapJSON struct {
 	Message string `json:"message"`
 }
 
-func newGapJSON(g inventory.Gap) gapJSON {
-	return gapJSON{g.Kind.Name, g.Place, g.Err == nil, g.String()}
-}
-
 type planJSON struct {
-	Type            string         `json:"type"`
-	Cluster         record.Cluster `json:"cluster"`
-	Undoes          string         `json:"undoes,omitempty"`
-	Whole           bool           `json:"whole"`
-	ExpectedSeconds float64        `json:"expectedSeconds"`
-	Steps           []stepJSON     `json:"steps"`
-	Held            []refJSON      `json:"held"`
-	Stays           []refJSON      `json:"stays"`
-	Replaced        []refJSON      `json:"replaced,omitempty"`
-	InPlace         []refJSON      `json:"inPlace,omitempty"`
-	Lost            []refJSON      `json:"lost,omitempty"`
-	Gaps            []gapJSON      `json:"gaps"`
-	Warnings        []string       `json:"warnings"`
+	Type             string         `json:"type"`
+	Cluster          record.Cluster `json:"cluster"`
+	Undoes           string         `json:"undoes,omitempty"`
+	Whole            bool           `json:"whole"`
+	ExpectedSeconds  float64        `json:"expectedSeconds"`
+	Steps            []stepJSON     `json:"steps"`
+	Held             []refJSON      `json:"held"`
+	Stays            []refJSON      `json:"stays"`
+	Replaced         []refJSON      `json:"replaced,omitempty"`
+	InPlace          []refJSON      `json:"inPlace,omitempty"`
+	Lost             []refJSON      `json:"lost,omitempty"`
+	Gaps             []gapJSON      `json:"gaps"`
+	Warnings         []string       `json:"warnings"`
+	Orphans          []refJSON      `json:"orphans,omitempty"`
+	SideEffects      []refJSON      `json:"sideEffects,omitempty"`
+	Irreversible     []string       `json:"irreversible,omitempty"`
+	MonthlyCost      *costJSON      `json:"monthlyCost,omitempty"`
+	StaysMonthlyCost *costJSON      `json:"staysMonthlyCost,omitempty"`
+	Saved            string         `json:"saved,omitempty"`
+	SavedBy          string         `json:"savedBy,omitempty"`
 }
 
 type stepJSON struct {
@@ -117,14 +122,6 @@ type stepJSON struct {
 	Along        []refJSON            `json:"along"`
 	WaitsFor     []inventory.ID       `json:"waitsFor"`
 	Associations []record.Association `json:"associations,omitempty"`
-}
-
-func newStepJSON(s *deleter.Step) stepJSON {
-	return stepJSON{
-		Action: s.Action, refJSON: newRefJSON(s.Resource), Restorable: s.Resource.Undoable(), Along: mapped(s.Along, newRefJSON),
-		WaitsFor:     mapped(s.Waits, func(first *deleter.Step) inventory.ID { return first.Resource.ID }),
-		Associations: mapped(s.Associations, func(a inventory.Association) record.Association { return record.Association(a) }),
-	}
 }
 
 type absentJSON struct {
@@ -156,20 +153,23 @@ type stepEventJSON struct {
 }
 
 type reportJSON struct {
-	Type       string         `json:"type"`
-	Cluster    record.Cluster `json:"cluster"`
-	Run        string         `json:"run,omitempty"`
-	Outcome    string         `json:"outcome"`
-	Seconds    float64        `json:"seconds"`
-	Done       []refJSON      `json:"done"`
-	Relinked   []refJSON      `json:"relinked"`
-	Held       []refJSON      `json:"held"`
-	Failed     []refJSON      `json:"failed"`
-	Recreated  []refJSON      `json:"recreated"`
-	Unfinished []refJSON      `json:"unfinished"`
-	Skipped    []refJSON      `json:"skipped"`
-	Stays      []refJSON      `json:"stays"`
-	Appeared   []refJSON      `json:"appeared"`
-	Problems   []string       `json:"problems"`
-	Next       []string       `json:"next"`
+	Type             string         `json:"type"`
+	Cluster          record.Cluster `json:"cluster"`
+	Run              string         `json:"run,omitempty"`
+	Outcome          string         `json:"outcome"`
+	Seconds          float64        `json:"seconds"`
+	Done             []refJSON      `json:"done"`
+	Relinked         []refJSON      `json:"relinked"`
+	Held             []refJSON      `json:"held"`
+	Failed           []refJSON      `json:"failed"`
+	Recreated        []refJSON      `json:"recreated"`
+	Unfinished       []refJSON      `json:"unfinished"`
+	Skipped          []refJSON      `json:"skipped"`
+	Stays            []refJSON      `json:"stays"`
+	Appeared         []refJSON      `json:"appeared"`
+	Problems         []string       `json:"problems"`
+	Next             []string       `json:"next"`
+	Orphans          []refJSON      `json:"orphans,omitempty"`
+	MonthlyCost      *costJSON      `json:"monthlyCost,omitempty"`
+	StaysMonthlyCost *costJSON      `json:"staysMonthlyCost,omitempty"`
 }

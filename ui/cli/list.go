@@ -1,9 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+
+	"unmoor/inventory"
+	"unmoor/ui/text"
 )
 
 func (a *app) listCommand() *cobra.Command {
@@ -14,25 +21,99 @@ func (a *app) listCommand() *cobra.Command {
   unmoor list team-a/edge -o json
   unmoor list shop-eu -o mermaid`,
 	}
-	a.takesCluster(c)
-	a.outputFlag(c, formatTree, formatDot, formatMermaid)
+	a.takesClusters(c, cobra.MaximumNArgs(1))
+	a.outputFlag(c, formatCSV, formatTree, formatDot, formatMermaid)
 	c.RunE = func(c *cobra.Command, args []string) error {
-		f, err := a.find(c.Context(), args)
+		engine, found, err := a.findOne(c.Context(), args)
 		if err != nil {
-			return a.excuseFinished(err, false)
+			return a.allowAbsent(err, false)
 		}
+		s := found.Snapshot
 		if draw := drawings[a.output]; draw != nil {
-			draw(a.out, f.snapshot)
+			draw(a.out, s)
 		} else {
-			a.printer().snapshot(f.snapshot)
+			a.printSnapshot(s, a.readCosts(c.Context(), engine).atHand(c.Context(), s.Cluster.Account).In(s.Cluster.Account))
 		}
-		for _, gap := range f.snapshot.Gaps {
-			a.note(gap.String())
-		}
-		if len(f.problems) == 0 && f.snapshot.Unreadable() {
-			return exitFailed
-		}
-		return errors.Join(f.problems...)
+		return cmp.Or(errors.Join(found.Problems...), a.noteGaps(s))
 	}
 	return c
+}
+
+// noteGaps says what was not read, and fails the command unless the user skipped all of that.
+func (a *app) noteGaps(snapshots ...*inventory.Snapshot) error {
+	for _, s := range snapshots {
+		for _, gap := range s.Gaps {
+			a.note(gap.String())
+		}
+	}
+	if slices.ContainsFunc(snapshots, (*inventory.Snapshot).Unreadable) {
+		return exitFailed
+	}
+	return nil
+}
+
+func (a *app) printSnapshot(s *inventory.Snapshot, costs *inventory.Costs) {
+	switch a.output {
+	case formatJSON:
+		writeJSON(a.out, priced{costs}.snapshot(s), true)
+		return
+	case formatCSV:
+		writeResourcesCSV(a.out, placed(s, s.Resources(), costs))
+		return
+	}
+	summary := s.Summary()
+	fmt.Fprintln(a.out, text.Safe(text.Cluster(s.Cluster)+" in "+s.Cluster.Account.String()))
+	facts := [][]string{{"State", string(summary.State)}, {"Owner", summary.Owner}, {"Control plane zones", strings.Join(s.FailureDomains(), ", ")}}
+	if monthly := text.Monthly(costs.OfClusters(s)[0]); monthly != "" {
+		facts = append(facts, []string{"Cost", monthly + ", " + text.Basis(costs)})
+	}
+	if len(s.Orphans) > 0 {
+		facts = append(facts, []string{"Orphans nearby", text.Number(len(s.Orphans)) + "; see: unmoor orphans"})
+	}
+	writeColumns(a.out, "  ", slices.DeleteFunc(facts, func(fact []string) bool { return fact[1] == "" }))
+
+	rows := [][]string{{"KIND", "NAME", "VERDICT", "POOL", "ZONES", "MONTHLY", "BLOCKED BY", "EVIDENCE"}}
+	for _, r := range slices.SortedStableFunc(slices.Values(s.Resources()), func(a, b *inventory.Resource) int { return cmp.Compare(b.Verdict, a.Verdict) }) {
+		words := evidence(r)
+		if r.Workload != "" {
+			words += "; for " + r.Workload
+		}
+		rows = append(rows, []string{r.Kind.Name, r.Name, standing(r), r.Pool, strings.Join(r.Zones, ","), costOf(r, costs), blockedBy(s.Blockers(r.ID)), words})
+	}
+	fmt.Fprintln(a.out)
+	writeColumns(a.out, "", rows)
+}
+
+// costOf is a resource's cell in a table. What is never charged for needs no rates to say so.
+func costOf(r *inventory.Resource, costs *inventory.Costs) string {
+	return text.Cost(cmp.Or(costs, &inventory.Costs{}).Of(r))
+}
+
+func evidence(r *inventory.Resource) string {
+	if r.Protection != nil {
+		return r.Evidence.String() + "; protected: " + r.Protection.String()
+	}
+	return r.Evidence.String()
+}
+
+// standing is a resource's verdict with its other two properties.
+func standing(r *inventory.Resource) string {
+	words := r.Verdict.String()
+	if r.Data && r.Verdict.Deletable() {
+		words += ",data"
+	}
+	if r.Protection != nil {
+		words += ",protected"
+	}
+	return words
+}
+
+func blockedBy(blockers []*inventory.Resource) string {
+	switch len(blockers) {
+	case 0:
+		return "-"
+	case 1:
+		return blockers[0].String()
+	}
+	return fmt.Sprintf("%s +%d", blockers[0], len(blockers)-1)
 }

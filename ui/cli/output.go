@@ -1,15 +1,9 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"io"
-	"sync"
 	"syscall"
-	"time"
-
-	"unmoor/inventory"
-	"unmoor/ui/text"
 )
 
 // results is stdout. It keeps the first failed write, so that the printers need not check each one.
@@ -37,19 +31,4 @@ func (a *app) checkOutput(code exitCode) exitCode {
 		return code
 	}
 	return exitFailed
-}
-
-// explainingWaits has a scan under the returned context say when the cloud keeps it waiting for long.
-func (a *app) explainingWaits(ctx context.Context) context.Context {
-	const noticeable = 5 * time.Second
-	var mu sync.Mutex
-	var told time.Time
-	return inventory.WithThrottleNotice(ctx, func(until time.Time) {
-		mu.Lock()
-		defer mu.Unlock()
-		if wait := time.Until(until); wait >= noticeable && until.Sub(told) >= noticeable {
-			told = until
-			a.note("the cloud is throttling requests; waiting " + text.Duration(wait))
-		}
-	})
 }

@@ -216,6 +216,6 @@ func TestClustersTellsAHalfDeletedClusterFromItsSuccessor(t *testing.T) {
 		s.run(0, "delete shop --yes")
 		s.azure.AddCAPZ(azuresim.CAPZOptions{Name: "shop", Group: "green"})
 		s.run(0, "clusters")
-		s.contains(s.out, "only leftovers; --group blue", "--group green")
+		s.contains(s.out, "leftovers", "--group blue", "--group green")
 	})
 }

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"unmoor/deleter"
+	"unmoor/deleter/plan"
 )
 
 func (a *app) restoreCommand() *cobra.Command {
@@ -14,21 +14,30 @@ func (a *app) restoreCommand() *cobra.Command {
   unmoor restore last --only kind=network-security-group`,
 		Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeRun,
 	}
-	run := a.runFlags(c)
-	var only []deleter.Selector
-	c.Flags().Var(selectorFlag(&only), "only", "restore only this and what it needs: a glob on name or ID, or kind=, tag= or pool= (repeatable)")
+	var flags runFlags
+	var only []plan.Selector
+	a.runFlags(c, &flags)
+	a.outputFlag(c)
+	c.Flags().Var(selectorFlag(&only), "only", "restore only this and what it needs: "+selectorHelp)
 	c.RunE = func(c *cobra.Command, args []string) error {
+		a.changes = !flags.dryRun
 		engine, err := a.engine()
 		if err != nil {
 			return err
 		}
-		plan, err := engine.PlanRestore(a.explainingWaits(c.Context()), a.scope, args[0], only)
+		ctx, done := a.work(c.Context())
+		p, err := engine.PlanRestore(ctx, a.scope, args[0], only)
+		done()
 		if err != nil {
 			return err
 		}
-		printer := a.printer()
-		printer.plan(plan, false)
-		return a.carryOut(c.Context(), engine, printer, *run, plan)
+		r, printer := review{plans: []*plan.Plan{p}}, a.printer()
+		printer.review(r)
+		reports, err := a.carryOut(c.Context(), engine, printer, flags, r)
+		if len(reports) == 0 {
+			return err
+		}
+		return a.conclude(printer, r, reports)
 	}
 	return c
 }

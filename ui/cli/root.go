@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"unmoor/inventory"
@@ -9,40 +11,42 @@ import (
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "unmoor",
-		Short: "Find and delete the cloud resources that a Kubernetes cluster owns",
-		Long: "unmoor finds the Azure and Scaleway resources that a kOps or Cluster API cluster owns,\n" +
-			"shows what holds what, and deletes the ones you pick. Without a command it opens the screens.",
+		Short: "Find the Kubernetes clusters in a cloud account, and delete what they own",
+		Long: "unmoor finds the Kubernetes clusters in an Azure or Scaleway account, shows what each owns\n" +
+			"and costs, and deletes what you pick. Without a command it opens the screens.",
 		Example: `  unmoor --demo
   unmoor clusters
   unmoor delete dev.example.com --dry-run`,
 		Version: a.Version, SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRunE: func(c *cobra.Command, _ []string) error {
-			if err := c.ValidateRequiredFlags(); err != nil {
-				return err
-			}
-			err := c.ValidateFlagGroups()
+			err := cmp.Or(c.ValidateFlagGroups(), checkRepeats(c))
 			a.parsed = err == nil
 			return err
 		},
 	}
 	root.SetIn(a.In)
 	root.SetOut(a.out)
-	root.SetErr(a.Err)
+	root.SetErr(a.stderr)
 
 	flags := root.PersistentFlags()
-	choiceFlag(root, &a.scope.Provider, "provider", "", "work on one cloud (default: each that has credentials)", string(inventory.Azure), string(inventory.Scaleway))
-	choiceFlag(root, &a.installer, "installer", "", "only clusters of this installer", "kops", "cluster-api")
-	flags.Var(nameFlag(&a.scope.Subscription, "NAME|ID"), "subscription", "Azure subscription (default: AZURE_SUBSCRIPTION_ID, else every enabled one)")
-	flags.Var(nameFlag(&a.scope.Project, "NAME|ID"), "project", "Scaleway project (default: the profile's)")
-	flags.Var(nameFlag(&a.scope.Profile, "NAME"), "profile", "Scaleway profile")
-	flags.Var(nameFlag(&a.group, "NAME"), "group", "pick one of several same-named clusters by its resource group (Scaleway: zone)")
+	provider := choiceFlag("", func(choice string) { a.scope.Provider = inventory.Provider(choice) }, string(inventory.Azure), string(inventory.Scaleway))
+	flags.Var(once(provider), "provider", "work on one cloud (default: each that has credentials)")
+	flags.Var(wordsFlag(&a.installers, "NAME"), "installer", "only clusters of this installer; --yes needs it for some (repeatable)")
+	flags.Var(once(nameFlag(&a.scope.Subscription, "NAME|ID")), "subscription", "Azure subscription (default: AZURE_SUBSCRIPTION_ID, else every enabled one)")
+	flags.Var(once(nameFlag(&a.scope.Project, "NAME|ID")), "project", "Scaleway project (default: the profile's)")
+	flags.Var(once(nameFlag(&a.scope.Profile, "NAME")), "profile", "Scaleway profile")
+	flags.Var(once(nameFlag(&a.group, "NAME")), "group", "pick one of several same-named clusters by its resource group (Scaleway: zone)")
 	flags.StringSliceVar(&a.skip, "skip-kind", nil, "do not read this `KIND`; what it could hold stays (repeatable)")
 	flags.Var(nameFlag(&a.logFile, "FILE"), "log-file", "append a line for each request to this file")
+	flags.Var(durationFlag(&a.timeout), "timeout", "give up after this long (default: 1h, or 110s if nothing is to be changed)")
 	flags.BoolVar(&a.demo, "demo", false, "work on simulated clouds; needs no credentials")
 	flags.BoolVar(&a.readOnly, "read-only", false, "refuse every request that could change a cloud")
-	_ = root.RegisterFlagCompletionFunc("skip-kind", a.completeKind)
 
 	a.browseFlags(root)
-	root.AddCommand(a.browseCommand(), a.clustersCommand(), a.listCommand(), a.deleteCommand(), a.sweepCommand(), a.runsCommand(), a.restoreCommand())
+	root.AddCommand(
+		a.browseCommand(), a.clustersCommand(), a.orphansCommand(), a.listCommand(),
+		a.deleteCommand(), a.sweepCommand(), a.showCommand(), a.runsCommand(), a.restoreCommand(),
+	)
+	a.completeFlags(root)
 	return root
 }

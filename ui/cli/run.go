@@ -8,91 +8,133 @@ import (
 	"strings"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 	"unmoor/ui/text"
 )
 
-// printer writes results to stdout in one format.
-type printer interface {
-	clusters([]inventory.Summary)
-	snapshot(*inventory.Snapshot)
-	absent(*deleter.NotFoundError)
-	// plan adds the flags that would delete more if hints is set.
-	plan(p *deleter.Plan, hints bool)
-	passedOver([]deleter.PassedOver)
-	event(deleter.Event)
-	report(*deleter.Report)
-}
-
-// carryOut runs plans that have been printed, if the flags and the user allow it.
-func (a *app) carryOut(ctx context.Context, engine *deleter.Engine, p printer, flags runFlags, plans ...*deleter.Plan) error {
-	switch {
-	case a.out.err != nil: // nobody has seen the plan
-		return exitFailed
-	case flags.dryRun:
-		if slices.ContainsFunc(plans, func(plan *deleter.Plan) bool { return plan.Snapshot.Unreadable() }) {
-			a.note("the plan is incomplete, since part of the account could not be read; --skip-kind accepts that for a kind")
-			return exitFailed
-		}
-		return nil
-	case flags.yes || a.readOnly: // Start refuses the latter, so there is nothing to ask
-	case !a.InIsTerminal:
-		return errNoTerminal
-	case len(plans[0].Steps) > 0:
-		if err := a.confirm(ctx, plans[0].Snapshot.Cluster); err != nil {
+// propose prints plans that delete, and then saves them or carries them out.
+func (a *app) propose(ctx context.Context, engine *deleter.Engine, flags *deleteFlags, r review) error {
+	if flags.yes {
+		if err := a.checkOptIn(r.plans); err != nil {
 			return err
 		}
 	}
-	if ctx.Err() != nil {
-		return ctx.Err()
+	costs, accounts := a.readCosts(ctx, engine), r.accounts()
+	if r.sweep {
+		r.prices = costs.await(ctx, accounts...)
+	} else {
+		r.prices = costs.atHand(ctx, accounts...)
 	}
-
-	run, err := engine.Start(ctx, plans...)
-	if err != nil {
+	r.pending = flags.dryRun || !flags.yes || len(r.plans) == 0
+	printer := a.printer()
+	printer.review(r)
+	if flags.out != "" {
+		if err := a.save(engine, flags, r.plans); err != nil {
+			return err
+		}
+		flags.dryRun = true
+	}
+	if len(r.plans) == 0 {
+		return nil
+	}
+	if !flags.dryRun {
+		costs.ask(accounts...) // for the report
+	}
+	reports, err := a.carryOut(ctx, engine, printer, flags.runFlags, r)
+	if len(reports) == 0 {
 		return err
 	}
+	r.prices = costs.cached(accounts)
+	return a.conclude(printer, r, reports)
+}
+
+// carryOut runs plans that have been printed, if the flags and the user allow it. Otherwise there are no reports.
+func (a *app) carryOut(ctx context.Context, engine *deleter.Engine, p printer, flags runFlags, r review) ([]*deleter.Report, error) {
+	if err := a.permit(ctx, flags, r); err != nil || flags.dryRun {
+		return nil, err
+	}
+	ctx, done := a.work(ctx)
+	defer done()
+	if ctx.Err() != nil {
+		return nil, fmt.Errorf("nothing was changed: %w", context.Cause(ctx))
+	}
+	run, err := engine.Start(ctx, r.plans...)
+	if err != nil {
+		return nil, err
+	}
+	waits := stepWaits{}
 	for events := run.Next(); len(events) > 0; events = run.Next() {
 		for _, event := range events {
 			p.event(event)
+			waits.note(ctx, event)
 		}
 		if a.out.err != nil {
 			run.Stop()
 		}
 	}
-	if a.out.err == nil {
-		return conclude(p, run.Wait())
-	}
-	a.note("stdout takes no more, so the report follows here")
-	return conclude(&tablePrinter{out: a.Err}, run.Wait())
+	return run.Wait(), nil
 }
 
-var errNoTerminal = inventory.Usage("nothing was changed, since there is no terminal to confirm on", "add --yes to go ahead, or --dry-run")
+// stepWaits tells the waiting line which steps are under way.
+type stepWaits map[*plan.Step]func()
 
-// conclude prints the reports and returns the exit code of the most pressing one.
-func conclude(p printer, reports []*deleter.Report) error {
-	outcome := deleter.OutcomeDone
-	for _, report := range reports {
-		p.report(report)
-		outcome = max(outcome, report.Outcome)
+func (w stepWaits) note(ctx context.Context, event deleter.Event) {
+	switch e, ok := event.(deleter.StepEvent); {
+	case ok && w[e.Step] == nil && !e.State.Ended():
+		w[e.Step] = inventory.Waiting(ctx, e.Step.Resource.String())
+	case ok && w[e.Step] != nil && e.State.Ended():
+		w[e.Step]()
 	}
-	return exitFor(outcome)
 }
 
-func (a *app) confirm(ctx context.Context, cluster inventory.Cluster) error {
-	fmt.Fprintf(a.Err, "\nType %s to go ahead in %s: ", text.Safe(cluster.Name), text.Safe(cluster.Account.String()))
-	typed := make(chan string, 1)
-	go func() { // a read cannot be cancelled; on an interrupt it ends with the process
-		line, _ := bufio.NewReader(a.In).ReadString('\n')
-		typed <- strings.TrimSpace(line)
-	}()
-	select {
-	case <-ctx.Done():
-		fmt.Fprintln(a.Err)
-	case name := <-typed:
-		if name == text.Safe(cluster.Name) || name == text.Safe(cluster.FullName()) {
-			return nil
-		}
+func (a *app) permit(ctx context.Context, flags runFlags, r review) error {
+	switch {
+	case a.out.err != nil: // nobody has seen the plan
+		return exitFailed
+	case flags.dryRun && slices.ContainsFunc(r.plans, func(p *plan.Plan) bool { return p.Snapshot.Unreadable() }):
+		a.note("the plan is incomplete, since part of the account could not be read; --skip-kind accepts that for a kind")
+		return exitFailed
+	case flags.dryRun || flags.yes || a.readOnly: // Start refuses the last, so there is nothing to ask
+	case !a.InIsTerminal:
+		return inventory.Usage("nothing was changed, since there is no terminal to confirm on", "add --yes to go ahead, or --dry-run")
+	case slices.ContainsFunc(r.plans, func(p *plan.Plan) bool { return len(p.Steps) > 0 }):
+		return a.confirm(ctx, r.clusters())
+	}
+	return nil
+}
+
+func (a *app) confirm(ctx context.Context, clusters []inventory.Cluster) error {
+	phrase := text.Confirmation(clusters...)
+	accounts := sortedSet(mapped(clusters, func(c inventory.Cluster) string { return c.Account.String() }))
+	fmt.Fprintf(a.stderr, "\nType %s to go ahead in %s: ", quotedIfSpaced(phrase), text.Safe(strings.Join(accounts, " and ")))
+	line, _ := await(ctx, "the confirmation", func() (string, error) { return bufio.NewReader(a.In).ReadString('\n') })
+	if ctx.Err() != nil {
+		fmt.Fprintln(a.stderr)
+	} else if typed := strings.TrimSpace(line); typed == phrase || len(clusters) == 1 && typed == text.Safe(clusters[0].FullName()) {
+		return nil
 	}
 	a.note("not confirmed; nothing was changed")
 	return exitInterrupted
+}
+
+func quotedIfSpaced(phrase string) string {
+	if strings.Contains(phrase, " ") {
+		return `"` + phrase + `"`
+	}
+	return phrase
+}
+
+// conclude prints the reports and returns the exit code of the most pressing one.
+func (a *app) conclude(p printer, r review, reports []*deleter.Report) error {
+	if a.out.err != nil {
+		a.note("stdout takes no more, so the report follows here")
+		p = &plainPrinter{out: a.stderr}
+	}
+	p.reports(r, reports)
+	outcome := deleter.OutcomeDone
+	for _, report := range reports {
+		outcome = max(outcome, report.Outcome)
+	}
+	return exitFor(outcome)
 }

@@ -22,32 +22,27 @@ func (a *app) runsCommand() *cobra.Command {
 		Args: cobra.MaximumNArgs(1), ValidArgsFunction: a.completeRun,
 	}
 	a.outputFlag(c)
-	c.RunE = func(_ *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			runs, err := a.allRuns()
-			a.printRuns(runs)
-			return err
-		}
-		store, err := a.store(a.demo)
+	c.RunE = func(c *cobra.Command, args []string) error {
+		engine, err := a.newEngine(a.demo)
 		if err != nil {
 			return err
 		}
-		run, err := store.Run(args[0])
+		ctx, done := a.work(c.Context())
+		defer done()
+		if len(args) == 0 {
+			runs, err := await(ctx, "the run records", engine.Runs)
+			if len(runs) > 0 || err == nil {
+				a.printRuns(runs)
+			}
+			return err
+		}
+		run, err := await(ctx, "the run records", func() (*deleter.PastRun, error) { return engine.PastRun(args[0]) })
 		if err == nil {
 			a.printRun(run)
 		}
 		return err
 	}
 	return c
-}
-
-// allRuns returns the runs that can be read, newest first.
-func (a *app) allRuns() ([]record.Summary, error) {
-	store, err := a.store(a.demo)
-	if err != nil {
-		return nil, err
-	}
-	return deleter.NewEngine(nil, deleter.Options{Store: store}).Runs()
 }
 
 type runJSON struct {
@@ -70,56 +65,40 @@ type runRowJSON struct {
 	Reason string           `json:"reason,omitempty"`
 }
 
-func describeRun(run *record.Run) runJSON {
-	d := runJSON{Run: run.ID, Started: run.Started, Cluster: run.Cluster, Undoes: run.Undoes, Outcome: cmp.Or(run.End.State, "unfinished")}
-	stored := make(map[inventory.ID]record.Resource, len(run.Resources))
-	for _, r := range run.Resources {
-		stored[r.ID] = r
-	}
-	for _, step := range run.Steps {
-		for _, id := range step.Members() {
-			last := cmp.Or(run.States[id], run.States[step.ID])
-			d.Resources = append(d.Resources, runRowJSON{id, stored[id].Kind, stored[id].Name, step.Action, cmp.Or(deleter.State(last.State), deleter.Waiting), last.Reason})
-			if d.Planned++; last.State == record.StateDone {
-				d.Done++
-			}
-		}
-	}
-	for _, held := range run.Held {
-		d.Resources = append(d.Resources, runRowJSON{held.ID, stored[held.ID].Kind, stored[held.ID].Name, "", deleter.Held, held.Reason})
-	}
-	return d
+func describeRun(run record.Summary) runJSON {
+	return runJSON{run.ID, run.Started, run.Cluster, run.Undoes, cmp.Or(run.Outcome, "unfinished"), run.Planned, run.Done, nil}
 }
 
 func (a *app) printRuns(runs []record.Summary) {
-	described := make([]runJSON, len(runs))
-	rows := [][]string{{"RUN", "STARTED", "ACTION", "CLUSTER", "ACCOUNT", "DONE", "OUTCOME"}}
-	for i, run := range runs {
-		d, action := runJSON{run.ID, run.Started, run.Cluster, run.Undoes, cmp.Or(run.Outcome, "unfinished"), run.Planned, run.Done, nil}, "delete"
-		if d.Undoes != "" {
-			action = "restore"
-		}
-		described[i] = d
-		cluster := d.Cluster.Cluster()
-		rows = append(rows, []string{d.Run, d.Started.Local().Format(time.DateTime), action, cluster.FullName(), shortAccount(cluster.Account), fmt.Sprintf("%d/%d", d.Done, d.Planned), d.Outcome})
-	}
+	described := mapped(runs, describeRun)
 	switch {
 	case a.output == formatJSON:
 		writeJSON(a.out, described, true)
 	case len(runs) == 0:
 		a.note("no run is recorded")
 	default:
-		writeColumns(a.out, "", rows)
+		writeColumns(a.out, "", append([][]string{{"RUN", "STARTED", "ACTION", "CLUSTER", "ACCOUNT", "DONE", "OUTCOME"}}, mapped(described, runRow)...))
 	}
 }
 
-func (a *app) printRun(run *record.Run) {
-	d := describeRun(run)
+func runRow(d runJSON) []string {
+	cluster, action := d.Cluster.Cluster(), "delete"
+	if d.Undoes != "" {
+		action = "restore"
+	}
+	return []string{d.Run, d.Started.Local().Format(time.DateTime), action, cluster.FullName(), text.Account(cluster.Account), fmt.Sprintf("%d/%d", d.Done, d.Planned), d.Outcome}
+}
+
+func (a *app) printRun(run *deleter.PastRun) {
+	d := describeRun(run.Summary)
+	d.Resources = mapped(run.Rows, func(row deleter.PastRow) runRowJSON {
+		return runRowJSON{row.Resource.ID, row.Resource.Kind.Name, row.Resource.Name, row.Action, row.State, row.Reason}
+	})
 	if a.output == formatJSON {
 		writeJSON(a.out, d, true)
 		return
 	}
-	cluster := d.Cluster.Cluster()
+	cluster := run.Snapshot.Cluster
 	fmt.Fprintln(a.out, text.Safe(fmt.Sprintf("Run %s: %s, %d of %d done", d.Run, d.Outcome, d.Done, d.Planned)))
 	writeColumns(a.out, "  ", [][]string{{"Cluster", text.Cluster(cluster)}, {"Account", cluster.Account.String()}, {"Started", d.Started.Local().Format(time.DateTime)}})
 	rows := [][]string{{"STATE", "KIND", "NAME", "REASON"}}

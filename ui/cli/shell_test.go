@@ -43,6 +43,8 @@ func inShell(t *testing.T, test func(*shell)) {
 	t.Helper()
 	dir := t.TempDir()
 	t.Setenv("XDG_STATE_HOME", dir)
+	t.Setenv("XDG_CACHE_HOME", filepath.Join(dir, "cache"))
+	t.Setenv("HOME", dir) // macOS keeps its caches there
 	synctest.Test(t, func(t *testing.T) {
 		test(&shell{T: t, dir: dir, scaleway: scwsim.New(scwsim.Options{}), azure: azuresim.New(azuresim.Options{
 			Subscriptions: []azuresim.Subscription{{ID: azuresim.SubscriptionID, Name: "Platform"}, {ID: otherAccount, Name: "Sandbox"}},

@@ -3,11 +3,11 @@ package cli
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 )
 
@@ -21,50 +21,37 @@ func (a *app) sweepCommand() *cobra.Command {
   unmoor sweep --match 'e2e-*' --older-than 7d --subscription Platform --include data --yes`,
 		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	run, criteria := a.runFlags(c), criteriaFlags(c)
-	sweep, ageFrom := deleter.Sweep{Limit: defaultSweepLimit}, "newest"
-	c.Flags().Var(&parsedFlag{placeholder: "GLOB", parse: func(pattern string) error {
-		match, err := deleter.Glob(pattern)
-		sweep.Match = append(sweep.Match, match)
-		return err
-	}}, "match", "the clusters' names (required)")
-	c.Flags().Var(durationFlag(&sweep.OlderThan, ""), "older-than", "the least age, such as 24h or 7d (required)")
-	c.Flags().Var(countFlag(&sweep.Limit, mostSweepLimit), "limit", "the most clusters to take, oldest first")
-	choiceFlag(c, &ageFrom, "age-from", "", "which owned resource gives a cluster its age", "newest", "oldest")
-	c.Flags().Bool("ignore-not-found", false, "has no effect: a sweep that finds nothing succeeds")
-	_ = errors.Join(c.MarkFlagRequired("match"), c.MarkFlagRequired("older-than"))
-
+	flags, sweep := a.deleteFlags(c), sweepFlags(c)
 	c.RunE = func(c *cobra.Command, _ []string) error {
-		if a.group != "" {
+		switch {
+		case a.group != "":
 			return inventory.Usage("a sweep takes no --group", "use `unmoor delete` for a cluster whose name is ambiguous")
-		}
-		if run.yes && !run.dryRun && !namesItsAccounts(a.scope) {
+		case flags.yes && !flags.dryRun && flags.saved == "" && !namesItsAccounts(a.scope):
 			return inventory.Usage("a sweep with --yes needs a named account", "add --subscription or --project")
+		}
+		if a.changes = flags.mayChange() && (flags.yes || flags.saved != ""); flags.saved != "" {
+			return a.carryOutSaved(c.Context(), flags, nil)
 		}
 		engine, err := a.engine()
 		if err != nil {
 			return err
 		}
-		sweep.Criteria, sweep.Installers, sweep.FromOldest = *criteria, strings.Fields(a.installer), ageFrom == "oldest"
-		planned, err := engine.PlanSweep(a.explainingWaits(c.Context()), a.scope, sweep)
+		sweep.Criteria, sweep.Installers = flags.criteria, a.installers
+		ctx, done := a.work(c.Context())
+		planned, err := engine.PlanSweep(ctx, a.scope, *sweep)
+		done()
 		if err != nil {
 			return err
 		}
-		printer := a.printer()
-		printer.passedOver(planned.PassedOver)
-		for _, plan := range planned.Plans {
-			printer.plan(plan, run.dryRun || !run.yes)
-		}
-		for _, problem := range planned.Problems {
-			a.complain(problem)
-		}
+		a.complain(errors.Join(planned.Problems...))
 
-		switch {
-		case len(planned.Plans) == 0:
+		// Nobody is asked to confirm a sweep, since a typed count would say little about a pattern.
+		unconfirmed := flags.mayChange() && !flags.yes && a.InIsTerminal
+		flags.dryRun = flags.dryRun || unconfirmed
+		err = a.propose(c.Context(), engine, flags, review{plans: planned.Plans, passedOver: planned.PassedOver, sweep: true})
+		if len(planned.Plans) == 0 {
 			a.note("no cluster qualifies")
-		case run.yes || run.dryRun || !a.InIsTerminal:
-			err = a.carryOut(c.Context(), engine, printer, *run, planned.Plans...)
-		default:
+		} else if unconfirmed {
 			a.note("nothing was changed; add --yes to go ahead")
 		}
 		incomplete := len(planned.Problems) > 0 || slices.ContainsFunc(planned.PassedOver, func(p deleter.PassedOver) bool { return p.Cause == deleter.Unreadable })
@@ -76,13 +63,28 @@ func (a *app) sweepCommand() *cobra.Command {
 	return c
 }
 
+func sweepFlags(c *cobra.Command) *deleter.Sweep {
+	sweep := &deleter.Sweep{Limit: defaultSweepLimit}
+	c.Flags().Var(&parsedFlag{placeholder: "GLOB", parse: func(pattern string) error {
+		match, err := plan.Glob(pattern)
+		sweep.Match = append(sweep.Match, match)
+		return err
+	}}, "match", "the clusters' names (required, repeatable)")
+	c.Flags().Var(once(durationFlag(&sweep.OlderThan)), "older-than", "the least age, such as 24h or 7d (required)")
+	c.Flags().Var(once(countFlag(&sweep.Limit, mostSweepLimit)), "limit", "the most clusters to take, oldest first")
+	ageFrom := once(choiceFlag("newest", func(choice string) { sweep.FromOldest = choice == "oldest" }, "newest", "oldest"))
+	c.Flags().Var(ageFrom, "age-from", "which owned resource gives a cluster its age")
+	c.Flags().Bool("ignore-not-found", false, "has no effect: a sweep that finds nothing succeeds")
+	c.MarkFlagsOneRequired("match", "plan")
+	c.MarkFlagsRequiredTogether("match", "older-than")
+	for _, picking := range []string{"match", "limit", "age-from"} {
+		c.MarkFlagsMutuallyExclusive("plan", picking)
+	}
+	return sweep
+}
+
 // namesItsAccounts reports whether every provider in scope has its account named by a flag.
 func namesItsAccounts(scope inventory.Scope) bool {
-	switch scope.Provider {
-	case inventory.Azure:
-		return scope.Subscription != ""
-	case inventory.Scaleway:
-		return scope.Project != ""
-	}
-	return scope.Project != "" || scope.Subscription != "" && scope.Profile == ""
+	named := map[inventory.Provider]bool{inventory.Azure: scope.Subscription != "", inventory.Scaleway: scope.Project != ""}
+	return named[scope.Provider] || scope.Provider == "" && (scope.Project != "" || scope.Subscription != "" && scope.Profile == "")
 }

@@ -22,10 +22,13 @@ type review struct {
 }
 
 func newReview(plan *deleter.Plan, options Options, detach bool) *review {
-	o := text.Plan(plan)
+	o := text.Plan(plan, nil)
 	r := &review{plan: plan, headline: o.Headline, facts: o.Facts, detachHelps: options.Detachable && !detach && plan.DetachHelps()}
 
-	advice := o.Advice
+	var advice []string
+	for _, a := range o.Advice {
+		advice = append(advice, a.String())
+	}
 	if options.Hidden > 0 {
 		advice = append(advice, "The filter hid "+text.Count(options.Hidden, "marked resource")+"; this list has everything")
 	}

@@ -51,7 +51,7 @@ func (m *Model) Init(ctx context.Context) tea.Cmd {
 }
 
 func newDigest(r *deleter.Report) *digest {
-	d := &digest{Outline: text.Report(r), retry: r.Retry(), restorable: r.Restorable()}
+	d := &digest{Outline: text.Report(r, nil), retry: r.Retry(), restorable: r.Restorable()}
 	widget.AddSentences(&d.blocks, "✗", style.Danger, d.Problems)
 	// What went wrong comes before the next steps, and the long lists after them.
 	urgent := 0
@@ -69,9 +69,10 @@ func newDigest(r *deleter.Report) *digest {
 }
 
 // nextSteps puts keys in the place of the advice about flags.
-func nextSteps(r *deleter.Report, advice []string) []string {
-	flags := text.Advice(r.Plan.Hints())
-	steps := slices.DeleteFunc(advice, func(step string) bool { return slices.Contains(flags, step) })
+func nextSteps(r *deleter.Report, advice []text.Suggestion) (steps []string) {
+	for _, a := range advice {
+		steps = append(steps, a.String())
+	}
 	if slices.ContainsFunc(r.Plan.Stays, func(n deleter.Note) bool { return !deleter.Criteria{}.Admits(n.Resource) }) {
 		steps = append(steps, "Data and likely resources go only when marked one by one; enter leads back to the tree")
 	}

@@ -1,45 +1,88 @@
 package text
 
-import "unmoor/deleter/plan"
+import (
+	"cmp"
+	"unmoor/deleter/plan"
+	"unmoor/inventory"
+)
 
-// Advice words each piece of advice as a sentence, with the command line's remedies.
-func Advice(advice []plan.Advice) []string {
-	sentences := make([]string, len(advice))
-	for i, a := range advice {
-		sentences[i] = sentence(a)
+// Suggestion is a sentence, and perhaps a command to paste.
+type Suggestion struct{ Text, Command string }
+
+func (a Suggestion) String() string { return join(": ", a.Text, a.Command) }
+
+// Advise words the advice that reads the same in every interface. For any other, the result is empty.
+func Advise(a plan.Advice) Suggestion {
+	restore := inventory.Command("unmoor", "restore", a.Run)
+	switch a.Kind {
+	case plan.Stated:
+		return Suggestion{a.Text, a.Command}
+	case plan.NotDrained:
+		return Suggestion{Text: Count(a.Count, "running machine") + " will not be drained"}
+	case plan.OrphansNearby:
+		return Suggestion{"The cluster's groups or zones also hold " + Count(a.Count, "orphan") + ", which no cluster claims", "unmoor orphans"}
+	case plan.PauseController:
+		return Suggestion{Text: "Something is still running this cluster. Pause its controller or autoscaler, then run again"}
+	case plan.CanRestore:
+		return Suggestion{"To bring back what holds no data and is not a machine", restore}
+	case plan.RestoreLaterRun:
+		return Suggestion{"A later run deleted more, which this may need. Undo that one first", restore}
+	case plan.RestoreFormerRun:
+		return Suggestion{"An earlier run deleted more of this cluster. Undo that one next", restore}
+	}
+	return Suggestion{}
+}
+
+func (o *Outline) advise(all []plan.Advice) {
+	for _, a := range all {
+		if worded := Advise(a); worded.Text != "" {
+			o.Advice = append(o.Advice, worded)
+		}
+	}
+}
+
+// flagAdvice is the advice that the command line words in its own way.
+var flagAdvice = map[plan.AdviceKind]string{
+	plan.IncludeData:       "Data stays; --include data deletes it too",
+	plan.IncludeLikely:     "What is only likely the cluster's stays; check its evidence, then add --include likely",
+	plan.IncludeLikelyData: "Data that is only likely the cluster's stays; check its evidence, then add --include data,likely",
+	plan.NameKept:          "What an earlier run was told to keep stays, until --only names it",
+	plan.TryDetach:         "A subnet that stays holds some of it; --detach removes just those associations",
+	plan.RunAgain:          "Run it again to finish",
+}
+
+// WithFlags words all of the advice for the command line.
+func WithFlags(all []plan.Advice) (worded []Suggestion) {
+	for _, a := range all {
+		worded = append(worded, cmp.Or(Advise(a), Suggestion{Text: flagAdvice[a.Kind]}))
+	}
+	return worded
+}
+
+// Advice is WithFlags as whole sentences. It is never nil.
+func Advice(all []plan.Advice) []string {
+	sentences := make([]string, len(all))
+	for i, suggestion := range WithFlags(all) {
+		sentences[i] = suggestion.String()
 	}
 	return sentences
 }
 
-func sentence(a plan.Advice) string {
-	switch a.Kind {
-	case plan.NotDrained:
-		if a.Count == 1 {
-			return "1 machine is running and will not be drained"
-		}
-		return Number(a.Count) + " machines are running and will not be drained"
-	case plan.IncludeData:
-		return "Data stays; --include data deletes it too"
-	case plan.IncludeLikely:
-		return "What is only likely the cluster's stays; check its evidence, then add --include likely"
-	case plan.IncludeLikelyData:
-		return "Data that is only likely the cluster's stays; check its evidence, then add --include data,likely"
-	case plan.NameKept:
-		return "What an earlier run was told to keep stays; --only deletes it by name"
-	case plan.TryDetach:
-		return "A subnet that stays holds some of it; --detach removes just those associations"
-	case plan.OrphansNearby:
-		return "No cluster claims " + Count(a.Count, "resource") + " nearby that Kubernetes made; see: unmoor orphans"
-	case plan.PauseController:
-		return "Something is still running this cluster. Pause its controller or autoscaler, then run again"
-	case plan.RunAgain:
-		return "Run it again to finish"
-	case plan.CanRestore:
-		return "To bring back what holds no data and is not a machine: unmoor restore " + a.Run
-	case plan.RestoreLaterRun:
-		return "A later run deleted more, which this may need. Undo that one first: unmoor restore " + a.Run
-	case plan.RestoreFormerRun:
-		return "An earlier run deleted more of this cluster. Undo that one next: unmoor restore " + a.Run
+// Hold says why a resource is held and, if the cause lies in the resource itself, what frees it.
+func Hold(n plan.Note) string { return remark(n.Reason, when(n.Root == n.Resource, Remedy(n))) }
+
+// Remedy says what the user can do about a hold outside unmoor. It is empty if a flag or a key is the way.
+func Remedy(n plan.Note) string {
+	switch {
+	case n.Cause == plan.LastEssential:
+		return "add another system pool first, or delete the whole cluster"
+	case n.Cause == plan.Protected && n.Root != nil && n.Root.Protection != nil:
+		return map[inventory.ProtectionCause]string{
+			inventory.KeepTagged: "remove the tag to free it",
+			inventory.Locked:     "remove the lock to free it",
+			inventory.Flagged:    "turn that off to free it",
+			inventory.Denied:     "ask whoever set that to lift it",
+		}[n.Root.Protection.Cause]
 	}
-	return a.Text + when(a.Command != "", ": "+a.Command)
+	return ""
 }

@@ -6,10 +6,11 @@ import (
 	"strings"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 )
 
-// Tone is how a section should strike the reader.
+// Tone is how something should strike the reader.
 type Tone uint8
 
 // The tones.
@@ -20,14 +21,19 @@ const (
 	Danger
 )
 
-// Outline is a plan or a report, ready to lay out.
+// Outline is a plan or a report, ready to lay out in the order of its fields.
 type Outline struct {
 	Headline string
+	// Totals is one line of counts and the saving. It may be empty.
+	Totals string
 	// Facts are short lines such as the account and the expected time.
-	Facts    []inventory.Fact
-	Sections []Section
-	// Problems are failures, and Advice is warnings or next steps. Both are whole sentences.
-	Problems, Advice []string
+	Facts []inventory.Fact
+	// Irreversible lists what cannot be undone, in a few words each.
+	Irreversible []string
+	Sections     []Section
+	Problems     []string
+	// Advice leaves out what is done with a flag or a key, which each interface words for itself.
+	Advice []Suggestion
 }
 
 // Section is a titled list. None is empty.
@@ -35,6 +41,8 @@ type Section struct {
 	Title string
 	Tone  Tone
 	Rows  []Row
+	// Targets marks the sections, one for each kind, that list what is changed. They come last.
+	Targets bool
 }
 
 // Row is a resource with a remark.
@@ -47,8 +55,19 @@ type Row struct {
 
 func (o *Outline) add(title string, tone Tone, rows []Row) {
 	if len(rows) > 0 {
-		o.Sections = append(o.Sections, Section{title + " (" + Number(len(rows)) + ")", tone, rows})
+		o.Sections = append(o.Sections, Section{Title: title + " (" + Number(len(rows)) + ")", Tone: tone, Rows: rows})
 	}
+}
+
+func (o *Outline) addFact(label, value string) {
+	if value != "" {
+		o.Facts = append(o.Facts, inventory.Fact{Label: label, Value: value})
+	}
+}
+
+// addOrphans names what will still be billed beside the cluster.
+func (o *Outline) addOrphans(s *inventory.Snapshot, costs *inventory.Costs) {
+	o.add(join(", ", "Orphans nearby", Monthly(costs.Of(s.Orphans...))), Warning, resourceRows(s.Orphans, costs))
 }
 
 // Size returns a resource's size in a few words, or "".
@@ -71,34 +90,46 @@ func StateWord(action inventory.Action, state deleter.State) string {
 	return string(state)
 }
 
-func noteRows(notes []deleter.Note) []Row {
-	rows := make([]Row, len(notes))
-	for i, note := range notes {
-		rows[i] = Row{Resource: note.Resource, Remark: note.Reason}
+func rowsOf[T any](list []T, row func(T) Row) []Row {
+	rows := make([]Row, len(list))
+	for i, element := range list {
+		rows[i] = row(element)
 	}
 	return rows
 }
 
-func resourceRows(resources []*inventory.Resource) []Row {
-	rows := make([]Row, len(resources))
-	for i, r := range resources {
-		rows[i] = Row{Resource: r, Remark: remark(r.Workload, Size(r))}
-	}
-	return rows
+func noteRows(notes []plan.Note) []Row {
+	return rowsOf(notes, func(n plan.Note) Row { return Row{Resource: n.Resource, Remark: n.Reason} })
 }
 
-func stayingRows(notes []deleter.Note) []Row {
-	rows := make([]Row, len(notes))
-	for i, note := range notes {
-		r := note.Resource
-		rows[i] = Row{Resource: r, Remark: remark(note.Reason, r.Workload, Bytes(r.Bytes), when(r.Kind.Billed, "keeps costing money"))}
-	}
-	return rows
+func heldRows(notes []plan.Note) []Row {
+	return rowsOf(notes, func(n plan.Note) Row { return Row{Resource: n.Resource, Remark: Hold(n)} })
 }
 
-func remark(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), "; ")
+func resourceRows(resources []*inventory.Resource, costs *inventory.Costs) []Row {
+	return rowsOf(resources, func(r *inventory.Resource) Row {
+		return Row{Resource: r, Remark: remark(r.Workload, Size(r), Monthly(costs.Of(r)))}
+	})
 }
+
+func stayingRows(notes []plan.Note, costs *inventory.Costs) []Row {
+	return rowsOf(notes, func(n plan.Note) Row {
+		r := n.Resource
+		bill := cmp.Or(Monthly(costs.Of(r)), when(r.Kind.Billed, "money"))
+		return Row{Resource: r, Remark: remark(n.Reason, r.Workload, Bytes(r.Bytes), when(bill != "", "keeps costing "+bill))}
+	})
+}
+
+// join leaves out the parts that are empty.
+func join(separator string, parts ...string) string {
+	return strings.Join(present(parts...), separator)
+}
+
+func present(parts ...string) []string {
+	return slices.DeleteFunc(parts, func(s string) bool { return s == "" })
+}
+
+func remark(parts ...string) string { return join("; ", parts...) }
 
 func when(condition bool, s string) string {
 	if condition {
@@ -106,3 +137,9 @@ func when(condition bool, s string) string {
 	}
 	return ""
 }
+
+// some is Count, but empty for none.
+func some(n int, noun string) string { return when(n > 0, Count(n, noun)) }
+
+// tally is a number with a word that has no plural, and empty for none.
+func tally(n int, word string) string { return when(n > 0, Number(n)+" "+word) }

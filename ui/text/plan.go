@@ -1,89 +1,122 @@
 package text
 
 import (
-	"strings"
 	"time"
 
-	"unmoor/deleter"
+	"github.com/dustin/go-humanize/english"
+
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 )
 
-// Plan outlines what confirming a plan would do. Every target has a row.
-func Plan(p *deleter.Plan) Outline {
-	cluster, targets := p.Snapshot.Cluster, Count(len(p.Targets()), "resource")
-	o := Outline{Advice: Advice(p.Warnings()), Facts: []inventory.Fact{{Label: "Account", Value: cluster.Account.String()}}}
-	switch {
-	case len(p.Steps) == 0 && p.Undoes != "":
-		o.Headline = "Nothing to restore of " + Cluster(cluster) + " from run " + p.Undoes
-	case p.Undoes != "":
-		o.Headline = "Restore " + targets + " of " + Cluster(cluster) + " from run " + p.Undoes
-	case len(p.Steps) == 0:
-		o.Headline = "Nothing to delete of " + Cluster(cluster)
-	case p.Whole() && len(p.Held) == 0:
-		o.Headline = "Delete all of " + Cluster(cluster) + ": " + targets
-	case p.Whole():
-		o.Headline = "Delete all that is not held of " + Cluster(cluster) + ": " + targets
-	default:
-		o.Headline = "Delete part of " + Cluster(cluster) + ": " + targets
+// Plan outlines what confirming a plan would do: the totals, what cannot be undone, what stays, and then every target.
+func Plan(p *plan.Plan, costs *inventory.Costs) Outline {
+	d := plan.Digested(p)
+	o := Outline{Headline: planHeadline(p, d), Irreversible: Irreversible(d)}
+	if p.Undoes == "" {
+		o.Totals = planTotals(d, p.Saving(costs), Basis(costs))
 	}
-	if len(p.Steps) > 0 {
-		o.Facts = append(o.Facts, inventory.Fact{Label: "Expected", Value: "about " + Duration(max(p.Expected, time.Second))})
-	}
+	o.addFact("Account", p.Snapshot.Cluster.Account.String())
+	o.addFact("Expected", expected(p))
+	o.addFact("Still billed", Monthly(p.CostOfStaying(costs)))
+	o.advise(p.Warnings())
 	for _, gap := range p.Snapshot.Gaps {
 		o.Problems = append(o.Problems, gap.String())
 	}
 
-	rows := stepRows(p)
-	o.add("Data to be destroyed"+when(rows.dataBytes > 0, ", "+Bytes(rows.dataBytes)), Danger, rows.data)
-	o.add("Held", Warning, noteRows(p.HeldNotes()))
+	o.add(join(", ", "Data to be destroyed", Bytes(d.DataBytes)), Danger, resourceRows(d.Data, nil))
+	o.add("Loses its machine", Warning, rowsOf(d.Attached, attachmentRow))
+	o.add("Side effects", Warning, noteRows(d.SideEffects))
+	o.add("Held", Warning, heldRows(p.HeldNotes()))
 	o.add("Created again since the review", Warning, noteRows(p.Replaced))
-	o.add("Detach", Warning, rows.byAction[inventory.Detach])
-	o.add("Delete", Neutral, rows.byAction[inventory.Delete])
-	o.add("Create", Neutral, rows.byAction[inventory.Create])
-	o.add("Attach", Neutral, rows.byAction[inventory.Attach])
-	o.add("Stays", Neutral, stayingRows(p.Stays))
-	o.add("Already in place", Good, resourceRows(p.InPlace))
-	o.add("Cannot return", Warning, resourceRows(p.Lost))
+	o.add("Stays", Neutral, stayingRows(p.Stays, costs))
+	o.addOrphans(p.Snapshot, costs)
+	o.add("Cannot return", Warning, resourceRows(p.Lost, nil))
+	o.add("Already in place", Good, resourceRows(p.InPlace, nil))
+	for _, group := range d.Groups {
+		o.Sections = append(o.Sections, targets(p, group))
+	}
 	return o
 }
 
-type planRows struct {
-	byAction  map[inventory.Action][]Row
-	data      []Row
-	dataBytes int64
+func planHeadline(p *plan.Plan, d plan.Digest) string {
+	cluster, targets := Cluster(p.Snapshot.Cluster), Count(d.Going, "resource")
+	switch {
+	case len(p.Steps) == 0 && p.Undoes != "":
+		return "Nothing to restore of " + cluster + " from run " + p.Undoes
+	case p.Undoes != "":
+		return "Restore " + targets + " of " + cluster + " from run " + p.Undoes
+	case len(p.Steps) == 0:
+		return "Nothing to delete of " + cluster
+	case p.Snapshot.Cluster.IsOrphans():
+		return "Delete " + Count(d.Going, "orphan")
+	case p.Whole() && len(p.Held) == 0:
+		return "Delete all of " + cluster + ": " + targets
+	case p.Whole():
+		return "Delete all that is not held of " + cluster + ": " + targets
+	}
+	return "Delete part of " + cluster + ": " + targets
 }
 
-func stepRows(p *deleter.Plan) planRows {
-	rows := planRows{byAction: map[inventory.Action][]Row{}}
-	for _, step := range p.Steps {
+func planTotals(d plan.Digest, saving inventory.Cost, basis string) string {
+	return join(" · ", Number(d.Going)+" "+english.PluralWord(d.Going, "goes", "go"), tally(d.Held, "held"),
+		tally(d.Staying, english.PluralWord(d.Staying, "stays", "stay")), saves(saving, basis))
+}
+
+func saves(saving inventory.Cost, basis string) string {
+	return when(len(saving.Amounts) > 0, join(", ", "saves "+Monthly(saving), basis))
+}
+
+func expected(p *plan.Plan) string {
+	return when(len(p.Steps) > 0, "about "+Duration(max(p.Expected, time.Second)))
+}
+
+// Irreversible lists what no restore brings back, such as "the whole control plane" and "3 addresses".
+func Irreversible(d plan.Digest) []string {
+	return present(
+		when(d.ControlPlanes == 1, "the whole control plane"), when(d.ControlPlanes > 1, Count(d.ControlPlanes, "whole control plane")),
+		some(d.RunningMachines, "running machine"),
+		when(len(d.Data) > 0, "the data in "+Count(len(d.Data), "resource")+when(d.DataBytes > 0, " ("+Bytes(d.DataBytes)+")")),
+		some(len(d.Addresses), "address"), some(len(d.Disks), "disk"),
+	)
+}
+
+func attachmentRow(a plan.Attachment) Row {
+	machine := a.Machine.String() + when(a.Machine.Pool != "", " of the pool "+a.Machine.Pool)
+	return Row{Resource: a.Volume, Remark: remark("it stays, but is attached to "+machine+", which goes", a.Volume.Workload)}
+}
+
+// targets lists the steps for one kind, under a title such as "5 scale sets with 9 instances".
+func targets(p *plan.Plan, group plan.Group) Section {
+	var along []string
+	for _, kind := range group.Along {
+		along = append(along, Count(kind.Count, kind.Kind.Label))
+	}
+	verb := map[inventory.Action]string{inventory.Detach: "detach from", inventory.Attach: "attach to"}[group.Action]
+	section := Section{Targets: true, Title: join(" ", verb, Count(len(group.Steps), group.Kind.Label),
+		when(len(along) > 0, "with "+english.WordSeries(along, "and")), when(group.Undoable, "(restorable)"))}
+	if group.Action == inventory.Detach {
+		section.Tone = Warning
+	}
+	for _, step := range group.Steps {
+		deletes := step.Action == inventory.Delete
 		for _, r := range step.Members() {
-			along, deletes := r != step.Resource, step.Action == inventory.Delete
-			row := Row{Resource: r, Along: along, Remark: remark(
-				associations(p, step), r.Workload, when(deletes, Size(r)),
-				when(deletes && r.Verdict == inventory.Likely, "only likely the cluster's"),
-				when(deletes && r.Undoable(), "restorable"),
-			)}
-			if r.Data && deletes {
-				row.Along, row.Remark = false, remark(row.Remark, when(along, "goes with "+step.Resource.String()))
-				rows.data, rows.dataBytes = append(rows.data, row), rows.dataBytes+r.Bytes
-				continue
-			}
-			row.Along = along && !step.Resource.Data
-			rows.byAction[step.Action] = append(rows.byAction[step.Action], row)
+			section.Rows = append(section.Rows, Row{Resource: r, Along: r != step.Resource, Remark: remark(
+				associations(p, step), r.Workload, when(deletes, Size(r)), when(deletes && r.Data, "data"),
+				when(deletes && r.Verdict == inventory.Likely && !p.Snapshot.Cluster.IsOrphans(), "only likely the cluster's"),
+			)})
 		}
 	}
-	return rows
+	return section
 }
 
-func associations(p *deleter.Plan, step *deleter.Step) string {
+func associations(p *plan.Plan, step *plan.Step) string {
 	var targets []string
 	for _, a := range step.Associations {
-		if target := p.Snapshot.Get(a.Target); target != nil {
-			targets = append(targets, target.String())
-		}
+		targets = append(targets, p.Describe(a.Target))
 	}
 	if step.Action == inventory.Detach {
-		return "stays, and loses " + strings.Join(targets, ", ")
+		return "stays, and loses " + join(", ", targets...)
 	}
-	return when(len(targets) > 0, "gets back "+strings.Join(targets, ", "))
+	return when(len(targets) > 0, "gets back "+join(", ", targets...))
 }

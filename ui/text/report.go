@@ -1,49 +1,31 @@
 package text
 
 import (
+	"cmp"
 	"slices"
-	"strings"
+	"time"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 )
 
 // mostUnselected is how many unselected resources a report lists. More would push its outcome off the screen.
 const mostUnselected = 10
 
-// Report outlines what became of a plan. What is gone is only counted, since the plan listed it.
-func Report(r *deleter.Report) Outline {
-	cluster := r.Plan.Snapshot.Cluster
-	done, relinked := "gone", "detached"
-	if r.Plan.Undoes != "" {
-		done, relinked = "restored", "attached"
-	}
-	counts := []string{Number(len(r.Done)) + " " + done}
-	for _, c := range []struct {
-		n    int
-		word string
-	}{
-		{len(r.Relinked), relinked}, {len(r.Failed), "failed"}, {len(r.Recreated), "created again"},
-		{len(r.Held), "held"}, {len(r.Unfinished), "unfinished"}, {len(r.Skipped), "not started"},
-	} {
-		if c.n > 0 {
-			counts = append(counts, Number(c.n)+" "+c.word)
-		}
-	}
-
-	verdict := []string{"Done", "Partly held", "Failed", "Interrupted"}[r.Outcome]
-	o := Outline{
-		Headline: verdict + ": " + strings.Join(counts, ", ") + " in " + Duration(r.Took),
-		Facts:    []inventory.Fact{{Label: "Cluster", Value: Cluster(cluster)}, {Label: "Account", Value: cluster.Account.String()}},
-		Advice:   Advice(r.Next()),
-	}
-	if r.RunID != "" {
-		o.Facts = append(o.Facts, inventory.Fact{Label: "Run", Value: r.RunID})
-	}
+// Report outlines what became of a plan. What is gone is only counted, and Gone lists it.
+func Report(r *deleter.Report, costs *inventory.Costs) Outline {
+	s := r.Plan.Snapshot
+	o := Outline{Headline: reportHeadline(r), Totals: saves(Saved(r, costs), Basis(costs))}
+	o.addFact("Cluster", Cluster(s.Cluster))
+	o.addFact("Account", s.Cluster.Account.String())
+	o.addFact("Run", r.RunID)
+	o.addFact("Still billed", Monthly(Remaining(r, costs)))
+	o.advise(r.Next())
 	for _, problem := range r.Problems {
 		o.Problems = append(o.Problems, problem.Error())
 	}
-	for _, gap := range r.Plan.Snapshot.Gaps {
+	for _, gap := range s.Gaps {
 		if gap.Err == nil {
 			o.Problems = append(o.Problems, gap.String())
 		}
@@ -51,15 +33,70 @@ func Report(r *deleter.Report) Outline {
 	o.add("Failed", Danger, noteRows(r.Failed))
 	o.add("Created again", Danger, noteRows(r.Recreated))
 	o.add("Unfinished", Warning, noteRows(r.Unfinished))
-	o.add("Held", Warning, noteRows(r.Held))
-	o.add("Appeared meanwhile", Warning, resourceRows(r.Appeared))
+	o.add("Held", Warning, heldRows(r.Held))
+	o.add("Appeared meanwhile", Warning, resourceRows(r.Appeared, costs))
 	stays := r.Plan.Stays
-	unasked := func(n deleter.Note) bool { return deleter.Criteria{}.Admits(n.Resource) }
-	if special := slices.DeleteFunc(slices.Clone(stays), unasked); len(stays)-len(special) > mostUnselected {
-		o.Facts = append(o.Facts, inventory.Fact{Label: "Kept", Value: Count(len(stays)-len(special), "resource") + " that were not selected"})
+	special := slices.DeleteFunc(slices.Clone(stays), func(n plan.Note) bool { return n.Cause == plan.Unselected })
+	if len(stays)-len(special) > mostUnselected {
+		o.addFact("Kept", Count(len(stays)-len(special), "resource")+" that were not selected")
 		stays = special
 	}
-	o.add("Stays", Neutral, stayingRows(stays))
-	o.add("Cannot return", Neutral, resourceRows(r.Plan.Lost))
+	o.add("Stays", Neutral, stayingRows(stays, costs))
+	o.addOrphans(s, costs)
+	o.add("Cannot return", Neutral, resourceRows(r.Plan.Lost, nil))
 	return o
+}
+
+// reportHeadline gives the most pressing outcome of the reports, and their counts.
+func reportHeadline(reports ...*deleter.Report) string {
+	var outcome deleter.Outcome
+	var took time.Duration
+	words := []string{"gone", "detached", "failed", "created again", "held", "unfinished", "not started"}
+	counts := make([]int, len(words))
+	for _, r := range reports {
+		if outcome, took = max(outcome, r.Outcome), max(took, r.Took); r.Plan.Undoes != "" {
+			words[0], words[1] = "restored", "attached"
+		}
+		for i, n := range []int{len(r.Done), len(r.Relinked), len(r.Failed), len(r.Recreated), len(r.Held), len(r.Unfinished), len(r.Skipped)} {
+			counts[i] += n
+		}
+	}
+	for i, n := range counts {
+		words[i] = when(i == 0 || n > 0, Number(n)+" "+words[i])
+	}
+	return []string{"Done", "Partly held", "Failed", "Interrupted"}[outcome] + ": " + join(", ", words...) + " in " + Duration(took)
+}
+
+// Saved returns what the resources that a run deleted had cost.
+func Saved(r *deleter.Report, costs *inventory.Costs) inventory.Cost {
+	if r.Plan.Undoes != "" {
+		return inventory.Cost{}
+	}
+	return costs.Of(r.Done...)
+}
+
+// Remaining returns what is left of the cluster after a run costs.
+func Remaining(r *deleter.Report, costs *inventory.Costs) inventory.Cost {
+	if r.Plan.Undoes != "" {
+		return inventory.Cost{}
+	}
+	gone := make(plan.Set, len(r.Done))
+	for _, done := range r.Done {
+		gone[done.ID] = true
+	}
+	return costs.Of(slices.DeleteFunc(r.Plan.Snapshot.Deletable(), func(left *inventory.Resource) bool { return gone[left.ID] })...)
+}
+
+// Gone lists what a run deleted or restored, by kind.
+func Gone(r *deleter.Report) (sections []Section) {
+	byLabel := slices.SortedStableFunc(slices.Values(r.Done), func(a, b *inventory.Resource) int { return cmp.Compare(a.Kind.Label, b.Kind.Label) })
+	for len(byLabel) > 0 {
+		label := byLabel[0].Kind.Label
+		n := slices.IndexFunc(byLabel, func(r *inventory.Resource) bool { return r.Kind.Label != label })
+		if n < 0 {
+			n = len(byLabel)
+		}
+		sections, byLabel = append(sections, Section{Title: Count(n, label), Rows: resourceRows(byLabel[:n], nil), Targets: true}), byLabel[n:]
+	}
+	return sections
 }

@@ -6,9 +6,9 @@ import (
 	"unmoor/internal/sim/scwsim"
 )
 
-// Scaleway returns a project whose clusters go in about 15 seconds each.
+// Scaleway returns a project whose clusters go in seconds.
 func Scaleway() *scwsim.Cloud {
-	cloud := scwsim.New(scwsim.Options{Durations: scwsim.Durations{Kapsule: 8 * time.Second, KapsulePool: 8 * time.Second}})
+	cloud := scwsim.New(scwsim.Options{TimeScale: Pace})
 
 	lab := cloud.AddKOps(scwsim.KOpsOptions{
 		Place: scwsim.Place{Created: daysAgo(150)}, Name: "lab.example.org", DNSZone: "example.org",

@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"unmoor/ui/text"
+)
+
+// widestColumn keeps one long name from pushing every row's later columns away. Nothing is cut.
+const widestColumn = 80
+
+// writeColumns aligns rows by their width on a terminal, which text/tabwriter does not know.
+func writeColumns(out io.Writer, indent string, rows [][]string) {
+	var widths []int
+	for _, row := range rows {
+		for i := range row {
+			if row[i] = text.Safe(row[i]); i == len(widths) {
+				widths = append(widths, 0)
+			}
+			widths[i] = min(max(widths[i], ansi.StringWidth(row[i])), widestColumn)
+		}
+	}
+	buffered := bufio.NewWriter(out)
+	for _, row := range rows {
+		line := indent
+		for i, cell := range row {
+			line += cell + strings.Repeat(" ", max(widths[i]-ansi.StringWidth(cell), 0)+2)
+		}
+		fmt.Fprintln(buffered, strings.TrimRight(line, " "))
+	}
+	_ = buffered.Flush()
+}

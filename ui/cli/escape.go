@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"regexp"
+	"strings"
+
+	"unmoor/ui/text"
+)
+
+var (
+	// A word lies between spaces, pipes and backticks. Those two are never put in a code span, since they could end a cell or the span.
+	markdownWord = regexp.MustCompile("[^ |`]+")
+	// A plain word has only letters, digits, hyphens, slashes and the punctuation of a sentence or an amount.
+	plainWord = regexp.MustCompile(`^\(?([\pL\pN\p{Sc}'/×·?+-]*|-?\p{Sc}?[\d,.]+\+?)\)?[.,;:]?$`)
+	// GitHub links these to issues and commits.
+	reference = regexp.MustCompile(`(?i)\bgh-\d|\b[0-9a-f]{7,40}\b`)
+	entities  = strings.NewReplacer("|", "&#124;", "`", "&#96;")
+)
+
+// escapeMarkdown keeps s text. A word that is not plain goes in a code span, since
+// backslashes do not keep GitHub from linking an address, a mention or an issue's number.
+func escapeMarkdown(s string) string {
+	var escaped strings.Builder
+	s, end := text.Safe(s), 0
+	for _, span := range markdownWord.FindAllStringIndex(s, -1) {
+		escaped.WriteString(entities.Replace(s[end:span[0]]))
+		word := s[span[0]:span[1]]
+		if end = span[1]; plainWord.MatchString(word) && !reference.MatchString(word) {
+			escaped.WriteString(strings.ReplaceAll(word, "$", `\$`)) // two of them would enclose a formula
+		} else {
+			bare := strings.TrimRight(word, ".,;:")
+			if bare == "" {
+				bare = word
+			}
+			escaped.WriteString("`" + bare + "`" + word[len(bare):])
+		}
+	}
+	return escaped.String() + entities.Replace(s[end:])
+}
+
+var (
+	// formulaStart finds what a spreadsheet would compute. In some languages a semicolon begins a new cell too.
+	formulaStart = regexp.MustCompile(`(^|;)([\s\p{Zs}"]*[=+\-@＝＋－＠])`)
+	credit       = regexp.MustCompile(`^-\d+\.\d\d$`)
+)
+
+// escapeCell keeps s text in a spreadsheet, by the apostrophe that marks text there.
+func escapeCell(s string) string {
+	if credit.MatchString(s) {
+		return s
+	}
+	return formulaStart.ReplaceAllString(text.Safe(s), "$1'$2")
+}

@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"math"
+
+	"unmoor/deleter/plan"
+	"unmoor/deleter/record"
+	"unmoor/inventory"
+)
+
+// priced makes JSON values with one account's costs, which may be nil.
+type priced struct{ *inventory.Costs }
+
+// cost is nil without a figure. One account bills in one currency, and any other makes the figure partial.
+func (p priced) cost(c inventory.Cost) *costJSON {
+	if len(c.Amounts) == 0 || p.Costs == nil {
+		return nil
+	}
+	return &costJSON{math.Round(c.Amounts[0].Amount*100) / 100, c.Amounts[0].Currency, p.Basis, c.Partial || len(c.Amounts) > 1}
+}
+
+func (p priced) summary(s inventory.Summary, cost inventory.Cost) summaryJSON {
+	return summaryJSON{record.NewCluster(s.Cluster), s.Location, s.Created.UTC(), s.Machines, s.Resources, s.OnlyLeftovers(), s.State, s.Owner, p.cost(cost)}
+}
+
+func (p priced) snapshot(s *inventory.Snapshot) snapshotJSON {
+	summary := s.Summary()
+	return snapshotJSON{
+		Cluster: record.NewCluster(s.Cluster), State: summary.State, Owner: summary.Owner, MonthlyCost: p.cost(p.OfClusters(s)[0]),
+		FailureDomains: orEmpty(s.FailureDomains()), Gaps: mapped(s.Gaps, newGapJSON), Orphans: mapped(s.Orphans, p.ref),
+		Resources: mapped(s.Resources(), func(r *inventory.Resource) resourceJSON { return p.resource(s, r) }),
+	}
+}
+
+func (p priced) ref(r *inventory.Resource) refJSON {
+	return refJSON{ID: r.ID, Kind: r.Kind.Name, Name: r.Name, Data: r.Data, MonthlyCost: p.cost(p.Of(r))}
+}
+
+func (p priced) note(n plan.Note) refJSON {
+	ref := p.ref(n.Resource)
+	ref.Reason = n.Reason
+	return ref
+}
+
+func idOf(r *inventory.Resource) inventory.ID { return r.ID }
+
+func (p priced) resource(s *inventory.Snapshot, r *inventory.Resource) resourceJSON {
+	return resourceJSON{
+		refJSON: p.ref(r), Verdict: r.Verdict.String(), Evidence: r.Evidence.String(), Protection: r.Protection.String(), Unknown: r.Obstacle.String(),
+		Place: r.Place, Location: r.Location, Zones: r.Zones, Role: r.Role, Pool: r.Pool, Workload: r.Workload,
+		Size: r.Gist(), Bytes: r.Bytes, Created: r.Created.UTC(), Detached: r.Detached.UTC(), Tags: mapped(r.Tags, inventory.Tag.String),
+		Facts:  mapped(r.Facts, func(f inventory.Fact) factJSON { return factJSON(f) }),
+		PartOf: r.PartOf, BlockedBy: mapped(s.Blockers(r.ID), idOf), Blocks: mapped(s.Blocks(r.ID), idOf),
+	}
+}
+
+func (p priced) step(s *plan.Step) stepJSON {
+	return stepJSON{
+		Action: s.Action, refJSON: p.ref(s.Resource), Restorable: s.Resource.Undoable(), Along: mapped(s.Along, p.ref),
+		WaitsFor:     mapped(s.Waits, func(first *plan.Step) inventory.ID { return first.Resource.ID }),
+		Associations: mapped(s.Associations, func(a inventory.Association) record.Association { return record.Association(a) }),
+	}
+}
+
+func newGapJSON(g inventory.Gap) gapJSON {
+	return gapJSON{g.Kind.Name, g.Place, g.Err == nil, g.String()}
+}

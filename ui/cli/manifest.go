@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"unmoor/deleter"
+	"unmoor/inventory"
+	"unmoor/inventory/manifest"
+)
+
+// findDeclared finds the cluster that --manifest declares. The manifest fills in what the flags leave open.
+func (a *app) findDeclared(ctx context.Context, names []string) (*deleter.Engine, []deleter.Found, error) {
+	if len(names) > 1 {
+		return nil, nil, inventory.Usage("a manifest stands for one cluster, and several are named", "")
+	}
+	m, err := await(ctx, "the manifest "+a.manifest, func() (manifest.Manifest, error) { return a.readManifest(strings.Join(names, "")) })
+	if err != nil {
+		return nil, nil, err
+	}
+	declared, provider := m.Cluster, m.Cluster.Account.Provider
+	if cmp.Or(a.scope.Provider, provider) != provider || !a.admits(declared) {
+		return nil, nil, inventory.Usage(fmt.Sprintf("the manifest is for %s on %s, and the flags say otherwise", declared.Installer.Label, provider), "")
+	}
+	a.scope.Provider, a.scope.Account, a.declaredInManifest = provider, declared.Account.ID, m.Declared
+	engine, err := a.engine()
+	if err != nil {
+		return nil, nil, err
+	}
+
+	wanted := deleter.Wanted{Name: declared.FullName(), Installer: declared.Installer.Name, Group: a.group}
+	found := engine.FindAll(ctx, a.scope, wanted)[0]
+	_, ambiguous := errors.AsType[*deleter.AmbiguousError](found.Err)
+	if declared.Group != "" && (ambiguous || found.Err == nil && !hasAnythingIn(declared.Group, found.Snapshot)) {
+		// The group tells the cluster from others of its name, even once the group has been deleted.
+		wanted.Group = cmp.Or(wanted.Group, declared.Group)
+		found = engine.FindAll(ctx, a.scope, wanted)[0]
+		missing, notFound := errors.AsType[*deleter.NotFoundError](found.Err)
+		if notFound && missing.FinishedBy == "" || found.Err == nil && !strings.EqualFold(wanted.Group, declared.Group) {
+			return nil, nil, inventory.Usage(fmt.Sprintf("the manifest puts %s in the group %s, and the cluster of that name has nothing there", declared.Name, declared.Group), "")
+		}
+	}
+	if id := declared.Account.ID; found.Err == nil && id != "" && !strings.EqualFold(id, found.Snapshot.Cluster.Account.ID) {
+		return nil, nil, inventory.Usage(fmt.Sprintf("the manifest is for account %s, not for %s", id, found.Snapshot.Cluster.Account), "")
+	}
+	return engine, []deleter.Found{found}, nil
+}
+
+func hasAnythingIn(group string, s *inventory.Snapshot) bool {
+	return slices.ContainsFunc(s.Resources(), func(r *inventory.Resource) bool { return strings.EqualFold(r.Place, group) })
+}
+
+func (a *app) readManifest(name string) (manifest.Manifest, error) {
+	unusable := func(m manifest.Manifest, err error) (manifest.Manifest, error) {
+		if err != nil {
+			return m, inventory.Usage(fmt.Sprintf("the manifest %s cannot be used: %v", a.manifest, err), "")
+		}
+		return m, nil
+	}
+	if a.manifest == "-" {
+		return unusable(manifest.Read(a.In, name))
+	}
+	file, err := os.Open(a.manifest)
+	if err != nil {
+		return unusable(manifest.Manifest{}, errors.Unwrap(err))
+	}
+	defer file.Close()
+	return unusable(manifest.Read(file, name))
+}

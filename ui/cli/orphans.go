@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"unmoor/inventory"
+	"unmoor/ui/text"
+)
+
+func (a *app) orphansCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:   "orphans",
+		Short: "List what Kubernetes or an installer made, and no cluster claims",
+		Example: `  unmoor orphans
+  unmoor orphans --provider azure -o csv`,
+		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	a.outputFlag(c, formatMarkdown, formatCSV)
+	c.RunE = func(c *cobra.Command, _ []string) error {
+		engine, err := a.engine()
+		if err != nil {
+			return err
+		}
+		ctx, done := a.work(c.Context())
+		snapshots, problems := engine.FindOrphans(ctx, a.scope)
+		done()
+		if len(snapshots) > 0 || len(problems) == 0 {
+			a.printOrphans(snapshots, a.readCosts(c.Context(), engine).await(c.Context(), mapped(snapshots, accountOf)...))
+		}
+		if len(snapshots)+len(problems) == 0 {
+			a.note("no orphan was found")
+		}
+		return cmp.Or(errors.Join(problems...), a.noteGaps(snapshots...))
+	}
+	return c
+}
+
+func accountOf(s *inventory.Snapshot) inventory.Account { return s.Cluster.Account }
+
+func (a *app) printOrphans(snapshots []*inventory.Snapshot, prices text.Prices) {
+	described, totals := []placedJSON{}, make([]inventory.Cost, len(snapshots))
+	rows := [][]string{{"KIND", "NAME", "ACCOUNT", "PLACE", "FOR", "SIZE", "AGE", "DETACHED", "MONTHLY", "EVIDENCE"}}
+	for i, s := range snapshots {
+		costs, orphans := prices.In(s.Cluster.Account), s.Deletable()
+		described, totals[i] = append(described, placed(s, orphans, costs)...), costs.Of(orphans...)
+		for _, r := range orphans {
+			rows = append(rows, []string{
+				r.Kind.Name, r.Name, text.Account(s.Cluster.Account), r.Place, cmp.Or(r.Workload, "-"), cmp.Or(text.Size(r), "-"),
+				text.Age(r.Created, time.Now()), text.Age(r.Detached, time.Now()), costOf(r, costs), evidence(r),
+			})
+		}
+	}
+	switch {
+	case a.output == formatJSON:
+		writeJSON(a.out, described, true)
+	case a.output == formatCSV:
+		writeResourcesCSV(a.out, described)
+	case len(described) > 0:
+		a.layout().listing(rows, costFooter(mapped(snapshots, accountOf), totals, prices))
+	}
+}

@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"unmoor/deleter"
+	"unmoor/ui/text"
+)
+
+// plainPrinter writes for a terminal or a log. An overview comes after the details, so that it stays in sight.
+type plainPrinter struct {
+	out     io.Writer
+	started time.Time
+	several bool // each event then names its cluster
+}
+
+func (p *plainPrinter) line(s string) { fmt.Fprintln(p.out, text.Safe(s)) }
+
+func (p *plainPrinter) listing(table [][]string, footer []string) {
+	writeColumns(p.out, "", table)
+	for i, line := range footer {
+		if i == 0 {
+			p.line("")
+		}
+		p.line(line)
+	}
+}
+
+func (p *plainPrinter) review(r review) {
+	outlines, overview := r.outlines()
+	p.several = len(outlines) > 1
+	if r.saved != nil {
+		p.line(origin(r.saved))
+	}
+	for i, o := range outlines {
+		if i > 0 || r.saved != nil {
+			p.line("")
+		}
+		p.outline(o)
+	}
+	if r.pending && (p.several || r.sweep) && len(overview.Table) > 1 {
+		if len(outlines) > 0 {
+			p.line("")
+		}
+		p.overview(overview)
+	}
+}
+
+func (p *plainPrinter) reports(r review, reports []*deleter.Report) {
+	outlines, overview := r.outcomes(reports)
+	for _, o := range outlines {
+		p.line("")
+		p.outline(o)
+	}
+	if len(r.plans) > 1 || r.sweep {
+		p.line("")
+		p.overview(overview)
+	}
+}
+
+func (p *plainPrinter) overview(o text.Overview) {
+	footer := []string{o.Headline}
+	if len(o.Irreversible) > 0 {
+		footer = append(footer, cannotBeUndone+": "+strings.Join(o.Irreversible, " · "))
+	}
+	p.listing(o.Table, append(footer, "Total: "+o.Totals))
+}
+
+const cannotBeUndone = "Cannot be undone"
+
+// facts returns the short lines that head an outline.
+func facts(o text.Outline) (rows [][]string) {
+	if o.Totals != "" {
+		rows = append(rows, []string{"Total", o.Totals})
+	}
+	for _, fact := range o.Facts {
+		rows = append(rows, []string{fact.Label, fact.Value})
+	}
+	if len(o.Irreversible) > 0 {
+		rows = append(rows, []string{cannotBeUndone, strings.Join(o.Irreversible, " · ")})
+	}
+	return rows
+}
+
+func sectionRows(section text.Section) [][]string {
+	return mapped(section.Rows, func(row text.Row) []string {
+		if row.Along {
+			return []string{"+ " + row.Resource.Kind.Label, row.Resource.Name, row.Remark}
+		}
+		return []string{row.Resource.Kind.Label, row.Resource.Name, row.Remark}
+	})
+}
+
+func (p *plainPrinter) outline(o text.Outline) {
+	p.line(o.Headline)
+	writeColumns(p.out, "  ", facts(o))
+	for i, section := range o.Sections {
+		if i == 0 || !o.Sections[i-1].Targets {
+			p.line("")
+		}
+		p.line(section.Title)
+		writeColumns(p.out, "  ", sectionRows(section))
+	}
+	if len(o.Problems)+len(o.Advice) > 0 {
+		p.line("")
+	}
+	for _, problem := range o.Problems {
+		p.line("! " + problem)
+	}
+	for _, advice := range o.Advice {
+		p.line("* " + advice.String())
+	}
+}
+
+func (p *plainPrinter) event(event deleter.Event) {
+	switch e := event.(type) {
+	case deleter.PhaseEvent:
+		switch e.Phase {
+		case deleter.Running:
+			p.started = e.At
+			p.line("")
+		case deleter.Stopping:
+			p.line("Stopping: nothing new starts")
+		}
+	case deleter.StepEvent:
+		if e.State != deleter.Skipped { // the report counts those
+			p.line(fmt.Sprintf("%6s  %-10s  %s", text.Duration(e.At.Sub(p.started)), text.StateWord(e.Step.Action, e.State), p.subject(e)))
+		}
+	}
+}
+
+func (p *plainPrinter) subject(e deleter.StepEvent) string {
+	line := e.Step.Resource.String()
+	if p.several {
+		line = e.Plan.Snapshot.Cluster.FullName() + ": " + line
+	}
+	if n := len(e.Step.Along); n > 0 {
+		line += " (and " + text.Number(n) + " along)"
+	}
+	if e.Reason != "" {
+		line += ": " + e.Reason
+	}
+	if wait := e.Until.Sub(e.At); wait >= time.Second {
+		line += " (again in " + text.Duration(wait) + ")"
+	}
+	return line
+}

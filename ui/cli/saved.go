@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"unmoor/deleter"
+	"unmoor/deleter/plan"
+	"unmoor/deleter/record"
+	"unmoor/inventory"
+	"unmoor/ui/text"
+)
+
+func (a *app) showCommand() *cobra.Command {
+	c := &cobra.Command{
+		Use:   "show FILE",
+		Short: "Print a saved plan; needs no credentials",
+		Example: `  unmoor delete e2e-4821 --out plan.json
+  unmoor show plan.json -o markdown`,
+		Args: cobra.ExactArgs(1),
+	}
+	a.outputFlag(c, formatMarkdown)
+	c.RunE = func(c *cobra.Command, args []string) error {
+		engine, saved, err := a.load(c.Context(), args[0])
+		if err != nil {
+			return err
+		}
+		if len(saved.All()) == 0 {
+			a.note("the plan has no cluster")
+		}
+		a.printer().review(review{plans: engine.View(saved), saved: &saved, pending: true})
+		return nil
+	}
+	return c
+}
+
+func (a *app) load(ctx context.Context, path string) (*deleter.Engine, record.SavedPlan, error) {
+	ctx, done := a.work(ctx)
+	defer done()
+	saved, err := await(ctx, "the plan "+path, func() (record.SavedPlan, error) { return record.LoadPlan(path) })
+	if err != nil {
+		return nil, saved, err
+	}
+	engine, err := a.engine()
+	return engine, saved, err
+}
+
+// origin says who saved a plan, and when.
+func origin(saved *record.SavedPlan) string {
+	return "Saved by " + cmp.Or(saved.SavedBy, "an unknown user") + " at " + cmp.Or(saved.Saved, "an unknown time")
+}
+
+// carryOutSaved deletes what --plan names. Names and flags only have to agree with the file.
+func (a *app) carryOutSaved(ctx context.Context, flags *deleteFlags, names []string) error {
+	engine, saved, err := a.load(ctx, flags.saved)
+	if err != nil {
+		return err
+	}
+	clusters := mapped(saved.All(), func(p record.ClusterPlan) inventory.Cluster { return p.Cluster.Cluster() })
+	if !a.agrees(names, clusters) {
+		return inventory.Usage("the plan is for "+cmp.Or(strings.Join(mapped(clusters, text.Cluster), ", "), "no cluster")+", and the command names other clusters", "")
+	}
+	if len(clusters) == 0 {
+		a.note("the plan has no cluster")
+		return nil
+	}
+	scanning, done := a.work(ctx)
+	plans, err := engine.Reopen(scanning, a.scope, saved, flags.criteria.Likely)
+	done()
+	if err != nil {
+		return err
+	}
+	return a.propose(ctx, engine, flags, review{plans: plans})
+}
+
+// agrees reports whether the command picks just these clusters, as far as it picks any.
+func (a *app) agrees(names []string, clusters []inventory.Cluster) bool {
+	unused := slices.Clone(names)
+	for _, c := range clusters {
+		isCalled := func(name string) bool { return name == c.Name || name == c.FullName() }
+		if len(names) > 0 && !slices.ContainsFunc(names, isCalled) || !a.admits(c) || a.group != "" && !strings.EqualFold(a.group, c.Group) {
+			return false
+		}
+		unused = slices.DeleteFunc(unused, isCalled)
+	}
+	return len(unused) == 0
+}
+
+// save writes the plans to --out, and gives the command that carries them out, with the flags that the file cannot stand in for.
+func (a *app) save(engine *deleter.Engine, flags *deleteFlags, plans []*plan.Plan) error {
+	if err := engine.Save(flags.out, plans...); err != nil {
+		return err
+	}
+	words := []string{"unmoor", "delete", "--plan", flags.out, "--yes"}
+	for _, flag := range [][2]string{
+		{"--subscription", a.scope.Subscription}, {"--project", a.scope.Project}, {"--profile", a.scope.Profile}, {"--skip-kind", strings.Join(a.skip, ",")},
+	} {
+		if flag[1] != "" {
+			words = append(words, flag[:]...)
+		}
+	}
+	if slices.ContainsFunc(plans, func(p *plan.Plan) bool { return p.Snapshot.Cluster.Installer.OptIn }) {
+		words = append(words, installerFlags(plans)...)
+	}
+	if flags.criteria.Likely {
+		words = append(words, "--include", "likely")
+	}
+	if a.demo {
+		words = append(words, "--demo")
+	}
+	a.note("saved; to carry it out: " + inventory.Command(words...))
+	return nil
+}
