@@ -70,14 +70,6 @@ func (o *Ownership) Judge(verdict Verdict, detail string) {
 	o.Verdict, o.Evidence = verdict, Evidence{Detail: detail}
 }
 
-// MakePartOf puts the resource with whole: in its instance group and, unless it is data, in its role.
-func (o *Ownership) MakePartOf(whole *Resource) {
-	o.PartOf, o.Pool = whole.ID, whole.Pool
-	if !o.Data {
-		o.Role = whole.Role
-	}
-}
-
 // Drift says how a resource differs from an earlier reading of it. A greater drift hides a lesser.
 type Drift uint8
 

@@ -54,6 +54,15 @@ func managedObjectNames(o *resource) []string {
 	return slices.Concat(tagValues(o.marks, "caps-scalewaymanagedcluster="), tagValues(o.marks, "caps-scalewaymanagedcontrolplane="))
 }
 
+// annotateManaged gives the provider's advice for a managed cluster that it made, and would make again.
+func annotateManaged(s *inventory.Snapshot) {
+	if slices.ContainsFunc(s.Deletable(), func(r *inventory.Resource) bool {
+		return r.Kind.Service && slices.ContainsFunc(r.Tags, func(tag inventory.Tag) bool { return tag.Key+"=" == capsNamespaceTag })
+	}) {
+		caps{}.annotate(s)
+	}
+}
+
 func (caps) makes(k *kind) bool { return k != snapshot && k != blockSnapshot }
 
 func (c caps) evidence(*resource) string {

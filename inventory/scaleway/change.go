@@ -63,7 +63,7 @@ func (c *cloud) delete(ctx context.Context, l listing, resources []*inventory.Re
 		return nil, explain(err)
 	}
 	now := time.Now()
-	return &deletion{cloud: c, locator: locator{l, target.ID}, cascades: target.cascades, accepted: now, polled: now}, nil
+	return &deletion{cloud: c, locator: locator{l, target.ID}, cascades: target.cascades, accepted: now, polled: now, seen: now}, nil
 }
 
 // vetted returns what Refresh knew of a resource. One from anywhere else is not believed, but read again.
@@ -93,8 +93,9 @@ const reactionTime = 30 * time.Second
 type deletion struct {
 	cloud *cloud
 	locator
-	cascades         []locator
-	accepted, polled time.Time
+	cascades []locator
+	// seen is when the resource was last seen, or its delete accepted.
+	accepted, polled, seen time.Time
 }
 
 func (d *deletion) Poll(ctx context.Context) (inventory.OperationStatus, error) {
@@ -108,6 +109,7 @@ func (d *deletion) Poll(ctx context.Context) (inventory.OperationStatus, error) 
 	case o.Busy == "" && time.Since(d.accepted) > reactionTime:
 		return inventory.OperationStatus{}, &inventory.Error{Class: inventory.Transient, Message: "the cloud accepted the delete, but is no longer working on it"}
 	}
+	d.seen = d.polled
 	return inventory.OperationStatus{}, nil
 }
 
@@ -118,6 +120,8 @@ func (d *deletion) checkCascades(ctx context.Context) (inventory.OperationStatus
 	switch o := cmp.Or(left...); {
 	case err != nil:
 		return inventory.OperationStatus{Trouble: err.Error()}, nil
+	case o != nil && (d.kind.Service || d.kind.ViaService) && (o.Busy != "" || time.Since(d.seen) < reactionTime): // a service may remove its nodes last
+		return inventory.OperationStatus{}, nil
 	case o != nil:
 		return inventory.OperationStatus{}, &inventory.Error{Class: inventory.Transient, Message: "its delete left " + o.String() + " behind"}
 	}

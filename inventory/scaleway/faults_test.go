@@ -2,110 +2,113 @@ package scaleway_test
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/scwsim"
 	"unmoor/inventory"
 )
 
 func TestTeardownSurvivesAnUnkindAPI(t *testing.T) {
-	for name, trouble := range map[string]func(*world){
-		"a fifth of requests fail": func(w *world) {
-			w.Inject(sim.Fault{Rate: 0.06, Status: http.StatusServiceUnavailable, Body: "<html>upstream</html>"})
-			w.Inject(sim.Fault{Rate: 0.06})
-			w.Inject(sim.Fault{Rate: 0.06, AfterWork: true})
-			w.Inject(sim.Fault{Rate: 0.04, Status: http.StatusTooManyRequests})
+	for name, trouble := range map[string]func(*fixture){
+		"a fifth of requests fail": func(f *fixture) {
+			f.Inject(sim.Fault{Rate: 0.06, Status: http.StatusServiceUnavailable, Body: "<html>upstream</html>"})
+			f.Inject(sim.Fault{Rate: 0.06})
+			f.Inject(sim.Fault{Rate: 0.06, AfterWork: true})
+			f.Inject(sim.Fault{Rate: 0.04, Status: http.StatusTooManyRequests})
 		},
-		"the first replies to writes are lost": func(w *world) {
+		"the first replies to writes are lost": func(f *fixture) {
 			for _, method := range []string{http.MethodPost, http.MethodDelete, http.MethodPatch} {
-				w.Inject(sim.Fault{Method: method, Times: 12, AfterWork: true})
+				f.Inject(sim.Fault{Method: method, Times: 12, AfterWork: true})
 			}
 		},
-		"optional fields are absent":    func(w *world) { w.StripOptional() },
-		"only the IP names its gateway": func(w *world) { w.StripOptional("source", "ipv4") },
+		"optional fields are absent":    func(f *fixture) { f.StripOptional() },
+		"only the IP names its gateway": func(f *fixture) { f.StripOptional("source", "ipv4") },
 	} {
 		t.Run(name, func(t *testing.T) {
-			forEachCluster(t, scwsim.Options{}, func(_ *testing.T, w *world, k *scwsim.Cluster) {
-				trouble(w)
-				defer w.expectGone(k.Made)()
-				w.delete(k.Name, everything, deleter.OutcomeDone)
+			forEachCluster(t, scwsim.Options{}, func(_ *testing.T, f *fixture, k *scwsim.Cluster) {
+				trouble(f)
+				defer f.expectGone(k.Made)()
+				f.delete(k.Name, everything, deleter.OutcomeDone)
 			})
 		})
 	}
 }
 
 func TestAbsentReferencesNeverDeleteMore(t *testing.T) {
-	forEachCluster(t, scwsim.Options{}, func(t *testing.T, w *world, k *scwsim.Cluster) {
-		others := sim.Without(w.IDs(), k.Made)
-		w.StripOptional("placement_group", "ipv4", "gateway_id", "resource", "source", "parent_volume", "base_volume", "volumes", "references", "comment")
-		w.start(w.plan(k.Name, everything)).Wait()
-		wantList(t, "the strangers deleted", sim.Without(others, w.IDs()))
+	forEachCluster(t, scwsim.Options{}, func(t *testing.T, f *fixture, k *scwsim.Cluster) {
+		others := sim.Without(f.IDs(), k.Made)
+		f.StripOptional("placement_group", "ipv4", "gateway_id", "resource", "source", "parent_volume", "base_volume", "volumes", "references", "comment")
+		f.start(f.plan(k.Name, everything)).Wait()
+		wantList(t, "the strangers deleted", sim.Without(others, f.IDs()))
 	})
 }
 
 func TestPagesThatShift(t *testing.T) {
 	for _, by := range []int{-1, 0, 1} {
-		forEachCluster(t, scwsim.Options{MaxPageSize: 2}, func(_ *testing.T, w *world, k *scwsim.Cluster) {
+		forEachCluster(t, scwsim.Options{MaxPageSize: 2}, func(_ *testing.T, f *fixture, k *scwsim.Cluster) {
 			for range 3 { // the newest come first, and this listing has no total
-				w.AddPlacementGroup(k.Place, "newer")
+				f.AddPlacementGroup(k.Place, "newer")
 			}
-			defer w.expectGone(k.Made)()
-			w.ShiftPages(by, 6)
-			w.delete(k.Name, everything, deleter.OutcomeDone)
+			defer f.expectGone(k.Made)()
+			f.ShiftPages(by, 6)
+			f.delete(k.Name, everything, deleter.OutcomeDone)
 		})
 	}
 }
 
 func TestThrottlingIsWaitedOutTogether(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddKOps(devWithDNS)
-		defer w.expectGone(k.Made)()
-		plan := w.plan(dev, deleter.Criteria{})
-		w.ThrottleFor(90 * time.Second)
-		w.run(plan, deleter.OutcomeDone)
-		wantText(t, strings.Join(w.reasons, "\n"), "throttling")
-		if w.Throttled() > 60 {
-			t.Errorf("%d requests were sent into the throttling", w.Throttled())
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(devWithDNS)
+		defer f.expectGone(k.Made)()
+		reviewed := f.plan(dev, plan.Criteria{})
+		f.ThrottleFor(90 * time.Second)
+		f.run(reviewed, deleter.OutcomeDone)
+		wantText(t, strings.Join(f.reasons, "\n"), "throttling")
+		if f.Throttled() > 60 {
+			t.Errorf("%d requests were sent into the throttling", f.Throttled())
 		}
 	})
 }
 
 func TestTerminateThatNeverEndsTimesOut(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddKOps(scwsim.KOpsOptions{})
-		w.HangTerminate(k.Nodes[0].ID)
-		w.options.Timeout = 10 * time.Minute
-		defer w.expectGone(k.Made)()
-		wantNote(t, w.delete(k.Name, everything, deleter.OutcomeFailed).Unfinished, k.Nodes[0].ID, "still working")
-		w.Heal()
-		w.delete(k.Name, everything, deleter.OutcomeDone)
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{})
+		f.HangTerminate(k.Nodes[0].ID)
+		f.options.Timeout = 10 * time.Minute
+		defer f.expectGone(k.Made)()
+		wantNote(t, f.delete(k.Name, everything, deleter.OutcomeFailed).Unfinished, k.Nodes[0].ID, "still working")
+		f.Heal()
+		f.delete(k.Name, everything, deleter.OutcomeDone)
 	})
 }
 
 func TestTerminateThatDoesNothingIsSentAgain(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddKOps(scwsim.KOpsOptions{})
-		w.Inject(sim.Fault{Method: http.MethodPost, Times: 1, Status: http.StatusAccepted, Body: "{}", Header: http.Header{"Content-Type": {"application/json"}}})
-		defer w.expectGone(k.Made)()
-		w.delete(k.Name, everything, deleter.OutcomeDone)
-		wantText(t, strings.Join(w.reasons, "\n"), "no longer working on it")
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{})
+		f.Inject(sim.Fault{Method: http.MethodPost, Times: 1, Status: http.StatusAccepted, Body: "{}", Header: http.Header{"Content-Type": {"application/json"}}})
+		defer f.expectGone(k.Made)()
+		f.delete(k.Name, everything, deleter.OutcomeDone)
+		wantText(t, strings.Join(f.reasons, "\n"), "no longer working on it")
 	})
 }
 
 func TestKeyThatExpires(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddKOps(scwsim.KOpsOptions{})
-		cloud := w.open()
-		plan := w.plan(k.Name, everything)
-		w.ExpireKey()
-		untouched := w.expectGone(nil)
-		wantNote(t, w.run(plan, deleter.OutcomeFailed).Failed, k.SSHKey, "the API key has expired")
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{})
+		cloud := f.open()
+		reviewed := f.plan(k.Name, everything)
+		f.ExpireKey()
+		untouched := f.expectGone(nil)
+		wantNote(t, f.run(reviewed, deleter.OutcomeFailed).Failed, k.SSHKey, "the API key has expired")
 		untouched()
 
 		snapshots, err := scan(t, cloud, nil, inventory.Query{Name: k.Name})
@@ -127,26 +130,28 @@ func TestWhatAnUnreadListingCouldHoldStays(t *testing.T) {
 		stays      func(*scwsim.Cluster) []string
 	}{
 		"volumes": {scwsim.Block, "fr-par-1", inventory.Skipped{"block-volume", "block-snapshot"}, "BlockStorageReadOnly",
-			func(k *scwsim.Cluster) []string { return append(machines(k), k.API.ID, k.API.IP, k.Network) }},
+			func(k *scwsim.Cluster) []string {
+				return append(machines(k), k.API.ID, k.API.IP, k.Network, k.Records[0])
+			}},
 		"DNS": {scwsim.Domain, "", inventory.Skipped{"dns-record"}, "DomainsDNSReadOnly",
 			func(k *scwsim.Cluster) []string { return append(k.Records, k.API.IP, k.ControlPlane[0].IP) }},
 		"IPAM": {scwsim.IPAM, "fr-par", inventory.Skipped{"occupant"}, "IPAMReadOnly",
-			func(k *scwsim.Cluster) []string { return []string{k.Network, k.API.ID, k.API.IP} }},
+			func(k *scwsim.Cluster) []string { return []string{k.Network, k.API.ID, k.API.IP, k.Records[0]} }},
 		"gateways": {scwsim.Gateway, "", inventory.Skipped{"gateway", "gateway-network", "gateway-ip"}, "VPCGatewayReadOnly",
 			func(k *scwsim.Cluster) []string { return []string{k.Network} }},
 	} {
 		for _, skip := range []inventory.Skipped{nil, c.skip} {
 			t.Run(name, func(t *testing.T) {
-				inWorld(t, func(t *testing.T, w *world) {
-					k := w.AddCAPS(scwsim.CAPSOptions{Network: scwsim.Own, DNSZone: "example.com"})
-					w.Deny(c.product, scwsim.Reads, c.place)
-					defer w.expectGone(sim.Without(k.Made, c.stays(k)))()
-					if w.options.Skip = skip; skip != nil {
-						w.delete(k.Name, everything, deleter.OutcomeHeld)
-						wantList(t, "the reads of what was skipped", w.requests("", "/"+string(c.product)+"/"))
+				withFixture(t, func(t *testing.T, f *fixture) {
+					k := f.AddCAPS(scwsim.CAPSOptions{Network: scwsim.Own, DNSZone: "example.com"})
+					f.Deny(c.product, scwsim.Reads, c.place)
+					defer f.expectGone(sim.Without(k.Made, c.stays(k)))()
+					if f.options.Skip = skip; skip != nil {
+						f.delete(k.Name, everything, deleter.OutcomeHeld)
+						wantList(t, "the reads of what was skipped", f.requests("", "/"+string(c.product)+"/"))
 						return
 					}
-					wantText(t, errorText(errors.Join(w.delete(k.Name, everything, deleter.OutcomeFailed).Problems...)), c.permission)
+					wantText(t, errorText(errors.Join(f.delete(k.Name, everything, deleter.OutcomeFailed).Problems...)), c.permission)
 				})
 			})
 		}
@@ -154,43 +159,110 @@ func TestWhatAnUnreadListingCouldHoldStays(t *testing.T) {
 }
 
 func TestDeniedZoneElsewhereHoldsNothing(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddKOps(scwsim.KOpsOptions{})
-		w.Deny(scwsim.Instance, scwsim.Reads, "pl-waw-3")
-		defer w.expectGone(k.Made)()
-		wantText(t, errorText(errors.Join(w.delete(k.Name, everything, deleter.OutcomeFailed).Problems...)), "in pl-waw-3 could not be read")
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{})
+		f.Deny(scwsim.Instance, scwsim.Reads, "pl-waw-3")
+		defer f.expectGone(k.Made)()
+		wantText(t, errorText(errors.Join(f.delete(k.Name, everything, deleter.OutcomeFailed).Problems...)), "in pl-waw-3 could not be read")
 
-		_, err := w.search(deleter.Wanted{Name: "hidden.k8s.local"})
+		_, err := f.search(deleter.Wanted{Name: "hidden.k8s.local"})
 		wantEqual(t, "ErrDenied for a cluster that the zone may hide", errors.Is(err, inventory.ErrDenied), true)
 	})
 }
 
 func TestDeniedWriteNamesThePermission(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddKOps(scwsim.KOpsOptions{})
-		w.Deny(scwsim.LB, scwsim.Writes, scwsim.Everywhere)
-		defer w.expectGone(sim.Without(k.Made, []string{k.API.ID, k.API.IP}))()
-		wantNote(t, w.delete(k.Name, everything, deleter.OutcomeFailed).Failed, k.API.ID, "LoadBalancersFullAccess")
-		wantEqual(t, "the number of attempts", len(w.requests(http.MethodDelete, k.API.ID)), 1)
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{})
+		f.Deny(scwsim.LB, scwsim.Writes, scwsim.Everywhere)
+		defer f.expectGone(sim.Without(k.Made, []string{k.API.ID, k.API.IP}))()
+		wantNote(t, f.delete(k.Name, everything, deleter.OutcomeFailed).Failed, k.API.ID, "LoadBalancersFullAccess")
+		wantEqual(t, "the number of attempts", len(f.requests(http.MethodDelete, k.API.ID)), 1)
 	})
 }
 
 func TestReplyThatIsNoListingIsNotAnEmptyOne(t *testing.T) {
 	for _, fault := range []sim.Fault{{Status: http.StatusOK}, {Status: http.StatusOK, Body: "<html>sign in</html>"}, {Status: http.StatusNotFound, Body: "nginx"}} {
-		inWorld(t, func(_ *testing.T, w *world) {
-			k := w.AddKOps(scwsim.KOpsOptions{})
+		withFixture(t, func(_ *testing.T, f *fixture) {
+			k := f.AddKOps(scwsim.KOpsOptions{})
 			fault.Path = "/fr-par-1/servers"
-			w.Inject(fault)
-			defer w.expectGone([]string{k.SSHKey})()
-			w.delete(k.Name, everything, deleter.OutcomeFailed)
+			f.Inject(fault)
+			defer f.expectGone([]string{k.SSHKey})()
+			f.delete(k.Name, everything, deleter.OutcomeFailed)
 		})
 	}
 }
 
 func TestZonesWithoutServersAreNotAsked(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddKOps(scwsim.KOpsOptions{})
-		w.Inject(sim.Fault{Path: "/it-mil-2/", Status: http.StatusBadRequest, Body: `{"type":"invalid_arguments","message":"invalid argument(s)"}`})
-		wantList(t, "the gaps", w.find(k.Name).Gaps)
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{})
+		f.Inject(sim.Fault{Path: "/it-mil-2/", Status: http.StatusBadRequest, Body: `{"type":"invalid_arguments","message":"invalid argument(s)"}`})
+		wantList(t, "the gaps", f.find(k.Name).Gaps)
+	})
+}
+
+func TestOnlyAWellFormedListingShowsAbsence(t *testing.T) {
+	for _, body := range []string{`{}`, `null`, `{"error":"busy"}`, `{"ips":null,"total_count":0}`, `{"ips":[{}],"total_count":1}`} {
+		withFixture(t, func(t *testing.T, f *fixture) {
+			k := f.AddCAPS(scwsim.CAPSOptions{Network: scwsim.Own})
+			reviewed := f.plan(k.Name, plan.Criteria{Only: selectors(t, "*")})
+			f.Inject(sim.Fault{Path: "/ipam/", Status: http.StatusOK, Body: body})
+			if resource(t, f.find(k.Name), k.Network).Obstacle == nil {
+				t.Errorf("the scan takes %s for an empty network", body)
+			}
+			_, err := f.open().Refresh(t.Context(), []*inventory.Resource{resource(t, reviewed.Snapshot, k.Network)}, time.Now())
+			wantText(t, errorText(err), "not one of Scaleway's API")
+		})
+	}
+}
+
+func TestListingsWithoutEndAreRefusedQuickly(t *testing.T) {
+	for name, c := range map[string]struct {
+		total        string
+		repeats      bool
+		mostRequests int32
+	}{
+		"four billion rows":      {"4000000000", false, 1},
+		"a page for every row":   {"200000", false, 1},
+		"no total":               {"", false, 100},
+		"the same page for ever": {"900", true, 900},
+	} {
+		t.Run(name, func(t *testing.T) {
+			withFixture(t, func(t *testing.T, f *fixture) {
+				var requests atomic.Int32
+				endless := http.HandlerFunc(func(reply http.ResponseWriter, req *http.Request) {
+					if !strings.HasSuffix(req.URL.Path, "/pl-waw-3/ips") || !strings.Contains(req.URL.Path, "/instance/") {
+						f.ServeHTTP(reply, req)
+						return
+					}
+					row := requests.Add(1)
+					if c.repeats {
+						row = 0
+					}
+					reply.Header().Set("Content-Type", "application/json")
+					if c.total != "" {
+						reply.Header().Set("X-Total-Count", c.total)
+					}
+					_, _ = fmt.Fprintf(reply, `{"ips":[{"id":"%d","project":%q}]}`, row, scwsim.ProjectID)
+				})
+				clouds, err := sourceFor(endless, simProfile()).Open(t.Context(), inventory.Scope{})
+				f.must(err)
+				_, err = clouds[0].Clusters(t.Context(), nil, nil)
+				wantText(t, errorText(err), "ip in pl-waw-3 could not be read")
+				if requests.Load() > c.mostRequests {
+					t.Errorf("it took %d requests", requests.Load())
+				}
+			})
+		})
+	}
+}
+
+func TestKeyFollowsNoRedirect(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{})
+		f.Inject(sim.Fault{Path: "/fr-par-1/ips", Status: http.StatusTemporaryRedirect, Header: http.Header{"Location": {"https://elsewhere.test/instance/v1/zones/fr-par-2/ips"}}})
+		f.Before(func(req *http.Request) {
+			wantEqual(t, "whether the key left for another host", req.URL.Host == "elsewhere.test", false)
+		})
+		wantEqual(t, "Unreadable", f.find(k.Name).Unreadable(), true)
 	})
 }

@@ -100,13 +100,9 @@ func findKapsule(p *reading, query inventory.Query) (found []candidate, err erro
 			}
 		}
 	}
-	// A living cluster keeps its name to itself. What its predecessors left is found by their IDs.
-	if len(ids) == 0 || query.Group != "" {
-		for _, m := range recorded {
-			if id := recordedKapsule(m); id != "" && p.byID[id] == nil && !slices.Contains(ids[query.Name], id) {
-				ids[query.Name] = append(ids[query.Name], id)
-			}
-		}
+	// The latest cluster of a name keeps that to itself. What its predecessors left is found by their IDs.
+	if id := latestKapsule(recorded, query.Group); id != "" && p.byID[id] == nil && (len(ids) == 0 || query.Group != "") {
+		ids[query.Name] = sortedSet(append(ids[query.Name], id))
 	}
 	for name, namesakes := range ids {
 		for _, id := range filter(namesakes, func(id inventory.ID) bool { return query.Group == "" || idOf(query.Group) == id }) {
@@ -121,6 +117,18 @@ func findKapsule(p *reading, query inventory.Query) (found []candidate, err erro
 		}
 	}
 	return found, p.kapsuleHint(query)
+}
+
+// latestKapsule returns the ID of the newest recorded cluster that group could mean, or "".
+func latestKapsule(recorded []inventory.Remembered, group string) inventory.ID {
+	recorded = filter(recorded, func(m inventory.Remembered) bool {
+		id := recordedKapsule(m)
+		return id != "" && (group == "" || idOf(group) == id)
+	})
+	if len(recorded) == 0 {
+		return ""
+	}
+	return recordedKapsule(slices.MaxFunc(recorded, func(a, b inventory.Remembered) int { return a.Resource.Created.Compare(b.Resource.Created) }))
 }
 
 // recordedKapsule returns the ID of the cluster that a recorded resource is or is named after.
@@ -162,13 +170,7 @@ func (p *reading) kapsuleHint(query inventory.Query) error {
 
 func (k kapsule) serviceID() inventory.ID { return k.id }
 
-func (kapsule) annotate(s *inventory.Snapshot) {
-	for _, r := range s.Deletable() {
-		if r.Kind.Service && slices.ContainsFunc(r.Tags, func(tag inventory.Tag) bool { return tag.Key+"=" == capsNamespaceTag }) {
-			caps{}.annotate(s)
-		}
-	}
-}
+func (kapsule) annotate(s *inventory.Snapshot) { annotateManaged(s) }
 
 func (kapsule) makes(k *kind) bool {
 	return slices.Contains([]*kind{managedCluster, nodePool, server, serverIP, volume, blockVolume, loadBalancer}, k)

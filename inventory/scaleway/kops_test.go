@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/scwsim"
 	"unmoor/inventory"
@@ -34,14 +35,14 @@ func TestKOpsLayouts(t *testing.T) {
 		"several pools, nl":                 {Place: scwsim.Place{Zone: "nl-ams-2"}, Groups: []scwsim.Group{{Name: "a", Size: 3}, {Name: "b", Size: 1}}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			inWorld(t, func(t *testing.T, w *world) {
-				k := w.AddKOps(options)
-				w.AddServers(k.Place, 2)
-				defer w.expectGone(sim.Without(k.Made, k.Unproven))()
-				report := w.delete(k.Name, deleter.Criteria{}, deleter.OutcomeDone)
+			withFixture(t, func(t *testing.T, f *fixture) {
+				k := f.AddKOps(options)
+				f.AddServers(k.Place, 2)
+				defer f.expectGone(sim.Without(k.Made, k.Unproven))()
+				report := f.delete(k.Name, plan.Criteria{}, deleter.OutcomeDone)
 				wantVerdict(t, report.Plan.Snapshot, inventory.Likely, k.Unproven...)
 				wantVerdict(t, report.Plan.Snapshot, inventory.Shared, k.Borrowed...)
-				for _, write := range w.Writes() {
+				for _, write := range f.Writes() {
 					if write.Status >= http.StatusBadRequest {
 						t.Errorf("the cloud refused %v", write)
 					}
@@ -52,127 +53,127 @@ func TestKOpsLayouts(t *testing.T) {
 }
 
 func TestLookalikesSurvive(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddKOps(devWithDNS)
-		w.AddKOps(scwsim.KOpsOptions{Name: "my-dev.example.com", DNSZone: "example.com", ExternalDNS: true})
-		w.AddKOps(scwsim.KOpsOptions{Name: "a.dev.example.com", DNSZone: "example.com", PlaceholderDNS: true})
-		w.AddKOps(scwsim.KOpsOptions{Name: "dev.example.com.au", DNSZone: "example.com.au"})
-		w.AddKOps(scwsim.KOpsOptions{Name: "dev.example.com-2"})
-		w.AddKOps(scwsim.KOpsOptions{Name: dev, Place: scwsim.Place{Project: w.AddProject("other")}})
-		w.AddSSHKey(k.Place, "kubernetes."+dev+"-laptop")
-		w.AddSSHKey(k.Place, "kubernetes."+dev+"-aa:bb")
-		w.AddLB(scwsim.LBOptions{Name: "api." + dev})
-		w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "webdev", Data: "198.51.100.7"})
-		w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "api.dev", Type: "NS", Data: "ns.example.net."})
-		w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "api.dev", Type: "TXT", Data: `"external-dns/owner=kops-dev.example.com-2"`})
-		defer w.expectGone(k.Made)()
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(devWithDNS)
+		f.AddKOps(scwsim.KOpsOptions{Name: "my-dev.example.com", DNSZone: "example.com", ExternalDNS: true})
+		f.AddKOps(scwsim.KOpsOptions{Name: "a.dev.example.com", DNSZone: "example.com", PlaceholderDNS: true})
+		f.AddKOps(scwsim.KOpsOptions{Name: "dev.example.com.au", DNSZone: "example.com.au"})
+		f.AddKOps(scwsim.KOpsOptions{Name: "dev.example.com-2"})
+		f.AddKOps(scwsim.KOpsOptions{Name: dev, Place: scwsim.Place{Project: f.AddProject("other")}})
+		f.AddSSHKey(k.Place, "kubernetes."+dev+"-laptop")
+		f.AddSSHKey(k.Place, "kubernetes."+dev+"-aa:bb")
+		f.AddLB(scwsim.LBOptions{Name: "api." + dev})
+		f.AddRecord(k.Place, "example.com", scwsim.Record{Name: "webdev", Data: "198.51.100.7"})
+		f.AddRecord(k.Place, "example.com", scwsim.Record{Name: "api.dev", Type: "NS", Data: "ns.example.net."})
+		f.AddRecord(k.Place, "example.com", scwsim.Record{Name: "api.dev", Type: "TXT", Data: `"external-dns/owner=kops-dev.example.com-2"`})
+		defer f.expectGone(k.Made)()
 
-		wantList(t, "the clusters", w.clusterNames(), "a.dev.example.com", dev, "dev.example.com-2", "dev.example.com.au", "my-dev.example.com")
-		w.delete(dev, everything, deleter.OutcomeDone)
+		wantList(t, "the clusters", f.clusterNames(), "a.dev.example.com", dev, "dev.example.com-2", "dev.example.com.au", "my-dev.example.com")
+		f.delete(dev, everything, deleter.OutcomeDone)
 	})
 }
 
 func TestProjectIsCheckedOnTheClient(t *testing.T) {
-	inWorld(t, func(_ *testing.T, w *world) {
-		k := w.AddKOps(scwsim.KOpsOptions{})
-		w.AddKOps(scwsim.KOpsOptions{Place: scwsim.Place{Project: w.AddProject("other")}})
-		w.Before(func(req *http.Request) {
+	withFixture(t, func(_ *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{})
+		f.AddKOps(scwsim.KOpsOptions{Place: scwsim.Place{Project: f.AddProject("other")}})
+		f.Before(func(req *http.Request) {
 			query := req.URL.Query()
 			query.Del("project")
 			query.Del("project_id")
 			req.URL.RawQuery = query.Encode()
 		})
-		defer w.expectGone(k.Made)()
-		w.delete(k.Name, everything, deleter.OutcomeDone)
+		defer f.expectGone(k.Made)()
+		f.delete(k.Name, everything, deleter.OutcomeDone)
 	})
 }
 
 func TestGossipClusterNeedsNoOptionalPermission(t *testing.T) {
 	for _, name := range []string{"dev.k8s.local", "dev"} {
-		inWorld(t, func(t *testing.T, w *world) {
-			k := w.AddKOps(scwsim.KOpsOptions{Name: name})
-			w.AddKapsule(scwsim.KapsuleOptions{})
-			w.Deny(scwsim.Domain, scwsim.Reads, scwsim.Everywhere)
-			w.Deny(scwsim.K8s, scwsim.Reads, scwsim.Everywhere)
-			defer w.expectGone(k.Made)()
-			w.clusterNames()
-			wantText(t, fmt.Sprint(w.delete(name, everything, deleter.OutcomeDone).Plan.Snapshot.Advice), "DomainsDNSReadOnly")
+		withFixture(t, func(t *testing.T, f *fixture) {
+			k := f.AddKOps(scwsim.KOpsOptions{Name: name})
+			f.AddKapsule(scwsim.KapsuleOptions{})
+			f.Deny(scwsim.Domain, scwsim.Reads, scwsim.Everywhere)
+			f.Deny(scwsim.K8s, scwsim.Reads, scwsim.Everywhere)
+			defer f.expectGone(k.Made)()
+			f.clusterNames()
+			wantText(t, fmt.Sprint(f.delete(name, everything, deleter.OutcomeDone).Plan.Snapshot.Advice), "DomainsDNSReadOnly")
 		})
 	}
 }
 
 func TestRecordsGoFromEveryZoneThatHoldsThem(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddKOps(devWithDNS)
-		w.AddDNSZone(k.Place, dev)
-		w.AddDNSZone(k.Place, "ample.com")
-		apex := w.AddRecord(k.Place, "api."+dev, scwsim.Record{Data: scwsim.Placeholder})
-		defer w.expectGone(append(k.Made, apex))()
-		w.delete(dev, deleter.Criteria{}, deleter.OutcomeDone)
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(devWithDNS)
+		f.AddDNSZone(k.Place, dev)
+		f.AddDNSZone(k.Place, "ample.com")
+		apex := f.AddRecord(k.Place, "api."+dev, scwsim.Record{Data: scwsim.Placeholder})
+		defer f.expectGone(append(k.Made, apex))()
+		f.delete(dev, plan.Criteria{}, deleter.OutcomeDone)
 
-		patches := w.requests(http.MethodPatch, "/example.com/")
+		patches := f.requests(http.MethodPatch, "/example.com/")
 		wantEqual(t, "the number of changes to the zone", len(patches), 1)
-		if release := w.requests(http.MethodDelete, k.API.IP)[0]; !release.At.After(patches[0].At) {
+		if release := f.requests(http.MethodDelete, k.API.IP)[0]; !release.At.After(patches[0].At) {
 			t.Error("the address was released before its record was gone")
 		}
-		wantList(t, "the changes to an unrelated zone", w.requests(http.MethodPatch, "/ample.com/"))
+		wantList(t, "the changes to an unrelated zone", f.requests(http.MethodPatch, "/ample.com/"))
 	})
 }
 
 func TestRecordThatPointsElsewhereStays(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddKOps(devWithDNS)
-		w.RepointRecord(k.Records[0], "198.51.100.7")
-		defer w.expectGone(sim.Without(k.Made, k.Records[:1]))()
-		report := w.delete(dev, deleter.Criteria{}, deleter.OutcomeDone)
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(devWithDNS)
+		f.RepointRecord(k.Records[0], "198.51.100.7")
+		defer f.expectGone(sim.Without(k.Made, k.Records[:1]))()
+		report := f.delete(dev, plan.Criteria{}, deleter.OutcomeDone)
 		wantVerdict(t, report.After, inventory.Likely, k.Records[0])
 	})
 }
 
 func TestRecordNameAloneIsNoCluster(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		w.AddKOps(devWithDNS)
-		w.AddRecord(scwsim.Place{}, "example.com", scwsim.Record{Name: "api", Data: "198.51.100.7"})
-		_, err := w.search(deleter.Wanted{Name: "example.com"})
+	withFixture(t, func(t *testing.T, f *fixture) {
+		f.AddKOps(devWithDNS)
+		f.AddRecord(scwsim.Place{}, "example.com", scwsim.Record{Name: "api", Data: "198.51.100.7"})
+		_, err := f.search(deleter.Wanted{Name: "example.com"})
 		wantText(t, errorText(err), "the nearest are: "+dev)
 	})
 }
 
 func TestOnlyOnePool(t *testing.T) {
 	for _, pool := range []string{"nodes", "control-plane-fr-par-1"} {
-		inWorld(t, func(t *testing.T, w *world) {
-			k := w.AddKOps(scwsim.KOpsOptions{FlexibleIPs: true, Groups: []scwsim.Group{{Name: "nodes", Size: 2}, {Name: "nodes-gpu", Size: 1}}})
-			w.AddCSIVolume(k, scwsim.CSIVolumeOptions{})
-			defer w.expectGone(k.Pools[pool])()
-			w.delete(k.Name, deleter.Criteria{Only: selectors(t, "pool="+pool)}, deleter.OutcomeDone)
+		withFixture(t, func(t *testing.T, f *fixture) {
+			k := f.AddKOps(scwsim.KOpsOptions{FlexibleIPs: true, Groups: []scwsim.Group{{Name: "nodes", Size: 2}, {Name: "nodes-gpu", Size: 1}}})
+			f.AddCSIVolume(k, scwsim.CSIVolumeOptions{})
+			defer f.expectGone(k.Pools[pool])()
+			f.delete(k.Name, plan.Criteria{Only: selectors(t, "pool="+pool)}, deleter.OutcomeDone)
 		})
 	}
 }
 
 func TestWhatTheUserAttachedStays(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddKOps(scwsim.KOpsOptions{})
-		detaches := w.AddVolume(scwsim.VolumeOptions{Name: "scratchpad", Server: k.Nodes[0].ID})
-		diesWithIt := w.AddVolume(scwsim.VolumeOptions{Name: "archive", Type: scwsim.BlockSSD, Server: k.Nodes[1].ID})
-		byHand := w.AddServer(scwsim.ServerOptions{FlexibleIP: true, Tags: []string{"noprefix=kops.k8s.io/cluster=" + k.Name}})
-		defer w.expectGone(append(sim.Without(k.Made, k.Nodes[1].IDs()), byHand.ID, byHand.Root))()
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{})
+		detaches := f.AddVolume(scwsim.VolumeOptions{Name: "scratchpad", Server: k.Nodes[0].ID})
+		diesWithIt := f.AddVolume(scwsim.VolumeOptions{Name: "archive", Type: scwsim.BlockSSD, Server: k.Nodes[1].ID})
+		byHand := f.AddServer(scwsim.ServerOptions{FlexibleIP: true, Tags: []string{"noprefix=kops.k8s.io/cluster=" + k.Name}})
+		defer f.expectGone(append(sim.Without(k.Made, k.Nodes[1].IDs()), byHand.ID, byHand.Root))()
 
-		report := w.delete(k.Name, everything, deleter.OutcomeHeld)
+		report := f.delete(k.Name, everything, deleter.OutcomeHeld)
 		wantVerdict(t, report.Plan.Snapshot, inventory.Shared, detaches, diesWithIt, byHand.IP)
 		wantNote(t, report.Held, k.Nodes[1].ID, "would take along volume archive")
 	})
 }
 
 func TestMarksThatProveNothing(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddKOps(scwsim.KOpsOptions{})
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{})
 		tag := "noprefix=kops.k8s.io/cluster=" + k.Name
-		network := w.AddNetwork(k.Place, "borrowed", tag)
-		both := w.AddIP(scwsim.Instance, k.Place, tag, "noprefix=kops.k8s.io/cluster=other")
-		notEtcd := w.AddVolume(scwsim.VolumeOptions{Tags: []string{tag}})
-		defer w.expectGone(k.Made)()
+		network := f.AddNetwork(k.Place, "borrowed", tag)
+		both := f.AddIP(scwsim.Instance, k.Place, tag, "noprefix=kops.k8s.io/cluster=other")
+		notEtcd := f.AddVolume(scwsim.VolumeOptions{Tags: []string{tag}})
+		defer f.expectGone(k.Made)()
 
-		s := w.delete(k.Name, deleter.Criteria{}, deleter.OutcomeDone).Plan.Snapshot
+		s := f.delete(k.Name, plan.Criteria{}, deleter.OutcomeDone).Plan.Snapshot
 		wantVerdict(t, s, inventory.Likely, network)
 		wantVerdict(t, s, inventory.Shared, both)
 		wantEqual(t, "Data of a tagged volume that is not etcd's", resource(t, s, notEtcd).Data, true)
@@ -180,23 +181,23 @@ func TestMarksThatProveNothing(t *testing.T) {
 }
 
 func TestProtectedServersStay(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddKOps(scwsim.KOpsOptions{Stopped: 1})
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{Stopped: 1})
 		kept, stopped := k.Nodes[0], k.Nodes[1]
-		w.Protect(stopped.ID)
-		w.Tag(kept.ID, "Do-Not-Delete", "a=b")
-		defer w.expectGone(sim.Without(k.Made, kept.IDs(), stopped.IDs()))()
+		f.Protect(stopped.ID)
+		f.Tag(kept.ID, "Do-Not-Delete", "a=b")
+		defer f.expectGone(sim.Without(k.Made, kept.IDs(), stopped.IDs()))()
 
-		report := w.delete(k.Name, everything, deleter.OutcomeHeld)
+		report := f.delete(k.Name, everything, deleter.OutcomeHeld)
 		wantNote(t, report.Held, stopped.ID, "protected")
 		wantNote(t, report.Held, kept.Root, "tagged Do-Not-Delete")
 	})
 }
 
 func TestResourcesAreDescribed(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddKOps(scwsim.KOpsOptions{Root: scwsim.LocalSSD, Place: scwsim.Place{Zone: "pl-waw-2"}})
-		s := w.find(k.Name)
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{Root: scwsim.LocalSSD, Place: scwsim.Place{Zone: "pl-waw-2"}})
+		s := f.find(k.Name)
 		master, root := resource(t, s, k.ControlPlane[0].ID), resource(t, s, k.ControlPlane[0].Root)
 		wantEqual(t, "the account", s.Cluster.Account, inventory.Account{Provider: inventory.Scaleway, ID: scwsim.ProjectID, Name: "default"})
 		wantEqual(t, "the location", s.Summary().Location, "pl-waw")
@@ -211,7 +212,7 @@ func TestResourcesAreDescribed(t *testing.T) {
 		wantText(t, master.URL, "pl-waw-2/"+string(master.ID))
 		wantText(t, string(master.Raw), `"commercial_type":"PRO2-S"`)
 		wantList(t, "the load balancer's blockers", s.Blockers(inventory.ID(k.API.ID)), master)
-		if slices.ContainsFunc(w.Requests(), func(r sim.Request) bool { return r.Method != http.MethodGet || strings.Contains(r.Path, "metadata") }) {
+		if slices.ContainsFunc(f.Requests(), func(r sim.Request) bool { return r.Method != http.MethodGet || strings.Contains(r.Path, "metadata") }) {
 			t.Error("the scan sent more than the reads that it needs")
 		}
 	})
@@ -226,24 +227,24 @@ func errorText(err error) string {
 
 func TestOwnerRecordStaysWithASuccessorsAddress(t *testing.T) {
 	for _, recorded := range []bool{false, true} {
-		inWorld(t, func(t *testing.T, w *world) {
-			k := w.AddKOps(scwsim.KOpsOptions{Name: dev, DNSZone: "example.com", ExternalDNS: true})
+		withFixture(t, func(t *testing.T, f *fixture) {
+			k := f.AddKOps(scwsim.KOpsOptions{Name: dev, DNSZone: "example.com", ExternalDNS: true})
 			address, owner := k.Records[0], k.Records[1]
-			defer w.expectGone(sim.Without(k.Made, []string{address, owner}))()
+			defer f.expectGone(sim.Without(k.Made, []string{address, owner}))()
 			if recorded {
-				w.delete(dev, deleter.Criteria{Only: selectors(t, "pool=nodes")}, deleter.OutcomeDone)
+				f.delete(dev, plan.Criteria{Only: selectors(t, "pool=nodes")}, deleter.OutcomeDone)
 			}
-			w.RepointRecord(address, "198.51.100.7")
-			wantVerdict(t, w.delete(dev, deleter.Criteria{}, deleter.OutcomeDone).Plan.Snapshot, inventory.Likely, address, owner)
+			f.RepointRecord(address, "198.51.100.7")
+			wantVerdict(t, f.delete(dev, plan.Criteria{}, deleter.OutcomeDone).Plan.Snapshot, inventory.Likely, address, owner)
 		})
 	}
 }
 
 func TestRecordsOfAClusterElsewhereAreNoCluster(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		w.AddRecord(scwsim.Place{}, "example.com", scwsim.Record{Name: "api.dev", Data: "198.51.100.7"})
-		w.AddRecord(scwsim.Place{}, "example.com", scwsim.Record{Name: "a-api.dev", Type: "TXT", Data: ownerRecord})
-		_, err := w.search(deleter.Wanted{Name: dev})
+	withFixture(t, func(t *testing.T, f *fixture) {
+		f.AddRecord(scwsim.Place{}, "example.com", scwsim.Record{Name: "api.dev", Data: "198.51.100.7"})
+		f.AddRecord(scwsim.Place{}, "example.com", scwsim.Record{Name: "a-api.dev", Type: "TXT", Data: ownerRecord})
+		_, err := f.search(deleter.Wanted{Name: dev})
 		wantText(t, errorText(err), "there is no cluster")
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/scwsim"
 	"unmoor/inventory"
@@ -26,25 +27,25 @@ func choices(t *testing.T, err error) (names []string) {
 }
 
 func TestSameNameInTwoNamespacesAndInstallers(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddCAPS(scwsim.CAPSOptions{Namespace: "blue", DNSZone: "example.com", DNSName: "blue"})
-		w.AddCAPS(scwsim.CAPSOptions{Namespace: "green", DNSZone: "example.com", DNSName: "green"})
-		w.AddKOps(scwsim.KOpsOptions{Name: "capi"})
-		defer w.expectGone(k.Made)()
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddCAPS(scwsim.CAPSOptions{Namespace: "blue", DNSZone: "example.com", DNSName: "blue"})
+		f.AddCAPS(scwsim.CAPSOptions{Namespace: "green", DNSZone: "example.com", DNSName: "green"})
+		f.AddKOps(scwsim.KOpsOptions{Name: "capi"})
+		defer f.expectGone(k.Made)()
 
-		_, err := w.search(deleter.Wanted{Name: "capi"})
+		_, err := f.search(deleter.Wanted{Name: "capi"})
 		wantList(t, "the choices", choices(t, err), "blue/capi", "capi", "green/capi")
-		w.delete("blue/capi", everything, deleter.OutcomeDone)
+		f.delete("blue/capi", everything, deleter.OutcomeDone)
 	})
 }
 
 func TestSameMarksTwice(t *testing.T) {
-	kopsIn := func(w *world, zone string) *scwsim.Cluster {
-		return w.AddKOps(scwsim.KOpsOptions{Name: "twin", Place: scwsim.Place{Zone: zone}})
+	kopsIn := func(f *fixture, zone string) *scwsim.Cluster {
+		return f.AddKOps(scwsim.KOpsOptions{Name: "twin", Place: scwsim.Place{Zone: zone}})
 	}
-	capsIn := func(network scwsim.Origin) func(*world, string) *scwsim.Cluster {
-		return func(w *world, zone string) *scwsim.Cluster {
-			return w.AddCAPS(scwsim.CAPSOptions{Name: "twin", Network: network, Place: scwsim.Place{Zone: zone}})
+	capsIn := func(network scwsim.Origin) func(*fixture, string) *scwsim.Cluster {
+		return func(f *fixture, zone string) *scwsim.Cluster {
+			return f.AddCAPS(scwsim.CAPSOptions{Name: "twin", Network: network, Place: scwsim.Place{Zone: zone}})
 		}
 	}
 	proven := func(k *scwsim.Cluster) []string { return sim.Without(k.Made, k.Unproven, []string{k.SSHKey}) }
@@ -52,7 +53,7 @@ func TestSameMarksTwice(t *testing.T) {
 		return sim.Without(slices.Concat(k.ControlPlane[0].IDs(), k.Volumes, []string{k.API.ID, k.API.IP}), k.Unproven)
 	}
 	for name, c := range map[string]struct {
-		add       func(*world, string) *scwsim.Cluster
+		add       func(*fixture, string) *scwsim.Cluster
 		rivalZone string
 		gone      func(*scwsim.Cluster) []string
 	}{
@@ -63,56 +64,58 @@ func TestSameMarksTwice(t *testing.T) {
 		"caps in one region":   {capsIn(scwsim.Absent), "fr-par-2", behindAPI},
 	} {
 		t.Run(name, func(t *testing.T) {
-			inWorld(t, func(t *testing.T, w *world) {
-				k, _ := c.add(w, "fr-par-1"), c.add(w, c.rivalZone)
+			withFixture(t, func(t *testing.T, f *fixture) {
+				k, _ := c.add(f, "fr-par-1"), c.add(f, c.rivalZone)
 				group := "fr-par-1"
 				if c.rivalZone == group {
 					group = k.API.ID
 				}
-				defer w.expectGone(c.gone(k))()
+				defer f.expectGone(c.gone(k))()
 
-				_, err := w.search(deleter.Wanted{Name: "twin"})
+				_, err := f.search(deleter.Wanted{Name: "twin"})
 				wantText(t, strings.Join(choices(t, err), ","), "twin "+group)
-				if _, err = w.search(deleter.Wanted{Name: "twin", Group: "pl-waw-1"}); !errors.Is(err, inventory.ErrUsage) {
+				if _, err = f.search(deleter.Wanted{Name: "twin", Group: "pl-waw-1"}); !errors.Is(err, inventory.ErrUsage) {
 					t.Errorf("a group that has nothing gives %v", err)
 				}
-				s, err := w.search(deleter.Wanted{Name: "twin", Group: group})
-				w.must(err)
-				w.run(planOf(s, deleter.Criteria{}), deleter.OutcomeDone)
+				s, err := f.search(deleter.Wanted{Name: "twin", Group: group})
+				f.must(err)
+				f.run(planOf(s, plan.Criteria{}), deleter.OutcomeDone)
 			})
 		})
 	}
 }
 
 func TestTwinWithoutALoadBalancerIsAnotherCluster(t *testing.T) {
-	kops := func(zone string, noLB bool) func(*world) *scwsim.Cluster {
-		return func(w *world) *scwsim.Cluster {
-			return w.AddKOps(scwsim.KOpsOptions{Name: "twin", NoLB: noLB, NoSSHKey: true, Place: scwsim.Place{Zone: zone}})
+	kops := func(zone string, noLB bool) func(*fixture) *scwsim.Cluster {
+		return func(f *fixture) *scwsim.Cluster {
+			return f.AddKOps(scwsim.KOpsOptions{Name: "twin", NoLB: noLB, NoSSHKey: true, Place: scwsim.Place{Zone: zone}})
 		}
 	}
-	caps := func(zone string) func(*world) *scwsim.Cluster {
-		return func(w *world) *scwsim.Cluster {
-			k := w.AddCAPS(scwsim.CAPSOptions{Name: "twin", UsersMainIP: true, Place: scwsim.Place{Zone: zone}})
-			w.Remove(k.API.ID)
+	caps := func(zone string) func(*fixture) *scwsim.Cluster {
+		return func(f *fixture) *scwsim.Cluster {
+			k := f.AddCAPS(scwsim.CAPSOptions{Name: "twin", UsersMainIP: true, Place: scwsim.Place{Zone: zone}})
+			f.Remove(k.API.ID)
 			return k
 		}
 	}
-	for name, c := range map[string]struct{ wanted, rival func(*world) *scwsim.Cluster }{
+	for name, c := range map[string]struct {
+		wanted, rival func(*fixture) *scwsim.Cluster
+	}{
 		"the rival has none":  {kops("fr-par-1", false), kops("fr-par-2", true)},
 		"only the rival has":  {kops("fr-par-1", true), kops("fr-par-2", false)},
 		"neither has":         {kops("fr-par-1", true), kops("fr-par-2", true)},
 		"caps in two regions": {caps("fr-par-1"), caps("nl-ams-1")},
 	} {
 		t.Run(name, func(t *testing.T) {
-			inWorld(t, func(t *testing.T, w *world) {
-				k, _ := c.wanted(w), c.rival(w)
-				defer w.expectGone(k.Made)()
+			withFixture(t, func(t *testing.T, f *fixture) {
+				k, _ := c.wanted(f), c.rival(f)
+				defer f.expectGone(k.Made)()
 
-				_, err := w.search(deleter.Wanted{Name: "twin"})
+				_, err := f.search(deleter.Wanted{Name: "twin"})
 				wantEqual(t, "the number of choices", len(choices(t, err)), 2)
-				s, err := w.search(deleter.Wanted{Name: "twin", Group: "fr-par-1"})
-				w.must(err)
-				w.run(planOf(s, deleter.Criteria{}), deleter.OutcomeDone)
+				s, err := f.search(deleter.Wanted{Name: "twin", Group: "fr-par-1"})
+				f.must(err)
+				f.run(planOf(s, plan.Criteria{}), deleter.OutcomeDone)
 			})
 		})
 	}

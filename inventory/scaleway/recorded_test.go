@@ -27,6 +27,9 @@ type replay struct {
 	status int
 	class  inventory.Class
 	cause  error
+
+	// check, if set, stands in for all of that.
+	check func(t *testing.T, c *cloud, body []byte)
 }
 
 func in(k *kind, place string) listing { return listing{kind: k, place: place} }
@@ -103,12 +106,16 @@ var replays = map[string]replay{
 	"error-412-private-network-in-use.json": {listing: in(privateNetwork, "fr-par"), status: 412, class: inventory.Transient, want: []string{"must be empty"}},
 }
 
-func TestRecordedResponses(t *testing.T) {
+func TestRecordedResponses(t *testing.T) { replayFolder(t, "scaleway", replays) }
+
+func TestRecordedManagedResponses(t *testing.T) { replayFolder(t, "scaleway-managed", managedReplays) }
+
+func replayFolder(t *testing.T, name string, replays map[string]replay) {
 	folder := os.Getenv("UNMOOR_RECORDED")
 	if folder == "" {
 		t.Skip("UNMOOR_RECORDED is not set")
 	}
-	paths, _ := filepath.Glob(filepath.Join(folder, "scaleway", "*.json"))
+	paths, _ := filepath.Glob(filepath.Join(folder, name, "*.json"))
 	if len(paths) == 0 {
 		t.Fatalf("%s has no Scaleway recordings", folder)
 	}
@@ -119,9 +126,12 @@ func TestRecordedResponses(t *testing.T) {
 			if !known || err != nil {
 				t.Fatalf("it has no case, or cannot be read: %v", err)
 			}
-			if c := r.cloud(t, body); r.status == 0 {
-				r.checkObjects(t, c)
-			} else {
+			switch c := r.cloud(t, body); {
+			case r.check != nil:
+				r.check(t, c, body)
+			case r.status == 0:
+				r.checkResources(t, c)
+			default:
 				r.checkError(t, c)
 			}
 		})
@@ -154,7 +164,7 @@ func (r replay) cloud(t *testing.T, body []byte) *cloud {
 	return &cloud{client: client, account: projectAccount(project, "")}
 }
 
-func (r replay) checkObjects(t *testing.T, c *cloud) {
+func (r replay) checkResources(t *testing.T, c *cloud) {
 	var result listed
 	var err error
 	if r.id == "" {
@@ -167,7 +177,8 @@ func (r replay) checkObjects(t *testing.T, c *cloud) {
 		t.Fatal(err)
 	}
 	// Linked as another project's, so that a lease's holder is not expected to be listed.
-	got := collect(link(inventory.Account{}, result.rows, nil, nil).byKind[r.kind], outline)
+	p := link(inventory.Account{}, result.rows, nil, nil)
+	got := collect(slices.Concat(p.byKind[r.kind], p.details[r.parent]), outline)
 	if !slices.Equal(got, r.want) {
 		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(r.want, "\n"))
 	}

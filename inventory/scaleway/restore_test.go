@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/scwsim"
@@ -14,36 +15,36 @@ import (
 	"unmoor/ui/text"
 )
 
-func (w *world) planRestore() *deleter.Plan {
-	w.t.Helper()
-	w.restart()
-	plan, err := w.engine.PlanRestore(w.t.Context(), inventory.Scope{}, record.Last, nil)
-	w.must(err)
-	return plan
+func (f *fixture) planRestore() *plan.Plan {
+	f.t.Helper()
+	f.restart()
+	reviewed, err := f.engine.PlanRestore(f.t.Context(), inventory.Scope{}, record.Last, nil)
+	f.must(err)
+	return reviewed
 }
 
 func TestRestoreBringsBackRecordsAndKeys(t *testing.T) {
 	for name, lostReplies := range map[string]int{"plain": 0, "with lost replies": 1} {
 		t.Run(name, func(t *testing.T) {
-			inWorld(t, func(t *testing.T, w *world) {
-				w.AddKOps(scwsim.KOpsOptions{Name: dev, DNSZone: "example.com", ControlPlane: 3, ExternalDNS: true})
-				w.AddRecord(scwsim.Place{}, "example.com", scwsim.Record{Name: "api.dev", Type: "TXT", Data: `"the user's"`})
-				records, keys := w.Records("example.com"), w.SSHKeys()
-				w.delete(dev, deleter.Criteria{}, deleter.OutcomeDone)
+			withFixture(t, func(t *testing.T, f *fixture) {
+				f.AddKOps(scwsim.KOpsOptions{Name: dev, DNSZone: "example.com", ControlPlane: 3, ExternalDNS: true})
+				f.AddRecord(scwsim.Place{}, "example.com", scwsim.Record{Name: "api.dev", Type: "TXT", Data: `"the user's"`})
+				records, keys := f.Records("example.com"), f.SSHKeys()
+				f.delete(dev, plan.Criteria{}, deleter.OutcomeDone)
 
 				for range lostReplies {
-					w.Inject(sim.Fault{Method: http.MethodPatch, Times: 1, AfterWork: true})
-					w.Inject(sim.Fault{Method: http.MethodPost, Times: 1, AfterWork: true})
+					f.Inject(sim.Fault{Method: http.MethodPatch, Times: 1, AfterWork: true})
+					f.Inject(sim.Fault{Method: http.MethodPost, Times: 1, AfterWork: true})
 				}
-				plan := w.planRestore()
-				wantText(t, strings.Join(text.Advice(plan.Warnings()), "\n"), "old value")
-				w.run(plan, deleter.OutcomeDone)
-				wantList(t, "the records", w.Records("example.com"), records...)
-				wantList(t, "the keys", w.SSHKeys(), keys...)
+				reviewed := f.planRestore()
+				wantText(t, strings.Join(text.Advice(reviewed.Warnings()), "\n"), "old value")
+				f.run(reviewed, deleter.OutcomeDone)
+				wantList(t, "the records", f.Records("example.com"), records...)
+				wantList(t, "the keys", f.SSHKeys(), keys...)
 
-				writes := len(w.Writes())
-				w.run(w.planRestore(), deleter.OutcomeDone)
-				wantList(t, "the writes of a second restore", w.Writes()[writes:])
+				writes := len(f.Writes())
+				f.run(f.planRestore(), deleter.OutcomeDone)
+				wantList(t, "the writes of a second restore", f.Writes()[writes:])
 			})
 		})
 	}
@@ -52,28 +53,28 @@ func TestRestoreBringsBackRecordsAndKeys(t *testing.T) {
 func TestRestoreLeavesATakenNameAlone(t *testing.T) {
 	for name, afterPlanning := range map[string]bool{"before planning": false, "after planning": true} {
 		t.Run(name, func(t *testing.T) {
-			inWorld(t, func(t *testing.T, w *world) {
-				k := w.AddKOps(devWithDNS)
-				keyName := w.SSHKeys()[0].Name
-				w.delete(dev, deleter.Criteria{}, deleter.OutcomeDone)
-				plan := w.planRestore()
-				w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "api.dev", Data: "198.51.100.7"})
-				w.AddRecord(k.Place, "example.com", scwsim.Record{Name: "api.internal.dev", Type: "CNAME", Data: "new.example.com."})
-				w.AddSSHKey(k.Place, keyName)
+			withFixture(t, func(t *testing.T, f *fixture) {
+				k := f.AddKOps(devWithDNS)
+				keyName := f.SSHKeys()[0].Name
+				f.delete(dev, plan.Criteria{}, deleter.OutcomeDone)
+				reviewed := f.planRestore()
+				f.AddRecord(k.Place, "example.com", scwsim.Record{Name: "api.dev", Data: "198.51.100.7"})
+				f.AddRecord(k.Place, "example.com", scwsim.Record{Name: "api.internal.dev", Type: "CNAME", Data: "new.example.com."})
+				f.AddSSHKey(k.Place, keyName)
 				if !afterPlanning {
-					plan = w.planRestore()
+					reviewed = f.planRestore()
 				}
 
-				report := w.run(plan, deleter.OutcomeHeld)
+				report := f.run(reviewed, deleter.OutcomeHeld)
 				wantNote(t, report.Held, k.Records[0], "a different record")
 				wantNote(t, report.Held, k.Records[1], "CNAME")
 				wantNote(t, report.Held, k.SSHKey, "a different key")
 				var names []string
-				for _, r := range w.Records("example.com") {
+				for _, r := range f.Records("example.com") {
 					names = append(names, r.Name)
 				}
 				wantList(t, "the names", names, "", "", "api.dev", "api.internal.dev", "kops-controller.internal.dev")
-				wantEqual(t, "the number of keys", len(w.SSHKeys()), 1)
+				wantEqual(t, "the number of keys", len(f.SSHKeys()), 1)
 			})
 		})
 	}
@@ -87,31 +88,31 @@ func change(action inventory.Action, resources ...*inventory.Resource) inventory
 }
 
 func TestStoredResourcesCanBeLookedAtAndDeleted(t *testing.T) {
-	forEachCluster(t, scwsim.Options{}, func(t *testing.T, w *world, k *scwsim.Cluster) {
-		s, cloud := w.find(k.Name), w.open()
+	forEachCluster(t, scwsim.Options{}, func(t *testing.T, f *fixture, k *scwsim.Cluster) {
+		s, cloud := f.find(k.Name), f.open()
 		for _, id := range slices.Concat(k.Made, k.Borrowed) {
 			reviewed := resource(t, s, id)
 			seen, err := cloud.Refresh(t.Context(), []*inventory.Resource{stored(reviewed)}, k.Place.Created)
-			w.must(err)
+			f.must(err)
 			if now := seen.Found[reviewed.ID]; now == nil || now.Incarnation == "" || now.Fingerprint != reviewed.Fingerprint || now.Protection != nil || len(now.Raw) == 0 {
 				t.Errorf("%s is now %+v", reviewed, now)
 			}
 		}
-		w.Stop(k.Nodes[0].ID)
-		defer w.expectGone([]string{k.Nodes[0].ID})()
+		f.Stop(k.Nodes[0].ID)
+		defer f.expectGone([]string{k.Nodes[0].ID})()
 		_, err := cloud.Start(t.Context(), change(inventory.Delete, stored(resource(t, s, k.Nodes[0].ID))))
-		w.must(err)
+		f.must(err)
 	})
 }
 
 func TestEditedResourcesChangeNothing(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddKOps(devWithDNS)
-		elsewhere := scwsim.Place{Project: w.AddProject("other")}
-		stranger := w.AddServer(scwsim.ServerOptions{Place: elsewhere, State: scwsim.Stopped})
-		strangersRecord := w.AddRecord(elsewhere, "example.org", scwsim.Record{Name: "www", Data: "198.51.100.7"})
-		strangersGateway := w.AddGateway(elsewhere, "egress", w.AddNetwork(elsewhere, "theirs"))
-		s, cloud := w.find(dev), w.open()
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(devWithDNS)
+		elsewhere := scwsim.Place{Project: f.AddProject("other")}
+		stranger := f.AddServer(scwsim.ServerOptions{Place: elsewhere, State: scwsim.Stopped})
+		strangersRecord := f.AddRecord(elsewhere, "example.org", scwsim.Record{Name: "www", Data: "198.51.100.7"})
+		strangersGateway := f.AddGateway(elsewhere, "egress", f.AddNetwork(elsewhere, "theirs"))
+		s, cloud := f.find(dev), f.open()
 		edit := func(id string, how func(*inventory.Resource)) *inventory.Resource {
 			r := stored(resource(t, s, id))
 			how(r)
@@ -146,6 +147,6 @@ func TestEditedResourcesChangeNothing(t *testing.T) {
 			_, err := cloud.Start(t.Context(), change(c.action, c.resource))
 			wantText(t, errorText(err), c.refusal)
 		}
-		wantList(t, "the writes", w.Writes())
+		wantList(t, "the writes", f.Writes())
 	})
 }

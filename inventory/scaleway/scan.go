@@ -91,7 +91,7 @@ func (s *scan) answer(p *reading) []inventory.Scanned {
 		candidates, problem := p.candidates(query)
 		for _, c := range candidates {
 			j := &judgement{reading: p, candidate: c, declared: query.Declared, unproven: s.unproven(c)}
-			problem = cmp.Or(problem, j.unproven)
+			problem = cmp.Or(j.unproven, problem)
 			// Without the proof, what a managed cluster has left is not leftovers. Its machines still show that it is there.
 			if found := j.snapshot(); found != nil && (j.unproven == nil || found.Summary().Machines > 0) {
 				if !c.cluster.IsOrphans() {

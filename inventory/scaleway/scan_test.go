@@ -1,45 +1,77 @@
 package scaleway_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/scwsim"
 	"unmoor/inventory"
 )
 
 func TestSmallClusterInALargeProjectListsOnlyToScan(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddKOps(scwsim.KOpsOptions{NoLB: true})
-		w.AddServers(k.Place, 450)
-		defer w.expectGone(k.Made)()
-		w.delete(k.Name, deleter.Criteria{}, deleter.OutcomeDone)
-		listings := slices.DeleteFunc(w.Requests(), func(r sim.Request) bool { return r.Path != "/block/v1/zones/fr-par-1/volumes" })
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{NoLB: true})
+		f.AddServers(k.Place, 450)
+		defer f.expectGone(k.Made)()
+		f.delete(k.Name, plan.Criteria{}, deleter.OutcomeDone)
+		listings := slices.DeleteFunc(f.Requests(), func(r sim.Request) bool { return r.Path != "/block/v1/zones/fr-par-1/volumes" })
 		wantEqual(t, "the number of pages of volumes read", len(listings), 2*5)
 	})
 }
 
 func TestALargeTeardownIsNeverThrottled(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddKOps(scwsim.KOpsOptions{Name: dev, DNSZone: "example.com", Groups: []scwsim.Group{{Name: "nodes", Size: 199}}, FlexibleIPs: true})
-		defer w.expectGone(k.Made)()
-		w.delete(k.Name, deleter.Criteria{}, deleter.OutcomeDone)
-		wantEqual(t, "the number of throttled requests", w.Throttled(), 0)
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{Name: dev, DNSZone: "example.com", Groups: []scwsim.Group{{Name: "nodes", Size: 199}}, FlexibleIPs: true})
+		defer f.expectGone(k.Made)()
+		f.delete(k.Name, plan.Criteria{}, deleter.OutcomeDone)
+		wantEqual(t, "the number of throttled requests", f.Throttled(), 0)
 	})
 }
 
 func TestProgressShowsPartialSnapshots(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddCAPS(fullCAPS)
-		w.slowDown("/domain/")
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddCAPS(fullCAPS)
+		f.slowDown("/domain/")
 		var partial []*inventory.Snapshot
-		final, err := scan(t, w.open(), func(p inventory.Progress) { partial = append(partial, p.Snapshots...) }, inventory.Query{Name: k.Name})
-		w.must(err)
+		final, err := scan(t, f.open(), func(p inventory.Progress) { partial = append(partial, p.Snapshots...) }, inventory.Query{Name: k.Name})
+		f.must(err)
 		wantVerdict(t, final[0], inventory.Owned, sim.Without(k.Made, k.Unproven)...)
 		if len(partial) == 0 || !partial[0].Partial || resource(t, partial[0], k.Nodes[0].ID) == resource(t, final[0], k.Nodes[0].ID) {
 			t.Errorf("want partial snapshots with resources of their own, got %v", partial)
 		}
+	})
+}
+
+func TestManyClustersShareTheirReads(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		const clusters = 20
+		var made []string
+		for i := range clusters {
+			made = append(made, f.AddKOps(scwsim.KOpsOptions{Name: fmt.Sprintf("e2e-%d.example.com", i), DNSZone: zone}).Made...)
+		}
+		defer f.expectGone(made)()
+		spent := func(most int, what string) {
+			t.Helper()
+			if requests := len(f.Requests()); requests > most {
+				t.Errorf("%d requests after %s, want at most %d", requests, what, most)
+			}
+		}
+		names, err := f.open().Names(t.Context(), nil)
+		f.must(err)
+		wantEqual(t, "the number of names", len(names), clusters)
+		spent(100, "the names")
+
+		time.Sleep(time.Minute)
+		sweep, err := f.engine.PlanSweep(t.Context(), inventory.Scope{}, deleter.Sweep{Match: []func(string) bool{func(string) bool { return true }}, Limit: clusters})
+		f.must(err)
+		run, err := f.engine.Start(t.Context(), sweep.Plans...)
+		f.must(err)
+		run.Wait()
+		spent(70*clusters, "the sweep")
 	})
 }

@@ -66,10 +66,10 @@ func TestOpenFindsTheProject(t *testing.T) {
 		"project by ID":            {config: keyLines, scope: inventory.Scope{Project: strings.ToUpper(scwsim.ProjectID)}, want: "default"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			inWorld(t, func(t *testing.T, w *world) {
-				setUser(t, strings.ReplaceAll(c.config, "STAGING", w.AddProject("staging")), c.variables...)
-				clouds, err := sourceFor(w.Cloud, nil).Open(t.Context(), c.scope)
-				w.must(err)
+			withFixture(t, func(t *testing.T, f *fixture) {
+				setUser(t, strings.ReplaceAll(c.config, "STAGING", f.AddProject("staging")), c.variables...)
+				clouds, err := sourceFor(f.Cloud, nil).Open(t.Context(), c.scope)
+				f.must(err)
 				wantEqual(t, "the project", clouds[0].Account().Name, c.want)
 			})
 		})
@@ -97,10 +97,10 @@ func TestOpenExplainsBadInput(t *testing.T) {
 		"unknown default ID": {config: keyLines + "default_project_id: " + absentProject, cause: inventory.ErrUsage, want: "there is no project"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			inWorld(t, func(t *testing.T, w *world) {
-				w.AddProject("staging")
+			withFixture(t, func(t *testing.T, f *fixture) {
+				f.AddProject("staging")
 				setUser(t, c.config, c.variables...)
-				_, err := sourceFor(w.Cloud, nil).Open(t.Context(), c.scope)
+				_, err := sourceFor(f.Cloud, nil).Open(t.Context(), c.scope)
 				wantText(t, errorText(err), c.want)
 				if known, ok := errors.AsType[*inventory.Error](err); !ok || known.Advice == "" || c.cause != nil && !errors.Is(err, c.cause) {
 					t.Errorf("%#v lacks advice, or is not %v", err, c.cause)
@@ -114,19 +114,19 @@ func TestOpenExplainsBadInput(t *testing.T) {
 }
 
 func TestAbsentProjectBehindA403(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		w.Inject(sim.Fault{Path: absentProject, Status: http.StatusForbidden})
-		_, err := sourceFor(w.Cloud, simProfile()).Open(t.Context(), inventory.Scope{Project: absentProject})
+	withFixture(t, func(t *testing.T, f *fixture) {
+		f.Inject(sim.Fault{Path: absentProject, Status: http.StatusForbidden})
+		_, err := sourceFor(f.Cloud, simProfile()).Open(t.Context(), inventory.Scope{Project: absentProject})
 		wantText(t, errorText(err), "there is no project")
 	})
 }
 
 func TestProjectNameIsANicety(t *testing.T) {
 	for _, status := range []int{http.StatusForbidden, http.StatusServiceUnavailable} {
-		inWorld(t, func(t *testing.T, w *world) {
-			w.Inject(sim.Fault{Path: "/account/", Status: status})
+		withFixture(t, func(t *testing.T, f *fixture) {
+			f.Inject(sim.Fault{Path: "/account/", Status: status})
 			began := time.Now()
-			wantEqual(t, "the account", w.open().Account(), inventory.Account{Provider: inventory.Scaleway, ID: scwsim.ProjectID})
+			wantEqual(t, "the account", f.open().Account(), inventory.Account{Provider: inventory.Scaleway, ID: scwsim.ProjectID})
 			if waited := time.Since(began); waited > 2*time.Second {
 				t.Errorf("a %d cost %s", status, waited)
 			}
@@ -135,53 +135,53 @@ func TestProjectNameIsANicety(t *testing.T) {
 }
 
 func TestAccountKeepsItsCloud(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
+	withFixture(t, func(t *testing.T, f *fixture) {
 		setUser(t, "not: [yaml", "SCW_PROFILE=absent") // injected credentials read neither
-		source := sourceFor(w.Cloud, simProfile())
+		source := sourceFor(f.Cloud, simProfile())
 		byDefault, err := source.Open(t.Context(), inventory.Scope{})
-		w.must(err)
+		f.must(err)
 		byName, err := source.Open(t.Context(), inventory.Scope{Project: "default"})
-		w.must(err)
+		f.must(err)
 		wantList(t, "the clouds", byName, byDefault...)
 	})
 }
 
 func TestAPIURL(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
+	withFixture(t, func(t *testing.T, f *fixture) {
 		setUser(t, keyLines+projectLine, "SCW_API_URL=http://sim.test/scaleway/")
-		w.Before(func(req *http.Request) { wantEqual(t, "the host", req.URL.Host, "sim.test") })
-		clouds, err := sourceFor(http.StripPrefix("/scaleway", w.Cloud), nil).Open(t.Context(), inventory.Scope{})
-		w.must(err)
+		f.Before(func(req *http.Request) { wantEqual(t, "the host", req.URL.Host, "sim.test") })
+		clouds, err := sourceFor(http.StripPrefix("/scaleway", f.Cloud), nil).Open(t.Context(), inventory.Scope{})
+		f.must(err)
 		wantEqual(t, "the project", clouds[0].Account().Name, "default")
 	})
 }
 
 func TestChoices(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
+	withFixture(t, func(t *testing.T, f *fixture) {
 		setUser(t, keyLines+projectLine+"profiles: {ci: {}}")
-		staging := w.AddProject("staging")
+		staging := f.AddProject("staging")
 		scopes := func() (all []string) {
-			choices, err := sourceFor(w.Cloud, nil).Choices(t.Context(), inventory.Scope{})
-			w.must(err)
+			choices, err := sourceFor(f.Cloud, nil).Choices(t.Context(), inventory.Scope{})
+			f.must(err)
 			for _, choice := range choices {
 				all = append(all, choice.Scope.Project+choice.Scope.Profile)
 			}
 			return all
 		}
 		wantList(t, "the choices", scopes(), scwsim.ProjectID, staging, "ci", "default")
-		w.Deny(scwsim.Account, scwsim.Reads, scwsim.Everywhere)
+		f.Deny(scwsim.Account, scwsim.Reads, scwsim.Everywhere)
 		wantList(t, "a narrow key's choices", scopes(), scwsim.ProjectID, "ci", "default")
 	})
 }
 
 func TestReadOnlySendsNoWrite(t *testing.T) {
-	inWorld(t, func(t *testing.T, w *world) {
-		k := w.AddKOps(scwsim.KOpsOptions{})
-		source := scaleway.NewSource(scaleway.Options{Profile: simProfile(), Transport: transport.Options{Base: sim.Transport{Handler: w.Cloud}, ReadOnly: true}})
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{})
+		source := scaleway.NewSource(scaleway.Options{Profile: simProfile(), Transport: transport.Options{Base: sim.Transport{Handler: f.Cloud}, ReadOnly: true}})
 		clouds, err := source.Open(t.Context(), inventory.Scope{})
-		w.must(err)
-		_, err = clouds[0].Start(t.Context(), change(inventory.Delete, resource(t, w.find(k.Name), k.SSHKey)))
+		f.must(err)
+		_, err = clouds[0].Start(t.Context(), change(inventory.Delete, resource(t, f.find(k.Name), k.SSHKey)))
 		wantEqual(t, "ErrReadOnly", errors.Is(err, inventory.ErrReadOnly), true)
-		wantList(t, "the writes", w.Writes())
+		wantList(t, "the writes", f.Writes())
 	})
 }

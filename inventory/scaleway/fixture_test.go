@@ -11,6 +11,7 @@ import (
 	"github.com/scaleway/scaleway-sdk-go/scw"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/scwsim"
@@ -21,10 +22,10 @@ import (
 
 const latency = 60 * time.Millisecond
 
-var everything = deleter.Criteria{Data: true, Likely: true}
+var everything = plan.Criteria{Data: true, Likely: true}
 
-// world is a simulated organisation, and a user's machine with its run records.
-type world struct {
+// fixture is a simulated organisation, and a user's machine with its run records.
+type fixture struct {
 	*scwsim.Cloud
 	t       *testing.T
 	options deleter.Options
@@ -33,17 +34,18 @@ type world struct {
 	reasons []string
 }
 
-func inWorld(t *testing.T, test func(*testing.T, *world)) {
+func withFixture(t *testing.T, test func(*testing.T, *fixture)) {
 	t.Helper()
-	inWorldOf(t, scwsim.Options{}, test)
+	withOptions(t, scwsim.Options{}, test)
 }
 
-func inWorldOf(t *testing.T, options scwsim.Options, test func(*testing.T, *world)) {
+func withOptions(t *testing.T, options scwsim.Options, test func(*testing.T, *fixture)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
-		w := &world{Cloud: scwsim.New(options), t: t, options: deleter.Options{Store: record.Store{Dir: t.TempDir()}}}
-		w.restart()
-		test(t, w)
+		f := &fixture{Cloud: scwsim.New(options), t: t, options: deleter.Options{Store: record.Store{Dir: t.TempDir()}}}
+		f.restart()
+		test(t, f)
+		wantList(t, "the requests that reached past a managed cluster", f.Violations())
 	})
 }
 
@@ -56,103 +58,103 @@ func sourceFor(handler http.Handler, profile *scw.Profile) *scaleway.Source {
 }
 
 // restart stands for a new process, which knows only the run records.
-func (w *world) restart() {
-	w.engine = deleter.NewEngine([]inventory.Source{sourceFor(w.Cloud, simProfile())}, w.options)
+func (f *fixture) restart() {
+	f.engine = deleter.NewEngine([]inventory.Source{sourceFor(f.Cloud, simProfile())}, f.options)
 }
 
-func (w *world) open() inventory.Cloud {
-	w.t.Helper()
-	clouds, err := sourceFor(w.Cloud, simProfile()).Open(w.t.Context(), inventory.Scope{})
-	w.must(err)
+func (f *fixture) open() inventory.Cloud {
+	f.t.Helper()
+	clouds, err := sourceFor(f.Cloud, simProfile()).Open(f.t.Context(), inventory.Scope{})
+	f.must(err)
 	return clouds[0]
 }
 
-func (w *world) must(err error) {
-	w.t.Helper()
+func (f *fixture) must(err error) {
+	f.t.Helper()
 	if err != nil {
-		w.t.Fatal(err)
+		f.t.Fatal(err)
 	}
 }
 
-func (w *world) search(wanted deleter.Wanted) (*inventory.Snapshot, error) {
-	w.restart()
-	snapshot, _, err := w.engine.Find(w.t.Context(), inventory.Scope{}, wanted)
+func (f *fixture) search(wanted deleter.Wanted) (*inventory.Snapshot, error) {
+	f.restart()
+	snapshot, _, err := f.engine.Find(f.t.Context(), inventory.Scope{}, wanted)
 	return snapshot, err
 }
 
-func (w *world) find(name string) *inventory.Snapshot {
-	w.t.Helper()
-	snapshot, err := w.search(deleter.Wanted{Name: name})
-	w.must(err)
+func (f *fixture) find(name string) *inventory.Snapshot {
+	f.t.Helper()
+	snapshot, err := f.search(deleter.Wanted{Name: name})
+	f.must(err)
 	return snapshot
 }
 
-func (w *world) plan(name string, criteria deleter.Criteria) *deleter.Plan {
-	w.t.Helper()
-	return planOf(w.find(name), criteria)
+func (f *fixture) plan(name string, criteria plan.Criteria) *plan.Plan {
+	f.t.Helper()
+	return planOf(f.find(name), criteria)
 }
 
-func planOf(s *inventory.Snapshot, criteria deleter.Criteria) *deleter.Plan {
-	return deleter.NewPlan(s, criteria.Select(s))
+func planOf(s *inventory.Snapshot, criteria plan.Criteria) *plan.Plan {
+	return plan.New(s, criteria.Select(s))
 }
 
-func (w *world) start(plan *deleter.Plan) *deleter.Run {
-	w.t.Helper()
-	run, err := w.engine.Start(w.t.Context(), plan)
-	w.must(err)
+func (f *fixture) start(reviewed *plan.Plan) *deleter.Run {
+	f.t.Helper()
+	run, err := f.engine.Start(f.t.Context(), reviewed)
+	f.must(err)
 	return run
 }
 
-func (w *world) run(plan *deleter.Plan, want deleter.Outcome) *deleter.Report {
-	w.t.Helper()
-	return w.finish(w.start(plan), want)
+func (f *fixture) run(reviewed *plan.Plan, want deleter.Outcome) *deleter.Report {
+	f.t.Helper()
+	return f.finish(f.start(reviewed), want)
 }
 
-func (w *world) finish(run *deleter.Run, want deleter.Outcome) *deleter.Report {
-	w.t.Helper()
+func (f *fixture) finish(run *deleter.Run, want deleter.Outcome) *deleter.Report {
+	f.t.Helper()
 	report := run.Wait()[0]
-	w.reasons = nil
+	f.reasons = nil
 	for _, event := range run.Next() {
 		if step, ok := event.(deleter.StepEvent); ok && step.State == deleter.Retrying {
-			w.reasons = append(w.reasons, step.Reason)
+			f.reasons = append(f.reasons, step.Reason)
 		}
 	}
 	if report.Outcome != want {
-		w.t.Fatalf("the outcome is %s, want %s\nheld: %v\nfailed: %v\nproblems: %v\nappeared: %v",
+		f.t.Fatalf("the outcome is %s, want %s\nheld: %v\nfailed: %v\nproblems: %v\nappeared: %v",
 			report.Outcome, want, report.Held, report.Failed, report.Problems, report.Appeared)
 	}
 	return report
 }
 
-func (w *world) delete(name string, criteria deleter.Criteria, want deleter.Outcome) *deleter.Report {
-	w.t.Helper()
-	return w.run(w.plan(name, criteria), want)
+func (f *fixture) delete(name string, criteria plan.Criteria, want deleter.Outcome) *deleter.Report {
+	f.t.Helper()
+	return f.run(f.plan(name, criteria), want)
 }
 
 // expectGone notes what exists now. The function that it returns checks that exactly these have gone since.
-func (w *world) expectGone(gone []string) func() {
-	want := sim.Without(w.IDs(), gone)
+func (f *fixture) expectGone(gone []string) func() {
+	want := sim.Without(f.IDs(), gone)
 	return func() {
-		w.t.Helper()
-		if left := sim.Without(w.IDs(), want); len(left) > 0 {
-			w.t.Errorf("left behind: %v", left)
+		f.t.Helper()
+		if left := sim.Without(f.IDs(), want); len(left) > 0 {
+			f.t.Errorf("left behind: %v", left)
 		}
-		if lost := sim.Without(want, w.IDs()); len(lost) > 0 {
-			w.t.Errorf("wrongly deleted: %v", lost)
+		if lost := sim.Without(want, f.IDs()); len(lost) > 0 {
+			f.t.Errorf("wrongly deleted: %v", lost)
 		}
 	}
 }
 
-func (w *world) requests(method, path string) []sim.Request {
-	return slices.DeleteFunc(w.Requests(), func(r sim.Request) bool { return method != "" && r.Method != method || !strings.Contains(r.Path, path) })
+func (f *fixture) requests(method, path string) []sim.Request {
+	return slices.DeleteFunc(f.Requests(), func(r sim.Request) bool { return method != "" && r.Method != method || !strings.Contains(r.Path, path) })
 }
 
-func (w *world) clusterNames() (names []string) {
-	w.t.Helper()
-	w.restart()
-	rows, problems := w.engine.Clusters(w.t.Context(), inventory.Scope{}, nil)
+func (f *fixture) clusterNames() (names []string) {
+	f.t.Helper()
+	f.restart()
+	rows, problems := f.engine.Clusters(f.t.Context(), inventory.Scope{}, nil)
 	if len(problems) > 0 {
-		w.t.Fatal(problems)
+		f.t.Fatal(problems)
 	}
 	for _, row := range rows {
 		if !row.Cluster.IsOrphans() {
@@ -163,21 +165,21 @@ func (w *world) clusterNames() (names []string) {
 }
 
 // slowDown delays the answers to some requests, so that a scan has time to report its progress.
-func (w *world) slowDown(path string) {
-	w.Before(func(req *http.Request) {
+func (f *fixture) slowDown(path string) {
+	f.Before(func(req *http.Request) {
 		if strings.Contains(req.URL.Path, path) {
 			time.Sleep(time.Second)
 		}
 	})
 }
 
-func selectors(t *testing.T, text string) []deleter.Selector {
+func selectors(t *testing.T, text string) []plan.Selector {
 	t.Helper()
-	selector, err := deleter.ParseSelector(text)
+	selector, err := plan.ParseSelector(text)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return []deleter.Selector{selector}
+	return []plan.Selector{selector}
 }
 
 func resource(t *testing.T, s *inventory.Snapshot, id string) *inventory.Resource {
@@ -198,9 +200,9 @@ func wantVerdict(t *testing.T, s *inventory.Snapshot, want inventory.Verdict, id
 	}
 }
 
-func wantNote(t *testing.T, notes []deleter.Note, id, text string) {
+func wantNote(t *testing.T, notes []plan.Note, id, text string) {
 	t.Helper()
-	if !slices.ContainsFunc(notes, func(n deleter.Note) bool { return string(n.Resource.ID) == id && strings.Contains(n.Reason, text) }) {
+	if !slices.ContainsFunc(notes, func(n plan.Note) bool { return string(n.Resource.ID) == id && strings.Contains(n.Reason, text) }) {
 		t.Errorf("no note on %s says %q: %v", id, text, notes)
 	}
 }

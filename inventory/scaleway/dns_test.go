@@ -1,0 +1,112 @@
+package scaleway_test
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"unmoor/deleter"
+	"unmoor/deleter/plan"
+	"unmoor/internal/sim"
+	"unmoor/internal/sim/scwsim"
+	"unmoor/inventory"
+)
+
+const zone = "example.com"
+
+func TestRecordThatStaysHoldsItsAddress(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{})
+		address := f.Address(k.API.IP)
+		shop, ownerRecord := f.AddExternalDNS(zone, "shop", address, "default", true)
+		alias := f.AddRecord(k.Place, zone, scwsim.Record{Name: "www", Type: "CNAME", Data: strings.ReplaceAll(address, ".", "-") + ".lb.fr-par.scw.cloud."})
+		f.AddExternalDNS(zone, "blog", "198.51.100.7", "default", true)
+		before := f.Records(zone)
+		byDefault := f.expectGone(sim.Without(k.Made, []string{k.API.IP}))
+		all := f.expectGone(append(k.Made, shop, ownerRecord, alias))
+
+		report := f.delete(k.Name, plan.Criteria{}, deleter.OutcomeHeld)
+		byDefault()
+		wantVerdict(t, report.Plan.Snapshot, inventory.Likely, shop, ownerRecord, alias)
+		wantNote(t, report.Held, k.API.IP, "DNS record")
+		wantEqual(t, "Undoable of an address", resource(t, report.Plan.Snapshot, k.API.IP).Undoable(), false)
+
+		f.delete(k.Name, everything, deleter.OutcomeDone)
+		all()
+		f.run(f.planRestore(), deleter.OutcomeDone)
+		wantList(t, "the restored records", f.Records(zone), before...)
+	})
+}
+
+func TestRecordsThatNameTheClusterAreOwned(t *testing.T) {
+	for _, typed := range []bool{false, true} {
+		withFixture(t, func(t *testing.T, f *fixture) {
+			k := f.AddKOps(devWithDNS)
+			service := f.AddServiceLB(k, "shop/web")
+			shop, shopOwner := f.AddExternalDNS(zone, "shop", f.Address(service.IP), "kops-"+dev, typed)
+			dangling, danglingOwner := f.AddExternalDNS(zone, "old", "198.51.100.7", "kops-"+dev, typed)
+			defer f.expectGone(append(sim.Without(k.Made, k.Unproven), shop, shopOwner))()
+			wantVerdict(t, f.delete(dev, plan.Criteria{}, deleter.OutcomeDone).Plan.Snapshot, inventory.Likely, dangling, danglingOwner)
+		})
+	}
+}
+
+func TestRecordOfAnAddressThatTheUserBroughtIsTheirs(t *testing.T) {
+	withFixture(t, func(_ *testing.T, f *fixture) {
+		k := f.AddCAPS(scwsim.CAPSOptions{ExtraLBs: []scwsim.Origin{scwsim.Users}})
+		f.AddRecord(k.Place, zone, scwsim.Record{Name: "static", Data: f.Address(k.ExtraLBs[0].IP)})
+		defer f.expectGone(k.Made)()
+		f.delete(k.Name, everything, deleter.OutcomeDone)
+	})
+}
+
+func TestZoneInAnotherProjectHoldsTheAddress(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		project := f.AddProject("dns")
+		f.AddDNSZone(scwsim.Place{Project: project}, zone)
+		k := f.AddKOps(devWithDNS)
+		byDefault := f.expectGone(sim.Without(k.Made, k.Records, []string{k.API.IP}))
+		defer f.expectGone(k.Made)()
+
+		report := f.delete(dev, everything, deleter.OutcomeHeld)
+		byDefault()
+		wantVerdict(t, report.Plan.Snapshot, inventory.Shared, k.Records...)
+		wantNote(t, report.Held, k.API.IP, "the zone example.com of another project ("+project)
+		wantText(t, fmt.Sprint(resource(t, report.Plan.Snapshot, k.ControlPlane[0].ID).SideEffects), "api.internal."+dev+" points at")
+
+		for _, id := range k.Records {
+			f.Remove(id)
+		}
+		f.delete(dev, plan.Criteria{}, deleter.OutcomeDone)
+	})
+}
+
+func TestRecordStaysWithAHeldTarget(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{Name: dev, DNSZone: zone, ExternalDNS: true})
+		f.Protect(k.ControlPlane[0].ID)
+		defer f.expectGone(slices.Concat(k.Pools["nodes"], []string{k.SSHKey}))()
+		wantNote(t, f.delete(dev, plan.Criteria{}, deleter.OutcomeHeld).Held, k.Records[0], "protected")
+	})
+}
+
+func TestRecordWrittenAfterTheReviewHoldsTheAddress(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(devWithDNS)
+		reviewed := f.plan(dev, everything)
+		late := f.AddRecord(k.Place, zone, scwsim.Record{Name: "late", Data: f.Address(k.API.IP)})
+		defer f.expectGone(sim.Without(k.Made, []string{k.API.IP}))()
+		wantNote(t, f.run(reviewed, deleter.OutcomeHeld).Held, k.API.IP, late)
+	})
+}
+
+func TestAddressesStayWhileDNSFails(t *testing.T) {
+	withFixture(t, func(_ *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{})
+		f.Inject(sim.Fault{Path: "/domain/", Status: http.StatusInternalServerError})
+		defer f.expectGone(sim.Without(k.Made, []string{k.API.IP}))()
+		f.delete(k.Name, everything, deleter.OutcomeFailed)
+	})
+}

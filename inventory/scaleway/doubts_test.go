@@ -1,0 +1,114 @@
+package scaleway_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"unmoor/deleter"
+	"unmoor/deleter/plan"
+	"unmoor/internal/sim"
+	"unmoor/internal/sim/scwsim"
+	"unmoor/inventory"
+)
+
+const year = 365 * 24 * time.Hour
+
+func TestRenamedServiceLoadBalancerStays(t *testing.T) {
+	for outcome, afterReview := range map[deleter.Outcome]bool{deleter.OutcomeDone: false, deleter.OutcomeHeld: true} {
+		withFixture(t, func(t *testing.T, f *fixture) {
+			k := f.AddKOps(scwsim.KOpsOptions{})
+			service := f.AddServiceLB(k, "shop/web")
+			reviewed := f.plan(k.Name, plan.Criteria{})
+			if f.Rename(service.ID, "shop-front"); !afterReview {
+				reviewed = f.plan(k.Name, plan.Criteria{})
+				wantVerdict(t, reviewed.Snapshot, inventory.Likely, service.ID)
+			}
+			defer f.expectGone(sim.Without(k.Made, []string{service.ID, service.IP}))()
+			f.run(reviewed, outcome)
+		})
+	}
+}
+
+func TestLeftoverThatWasPutToAnotherUseIsLikelyData(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{Groups: []scwsim.Group{{Name: "nodes", Size: 3}}})
+		leaveOnlyUnmarked(f, k)
+		renamed, tagged, reused := k.Nodes[0].Root, k.Nodes[1].Root, k.Nodes[2].Root
+		f.Rename(renamed, "customer-db")
+		f.Tag(tagged, "app", "crm")
+		borrower := f.AddServer(scwsim.ServerOptions{}).ID
+		f.AttachVolume(reused, borrower)
+		f.Remove(borrower)
+		time.Sleep(time.Minute)
+		defer f.expectGone(sim.Without(k.Made, []string{renamed, tagged, reused}))()
+
+		s := f.delete(k.Name, plan.Criteria{Likely: true}, deleter.OutcomeDone).Plan.Snapshot
+		wantVerdict(t, s, inventory.Likely, renamed, tagged, reused)
+	})
+}
+
+func TestWhatIsOlderThanItsClusterMayBeAdopted(t *testing.T) {
+	for name, add := range map[string]func(*fixture) (k *scwsim.Cluster, older, parts []string){
+		"kops": func(f *fixture) (*scwsim.Cluster, []string, []string) {
+			k := f.AddKOps(scwsim.KOpsOptions{})
+			return k, []string{k.API.ID, k.SSHKey}, []string{k.API.IP}
+		},
+		"caps": func(f *fixture) (*scwsim.Cluster, []string, []string) {
+			k := f.AddCAPS(scwsim.CAPSOptions{Network: scwsim.Own, SecurityGroup: scwsim.Own})
+			return k, []string{k.Network, k.SecurityGroup}, k.Unproven
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			withFixture(t, func(t *testing.T, f *fixture) {
+				k, older, parts := add(f)
+				for _, id := range older {
+					f.Backdate(id, 23*time.Hour)
+				}
+				wantVerdict(t, f.find(k.Name), inventory.Owned, older...)
+				for _, id := range older {
+					f.Backdate(id, year)
+				}
+				defer f.expectGone(sim.Without(k.Made, older, parts))()
+				for range 2 { // the second time, nothing is left to compare them with
+					wantVerdict(t, f.delete(k.Name, plan.Criteria{}, deleter.OutcomeDone).Plan.Snapshot, inventory.Likely, older...)
+				}
+			})
+		})
+	}
+}
+
+func TestReservedAddressesOfTheNetwork(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k, borrower := f.AddCAPS(scwsim.CAPSOptions{Network: scwsim.Own}), f.AddCAPS(scwsim.CAPSOptions{Name: "guest", Network: scwsim.Users})
+		reserved := f.ReserveAddress(k.Network)
+		f.ReserveAddress(borrower.Network)
+		defer f.expectGone(slices.Concat(k.Made, borrower.Made, []string{reserved}))()
+
+		report := f.delete(k.Name, plan.Criteria{}, deleter.OutcomeHeld)
+		wantVerdict(t, report.Plan.Snapshot, inventory.Likely, reserved)
+		wantNote(t, report.Held, k.Network, "reserved address")
+		f.delete(k.Name, everything, deleter.OutcomeDone)
+		f.delete(borrower.Name, everything, deleter.OutcomeDone)
+	})
+}
+
+func TestManifestThatBringsNoAddressLeavesItLikely(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddCAPS(scwsim.CAPSOptions{})
+		wantText(t, resource(t, f.find(k.Name), k.API.IP).Evidence.String(), "only the cluster's spec")
+		f.options.Declared = inventory.Declared{{Kind: "lb-ip"}}
+		s := f.find(k.Name)
+		wantVerdict(t, s, inventory.Likely, k.API.IP)
+		wantText(t, resource(t, s, k.API.IP).Evidence.String(), "the manifest does not bring it")
+	})
+}
+
+func TestZoneThatTheSDKLeavesOutMattersOnlyToItsClusters(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		here, there := f.AddKOps(scwsim.KOpsOptions{}), f.AddKOps(scwsim.KOpsOptions{Name: "there", Place: scwsim.Place{Zone: "fr-par-3"}})
+		f.Deny(scwsim.LB, scwsim.Reads, "fr-par-3")
+		wantList(t, "the gaps elsewhere", f.find(here.Name).Gaps)
+		wantEqual(t, "Unreadable in that zone", f.find(there.Name).Unreadable(), true)
+	})
+}
