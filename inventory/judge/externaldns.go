@@ -38,6 +38,9 @@ func (d *DNS) linkClaims(ownerRecord *inventory.Resource) {
 // OwnerRecords returns the owner records that give an ID.
 func (d *DNS) OwnerRecords(ownerID string) []*inventory.Resource { return d.byOwner[ownerID] }
 
+// HasOwnerRecord reports whether external-dns manages a record, for whichever cluster.
+func (d *DNS) HasOwnerRecord(record *inventory.Resource) bool { return len(d.ownerRecords[record]) > 0 }
+
 // judgeTogether makes an owner record a part of what it claims, once all of that is the cluster's.
 func (d *DNS) judgeTogether(l *Ledger, ownerRecord *inventory.Resource, namesCluster bool) {
 	records := d.claimed[ownerRecord]

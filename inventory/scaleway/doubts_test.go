@@ -1,6 +1,8 @@
 package scaleway_test
 
 import (
+	"fmt"
+	"net/http"
 	"slices"
 	"testing"
 	"time"
@@ -110,5 +112,18 @@ func TestZoneThatTheSDKLeavesOutMattersOnlyToItsClusters(t *testing.T) {
 		f.Deny(scwsim.LB, scwsim.Reads, "fr-par-3")
 		wantList(t, "the gaps elsewhere", f.find(here.Name).Gaps)
 		wantEqual(t, "Unreadable in that zone", f.find(there.Name).Unreadable(), true)
+	})
+}
+
+func TestServerThatIsTooNewForADateMakesTheClusterYoung(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{Place: scwsim.Place{Created: time.Now().Add(-year)}})
+		f.Inject(sim.Fault{Path: "/fr-par-2/servers", Status: http.StatusOK, Body: fmt.Sprintf(
+			`{"servers":[{"id":%q,"project":%q,"state":"starting","tags":["noprefix=kops.k8s.io/cluster=%s"]}]}`, serviceUID, scwsim.ProjectID, k.Name,
+		)})
+		s, err := f.search(deleter.Wanted{Name: k.Name, Group: "fr-par-2"})
+		f.must(err)
+		_, newest := s.Created()
+		wantEqual(t, "the age", time.Since(newest), 0)
 	})
 }

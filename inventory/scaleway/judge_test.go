@@ -15,7 +15,7 @@ import (
 	"unmoor/inventory/transport"
 )
 
-// readAll reads a simulated project as the list of clusters does.
+// readAll reads a simulated project as a scan of all its clusters does.
 func readAll(t *testing.T, simulated *scwsim.Cloud) *reading {
 	t.Helper()
 	profile := &scw.Profile{AccessKey: new(scwsim.AccessKey), SecretKey: new(scwsim.SecretKey), DefaultProjectID: new(scwsim.ProjectID)}
@@ -23,7 +23,7 @@ func readAll(t *testing.T, simulated *scwsim.Cloud) *reading {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := clouds[0].(*cloud).newScan(t.Context(), inventory.Search{Queries: []inventory.Query{{}}}).load(t.Context(), nil)
+	p, err := clouds[0].(*cloud).newScan(t.Context(), inventory.Search{Queries: []inventory.Query{{}, {Name: "capi"}}}).load(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

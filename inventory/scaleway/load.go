@@ -43,6 +43,10 @@ func (s *scan) load(ctx context.Context, preview func(*reading) []*inventory.Sna
 	for _, query := range s.search.Queries {
 		candidates, _ := p.candidates(query)
 		for _, c := range candidates {
+			// The list of all clusters deletes nothing, so it asks who is behind an API or in a network only to tell namesakes apart.
+			if _, named := c.owner.(selfManaged); named && query.Name == "" && c.group == "" {
+				continue
+			}
 			for _, o := range p.byOwner[c.owner] {
 				s.read(nestedListings(o)...)
 			}
@@ -104,7 +108,9 @@ func (s *scan) follows(o *resource) bool {
 		return o.kind == dnsZone || o.kind == lbAttachment || o.kind == loadBalancer && o.hasTag(controllerTag)
 	}
 	who, named := o.owners[0].(selfManaged)
-	return named && len(nestedListings(o)) > 0 && slices.ContainsFunc(s.search.Queries, func(query inventory.Query) bool { return asksFor(query, who) })
+	return named && len(nestedListings(o)) > 0 && slices.ContainsFunc(s.search.Queries, func(query inventory.Query) bool {
+		return query.Name != "" && asksFor(query, who)
+	})
 }
 
 // unproven says why a candidate's managed cluster, which no listing showed, may still exist.

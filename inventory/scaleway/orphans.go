@@ -48,7 +48,10 @@ func (nobody) rules(j *judgement) []judge.Rule {
 
 // orphanEvidence is empty for what is no orphan. mayBeWanted says that a living cluster could come back for it.
 func (p *reading) orphanEvidence(o *resource) (evidence string, mayBeWanted bool) {
-	switch {
+	switch records := p.dns.PointingAt(&o.Resource); {
+	// The controller leaves no mark on an address, so only a record can tell a Service's from one made by hand.
+	case o.kind == lbIP && len(o.UsedBy) == len(records) && slices.ContainsFunc(records, p.dns.HasOwnerRecord):
+		return "external-dns published it for a Service, and no load balancer has it any more", true
 	case len(o.UsedBy) > 0 || o.Busy != "":
 	case o.pvName != "":
 		return "the CSI driver named it, it is attached to nothing, and no cluster claims it", true

@@ -151,6 +151,7 @@ func tagValue(tags []string, prefix string) string { return cmp.Or(tagValues(tag
 func setStatus[S ~string](o *resource, status S, passing ...S) {
 	o.AddFact("Status", string(status))
 	o.Deleting, o.Failed = status == "deleting" || status == "to_delete", status == "locked" || status == "error"
+	o.TooNew = o.Created.IsZero() && slices.Contains([]S{"creating", "to_create", "allocating", "starting"}, status)
 	if slices.Contains(passing, status) {
 		o.Busy = "it is " + strings.ReplaceAll(string(status), "_", " ")
 	}

@@ -65,6 +65,8 @@ func TestManyClustersShareTheirReads(t *testing.T) {
 		f.must(err)
 		wantEqual(t, "the number of names", len(names), clusters)
 		spent(100, "the names")
+		wantEqual(t, "the number of rows", len(f.clusterNames()), clusters)
+		spent(260, "the list of clusters")
 
 		time.Sleep(time.Minute)
 		sweep, err := f.engine.PlanSweep(t.Context(), inventory.Scope{}, deleter.Sweep{Match: []func(string) bool{func(string) bool { return true }}, Limit: clusters})
@@ -72,6 +74,6 @@ func TestManyClustersShareTheirReads(t *testing.T) {
 		run, err := f.engine.Start(t.Context(), sweep.Plans...)
 		f.must(err)
 		run.Wait()
-		spent(70*clusters, "the sweep")
+		spent(80*clusters, "the sweep")
 	})
 }

@@ -53,6 +53,10 @@ func idsOf(resources []*inventory.Resource) (ids []string) {
 func TestOrphansAreShownAndCanBeDeleted(t *testing.T) {
 	withFixture(t, func(t *testing.T, f *fixture) {
 		orphans := addOrphans(f)
+		idle := f.AddIP(scwsim.LB, scwsim.Place{})
+		record, ownerRecord := f.AddExternalDNS(zone, "shop", f.Address(idle), "default", true)
+		inZone := sim.Without(append(orphans, idle))
+		orphans = sim.Without(append(orphans, idle, record, ownerRecord))
 		living := withWorkloads(f, f.AddKOps(scwsim.KOpsOptions{}))
 		elsewhere := f.AddCAPS(scwsim.CAPSOptions{Place: scwsim.Place{Zone: "nl-ams-1"}})
 		addKapsule(f, twoPools)
@@ -75,7 +79,7 @@ func TestOrphansAreShownAndCanBeDeleted(t *testing.T) {
 				wantText(t, r.Evidence.String(), "origin is unknown")
 			}
 		}
-		wantList(t, "the orphans beside a cluster", idsOf(f.find(living.Name).Orphans), orphans...)
+		wantList(t, "the orphans beside a cluster", idsOf(f.find(living.Name).Orphans), inZone...)
 		wantList(t, "the orphans in another zone", f.find(elsewhere.Name).Orphans)
 		f.run(planOf(s, plan.Criteria{Only: selectors(t, "*"), Data: true, Likely: true}), deleter.OutcomeDone)
 	})
