@@ -11,6 +11,7 @@ import (
 	"unmoor/ui/progress"
 	"unmoor/ui/screen"
 	"unmoor/ui/style"
+	"unmoor/ui/tree"
 	"unmoor/ui/widget"
 )
 
@@ -58,10 +59,10 @@ func (a *app) Init() tea.Cmd {
 		}
 		return interruptMsg{}
 	}
-	if cluster := a.options.Cluster; cluster != nil {
-		return tea.Batch(awaitSignal, a.openCluster(*cluster))
+	if s := a.options.Snapshot; s != nil {
+		return tea.Batch(awaitSignal, a.openTree(tree.Options{Cluster: s.Cluster, Snapshot: s, Problems: a.options.Problems}))
 	}
-	return tea.Batch(awaitSignal, a.openPicker())
+	return tea.Batch(awaitSignal, a.openOverview())
 }
 
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {

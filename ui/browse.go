@@ -9,6 +9,7 @@ import (
 	"unmoor/deleter"
 	"unmoor/inventory"
 	"unmoor/ui/clusters"
+	"unmoor/ui/runs"
 	"unmoor/ui/screen"
 	"unmoor/ui/style"
 	"unmoor/ui/text"
@@ -16,18 +17,21 @@ import (
 	"unmoor/ui/widget"
 )
 
-// Back implements screen.Host. Behind a cluster that was opened directly lies the picker.
+// Back implements screen.Host. Behind a cluster that was opened directly lies the overview.
 func (a *app) Back() tea.Cmd {
 	if len(a.layers) == 1 {
-		return a.openPicker()
+		return a.openOverview()
 	}
 	a.keep(len(a.layers) - 1)
 	return nil
 }
 
-// openPicker starts afresh, with the current engine and scope.
-func (a *app) openPicker() tea.Cmd {
-	options := clusters.Options{Engine: a.options.Engine, Scope: a.options.Scope, Open: a.openCluster, SwitchScope: a.openScopes}
+// openOverview starts afresh, with the current engine and scope.
+func (a *app) openOverview() tea.Cmd {
+	options := clusters.Options{
+		Engine: a.options.Engine, Scope: a.options.Scope, Installers: a.options.Installers,
+		Open: a.openCluster, Review: a.reviewClusters, SwitchScope: a.openScopes, OpenRuns: a.openRuns,
+	}
 	if a.options.OpenDemo != nil && !a.options.Demo {
 		options.OpenDemo = a.openDemo
 	}
@@ -45,7 +49,7 @@ func (a *app) openDemo() tea.Cmd {
 			return nil
 		}
 		a.options.Engine, a.options.Scope, a.options.Demo = engine, inventory.Scope{}, true
-		return a.openPicker()
+		return a.openOverview()
 	})
 }
 
@@ -57,7 +61,7 @@ func (a *app) openScopes() tea.Cmd {
 		for _, choice := range append([]inventory.Choice{{Label: "the default accounts of every cloud"}}, choices...) {
 			items = append(items, widget.MenuItem{Label: choice.Label, Choose: func() tea.Cmd {
 				a.options.Scope = choice.Scope
-				return a.openPicker()
+				return a.openOverview()
 			}})
 		}
 		return items, errors.Join(problems...)
@@ -65,14 +69,22 @@ func (a *app) openScopes() tea.Cmd {
 }
 
 func (a *app) openCluster(cluster inventory.Cluster) tea.Cmd {
-	return a.Open(tree.New(a, tree.Options{
-		Cluster: cluster, Scan: a.options.Engine.Scan, Desktop: a.desktop, Demo: a.options.Demo, ReadOnly: a.options.Engine.ReadOnly(),
-		Review: a.reviewDeletion, Disambiguate: a.openNamesakes,
-	}))
+	return a.openTree(tree.Options{Cluster: cluster})
 }
 
-// openNamesakes puts a choice of clusters in the place of the tree that could not tell them apart.
-func (a *app) openNamesakes(clusters []inventory.Cluster) tea.Cmd {
+func (a *app) openTree(options tree.Options) tea.Cmd {
+	engine := a.options.Engine
+	options.Scan, options.Costs, options.ReadOnly = engine.Scan, engine.Costs, engine.ReadOnly()
+	options.Desktop, options.Demo, options.Review, options.Disambiguate = a.desktop, a.options.Demo, a.reviewMarks, a.openSameNamed
+	return a.Open(tree.New(a, options))
+}
+
+func (a *app) openRuns() tea.Cmd {
+	return a.Open(runs.New(a, runs.Options{Engine: a.options.Engine, Restore: a.reviewRestore}))
+}
+
+// openSameNamed puts a choice of clusters in the place of the tree that could not tell them apart.
+func (a *app) openSameNamed(clusters []inventory.Cluster) tea.Cmd {
 	ambiguous, _ := find[*tree.Model](&a.stack)
 	if a.top() != ambiguous {
 		return nil // it shows the error, and a rescan asks again

@@ -2,69 +2,28 @@ package ui
 
 import (
 	"context"
+	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"unmoor/deleter"
-	"unmoor/inventory"
-	"unmoor/ui/catalog"
+	"unmoor/deleter/plan"
 	"unmoor/ui/clusters"
 	"unmoor/ui/confirm"
 	"unmoor/ui/progress"
+	"unmoor/ui/screen"
 	"unmoor/ui/style"
 	"unmoor/ui/summary"
+	"unmoor/ui/text"
 	"unmoor/ui/tree"
 )
 
-func (a *app) reviewDeletion(snapshot *inventory.Snapshot, marked *catalog.Marks, hidden int) tea.Cmd {
-	return a.review(confirm.Options{
-		Cluster: snapshot.Cluster, Hidden: hidden, Detachable: true,
-		Plan: func(_ context.Context, detach bool) (*deleter.Plan, error) {
-			selection := marked.Selection()
-			if detach {
-				selection.Detach = deleter.Detachable(snapshot)
-			}
-			return deleter.NewPlan(snapshot, selection), nil
-		},
-	}, nil)
-}
-
-func (a *app) reviewRestore(report *deleter.Report) tea.Cmd {
-	engine, scope := a.options.Engine, a.options.Scope
-	return a.review(confirm.Options{
-		Cluster: report.Plan.Snapshot.Cluster,
-		Plan: func(ctx context.Context, _ bool) (*deleter.Plan, error) {
-			return engine.PlanRestore(ctx, scope, report.RunID, nil)
-		},
-	}, nil)
-}
-
-// retry runs what was already confirmed. Stopping a run takes the confirmation back.
-func (a *app) retry(report *deleter.Report, plan *deleter.Plan) tea.Cmd {
-	if report.Outcome != deleter.OutcomeInterrupted {
-		return a.start(plan, report)
-	}
-	return a.review(confirm.Options{
-		Cluster: plan.Snapshot.Cluster,
-		Plan:    func(context.Context, bool) (*deleter.Plan, error) { return plan, nil },
-	}, report)
-}
-
-func (a *app) review(options confirm.Options, supersedes *deleter.Report) tea.Cmd {
-	options.ReadOnly, options.Save = a.options.Engine.ReadOnly(), a.options.Engine.Save
-	options.Start = func(plan *deleter.Plan) tea.Cmd {
-		a.keep(len(a.layers) - 1)
-		return a.start(plan, supersedes)
-	}
-	return a.Open(confirm.New(a, options))
-}
-
-func (a *app) start(plan *deleter.Plan, supersedes *deleter.Report) tea.Cmd {
+func (a *app) start(plans []*plan.Plan, supersedes []*deleter.Report) tea.Cmd {
 	engine, depth := a.options.Engine, len(a.layers)
 	return a.Open(progress.New(a, progress.Options{
-		Plan:  plan,
-		Start: func(ctx context.Context) (progress.Run, error) { return a.ledger.start(ctx, engine, plan, supersedes) },
-		End: func(report *deleter.Report, err error) tea.Cmd {
+		Plans: plans,
+		Start: func(ctx context.Context) (progress.Run, error) { return a.ledger.start(ctx, engine, plans, supersedes) },
+		End: func(reports []*deleter.Report, err error) tea.Cmd {
 			a.keep(depth)
 			switch {
 			case a.quitting && err != nil:
@@ -76,32 +35,59 @@ func (a *app) start(plan *deleter.Plan, supersedes *deleter.Report) tea.Cmd {
 				a.Say(style.Danger, "Nothing was started: "+err.Error())
 				return nil
 			}
-			return a.summarize(report)
+			return a.summarize(reports)
 		},
 	}))
 }
 
-// summarize shows a report on top of its cluster's tree, in the place of any earlier one.
-func (a *app) summarize(report *deleter.Report) tea.Cmd {
-	resources, _ := find[*tree.Model](&a.stack)
-	a.keep(a.depth(resources) + 1)
+// summarize shows the reports in the place of any earlier summary.
+func (a *app) summarize(reports []*deleter.Report) tea.Cmd {
+	if earlier, open := find[*summary.Model](&a.stack); open {
+		a.keep(a.depth(earlier))
+	}
 	a.frame.Notice = ""
+	engine := a.options.Engine
 	return a.Open(summary.New(a, summary.Options{
-		Report:  report,
-		Retry:   func(plan *deleter.Plan) tea.Cmd { return a.retry(report, plan) },
-		Restore: func() tea.Cmd { return a.reviewRestore(report) },
-		Leave:   func() tea.Cmd { return a.leaveSummary(report, resources) },
+		Reports: reports, Desktop: a.desktop, Retry: a.retry,
+		Prices: func(plans []*plan.Plan) text.Prices { return cachedPrices(engine, plans) },
+		Restore: func() tea.Cmd {
+			if len(reports) > 1 {
+				return a.openRuns()
+			}
+			return a.reviewRestore(reports[0].RunID, reports[0].Plan.Snapshot.Cluster, nil, 0)
+		},
+		Leave: func() tea.Cmd { return a.leaveSummary(reports) },
 	}))
 }
 
-// leaveSummary goes back to the tree or, if the cluster is gone, to the picker. Both are out of date.
-func (a *app) leaveSummary(report *deleter.Report, resources *tree.Model) tea.Cmd {
-	if after := report.After; after != nil && !after.Exists() && !after.Unreadable() {
-		return a.openPicker()
+// retry runs what was already confirmed. Stopping a run takes the confirmation back.
+func (a *app) retry(reports []*deleter.Report, plans []*plan.Plan) tea.Cmd {
+	if !slices.ContainsFunc(reports, func(r *deleter.Report) bool { return r.Outcome == deleter.OutcomeInterrupted }) {
+		return a.start(plans, reports)
 	}
-	a.keep(a.depth(resources) + 1)
-	if list, ok := find[*clusters.Model](&a.stack); ok {
-		return tea.Batch(resources.Rescan(), list.Refresh())
+	engine := a.options.Engine
+	return a.review(confirm.Options{
+		Clusters: screen.ClustersOf(plans),
+		Propose:  func(context.Context, bool) (confirm.Proposal, error) { return propose(engine, plans...), nil },
+	}, reports)
+}
+
+// leaveSummary goes back to where the run began, but not to the tree of a cluster that is gone. Every screen below is out of date.
+func (a *app) leaveSummary(reports []*deleter.Report) tea.Cmd {
+	a.keep(len(a.layers) - 1)
+	switch origin := a.top().(type) {
+	case *clusters.Model:
+		origin.Unmark()
+	case *tree.Model:
+		if after := reports[0].After; after != nil && !after.Exists() && !after.Unreadable() {
+			return a.openOverview()
+		}
 	}
-	return resources.Rescan()
+	var cmds []tea.Cmd
+	for _, l := range a.layers {
+		if outdated, ok := l.screen.(interface{ Refresh() tea.Cmd }); ok {
+			cmds = append(cmds, outdated.Refresh())
+		}
+	}
+	return tea.Batch(cmds...)
 }

@@ -12,14 +12,14 @@ import (
 	"unmoor/internal/sim/azuresim"
 )
 
-func TestPickerToSummaryOnBothClouds(t *testing.T) {
+func TestOverviewToSummaryOnBothClouds(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
 		w := newWorld(t)
 		u := sitDown(t, w.options())
 		for _, name := range []string{devName, labName} {
 			u.opens(name)
 			u.press("a", "d")
-			u.sees("Delete all of "+name, "machines are running and will not be drained")
+			u.sees("Delete all of "+name, "running machines will not be drained")
 			u.press(name, "enter")
 			u.awaits("Done:")
 			u.press("enter")
@@ -78,7 +78,7 @@ func TestOnlyTheTypedNameConfirms(t *testing.T) {
 		u.press("a", "d")
 		for _, wrong := range []string{"", "y", "q?", "my-" + devName, "DEV.k8s.local", devName[:5]} {
 			u.press(wrong, "enter")
-			u.sees("type the cluster's name exactly")
+			u.sees("Nothing was started: type")
 			u.press("ctrl+u")
 		}
 		u.press(devName)
@@ -116,7 +116,7 @@ func TestDataGoesOnlyWhenMarkedByItself(t *testing.T) {
 		volume := w.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/postgres-0"})
 		u := w.open(devName)
 		u.press(" ", "g", "v", "G", " ", "a", "/", "verdict=data", "enter", "a")
-		u.sees("Nothing marked. Data and likely resources are marked one by one")
+		u.sees("Nothing marked. Data, likely and kept resources are marked one by one")
 		u.press("d", devName, "enter")
 		u.awaits("Partly held")
 		w.lost(sim.Without(w.dev.Made, []string{volume, w.dev.Group})...)
@@ -140,11 +140,11 @@ func TestDetachIsOfferedButNeverTheDefault(t *testing.T) {
 		u := w.open("guest")
 		u.press("a", "d")
 		u.sees("Held (", "ctrl+t detach")
-		u.misses("Detach (")
+		u.misses("detach from")
 		u.press(guest.Name, "ctrl+t", "enter")
-		u.sees("Detach (1)", "type the cluster's name exactly")
+		u.sees("detach from 1 subnet", "Nothing was started: type")
 		u.press("ctrl+t")
-		u.misses("Detach (")
+		u.misses("detach from")
 		u.press("ctrl+t", guest.Name, "enter")
 		u.awaits("1 detached")
 		w.lost(sim.Without(guest.Made, guest.Unproven)...)
@@ -162,7 +162,7 @@ func TestSavedPlanHasTheTargetsAndChangesNothing(t *testing.T) {
 		u.press("/", "pool=gpu", "enter", "a", "d", devName, "ctrl+s")
 		u.sees("Save the plan to: dev.k8s.local.plan.json")
 		u.press("ctrl+u", notes, "enter")
-		u.sees("cannot be saved")
+		u.sees("Not saved")
 		u.press("ctrl+s", "ctrl+u", path, "enter")
 		u.sees("Saved the plan")
 

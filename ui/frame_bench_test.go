@@ -4,13 +4,19 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
+	"unmoor/deleter/record"
+	"unmoor/internal/rig"
+	"unmoor/internal/sim/azuresim"
 	"unmoor/inventory"
+	"unmoor/inventory/transport"
 	"unmoor/ui/progress"
 	"unmoor/ui/screen"
 	"unmoor/ui/tree"
@@ -31,6 +37,7 @@ func largeCluster() *inventory.Snapshot {
 			Ownership: inventory.Ownership{Role: role, Verdict: inventory.Owned, Evidence: inventory.Evidence{Detail: "tagged as the cluster's"}},
 			Tags:      []inventory.Tag{{Key: "KubernetesCluster", Value: name}, {Key: "Name", Value: label}, {Key: "k8s.io_role_node", Value: "1"}},
 		}
+		r.Charges = []inventory.Charge{{Key: kind, Quantity: 1}}
 		if len(all) > 0 {
 			r.Parent = all[0].ID
 		}
@@ -51,6 +58,10 @@ func largeCluster() *inventory.Snapshot {
 	}
 	return inventory.NewSnapshot(inventory.Cluster{Name: name, Installer: inventory.Installer{Name: "kops", Label: "kOps"}}, all, nil)
 }
+
+var benchRates = &inventory.Costs{Basis: inventory.ListPrice, Rates: map[string]inventory.Rate{
+	"vm": {Money: inventory.Money{Amount: 70, Currency: "EUR"}}, "disk": {Money: inventory.Money{Amount: 5, Currency: "EUR"}},
+}}
 
 func benchApp(b *testing.B) *app {
 	a := newApp(b.Context(), Options{Engine: deleter.NewEngine(nil, deleter.Options{})}, nil)
@@ -97,14 +108,16 @@ func BenchmarkFrameKey(b *testing.B) {
 		{"mark-all", nil, []string{"a"}},
 		{"mark-with-blockers", []string{"G"}, []string{" ", "b", "u"}},
 		{"filter", []string{"a", "/"}, []string{"n", "i", "c", " ", "7", "z", "ctrl+u"}},
+		{"selector", []string{"a", "/", "kind=nic name=*7*"}, []string{"z", "backspace"}},
 		{"arrange", []string{"a", "G"}, []string{"tab"}},
 		{"arrange-filtered", []string{"a", "/", "node", "enter"}, []string{"tab"}},
-		{"confirm", []string{"a", "d"}, []string{"pgdown", "end", "x", "backspace", "home"}},
+		{"confirm", []string{"a", "d"}, []string{"pgdown", "end", "x", "backspace", "home", "tab", "left", "right"}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			a := benchApp(b)
 			finish(a.Open(tree.New(a, tree.Options{
-				Cluster: snapshot.Cluster, Review: a.reviewDeletion,
+				Cluster: snapshot.Cluster, Review: a.reviewMarks,
+				Costs: func(context.Context, inventory.Account) (*inventory.Costs, error) { return benchRates, nil },
 				Scan: func(context.Context, inventory.Cluster, func(inventory.Progress)) (*inventory.Snapshot, error) {
 					return snapshot, nil
 				},
@@ -117,10 +130,37 @@ func BenchmarkFrameKey(b *testing.B) {
 	}
 }
 
+func BenchmarkFrameClusters(b *testing.B) {
+	cloud := azuresim.New(azuresim.Options{})
+	for i := range 500 {
+		cloud.AddKOps(azuresim.KOpsOptions{Name: fmt.Sprintf("e2e-%03d.k8s.local", i)})
+	}
+	a := benchApp(b)
+	a.options.Engine = deleter.NewEngine([]inventory.Source{rig.Azure(cloud, 0, transport.Options{})}, deleter.Options{Store: record.Store{Dir: b.TempDir()}})
+	finish(a.openOverview())
+	for _, c := range []struct {
+		name, shown string
+		setup, keys []string
+	}{
+		{"move", "500 found", nil, []string{"j", "pgdown", "G", "g"}},
+		{"mark-and-sort", "a month", nil, []string{"a", "S", " ", "I", "u"}},
+		{"filter", "500 found", []string{"/"}, []string{"e", "2", " ", "7", "z", "ctrl+u"}},
+		{"confirm", "delete 500 clusters", []string{"esc", "u", "a", "d"}, []string{"pgdown", "end", "x", "backspace", "home", "tab"}},
+	} {
+		for _, name := range c.setup {
+			finish(a.pressEach(keyMsg(name)))
+		}
+		if frame := a.View(); !strings.Contains(frame, c.shown) {
+			b.Fatalf("the screen lacks %q:\n%s", c.shown, frame)
+		}
+		b.Run(c.name, func(b *testing.B) { timeFrames(b, a, func(i int) tea.Msg { return keyMsg(c.keys[i%len(c.keys)]) }) })
+	}
+}
+
 // flood is a run that has a whole second of events ready whenever it is asked.
 type flood struct {
 	progress.Run
-	plan *deleter.Plan
+	plan *plan.Plan
 	sent int
 }
 
@@ -128,7 +168,7 @@ func (f *flood) Next() []deleter.Event {
 	events := make([]deleter.Event, 1000)
 	for i := range events {
 		state := []deleter.State{deleter.Working, deleter.Retrying, deleter.Done}[f.sent%3]
-		events[i] = deleter.StepEvent{At: time.Now(), Step: f.plan.Steps[f.sent*7%len(f.plan.Steps)], State: state}
+		events[i] = deleter.StepEvent{At: time.Now(), Plan: f.plan, Step: f.plan.Steps[f.sent*7%len(f.plan.Steps)], State: state}
 		f.sent++
 	}
 	return events
@@ -136,8 +176,8 @@ func (f *flood) Next() []deleter.Event {
 
 func BenchmarkFrameEvents(b *testing.B) {
 	a, snapshot := benchApp(b), largeCluster()
-	plan := deleter.NewPlan(snapshot, deleter.Criteria{}.Select(snapshot))
-	start := a.Open(progress.New(a, progress.Options{Plan: plan, Start: func(context.Context) (progress.Run, error) { return &flood{plan: plan}, nil }}))
+	whole := plan.New(snapshot, plan.Criteria{}.Select(snapshot))
+	start := a.Open(progress.New(a, progress.Options{Plans: []*plan.Plan{whole}, Start: func(context.Context) (progress.Run, error) { return &flood{plan: whole}, nil }}))
 	_, listen := a.Update(start())
 	events := listen()
 	timeFrames(b, a, func(int) tea.Msg { return events })

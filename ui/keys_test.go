@@ -12,6 +12,7 @@ import (
 	"unmoor/ui/clusters"
 	"unmoor/ui/confirm"
 	"unmoor/ui/progress"
+	"unmoor/ui/runs"
 	"unmoor/ui/screen"
 	"unmoor/ui/summary"
 	"unmoor/ui/tree"
@@ -30,6 +31,10 @@ func TestEveryBindingIsInTheHelpAndTheDocs(t *testing.T) {
 		"Everywhere": {screen.Keys, []screen.KeyGroup{screen.Keys.Group()}},
 		"Moving":     {widget.MoveKeys, []screen.KeyGroup{widget.MoveKeys.Group()}},
 		"Filter":     {widget.FilterKeys, []screen.KeyGroup{widget.FilterKeys.Group()}},
+		"Marking":    {widget.MarkKeys, new(clusters.Model).Help()},
+		"Folding":    {widget.FoldKeys, new(confirm.Model).Help()},
+		"Search":     {widget.SearchKeys, new(widget.Page).Help()},
+		"Runs":       {runs.Keys, new(runs.Model).Help()},
 		"Menu":       {widget.MenuKeys, new(widget.Menu).Help()},
 		"Clusters":   {clusters.Keys, new(clusters.Model).Help()},
 		"Tree":       {tree.Keys, new(tree.Model).Help()},

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 )
 
 // ledger keeps every run from its start, so that no report is lost however the program ends.
@@ -15,15 +16,15 @@ type ledger struct {
 	superseded []*deleter.Report
 }
 
-func (l *ledger) start(ctx context.Context, engine *deleter.Engine, plan *deleter.Plan, supersedes *deleter.Report) (*deleter.Run, error) {
+func (l *ledger) start(ctx context.Context, engine *deleter.Engine, plans []*plan.Plan, supersedes []*deleter.Report) (*deleter.Run, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	run, err := engine.Start(ctx, plan)
+	run, err := engine.Start(ctx, plans...)
 	if err == nil {
-		l.runs, l.superseded = append(l.runs, run), append(l.superseded, supersedes)
+		l.runs, l.superseded = append(l.runs, run), append(l.superseded, supersedes...)
 	}
 	return run, err
 }

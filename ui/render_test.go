@@ -27,12 +27,13 @@ func tour(t *testing.T, w *world, visit func(u *user, screen string)) {
 	w.azure.Tag(w.dev.NATPublicIP, "unmoor-keep", "")
 	u := sitDown(t, w.options())
 	for _, step := range []struct {
-		screen, awaited string
-		keys            []string
-		wait            time.Duration
+		screen, awaited, confirmed string
+		keys                       []string
+		wait                       time.Duration
 	}{
-		{screen: "clusters", awaited: " found"},
-		{screen: "accounts", awaited: "Platform", keys: []string{"s"}},
+		{screen: "clusters", awaited: " found", wait: 10 * time.Second},
+		{screen: "confirm-several", awaited: "to go ahead:", keys: []string{"a", "d"}},
+		{screen: "accounts", awaited: "Platform", keys: []string{"esc", "u", "s"}},
 		{screen: "tree", awaited: "by [place]", keys: []string{"esc", "enter"}},
 		{screen: "marked", keys: []string{"a", "/", "verdict=data", "esc", " ", "/", "kind=public-ip name=api", "esc"}},
 		{screen: "details", keys: []string{"enter"}},
@@ -44,9 +45,16 @@ func tour(t *testing.T, w *world, visit func(u *user, screen string)) {
 		{screen: "progress", keys: []string{".local", "enter"}, wait: 15 * time.Second},
 		{screen: "summary", awaited: "Failed:"},
 		{screen: "restore", awaited: "to restore:", keys: []string{"u"}},
+		{screen: "runs", awaited: "1 recorded", keys: []string{"esc", "enter", "esc", "u", "esc", "R"}},
+		{screen: "run", awaited: "can return", keys: []string{"enter", "j", " "}},
+		{screen: "progress-several", keys: []string{"esc", "esc", "G", " ", "k", " ", "d"}, confirmed: "delete 2 clusters", wait: 15 * time.Second},
+		{screen: "summary-several", awaited: "continue"},
 	} {
 		u.resize(160, 45)
 		u.press(step.keys...)
+		if step.confirmed != "" {
+			u.confirms(step.confirmed)
+		}
 		u.wait(step.wait)
 		u.awaits(step.awaited)
 		visit(u, step.screen)
@@ -86,12 +94,12 @@ func TestGolden(t *testing.T) {
 func TestEveryScreenFitsEverySize(t *testing.T) {
 	essentials := map[string][]string{
 		"tree": {"> ▾ [ ] resource group", "owned: tagged"}, "progress": {"✗ failed", "s stop"}, "summary": {"Failed:", "r retry"},
-		"confirm": {azuresim.SubscriptionID, "to delete: dev.k8s", "Data to be destroyed, 256 GiB"}, "signin": {"az login", "d demo"},
+		"confirm": {azuresim.SubscriptionID, "to delete: dev.k8s", "Destroys data: 1 resource, 256 GiB"}, "signin": {"az login", "d demo"},
 	}
 	inBubble(t, func(t *testing.T) {
 		tour(t, newWorld(t), func(u *user, screen string) {
-			for _, width := range []int{60, 61, 79, 109, 110, 300} {
-				for _, height := range []int{15, 16, 23, 80} {
+			for _, width := range []int{60, 79, 139, 140, 300} {
+				for _, height := range []int{15, 23, 80} {
 					u.resize(width, height)
 					u.fits()
 					u.sees(append(essentials[screen], " help")...)
@@ -173,7 +181,7 @@ func TestPlainTerminals(t *testing.T) {
 					}
 					if screen == "marked" {
 						u.isOn("[x] public IP api-dev.k8s.local")
-						u.sees("held", "256 GiB data")
+						u.sees("held", "256 GiB shop/postgres-0")
 					}
 				})
 			})

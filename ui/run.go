@@ -18,9 +18,12 @@ import (
 type Options struct {
 	Engine *deleter.Engine
 	Scope  inventory.Scope
-	// Cluster, if set, is opened directly. Engine must have found it.
-	Cluster *inventory.Cluster
-	Demo    bool
+	// Installers, if there are any, are the only ones whose clusters are listed.
+	Installers []string
+	// Snapshot, if set, is opened directly. Engine must have found it, and Problems are the accounts that it could not search.
+	Snapshot *inventory.Snapshot
+	Problems []error
+	Demo     bool
 	// OpenDemo, if set, is offered when there are no credentials.
 	OpenDemo func() (*deleter.Engine, error)
 	Mouse    bool

@@ -131,9 +131,9 @@ func TestMouseMovesMarksAndFolds(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
 		u := newWorld(t).open(devName)
 		click := func(x, y int) { u.do(tea.MouseMsg{X: x, Y: y, Button: tea.MouseButtonLeft}) }
-		click(7, 4)
+		click(7, 5)
 		u.isOn("▾ [x] control plane")
-		click(4, 4)
+		click(4, 5)
 		u.isOn("▸ [x] control plane")
 		u.do(tea.MouseMsg{Button: tea.MouseButtonWheelUp})
 		u.isOn("resource group")

@@ -165,12 +165,33 @@ func (u *user) isOn(row string) {
 	}
 }
 
-// opens goes from the picker to a cluster's complete tree.
+// opens goes from the overview to a cluster's complete tree.
 func (u *user) opens(cluster string) {
 	u.t.Helper()
 	u.awaits(" found")
 	u.press("/", cluster, "enter", "enter")
 	u.awaits("by [place]")
+}
+
+// confirms types what the confirm screen asks for, once it does.
+func (u *user) confirms(phrase string) {
+	u.t.Helper()
+	u.awaits("Type " + phrase + " to ")
+	u.press(phrase, "enter")
+}
+
+// reaches unfolds a plan or a report, and pages through it until each of the texts has been in view.
+func (u *user) reaches(texts ...string) {
+	u.t.Helper()
+	if u.press("tab"); u.shows("▸") {
+		u.press("tab")
+	}
+	for before := ""; before != u.screen(); u.press("pgdown") {
+		before, texts = u.screen(), slices.DeleteFunc(texts, u.shows)
+	}
+	if len(texts) > 0 {
+		u.t.Fatalf("%q never came into view:\n%s", texts, u.screen())
+	}
 }
 
 // goesTo puts the cursor on the first match of a filter, and clears the filter.

@@ -61,6 +61,16 @@ func (w *world) open(cluster string) *user {
 	return u
 }
 
+// find scans a cluster as the command line does.
+func (w *world) find(o Options, name string) *inventory.Snapshot {
+	w.t.Helper()
+	snapshot, _, err := o.Engine.Find(w.t.Context(), o.Scope, deleter.Wanted{Name: name})
+	if err != nil {
+		w.t.Fatal(err)
+	}
+	return snapshot
+}
+
 // lost checks that exactly these resources are gone from the two clouds.
 func (w *world) lost(want ...string) {
 	w.t.Helper()

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -72,16 +73,20 @@ func selectsNothing(selector Selector, match *inventory.Resource) error {
 	return inventory.Usage(fmt.Sprintf("--only %s selects nothing: %s %s", selector, match, words), advice)
 }
 
-// matchesNothing suggests the nearest values for the first kind, pool or verdict that nothing has.
 func matchesNothing(selector Selector, advice string, snapshots ...*inventory.Snapshot) error {
-	for _, t := range selector.terms {
+	return inventory.Usage(fmt.Sprintf("the selector %q matches nothing", selector), cmp.Or(selector.Suggestion(snapshots...), advice))
+}
+
+// Suggestion names the nearest values for the first kind, pool or verdict that nothing has. It is empty if there is none.
+func (s Selector) Suggestion(snapshots ...*inventory.Snapshot) string {
+	for _, t := range s.terms {
 		if t.field != kindField && t.field != poolField && t.field != verdictField {
 			continue
 		}
 		known, found := map[string]bool{}, false
 		alone, _ := ParseSelector(string(t.field) + "=" + strings.Join(t.words, " "))
-		for _, s := range snapshots {
-			for _, r := range s.Resources() {
+		for _, snapshot := range snapshots {
+			for _, r := range snapshot.Resources() {
 				known[valuesOf(r, t.field)[0]], found = true, found || alone.matches(r)
 			}
 		}
@@ -92,11 +97,10 @@ func matchesNothing(selector Selector, advice string, snapshots ...*inventory.Sn
 			}
 		}
 		if !found && len(choices) > 0 {
-			advice = fmt.Sprintf("the nearest %ss are: %s", t.field, strings.Join(inventory.Nearest(t.words[0], choices), ", "))
-			break
+			return fmt.Sprintf("the nearest %ss are: %s", t.field, strings.Join(inventory.Nearest(t.words[0], choices), ", "))
 		}
 	}
-	return inventory.Usage(fmt.Sprintf("the selector %q matches nothing", selector), advice)
+	return ""
 }
 
 // Include is what --include needs for r to be selected, or "".

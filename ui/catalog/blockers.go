@@ -3,40 +3,80 @@ package catalog
 import (
 	"slices"
 
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 )
 
-// byBlockers puts each resource above what must go first. A resource's own blockers are shown
-// only the first time, so the tree has no more rows than the graph has edges, cycles or not.
+// The headings of the blockers' arrangement.
+const (
+	heldTitle = "held, even if all that is owned is marked"
+	freeTitle = "the rest"
+)
+
+// byBlockers puts each resource above what must go first. One that blocks several is shown below the first of them.
+// What a whole teardown would leave held comes first, with only the blockers that hold it.
 func (c *Catalog) byBlockers() *draft {
-	shown := make([]bool, len(c.Entries))
-	var grow func(parent *draft, entry int)
-	grow = func(parent *draft, entry int) {
-		d, e := parent.add(entry), c.Entries[entry]
-		if shown[entry] {
-			d.Repeat = len(e.Blockers) > 0
-			return
-		}
-		shown[entry] = true
-		for _, blocker := range e.Blockers {
-			if !c.blocksThroughSibling(c.Entries[blocker].Resource, e.ID) {
-				grow(d, blocker)
+	root, shown := &draft{}, make([]bool, len(c.Entries))
+	rest := root
+	if !c.Snapshot.Partial {
+		if whole := plan.New(c.Snapshot, plan.Criteria{}.Select(c.Snapshot)); len(whole.Held) > 0 {
+			c.addHeld(root.heading(heldTitle), whole, shown)
+			if slices.Contains(shown, false) {
+				rest = root.heading(freeTitle)
 			}
 		}
 	}
-
-	root := &draft{}
+	free := func(entry int) []int {
+		return slices.DeleteFunc(slices.Clone(c.Entries[entry].Blockers), func(blocker int) bool {
+			return c.blocksThroughSibling(c.Entries[blocker].Resource, c.Entries[entry].ID)
+		})
+	}
+	var tops, others []int
 	for i, e := range c.Entries {
-		if len(c.Snapshot.Blocks(e.ID)) == 0 {
-			grow(root, i)
+		if slices.ContainsFunc(c.Snapshot.Blocks(e.ID), func(r *inventory.Resource) bool { return !shown[c.index[r.ID]] }) {
+			others = append(others, i)
+		} else {
+			tops = append(tops, i)
 		}
 	}
-	for i := range c.Entries {
-		if !shown[i] {
-			grow(root, i)
-		}
-	}
+	rest.grow(append(tops, others...), free, shown)
 	return root
+}
+
+func (c *Catalog) addHeld(parent *draft, whole *plan.Plan, shown []bool) {
+	holders := func(entry int) (entries []int) {
+		e := c.Entries[entry]
+		hold := whole.HoldOf(e.ID)
+		if hold == nil {
+			return nil
+		}
+		if hold.By != nil && c.Index(hold.By.ID) != None {
+			entries = append(entries, c.Index(hold.By.ID))
+		}
+		return append(entries, slices.DeleteFunc(slices.Clone(e.Blockers), func(blocker int) bool { return whole.StepOf(c.Entries[blocker].ID) != nil })...)
+	}
+	var services, tops, others []int
+	for _, hold := range whole.Held {
+		switch r, entry := hold.Resource, c.index[hold.Resource.ID]; {
+		case r.Kind.Service:
+			services = append(services, entry)
+		case slices.ContainsFunc(c.Snapshot.Blocks(r.ID), func(blocked *inventory.Resource) bool { return whole.HoldOf(blocked.ID) != nil }):
+			others = append(others, entry)
+		default:
+			tops = append(tops, entry)
+		}
+	}
+	parent.grow(slices.Concat(services, tops, others), holders, shown)
+}
+
+// grow adds those of the entries that are not shown yet, each above what below returns for it.
+func (d *draft) grow(entries []int, below func(entry int) []int, shown []bool) {
+	for _, entry := range entries {
+		if !shown[entry] {
+			shown[entry] = true
+			d.add(entry).grow(below(entry), below, shown)
+		}
+	}
 }
 
 // blocksThroughSibling reports whether r lies in container and also blocks something else in there,

@@ -5,9 +5,10 @@ package catalog
 import (
 	"slices"
 
-	"unmoor/deleter"
 	"unmoor/deleter/plan"
 	"unmoor/inventory"
+	"unmoor/ui/style"
+	"unmoor/ui/text"
 )
 
 // None stands for no index.
@@ -16,15 +17,19 @@ const None = -1
 // Entry is a resource, with its relations as indexes into Entries.
 type Entry struct {
 	*inventory.Resource
-	// Bulk says that the resource may be marked along with others: it is owned, and not data.
-	Bulk bool
+	// Bulk says that the resource may be marked along with others: it is owned, not data and not kept.
+	Bulk     bool
+	Standing Standing
 	// Parts has the parts of its parts too.
 	Parts    []int
 	Blockers []int
 }
 
 // Counts sums up a cluster. Each resource counts once.
-type Counts struct{ Owned, Likely, Data int }
+type Counts struct{ Owned, Likely, Data, Kept int }
+
+// Widths are those of the cells in the tree's columns.
+type Widths struct{ Size, Workload, Standing int }
 
 // Catalog is a snapshot with its indexes. Nothing changes it.
 type Catalog struct {
@@ -32,43 +37,54 @@ type Catalog struct {
 	Entries        []Entry
 	Layouts        [len(Arrangements)]*Layout
 	Counts         Counts
+	Widest         Widths
 	FailureDomains []string
 
 	index map[inventory.ID]int
-	texts []searchText
+	texts []plan.Searchable
 }
 
 // New indexes a snapshot.
 func New(s *inventory.Snapshot) *Catalog {
 	n := len(s.Resources())
-	c := &Catalog{Snapshot: s, FailureDomains: s.FailureDomains(), Entries: make([]Entry, n), index: make(map[inventory.ID]int, n), texts: make([]searchText, n)}
+	c := &Catalog{Snapshot: s, FailureDomains: s.FailureDomains(), Entries: make([]Entry, n), index: make(map[inventory.ID]int, n), texts: make([]plan.Searchable, n)}
 	for i, r := range s.Resources() {
 		c.index[r.ID] = i
 	}
 	for i, r := range s.Resources() {
-		c.Entries[i], c.texts[i] = c.newEntry(r), newSearchText(r)
+		c.Entries[i], c.texts[i] = c.newEntry(r), plan.NewSearchable(r, s.Kept[r.ID])
+		c.Widest = Widths{
+			max(c.Widest.Size, style.Width(text.Safe(text.Size(r)))), max(c.Widest.Workload, style.Width(text.Safe(r.Workload))),
+			max(c.Widest.Standing, len(c.Entries[i].Standing)),
+		}
 		switch {
 		case c.Entries[i].Bulk:
 			c.Counts.Owned++
+		case r.Verdict.Deletable() && s.Kept[r.ID]:
+			c.Counts.Kept++
 		case r.Verdict.Deletable() && r.Data:
 			c.Counts.Data++
 		case r.Verdict == inventory.Likely:
 			c.Counts.Likely++
 		}
 	}
-	c.Layouts = [...]*Layout{ByPlace: c.flatten(c.byPlace()), ByKind: c.flatten(c.byKind()), ByBlockers: c.flatten(c.byBlockers())}
+	for a, root := range [...]*draft{ByPlace: c.byPlace(), ByKind: c.byKind(), ByBlockers: c.byBlockers()} {
+		c.Layouts[a] = c.flatten(Arrangement(a), root)
+	}
 	return c
 }
 
 func (c *Catalog) newEntry(r *inventory.Resource) Entry {
-	e := Entry{Resource: r, Bulk: plan.ByDefault(c.Snapshot, r)}
+	e := Entry{Resource: r, Bulk: plan.ByDefault(c.Snapshot, r), Standing: standingOf(r, c.Snapshot.Kept[r.ID])}
 	for _, blocker := range c.Snapshot.Blockers(r.ID) {
 		e.Blockers = append(e.Blockers, c.index[blocker.ID])
 	}
 	slices.Sort(e.Blockers)
-	if parts := c.Snapshot.Parts(r.ID); len(parts) > 0 {
-		for id := range deleter.WithParts(c.Snapshot.Graph, parts...) {
-			e.Parts = append(e.Parts, c.index[id])
+	if len(c.Snapshot.Parts(r.ID))+len(r.Cascades) > 0 {
+		for id := range plan.WithParts(c.Snapshot.Graph, r) {
+			if id != r.ID {
+				e.Parts = append(e.Parts, c.index[id])
+			}
 		}
 		slices.Sort(e.Parts)
 	}

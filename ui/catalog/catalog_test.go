@@ -10,7 +10,7 @@ import (
 	"unmoor/inventory"
 )
 
-func TestEveryResourceHasARowWhateverItsReferences(t *testing.T) {
+func TestEveryResourceHasOneRowWhateverItsReferences(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, 12).Draw(t, "resources")
 		id := rapid.Map(rapid.IntRange(0, n+2), func(i int) inventory.ID { return inventory.ID(fmt.Sprint(i)) })
@@ -30,26 +30,10 @@ func TestEveryResourceHasARowWhateverItsReferences(t *testing.T) {
 		for a, layout := range c.Layouts {
 			for i, e := range c.Entries {
 				rows := len(slices.DeleteFunc(slices.Clone(layout.Nodes), func(n Node) bool { return n.Entry != i }))
-				if rows == 0 || rows > 1 && Arrangement(a) != ByBlockers || layout.Nodes[layout.Find(string(e.ID))].Entry != i {
+				if rows != 1 || layout.Nodes[layout.Find(string(e.ID))].Entry != i {
 					t.Fatalf("by %s, %s has %d rows", Arrangements[a], e.ID, rows)
 				}
 			}
 		}
 	})
-}
-
-func TestSearch(t *testing.T) {
-	c := New(inventory.NewSnapshot(inventory.Cluster{}, []*inventory.Resource{
-		{ID: "a", Name: "Web", Kind: &inventory.Kind{Name: "disk", Label: "disk"}, Ownership: inventory.Ownership{Verdict: inventory.Likely, Data: true}, Tags: []inventory.Tag{{Key: "team", Value: "owned"}}},
-		{ID: "b", Name: "disk-ip", Kind: &inventory.Kind{Name: "public-ip", Label: "public IP"}, Ownership: inventory.Ownership{Verdict: inventory.Owned}},
-	}, nil))
-	for query, want := range map[string][]bool{
-		" ": nil, "wEB": {true, false}, "disk": {true, true}, "kind=disk": {true, false}, "name=disk": {false, true},
-		"verdict=owned": {false, true}, "tag=team=owned": {true, false}, "team=own": {true, false}, "public ip": {false, true},
-		"likely data": {true, false}, "web ip": {false, false}, "kind=": {true, true},
-	} {
-		if got := c.Search(query); !slices.Equal(got, want) {
-			t.Errorf("%q matches %v, want %v", query, got, want)
-		}
-	}
 }

@@ -2,6 +2,9 @@ package catalog
 
 import (
 	"slices"
+	"strings"
+
+	"unmoor/deleter/plan"
 )
 
 // Filter shows only the resources that match the query, with what lies above them. The cursor goes to a match.
@@ -43,11 +46,40 @@ func (m *Rows) nodeMatches(node int) bool {
 }
 
 func (m *Rows) search() {
-	m.matches, m.matchCount = m.catalog.Search(m.query), len(m.catalog.Entries)
-	for _, matches := range m.matches {
-		if !matches {
+	m.matches, m.matchCount = nil, len(m.catalog.Entries)
+	if strings.TrimSpace(m.query) == "" {
+		return
+	}
+	filter := plan.ParseFilter(m.query)
+	m.matches = make([]bool, len(m.catalog.texts))
+	for i := range m.matches {
+		if m.matches[i] = filter.Matches(&m.catalog.texts[i], m.held != nil && m.held[i]); !m.matches[i] {
 			m.matchCount--
 		}
+	}
+}
+
+// HeldBy says for each entry whether the plan holds it. It is nil if the plan holds nothing.
+func (c *Catalog) HeldBy(p *plan.Plan) (held []bool) {
+	if len(p.Held) > 0 {
+		held = make([]bool, len(c.Entries))
+	}
+	for _, hold := range p.Held {
+		held[c.index[hold.Resource.ID]] = true
+	}
+	return held
+}
+
+// SetHeld takes the answer of HeldBy, so that the filter can find what is held.
+func (m *Rows) SetHeld(held []bool) {
+	if slices.Equal(held, m.held) {
+		return
+	}
+	before, node := m.matches, m.Current()
+	m.held = held
+	if m.search(); !slices.Equal(before, m.matches) {
+		m.refresh()
+		m.Reveal(node)
 	}
 }
 

@@ -24,22 +24,26 @@ type Node struct {
 	// Title is set for a branch: a node whose mark stands for all that lies below it.
 	Title  string
 	Folded bool // at first
-	// KindWidth is the length of the longest kind among the node and its siblings.
-	KindWidth int
-	// Repeat says that the resource's blockers are shown below an earlier node.
-	Repeat bool
 }
 
-// Layout is a tree in the order of its rows. Every entry has at least one node.
+// Indent is how far the node is drawn to the right of those at the top.
+func (n Node) Indent() int {
+	const deepest = 8
+	return 2 * min(n.Depth, deepest)
+}
+
+// Layout is a tree in the order of its rows. Every entry has one node.
 type Layout struct {
 	Nodes []Node
 	// Markable counts the nodes before each index that could be marked.
 	Markable []int32
+	// Lead is the most that a node's indent and kind take up together.
+	Lead int
 
 	byKey map[string]int
 }
 
-// Find returns the first node with this key, or None. A resource's key is its ID.
+// Find returns the node with this key, or None. A resource's key is its ID.
 func (l *Layout) Find(key string) int {
 	if node, known := l.byKey[key]; known {
 		return node
@@ -73,23 +77,23 @@ func (d *draft) heading(title string) *draft {
 	return d.headings[title]
 }
 
-func (c *Catalog) flatten(root *draft) *Layout {
+func (c *Catalog) flatten(a Arrangement, root *draft) *Layout {
 	l := &Layout{Nodes: make([]Node, 0, len(c.Entries)), Markable: []int32{0}, byKey: make(map[string]int, len(c.Entries))}
 	var visit func(d *draft, parent, depth int)
 	visit = func(d *draft, parent, depth int) {
 		at, markable := len(l.Nodes), l.Markable[len(l.Nodes)]
 		d.Parent, d.Depth = parent, depth
 		if d.Entry != None {
-			d.Key = string(c.Entries[d.Entry].ID)
-			if c.Entries[d.Entry].Verdict.Deletable() {
+			e := &c.Entries[d.Entry]
+			if d.Key, l.Lead = string(e.ID), max(l.Lead, d.Indent()); a != ByKind {
+				l.Lead = max(l.Lead, d.Indent()+len(e.Kind.Label)+2)
+			}
+			if e.Verdict.Deletable() {
 				markable++
 			}
 		}
-		if _, seen := l.byKey[d.Key]; !seen {
-			l.byKey[d.Key] = at
-		}
+		l.byKey[d.Key] = at
 		l.Nodes, l.Markable = append(l.Nodes, d.Node), append(l.Markable, markable)
-		c.alignChildren(d)
 		for _, child := range d.children {
 			visit(child, at, depth+1)
 		}
@@ -99,16 +103,4 @@ func (c *Catalog) flatten(root *draft) *Layout {
 		visit(top, None, 0)
 	}
 	return l
-}
-
-func (c *Catalog) alignChildren(d *draft) {
-	longest := 0
-	for _, child := range d.children {
-		if child.Entry != None {
-			longest = max(longest, len(c.Entries[child.Entry].Kind.Label))
-		}
-	}
-	for _, child := range d.children {
-		child.KindWidth = longest
-	}
 }

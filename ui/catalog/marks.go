@@ -3,7 +3,7 @@ package catalog
 import (
 	"slices"
 
-	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 )
 
@@ -26,7 +26,7 @@ func (s *Marks) Count() int { return s.count }
 // Clone returns a copy that a command can read while the user goes on marking.
 func (s *Marks) Clone() *Marks { return &Marks{s.catalog, slices.Clone(s.marked), s.count} }
 
-// MarkByHand marks one entry, which may be data or only likely the cluster's, with its owned parts.
+// MarkByHand marks one entry, which may be data, kept or only likely the cluster's, with its owned parts.
 func (s *Marks) MarkByHand(entry int) {
 	e := &s.catalog.Entries[entry]
 	if !e.Verdict.Deletable() {
@@ -36,7 +36,7 @@ func (s *Marks) MarkByHand(entry int) {
 	s.markParts(e)
 }
 
-// Mark marks those of the entries that are owned and not data, with their owned parts.
+// Mark marks those of the entries that are Bulk, with their owned parts.
 func (s *Marks) Mark(entries []int) {
 	for _, entry := range entries {
 		if e := &s.catalog.Entries[entry]; e.Bulk {
@@ -97,7 +97,7 @@ func (s *Marks) Blockers(entry int) []int {
 }
 
 // Carry returns the marks in a later scan's catalog. It drops, and returns, those on a resource that
-// is no longer what the user marked: another incarnation, a weaker verdict, or data that was none.
+// is no longer what the user marked: another incarnation, a weaker verdict, data that was none, or kept since.
 func (s *Marks) Carry(later *Catalog) (carried *Marks, dropped []*inventory.Resource) {
 	carried = NewMarks(later)
 	for i, marked := range s.marked {
@@ -109,7 +109,7 @@ func (s *Marks) Carry(later *Catalog) (carried *Marks, dropped []*inventory.Reso
 		if entry == None {
 			continue
 		}
-		if now := later.Entries[entry]; now.DriftFrom(then.Resource) == inventory.Unchanged {
+		if now := later.Entries[entry]; now.DriftFrom(then.Resource) == inventory.Unchanged && (now.Bulk || !then.Bulk) {
 			carried.set(entry, true)
 		} else {
 			dropped = append(dropped, now.Resource)
@@ -119,8 +119,8 @@ func (s *Marks) Carry(later *Catalog) (carried *Marks, dropped []*inventory.Reso
 }
 
 // Selection is the marks as the deleter takes them.
-func (s *Marks) Selection() deleter.Selection {
-	selection := deleter.Selection{Delete: make(deleter.Set, s.count)}
+func (s *Marks) Selection() plan.Selection {
+	selection := plan.Selection{Delete: make(plan.Set, s.count)}
 	for i, marked := range s.marked {
 		if marked {
 			selection.Delete[s.catalog.Entries[i].ID] = true

@@ -18,6 +18,7 @@ type Rows struct {
 	query       string
 	matches     []bool // by entry; nil without a filter
 	matchCount  int
+	held        []bool // by entry; nil if nothing is
 	leads       []bool // by node: it or one below it matches
 	rows        []int
 }
@@ -31,7 +32,7 @@ func NewRows(c *Catalog) *Rows {
 }
 
 func (m *Rows) take(c *Catalog) {
-	m.catalog = c
+	m.catalog, m.held = c, nil
 	for a, layout := range c.Layouts {
 		m.folds[a] = make([]bool, len(layout.Nodes))
 		for i := range layout.Nodes {

@@ -42,13 +42,13 @@ func (a *app) browseFlags(c *cobra.Command) {
 		} else {
 			var found deleter.Found
 			if options.Engine, found, err = a.findOne(c.Context(), args); err == nil {
-				options.Cluster = &found.Snapshot.Cluster
+				options.Snapshot, options.Problems = found.Snapshot, found.Problems
 			}
 		}
 		if err != nil {
 			return err
 		}
-		options.Scope = a.scope
+		options.Scope, options.Installers = a.scope, a.installers
 
 		reports, err := ui.Run(c.Context(), options)
 		if len(reports) > 0 && errors.Is(err, context.Canceled) {

@@ -1,11 +1,8 @@
-// Package clusters is the screen that lists the clusters.
+// Package clusters is the overview: every cluster with its state, owner and cost.
 package clusters
 
 import (
 	"context"
-	"errors"
-	"slices"
-	"strings"
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
@@ -14,46 +11,43 @@ import (
 	"unmoor/inventory"
 	"unmoor/ui/screen"
 	"unmoor/ui/style"
-	"unmoor/ui/text"
 	"unmoor/ui/widget"
 )
 
-// Options is what the picker lists, and where it leads.
+// Options is what the overview lists, and where it leads.
 type Options struct {
-	Engine      *deleter.Engine
-	Scope       inventory.Scope
-	Open        func(inventory.Cluster) tea.Cmd
-	SwitchScope func() tea.Cmd
+	Engine *deleter.Engine
+	Scope  inventory.Scope
+	// Installers, if there are any, are the only ones whose clusters are listed.
+	Installers []string
+	Open       func(inventory.Cluster) tea.Cmd
+	// Review gets the clusters to delete, of which the filter hides some.
+	Review                func(clusters []inventory.Cluster, hidden int) tea.Cmd
+	SwitchScope, OpenRuns func() tea.Cmd
 	// OpenDemo, if set, is offered when there are no credentials.
 	OpenDemo func() tea.Cmd
 }
 
-// Model is the picker.
+// Model is the overview.
 type Model struct {
-	host    screen.Host
-	options Options
-	ctx     context.Context
-	listing screen.Job
+	host               screen.Host
+	options            Options
+	ctx                context.Context
+	listing, layingOut screen.Job
 
-	found  found
-	table  table // fitted to the rows found, when they are first drawn at a width
-	shown  []row
-	cursor widget.Cursor
-	filter widget.Filter
-	// steered is set once the user has moved: only then does the cursor stay with its cluster as rows arrive.
-	steered bool
+	// latest is what the clouds have said. shown lags behind while its rows are being laid out.
+	latest, shown findings
+	table         widget.Table[*row]
 }
 
-// found is the state of a search for clusters.
-type found struct {
-	rows     []row
-	problems []error
-	complete bool
-}
-
-// New returns a picker.
+// New returns an overview.
 func New(host screen.Host, options Options) *Model {
-	return &Model{host: host, options: options, filter: widget.NewFilter("name, cloud, account, installer or location")}
+	return &Model{host: host, options: options, table: widget.Table[*row]{
+		Key:      func(r *row) string { return r.Cluster.Key() + "\x00" + r.Cluster.Group },
+		Markable: func(r *row) bool { return !r.Cluster.IsOrphans() },
+		Last:     func(r *row) bool { return r.Cluster.IsOrphans() },
+		Filter:   widget.NewFilter("any words: name, state, owner, installer, account, location"),
+	}}
 }
 
 // Init implements screen.Screen.
@@ -62,89 +56,70 @@ func (m *Model) Init(ctx context.Context) tea.Cmd {
 	return m.Refresh()
 }
 
-// Refresh lists the clusters again. Rows that are already shown stay until that is done.
-func (m *Model) Refresh() tea.Cmd {
-	type listed struct {
-		summaries []inventory.Summary
-		found
-	}
-	ctx, first := m.listing.Restart(m.ctx), len(m.found.rows) == 0
-	m.found.complete, m.found.problems = false, nil
-	return screen.Stream(ctx, func(report func(listed)) {
-		summaries, problems := m.options.Engine.Clusters(ctx, m.options.Scope, func(early []inventory.Summary) {
-			if first {
-				report(listed{summaries: early})
-			}
-		})
-		report(listed{summaries, found{problems: problems, complete: true}})
-	}, func(l listed) found {
-		l.rows = newRows(l.summaries)
-		return l.found
-	}, func(f found) tea.Cmd {
-		m.found, m.table = f, table{}
-		m.narrow()
-		return nil
-	})
-}
-
-// narrow applies the filter.
-func (m *Model) narrow() {
-	was, had := m.current()
-	words := strings.Fields(strings.ToLower(m.filter.Query()))
-	m.shown = slices.DeleteFunc(slices.Clone(m.found.rows), func(r row) bool {
-		described := strings.ToLower(text.Cluster(r.Cluster) + " " + r.Cluster.Account.String() + " " + r.Location)
-		return slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(described, word) })
-	})
-	m.cursor.Place(slices.IndexFunc(m.shown, func(r row) bool { return m.steered && had && r.Cluster == was.Cluster }), len(m.shown))
-}
-
-func (m *Model) current() (row, bool) {
-	if len(m.shown) == 0 {
-		return row{}, false
-	}
-	return m.shown[m.cursor.Index()], true
-}
-
-func (m *Model) lacksCredentials() bool {
-	return len(m.found.rows) == 0 && len(m.found.problems) > 0 &&
-		!slices.ContainsFunc(m.found.problems, func(err error) bool { return !errors.Is(err, inventory.ErrNoCredentials) })
-}
-
-func (m *Model) offersDemo() bool { return m.lacksCredentials() && m.options.OpenDemo != nil }
-
 // Update implements screen.Screen.
 func (m *Model) Update(msg tea.Msg) tea.Cmd {
-	pressed, isKey := msg.(tea.KeyMsg)
-	switch selected, exists := m.current(); {
-	case isKey && m.filter.Update(pressed):
-		m.narrow()
-	case key.Matches(pressed, Keys.Open) && exists:
-		m.steered = true
-		return m.options.Open(selected.Cluster)
-	case key.Matches(pressed, Keys.Demo) && m.offersDemo():
+	switch pressed, _ := msg.(tea.KeyMsg); {
+	case m.table.Typed(msg):
+	case key.Matches(pressed, Keys.Delete) && m.offersDemo():
 		return m.options.OpenDemo()
 	case key.Matches(pressed, Keys.Switch):
 		return m.options.SwitchScope()
+	case key.Matches(pressed, Keys.Runs):
+		return m.options.OpenRuns()
 	case key.Matches(pressed, Keys.Refresh):
 		return m.Refresh()
-	case key.Matches(pressed, Keys.Problems) && len(m.found.problems) == 0:
-		m.host.Say(style.Plain, "No account has reported a problem")
 	case key.Matches(pressed, Keys.Problems):
-		return m.host.Open(widget.NewProblems(m.host, m.problems()))
-	default:
-		before := m.cursor.Index()
-		if m.cursor.Update(msg) && m.cursor.Index() == before {
-			return m.options.Open(selected.Cluster)
+		return m.showProblems()
+	case key.Matches(pressed, Keys.Delete):
+		return m.review()
+	case key.Matches(pressed, Keys.Sort):
+		m.table.SortByNext()
+	case key.Matches(pressed, Keys.Reverse):
+		m.table.Reverse()
+	case m.table.Marking(pressed):
+		if r, exists := m.table.Current(); exists && r.Cluster.IsOrphans() && key.Matches(pressed, widget.MarkKeys.Mark) {
+			m.host.Say(style.Warning, orphansGoOneByOne)
 		}
-		m.steered = m.steered || m.cursor.Index() != before
+	case key.Matches(pressed, Keys.Open), m.table.Move(msg):
+		if r, exists := m.table.Choose(); exists {
+			return m.options.Open(r.Cluster)
+		}
 	}
 	return nil
 }
 
-func (m *Model) problems() []string {
-	problems := make([]string, len(m.found.problems))
-	for i, err := range m.found.problems {
-		problems[i] = err.Error()
+const orphansGoOneByOne = "Orphans are marked one by one. Press enter to see them"
+
+// review plans the marked clusters or, if there is none, the one at the cursor.
+func (m *Model) review() tea.Cmd {
+	var clusters []inventory.Cluster
+	for _, r := range m.table.Marked() {
+		clusters = append(clusters, r.Cluster)
 	}
-	return problems
+	if len(clusters) > 0 {
+		_, hidden := m.table.Marks()
+		return m.options.Review(clusters, hidden)
+	}
+	switch r, exists := m.table.Choose(); {
+	case !exists:
+		m.host.Say(style.Warning, "There is no cluster to delete")
+	case r.Cluster.IsOrphans():
+		m.host.Say(style.Warning, orphansGoOneByOne)
+	default:
+		return m.options.Review([]inventory.Cluster{r.Cluster}, 0)
+	}
+	return nil
 }
+
+// Unmark forgets the marks, once a run has dealt with them.
+func (m *Model) Unmark() { m.table.UnmarkAll() }
+
+func (m *Model) showProblems() tea.Cmd {
+	if problems := append(m.shown.failures(), m.shown.costNotes()...); len(problems) > 0 {
+		return m.host.Open(widget.NewProblems(m.host, problems))
+	}
+	m.host.Say(style.Plain, "No account has reported a problem")
+	return nil
+}
+
+func (m *Model) offersDemo() bool { return m.shown.lacksCredentials() && m.options.OpenDemo != nil }

@@ -7,41 +7,56 @@ import (
 	"unmoor/ui/widget"
 )
 
-// KeyMap holds the picker's keys.
-type KeyMap struct{ Open, Switch, Refresh, Problems, Demo key.Binding }
+// KeyMap holds the overview's keys.
+type KeyMap struct{ Open, Delete, Sort, Reverse, Runs, Switch, Refresh, Problems key.Binding }
 
 // Keys are the bindings.
 var Keys = KeyMap{
 	Open:     screen.Bind("enter", "open the cluster", "enter", "right", "l"),
+	Delete:   screen.Bind("d", "review and delete the marked, or else this one", "d"),
+	Sort:     screen.Bind("S", "sort by the next column", "S"),
+	Reverse:  screen.Bind("I", "invert the order", "I"),
+	Runs:     screen.Bind("R", "past runs, to restore from", "R"),
 	Switch:   screen.Bind("s", "switch subscription, project or profile", "s"),
 	Refresh:  screen.Bind("r", "refresh", "r"),
 	Problems: screen.Bind("!", "show the problems in full", "!"),
-	Demo:     screen.Bind("d", "try the demo, if there are no credentials", "d"),
 }
 
 // Group lists the bindings for the help.
 func (k KeyMap) Group() screen.KeyGroup {
-	return screen.KeyGroup{Title: "Clusters", Bindings: []key.Binding{k.Open, k.Switch, k.Refresh, k.Problems, k.Demo}}
+	return screen.KeyGroup{Title: "Clusters", Bindings: []key.Binding{k.Open, k.Delete, k.Sort, k.Reverse, k.Runs, k.Switch, k.Refresh, k.Problems}}
 }
+
+var legend = screen.KeyGroup{Title: "Legend", Bindings: []key.Binding{
+	screen.Bind("stopped", "no machine is running"),
+	screen.Bind("leftovers", "no machine is left"),
+	screen.Bind("orphans", "made by Kubernetes, and claimed by no cluster"),
+	screen.Bind("€61+", "a part has no figure"),
+	screen.Bind("?", "the cost is unknown"),
+}}
 
 // Help implements screen.Screen.
 func (m *Model) Help() []screen.KeyGroup {
-	return []screen.KeyGroup{Keys.Group(), widget.MoveKeys.Group(), widget.FilterKeys.Group()}
+	return []screen.KeyGroup{Keys.Group(), widget.MarkKeys.Group(), legend, widget.MoveKeys.Group(), widget.FilterKeys.Group()}
 }
 
 func (m *Model) hints() []key.Binding {
-	if m.filter.Typing() {
-		return m.filter.Hints()
+	if m.table.Filter.Typing() {
+		return m.table.Filter.Hints()
 	}
 	var hints []key.Binding
 	if m.offersDemo() {
-		hints = append(hints, screen.Hint(Keys.Demo, "demo"))
+		hints = append(hints, screen.Hint(Keys.Delete, "demo"))
 	}
-	if len(m.found.rows) > 0 {
-		hints = append(hints, screen.Hint(Keys.Open, "open"), widget.FilterKeys.Open)
-	}
-	if len(m.found.problems) > 0 {
+	if len(m.shown.problems) > 0 {
 		hints = append(hints, screen.Hint(Keys.Problems, "problems"))
 	}
-	return append(hints, screen.Hint(Keys.Switch, "switch account"), Keys.Refresh)
+	if len(m.table.Rows()) == 0 {
+		return append(hints, screen.Hint(Keys.Switch, "switch account"), screen.Hint(Keys.Runs, "runs"), Keys.Refresh)
+	}
+	return append(hints,
+		screen.Hint(Keys.Open, "open"), screen.Hint(widget.MarkKeys.Mark, "mark"), screen.DeleteHint(Keys.Delete, m.options.Engine.ReadOnly()),
+		widget.FilterKeys.Open, screen.Hint(Keys.Sort, "sort"), screen.Hint(Keys.Runs, "runs"),
+		screen.Hint(widget.MarkKeys.All, "all"), screen.Hint(Keys.Switch, "switch account"), Keys.Refresh,
+	)
 }

@@ -3,138 +3,121 @@ package clusters
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"unmoor/inventory"
 	"unmoor/ui/style"
 	"unmoor/ui/text"
+	"unmoor/ui/widget"
 )
 
-// row is a cluster, with what tells it from its namesakes if the columns that are always shown do not.
+// pending fills a cell whose value is on its way.
+const pending = "…"
+
+// row is a cluster, or an account's orphans.
 type row struct {
 	inventory.Summary
-	distinction string
+	// label is the name, with what tells the cluster from others of that name in a table too narrow for all columns.
+	label      string
+	cost       inventory.Cost
+	awaitsCost bool
+	contents   contents
 }
 
-func newRows(summaries []inventory.Summary) []row {
-	type appearance struct {
-		name      string
-		provider  inventory.Provider
-		installer inventory.Installer
+func newGrid(f findings) widget.Grid[*row] {
+	accountsOf := map[string][]inventory.Account{}
+	nameOf := func(c inventory.Cluster) string { return c.Installer.Name + " " + c.FullName() }
+	for _, s := range f.summaries {
+		accountsOf[nameOf(s.Cluster)] = append(accountsOf[nameOf(s.Cluster)], s.Cluster.Account)
 	}
-	appearanceOf := func(c inventory.Cluster) appearance { return appearance{c.FullName(), c.Account.Provider, c.Installer} }
-	alike := map[appearance][]inventory.Account{}
-	for _, s := range summaries {
-		alike[appearanceOf(s.Cluster)] = append(alike[appearanceOf(s.Cluster)], s.Cluster.Account)
-	}
-	rows := make([]row, len(summaries))
-	for i, s := range summaries {
-		own, distinction := s.Cluster.Account, ""
-		for _, other := range alike[appearanceOf(s.Cluster)] {
-			if other.ID != own.ID && (other.Name == own.Name || own.Name == "") {
-				distinction = own.ID
-			} else if other.ID != own.ID {
-				distinction = cmp.Or(distinction, own.Name)
-			}
+	rows, costs := make([]*row, len(f.summaries)), f.prices.OfRows(f.summaries)
+	for i, s := range f.summaries {
+		rates := f.prices.In(s.Cluster.Account)
+		rows[i] = &row{
+			Summary: s, label: label(s.Cluster, accountsOf[nameOf(s.Cluster)]), contents: contentsOf(s.Snapshot, rates),
+			cost: costs[i], awaitsCost: !s.Counted() || rates == nil && f.pricing[s.Cluster.Account.Key()],
 		}
-		if distinction != "" && s.Cluster.Group != "" {
-			distinction += ", "
+	}
+	return widget.NewGrid(columns, rows, func(r *row) string { return text.Cluster(r.Cluster) + " " + r.Cluster.Account.String() })
+}
+
+// label names a cluster. accounts are those that have one of its name and installer.
+func label(c inventory.Cluster, accounts []inventory.Account) string {
+	own := c.Account
+	others := slices.DeleteFunc(slices.Clone(accounts), func(a inventory.Account) bool { return a.Key() == own.Key() })
+	var asides []string
+	switch {
+	case len(others) == 0:
+	case own.Name == "" || slices.ContainsFunc(others, func(a inventory.Account) bool { return a.Name == own.Name }):
+		asides = append(asides, own.ID)
+	default:
+		asides = append(asides, own.Name)
+	}
+	if c.Group != "" {
+		asides = append(asides, c.Group)
+	}
+	if len(asides) == 0 {
+		return c.FullName()
+	}
+	return c.FullName() + " (" + strings.Join(asides, ", ") + ")"
+}
+
+var columns = []widget.Column[*row]{
+	{Title: "NAME", Wide: true, Text: func(r *row) string { return r.label }, Compare: widget.By(func(r *row) string { return r.label })},
+	{Title: "CLOUD", Spare: 4, Text: func(r *row) string { return string(r.Cluster.Account.Provider) }, Look: widget.Dimmed[*row]},
+	{Title: "ACCOUNT", Spare: 5, Text: func(r *row) string { return cmp.Or(r.Cluster.Account.Name, r.Cluster.Account.ID) }, Look: widget.Dimmed[*row]},
+	{Title: "LOCATION", Spare: 6, Text: func(r *row) string { return r.Location }, Look: widget.Dimmed[*row]},
+	{Title: "INSTALLER", Text: ofCluster(func(r *row) string { return r.Cluster.Installer.Label }), Compare: widget.By(func(r *row) string { return r.Cluster.Installer.Name })},
+	{
+		Title: "STATE", Text: counted(func(r *row) string { return string(r.State) }), Look: func(r *row) style.Style { return style.OfState(r.State) },
+		Compare: widget.By(func(r *row) int { return slices.Index(states, r.State) }),
+	},
+	{Title: "OWNER", Spare: 2, MaxWidth: 14, Text: counted(func(r *row) string { return r.Owner }), Compare: widget.By(func(r *row) string { return cmp.Or(r.Owner, "\U0010ffff") })},
+	{Title: "AGE", Spare: 1, Numeric: true, Text: ofCluster(func(r *row) string { return text.Age(r.Created, time.Now()) }), Compare: byAge},
+	{Title: "MACHINES", Spare: 3, Numeric: true, Text: counted(func(r *row) string { return text.Number(r.Machines) }), Compare: widget.By(func(r *row) int { return r.Machines })},
+	{Title: "MONTHLY", Numeric: true, Text: (*row).monthly, Compare: byCost},
+}
+
+// states are in the order in which someone who cleans up would look at them.
+var states = []inventory.State{inventory.Leftovers, inventory.Failed, inventory.Stopped, inventory.Deleting, inventory.Active}
+
+func ofCluster(cell func(*row) string) func(*row) string {
+	return func(r *row) string {
+		if r.Cluster.IsOrphans() {
+			return "-"
 		}
-		rows[i] = row{s, distinction + s.Cluster.Group}
+		return cmp.Or(cell(r), "-")
 	}
-	return rows
 }
 
-func (r row) label() string {
-	if r.distinction == "" {
-		return r.Cluster.FullName()
-	}
-	return r.Cluster.FullName() + " (" + r.distinction + ")"
-}
-
-func (r row) count(n int) string {
-	if !r.Counted() {
-		return "…"
-	}
-	return text.Number(n)
-}
-
-type column struct {
-	title   string
-	cell    func(row) string // painted
-	numeric bool
-	// spare columns are left out of a narrow terminal, the highest number first.
-	spare int
-	width int
-}
-
-const (
-	columnGap      = 2
-	maxColumnWidth = 24
-	// roomForNames is the width up to which names matter more than a spare column.
-	roomForNames = 32
-)
-
-// table is the columns after the name, fitted to a width.
-type table struct {
-	width, nameWidth int
-	columns          []column
-}
-
-func newTable(rows []row, width int) table {
-	t := table{width: width, nameWidth: len("NAME"), columns: []column{
-		{title: "CLOUD", cell: func(r row) string { return style.Plain.Paint(string(r.Cluster.Account.Provider)) }},
-		{title: "ACCOUNT", spare: 3, cell: func(r row) string { return style.Dim.Paint(cmp.Or(r.Cluster.Account.Name, r.Cluster.Account.ID)) }},
-		{title: "INSTALLER", cell: func(r row) string { return style.Plain.Paint(r.Cluster.Installer.Label) }},
-		{title: "LOCATION", spare: 1, cell: func(r row) string { return style.Dim.Paint(r.Location) }},
-		{title: "AGE", numeric: true, cell: func(r row) string { return text.Age(r.Created, time.Now()) }},
-		{title: "MACHINES", numeric: true, cell: machines},
-		{title: "RESOURCES", numeric: true, spare: 2, cell: func(r row) string { return r.count(r.Resources) }},
-	}}
-	for _, r := range rows {
-		t.nameWidth = max(t.nameWidth, style.Width(text.Safe(r.label())))
-	}
-	room := width - 3
-	for i := range t.columns {
-		c := &t.columns[i]
-		c.width = len(c.title)
-		for _, r := range rows {
-			c.width = max(c.width, min(style.Width(c.cell(r)), maxColumnWidth))
+func counted(cell func(*row) string) func(*row) string {
+	return ofCluster(func(r *row) string {
+		if !r.Counted() {
+			return pending
 		}
-		room -= c.width + columnGap
-	}
-	for spare := 3; spare > 0 && room < min(t.nameWidth, roomForNames); spare-- {
-		i := slices.IndexFunc(t.columns, func(c column) bool { return c.spare == spare })
-		room += t.columns[i].width + columnGap
-		t.columns = slices.Delete(t.columns, i, i+1)
-	}
-	t.nameWidth = min(room, t.nameWidth+roomForNames/2)
-	return t
+		return cell(r)
+	})
 }
 
-func machines(r row) string {
-	if r.OnlyLeftovers() {
-		return style.Warning.Paint("leftovers")
+func (r *row) monthly() string {
+	if r.awaitsCost {
+		return pending
 	}
-	return r.count(r.Machines)
+	return text.Cost(r.cost)
 }
 
-func (t table) titles() string {
-	return t.line(style.Dim.Paint("NAME"), func(c column) string { return style.Dim.Paint(c.title) })
-}
-
-func (t table) row(r row) string {
-	return t.line(style.Elide(r.label(), t.nameWidth), func(c column) string { return c.cell(r) })
-}
-
-func (t table) line(name string, cell func(column) string) string {
-	line := "  " + style.Fit(name, t.nameWidth)
-	for _, c := range t.columns {
-		value := cell(c)
-		if c.numeric {
-			value = style.Spaces(c.width-style.Width(value)) + value
-		}
-		line += style.Spaces(columnGap) + style.Fit(value, c.width)
+// byAge takes a cluster without a date for the youngest.
+func byAge(a, b *row) int {
+	if a.Created.IsZero() || b.Created.IsZero() {
+		return a.Created.Compare(b.Created)
 	}
-	return line
+	return b.Created.Compare(a.Created)
+}
+
+func byCost(a, b *row) int { return compareCosts(a.cost, b.cost) }
+
+// compareCosts goes by the figures alone, whatever their currencies. A cost without a figure is the least.
+func compareCosts(a, b inventory.Cost) int {
+	return slices.CompareFunc(a.Amounts, b.Amounts, func(a, b inventory.Money) int { return cmp.Compare(a.Amount, b.Amount) })
 }

@@ -3,6 +3,7 @@ package clusters
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"unmoor/inventory"
 	"unmoor/ui/screen"
@@ -11,77 +12,103 @@ import (
 	"unmoor/ui/widget"
 )
 
-const maxProblemLines = 2
+const (
+	maxProblemLines = 2
+	previewLines    = 4
+)
 
 // Status implements screen.Screen.
 func (m *Model) Status() screen.Status {
-	scope, state := m.options.Scope, style.Dim.Paint(text.Number(len(m.found.rows))+" found")
+	found := 0
+	for _, r := range m.table.Rows() {
+		if !r.Cluster.IsOrphans() {
+			found++
+		}
+	}
+	state := style.Dim.Paint(text.Number(found) + " found")
 	switch {
-	case !m.found.complete:
+	case !m.shown.complete:
 		state = style.Spinner() + style.Dim.Paint(" searching")
-	case m.lacksCredentials():
+	case m.shown.lacksCredentials():
 		state = style.Dim.Paint("not signed in")
 	}
-	where := style.Dotted(style.Plain.Paint(string(scope.Provider)), style.Plain.Paint(scope.Profile), style.Plain.Paint(cmp.Or(scope.Subscription, scope.Project)))
-	return screen.Status{
-		Title: style.Dotted(style.Strong.Paint("Clusters"), state, where),
-		Hints: m.hints(), Busy: !m.found.complete, Typing: m.filter.Typing(),
+	marked, _ := m.table.Marks()
+	title := []string{style.Strong.Paint("Clusters"), state, style.Accent.Tally(marked, "marked")}
+	scope := m.options.Scope
+	for _, limit := range []string{strings.Join(m.options.Installers, ", "), string(scope.Provider), scope.Profile, cmp.Or(scope.Subscription, scope.Project)} {
+		title = append(title, style.Plain.Paint(limit))
 	}
+	return screen.Status{Title: style.Dotted(title...), Hints: m.hints(), Busy: !m.shown.complete, Typing: m.table.Filter.Typing()}
 }
 
 // View implements screen.Screen.
 func (m *Model) View(width, height int) []string {
-	if len(m.found.rows) == 0 {
+	if len(m.table.Rows()) == 0 {
 		return append([]string{""}, style.Hang(" ", m.viewEmpty(width-2))...)
 	}
-	top := m.filter.View(style.Dim.Paint(text.Number(len(m.shown))+" of "+text.Number(len(m.found.rows))), width)
-	for _, problem := range m.problems()[:min(len(m.found.problems), maxProblemLines)] {
-		top = append(top, style.Danger.Paint(" ✗ "+problem))
-	}
-	if len(top) == 0 {
-		top = []string{""}
-	}
-	if m.table.width != width {
-		m.table = newTable(m.found.rows, width)
-	}
-	top = append(top, m.table.titles())
-	bottom := m.viewCurrent(width)
-	area := widget.Area{Top: len(top), Width: width, Height: height - len(top) - len(bottom)}
-	return slices.Concat(top, m.cursor.View(area, func(i int) string { return m.table.row(m.shown[i]) }), bottom)
+	top := slices.Concat([]string{" " + m.viewTotals(width-2)}, m.viewProblems(), m.table.FilterLine(width))
+	const titlesAndGap = 2
+	return widget.Split{
+		List: m.table.View, Position: m.table.Position, Pane: m.viewPreview, PaneLines: previewLines, ListLines: len(m.table.Rows()) + titlesAndGap,
+	}.View(top, width, height)
 }
 
-// viewCurrent gives in full what the table may have cut or left out.
-func (m *Model) viewCurrent(width int) []string {
-	r, exists := m.current()
-	if !exists {
-		return []string{style.Dim.Paint(" No cluster matches the filter")}
+// viewTotals sums up the rows that pass the filter. What matters least gives way in a narrow terminal.
+func (m *Model) viewTotals(width int) string {
+	var all, waste inventory.Cost
+	var accounts []inventory.Account
+	counts := map[inventory.State]int{}
+	for r := range m.table.Shown() {
+		counts[r.State]++
+		if all = all.Plus(r.cost); r.OnlyLeftovers() || r.Cluster.IsOrphans() {
+			waste = waste.Plus(r.cost)
+		}
+		if !slices.Contains(accounts, r.Cluster.Account) {
+			accounts = append(accounts, r.Cluster.Account)
+		}
 	}
-	state := style.Dim.Paint(text.Count(r.Machines, "machine") + ", " + text.Count(r.Resources, "resource"))
-	switch {
-	case !r.Counted():
-		state = ""
-	case r.OnlyLeftovers():
-		state = style.Warning.Paint("no machines, " + text.Count(r.Resources, "leftover"))
+	var byState []string
+	for _, state := range slices.Backward(states) {
+		byState = append(byState, style.OfState(state).Tally(counts[state], string(state)))
 	}
-	return []string{
-		style.Rule("", width),
-		" " + style.Dotted(style.Strong.Paint(text.Cluster(r.Cluster)), state),
-		" " + style.Dotted(style.Plain.Paint(r.Location), style.Dim.Paint(r.Cluster.Account.String())),
+	total, wasted, basis := style.Strong.Paint(text.Monthly(all)), "", style.Dim.Paint(m.shown.prices.Basis(accounts...))
+	if total == "" && m.shown.awaitsCosts() {
+		total = style.Dim.Paint("costs are on their way")
 	}
+	if len(waste.Amounts) > 0 {
+		wasted = style.Warning.Paint(text.Cost(waste) + " in leftovers")
+	}
+	left := style.Dotted(byState...)
+	for _, sides := range [][2]string{{left, style.Dotted(total, wasted, basis)}, {left, style.Dotted(total, wasted)}, {style.Dotted(total, wasted), ""}} {
+		if style.Width(sides[0]+sides[1])+2 <= width {
+			return style.Spread(sides[0], sides[1], width)
+		}
+	}
+	return total
+}
+
+func (m *Model) viewProblems() (lines []string) {
+	for _, failure := range m.shown.failures() {
+		lines = append(lines, style.Danger.Paint(" ✗ "+failure))
+	}
+	if notes := m.shown.costNotes(); len(notes) > 0 {
+		lines = append(lines, style.Dim.Paint(" ! "+notes[0]))
+	}
+	return lines[:min(len(lines), maxProblemLines)]
 }
 
 func (m *Model) viewEmpty(width int) []string {
 	switch {
-	case !m.found.complete:
-		return style.Dim.Wrap("Looking for kOps and Cluster API clusters…", width)
-	case m.lacksCredentials():
+	case !m.shown.complete:
+		return style.Dim.Wrap("Looking for clusters…", width)
+	case m.shown.lacksCredentials():
 		return m.viewSignIn(width)
-	case len(m.found.problems) == 0:
-		return style.Plain.Wrap("No kOps or Cluster API cluster was found. Press s to look in another subscription, project or profile.", width)
+	case len(m.shown.problems) == 0:
+		return style.Plain.Wrap("No cluster was found. Press s to look in another subscription, project or profile.", width)
 	}
 	lines := style.Strong.Wrap("No cluster was found, and not everything could be read", width)
-	for _, problem := range m.problems() {
-		lines = append(append(lines, ""), style.Hang(style.Danger.Paint("✗ "), style.Plain.Wrap(problem, width-2))...)
+	for _, failure := range m.shown.failures() {
+		lines = append(append(lines, ""), style.Hang(style.Danger.Paint("✗ "), style.Plain.Wrap(failure, width-2))...)
 	}
 	return lines
 }

@@ -1,4 +1,4 @@
-// Package confirm is the screen that shows a plan and wants the cluster's name typed.
+// Package confirm is the screen that shows a plan and wants its cluster's name typed, or the number of its clusters.
 package confirm
 
 import (
@@ -8,7 +8,7 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 	"unmoor/ui/screen"
 	"unmoor/ui/style"
@@ -17,16 +17,16 @@ import (
 
 // Options is what is to be confirmed, and where that leads.
 type Options struct {
-	Cluster inventory.Cluster
-	// Plan makes the plan, with or without detaching. It runs in a command.
-	Plan func(ctx context.Context, detach bool) (*deleter.Plan, error)
-	// Detachable says that Plan heeds its detach argument.
+	Clusters []inventory.Cluster
+	// Propose makes at least one plan, with or without detaching. It runs in a command.
+	Propose func(ctx context.Context, detach bool) (Proposal, error)
+	// Detachable says that Propose heeds its detach argument.
 	Detachable bool
-	// Hidden is the number of marks that the tree's filter hid.
-	Hidden   int
+	// Hidden counts the marks that a filter hid, such as "2 marked clusters". It is empty for none.
+	Hidden   string
 	ReadOnly bool
-	Save     func(path string, plans ...*deleter.Plan) error
-	Start    func(*deleter.Plan) tea.Cmd
+	Save     func(path string, plans ...*plan.Plan) error
+	Start    func([]*plan.Plan) tea.Cmd
 }
 
 // Model is the confirm screen.
@@ -40,7 +40,6 @@ type Model struct {
 	// review is nil while the plan is being made, so that only the plan on screen can be confirmed.
 	review *review
 	err    error
-	list   widget.Pager
 
 	name, path widget.Field
 	saving     bool
@@ -48,8 +47,11 @@ type Model struct {
 
 // New returns the screen for a plan that is yet to be made.
 func New(host screen.Host, options Options) *Model {
-	file := strings.ReplaceAll(options.Cluster.FullName(), "/", "-") + ".plan.json"
-	return &Model{host: host, options: options, name: widget.NewField(""), path: widget.NewField(file), list: widget.NewPager(widget.Blocks{})}
+	file := "clusters"
+	if len(options.Clusters) == 1 {
+		file = strings.ReplaceAll(options.Clusters[0].FullName(), "/", "-")
+	}
+	return &Model{host: host, options: options, name: widget.NewField(""), path: widget.NewField(file + ".plan.json")}
 }
 
 // Init implements screen.Screen.
@@ -62,17 +64,14 @@ func (m *Model) replan() tea.Cmd {
 	ctx, detach := m.planning.Restart(m.ctx), m.detach
 	m.review = nil
 	return screen.Try(ctx, func() (*review, error) {
-		plan, err := m.options.Plan(ctx, detach)
+		proposal, err := m.options.Propose(ctx, detach)
 		if err != nil {
 			return nil, err
 		}
-		return newReview(plan, m.options, detach), nil
+		return newReview(proposal, m.options.Hidden, m.options.Detachable && !detach), nil
 	}, func(r *review, err error) tea.Cmd {
 		// What was typed before this plan could be seen does not confirm it.
 		m.review, m.err, m.name = r, err, widget.NewField("")
-		if err == nil {
-			m.list = widget.NewPager(r.blocks)
-		}
 		return nil
 	})
 }
@@ -81,13 +80,13 @@ func (m *Model) replan() tea.Cmd {
 func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	pressed, isKey := msg.(tea.KeyMsg)
 	switch {
-	case !isKey || key.Matches(pressed, Keys.Scroll):
-		m.list.Update(msg)
-	case m.saving:
+	case m.saving && isKey:
 		return m.updateSaving(pressed)
 	case key.Matches(pressed, screen.Keys.Back):
 		return m.host.Back()
 	case m.review == nil:
+	case !isKey || key.Matches(pressed, Keys.Scroll, widget.FoldKeys.Unfold, widget.FoldKeys.Fold, widget.FoldKeys.All):
+		m.review.list.Update(msg)
 	case key.Matches(pressed, Keys.Confirm):
 		return m.confirm()
 	case key.Matches(pressed, Keys.Detach):
@@ -99,7 +98,7 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	case m.obstacle() == "":
 		m.name.Update(pressed)
 	default:
-		m.list.Update(msg)
+		m.review.list.Update(msg)
 	}
 	return nil
 }
@@ -109,14 +108,14 @@ func (m *Model) obstacle() string {
 	switch {
 	case m.options.ReadOnly:
 		return "Read-only: to go ahead, start unmoor without --read-only"
-	case len(m.review.plan.Steps) == 0:
+	case len(m.review.plans) == 0:
 		return "There is nothing to confirm"
 	}
 	return ""
 }
 
 func (m *Model) named() bool {
-	return strings.TrimSpace(m.name.Value()) == m.options.Cluster.FullName()
+	return m.obstacle() == "" && strings.TrimSpace(m.name.Value()) == m.review.phrase
 }
 
 func (m *Model) confirm() tea.Cmd {
@@ -124,9 +123,9 @@ func (m *Model) confirm() tea.Cmd {
 	case m.obstacle() != "":
 		m.host.Say(style.Warning, m.obstacle())
 	case !m.named():
-		m.host.Say(style.Warning, "Nothing was started: type the cluster's name exactly")
+		m.host.Say(style.Warning, "Nothing was started: type "+m.review.phrase+" exactly")
 	default:
-		return m.options.Start(m.review.plan)
+		return m.options.Start(m.review.plans)
 	}
 	return nil
 }
@@ -141,7 +140,7 @@ func (m *Model) toggleDetach() tea.Cmd {
 }
 
 func (m *Model) updateSaving(pressed tea.KeyMsg) tea.Cmd {
-	switch path, plan := strings.TrimSpace(m.path.Value()), m.review.plan; {
+	switch path, plans := strings.TrimSpace(m.path.Value()), m.review.plans; {
 	case key.Matches(pressed, screen.Keys.Back):
 		m.saving = false
 	case !key.Matches(pressed, Keys.Confirm):
@@ -150,14 +149,8 @@ func (m *Model) updateSaving(pressed tea.KeyMsg) tea.Cmd {
 		m.host.Say(style.Warning, "Type the name of a file")
 	default:
 		m.saving = false
-		return screen.Work(m.ctx, func() error { return m.options.Save(path, plan) }, func(err error) tea.Cmd {
-			if err != nil {
-				m.host.Say(style.Danger, err.Error())
-			} else {
-				m.host.Say(style.Good, "Saved the plan to "+path+"; `unmoor delete --plan` runs it")
-			}
-			return nil
-		})
+		save := func() error { return m.options.Save(path, plans...) }
+		return screen.Attempt(m.ctx, m.host, save, "Saved the plan to "+path+"; `unmoor delete --plan` runs it", "Not saved")
 	}
 	return nil
 }

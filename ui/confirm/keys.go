@@ -4,6 +4,7 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 
 	"unmoor/ui/screen"
+	"unmoor/ui/widget"
 )
 
 // KeyMap holds the confirm screen's keys. None of them types a character.
@@ -12,7 +13,7 @@ type KeyMap struct{ Confirm, Scroll, Detach, Save key.Binding }
 // Keys are the bindings.
 var Keys = KeyMap{
 	Confirm: screen.Bind("enter", "go ahead, once the name is typed", "enter"),
-	Scroll:  screen.Bind("↑↓", "scroll; also pgup, pgdn, home and end", "up", "down", "pgup", "pgdown", "home", "end"),
+	Scroll:  screen.Bind("↑↓", "move; also pgup, pgdn, home and end", "up", "down", "pgup", "pgdown", "home", "end"),
 	Detach:  screen.Bind("ctrl+t", "detach from subnets that stay, or not", "ctrl+t"),
 	Save:    screen.Bind("ctrl+s", "save the plan to a file", "ctrl+s"),
 }
@@ -23,7 +24,9 @@ func (k KeyMap) Group() screen.KeyGroup {
 }
 
 // Help implements screen.Screen.
-func (m *Model) Help() []screen.KeyGroup { return []screen.KeyGroup{Keys.Group()} }
+func (m *Model) Help() []screen.KeyGroup {
+	return []screen.KeyGroup{Keys.Group(), widget.FoldKeys.Group()}
+}
 
 func (m *Model) hints() []key.Binding {
 	switch {
@@ -43,7 +46,7 @@ func (m *Model) hints() []key.Binding {
 	case m.review.detachHelps:
 		hints = append(hints, screen.Hint(Keys.Detach, "detach"))
 	}
-	hints = append(hints, screen.Hint(Keys.Scroll, "scroll"))
+	hints = append(hints, screen.Hint(Keys.Scroll, "move"), widget.FoldKeys.Unfold, screen.Hint(widget.FoldKeys.All, "unfold all"))
 	if m.review.savable() {
 		hints = append(hints, screen.Hint(Keys.Save, "save plan"))
 	}

@@ -1,55 +1,135 @@
 package confirm
 
 import (
+	"slices"
 	"strings"
 
-	"unmoor/deleter"
-	"unmoor/inventory"
+	"unmoor/deleter/plan"
+	"unmoor/ui/screen"
 	"unmoor/ui/style"
 	"unmoor/ui/text"
 	"unmoor/ui/widget"
 )
 
-// review is a plan, laid out.
-type review struct {
-	plan     *deleter.Plan
-	headline string
-	facts    []inventory.Fact
-	blocks   widget.Blocks
-	// stakes names the data that goes, beside the name field, wherever the list is scrolled to.
-	stakes      string
-	detachHelps bool
+// Proposal is the plans to confirm together.
+type Proposal struct {
+	Plans  []*plan.Plan
+	Prices text.Prices
+	// Problems are why some of the clusters have no plan.
+	Problems []error
 }
 
-func newReview(plan *deleter.Plan, options Options, detach bool) *review {
-	o := text.Plan(plan, nil)
-	r := &review{plan: plan, headline: o.Headline, facts: o.Facts, detachHelps: options.Detachable && !detach && plan.DetachHelps()}
+// review is a proposal, laid out.
+type review struct {
+	// plans are those that have steps.
+	plans  []*plan.Plan
+	phrase string
+	head   widget.Head
+	list   *widget.Folds
+	// stakes names the data that goes, beside the field, wherever the list is scrolled to.
+	stakes                string
+	restores, detachHelps bool
+}
 
-	var advice []string
-	for _, a := range o.Advice {
-		advice = append(advice, a.String())
+func newReview(p Proposal, hidden string, offersDetach bool) *review {
+	r := &review{restores: p.Plans[0].Undoes != ""}
+	r.plans = slices.DeleteFunc(slices.Clone(p.Plans), func(each *plan.Plan) bool { return len(each.Steps) == 0 })
+	if len(r.plans) > 0 {
+		r.phrase, r.stakes = text.Confirmation(screen.ClustersOf(r.plans)...), stakes(r.plans)
 	}
-	if options.Hidden > 0 {
-		advice = append(advice, "The filter hid "+text.Count(options.Hidden, "marked resource")+"; this list has everything")
-	}
-	widget.AddSentences(&r.blocks, "✗", style.Danger, o.Problems)
-	widget.AddSentences(&r.blocks, "!", style.Warning, advice)
-	if r.detachHelps {
-		widget.AddSentences(&r.blocks, "→", style.Plain, []string{"A subnet that stays holds some of it; " + Keys.Detach.Help().Key + " removes just those associations"})
-	}
-	widget.AddSections(&r.blocks, o.Sections)
+	r.detachHelps = offersDetach && slices.ContainsFunc(p.Plans, (*plan.Plan).DetachHelps)
 
-	titles := make([]string, len(o.Sections))
-	for i, section := range o.Sections {
-		titles[i] = section.Title
-		if section.Tone == text.Danger {
-			r.stakes = section.Title
+	var sheet widget.Sheet
+	for _, problem := range p.Problems {
+		sheet.Sentences("✗", style.Danger, problem.Error())
+	}
+	if first := p.Plans[0]; len(p.Plans) == 1 {
+		o := text.Plan(first, p.Prices.In(first.Snapshot.Cluster.Account))
+		r.head = widget.Head{Headline: o.Headline, Totals: o.Totals, Facts: o.Facts}
+		addIrreversible(&sheet, o.Irreversible)
+		addPlan(&sheet, o, r.restores, r.detachHelps)
+	} else {
+		o := text.Plans(p.Plans, p.Prices)
+		r.head = widget.Head{Headline: o.Headline, Totals: o.Totals}
+		addIrreversible(&sheet, o.Irreversible)
+		rows := make([]widget.ClusterRow, len(p.Plans))
+		for i, each := range p.Plans {
+			rows[i] = widget.ClusterRow{Cells: o.Table[i+1], Look: style.Plain, Below: clusterSheet(each, p.Prices, offersDetach)}
 		}
+		sheet.Clusters(o.Table[0], rows)
+		sheet.Append(alerts(p.Plans)...)
 	}
-	if len(titles) > 1 {
-		r.facts = append(r.facts, inventory.Fact{Label: "Below", Value: strings.Join(titles, " · ")})
+	if hidden != "" {
+		r.head.Warning = "The filter hid " + hidden + "; this list has everything"
 	}
+	if r.head.Look = style.Danger; r.restores || len(r.plans) == 0 {
+		r.head.Look = style.Plain
+	}
+	r.list = widget.NewFolds(sheet)
 	return r
 }
 
-func (r *review) savable() bool { return r.plan.Undoes == "" && len(r.plan.Steps) > 0 }
+func addIrreversible(sheet *widget.Sheet, losses []string) {
+	if len(losses) > 0 {
+		label, painted := style.Danger.Bold().Paint("Cannot be undone  "), make([]string, len(losses))
+		for i, loss := range losses {
+			painted[i] = style.Plain.Paint(loss)
+		}
+		*sheet = append(*sheet, &widget.Fold{Draw: func(width int, _ bool) []string {
+			return style.Hang(label, style.Flow(painted, width-style.Width(label)))
+		}})
+	}
+}
+
+func addPlan(sheet *widget.Sheet, o text.Outline, restores, detachHelps bool) {
+	sheet.Sentences("✗", style.Danger, o.Problems...)
+	sheet.Advice("!", style.Warning, o.Advice...)
+	if detachHelps {
+		sheet.Sentences("→", style.Plain, "A subnet that stays holds some of it; "+Keys.Detach.Help().Key+" removes just those associations")
+	}
+	first, heading := 0, "To delete"
+	for first < len(o.Sections) && !o.Sections[first].Targets {
+		first++
+	}
+	if restores {
+		heading = "To restore"
+	}
+	sheet.Sections(o.Sections[:first]...)
+	sheet.Targets(heading, o.Sections[first:])
+}
+
+// alerts lifts out of the clusters' folds what a user must not confirm unread.
+func alerts(plans []*plan.Plan) (sheet widget.Sheet) {
+	for _, p := range plans {
+		name := p.Snapshot.Cluster.FullName()
+		if p.Snapshot.Unreadable() {
+			sheet.Sentences("✗", style.Danger, "Not all of "+name+" could be read; its row says what")
+		}
+		for _, advice := range p.Warnings() {
+			if worded := text.Advise(advice); advice.Kind == plan.Stated {
+				sheet.Advice("!", style.Warning, text.Suggestion{Text: name + ": " + worded.Text, Command: worded.Command})
+			}
+		}
+	}
+	return sheet
+}
+
+// clusterSheet has the plan of one of several clusters.
+func clusterSheet(p *plan.Plan, prices text.Prices, offersDetach bool) (sheet widget.Sheet) {
+	account := p.Snapshot.Cluster.Account
+	o := text.Plan(p, prices.In(account))
+	sheet.Hanging("", style.Dim, account.String())
+	addIrreversible(&sheet, o.Irreversible)
+	addPlan(&sheet, o, false, offersDetach && p.DetachHelps())
+	return sheet
+}
+
+func stakes(plans []*plan.Plan) string {
+	d := plan.Digested(plans...)
+	if len(d.Data) == 0 {
+		return ""
+	}
+	return strings.TrimSuffix("Destroys data: "+text.Count(len(d.Data), "resource")+", "+text.Bytes(d.DataBytes), ", ")
+}
+
+func (r *review) savable() bool { return !r.restores && len(r.plans) > 0 }

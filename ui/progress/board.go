@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 	"unmoor/ui/style"
 	"unmoor/ui/text"
@@ -45,15 +46,16 @@ type item struct {
 	waits    []int
 }
 
-// board is the state of every step. It is widget.Content.
+// board is the state of every step of one plan.
 type board struct {
-	cluster string
-	items   []item
-	index   map[*deleter.Step]int
-	order   []int
+	cluster inventory.Cluster
+	// action is what the plan does as a whole: it deletes or creates.
+	action inventory.Action
+	items  []item
+	index  map[*plan.Step]int
+	order  []int
 
-	counts, resources [ranks]int // items, and the resources in them
-	total             int        // resources in steps
+	tally
 	// left is the estimate at the time sorted. It runs down to least, which is what has not begun.
 	left, least time.Duration
 	sorted      time.Time
@@ -61,19 +63,22 @@ type board struct {
 	kindWidth, nameWidth int // of the widest
 }
 
-func newBoard(plan *deleter.Plan) *board {
-	b := &board{cluster: plan.Snapshot.Cluster.Name, index: make(map[*deleter.Step]int, len(plan.Steps))}
-	for i, step := range plan.Steps {
+func newBoard(p *plan.Plan) *board {
+	b := &board{cluster: p.Snapshot.Cluster, action: inventory.Delete, index: make(map[*plan.Step]int, len(p.Steps))}
+	if p.Undoes != "" {
+		b.action = inventory.Create
+	}
+	for i, step := range p.Steps {
 		b.index[step] = i
 	}
-	for _, step := range plan.Steps {
+	for _, step := range p.Steps {
 		it := item{rank: waiting, resource: step.Resource, action: step.Action, resources: 1 + len(step.Along), chain: step.Remaining(), own: step.Typical()}
 		for _, first := range step.Waits {
 			it.waits = append(it.waits, b.index[first])
 		}
 		b.items, b.total = append(b.items, it), b.total+it.resources
 	}
-	for _, hold := range plan.Held {
+	for _, hold := range p.Held {
 		b.items = append(b.items, item{rank: held, resource: hold.Resource, reason: hold.Reason, resources: 1})
 	}
 	for _, it := range b.items {

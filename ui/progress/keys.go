@@ -9,18 +9,19 @@ import (
 )
 
 // KeyMap holds the progress screen's keys.
-type KeyMap struct{ Pause, Retry, Stop key.Binding }
+type KeyMap struct{ Pause, Retry, Stop, Unfold key.Binding }
 
 // Keys are the bindings.
 var Keys = KeyMap{
-	Pause: screen.Bind("p", "pause or resume", "p"),
-	Retry: screen.Bind("r", "retry what has failed", "r"),
-	Stop:  screen.Bind("s", "stop: start nothing new, and sum up", "s"),
+	Pause:  screen.Bind("p", "pause or resume", "p"),
+	Retry:  screen.Bind("r", "retry what has failed", "r"),
+	Stop:   screen.Bind("s", "stop: start nothing new, and sum up", "s"),
+	Unfold: screen.Bind("tab", "with several clusters: all steps, or those that fit", "tab"),
 }
 
 // Group lists the bindings for the help.
 func (k KeyMap) Group() screen.KeyGroup {
-	return screen.KeyGroup{Title: "Progress", Bindings: []key.Binding{k.Pause, k.Retry, k.Stop}}
+	return screen.KeyGroup{Title: "Progress", Bindings: []key.Binding{k.Pause, k.Retry, k.Stop, k.Unfold}}
 }
 
 // Help implements screen.Screen.
@@ -39,5 +40,8 @@ func (m *Model) hints() []key.Binding {
 	if m.failed() > 0 {
 		hints = append(hints, screen.Hint(Keys.Retry, "retry failed"))
 	}
-	return append(hints, screen.Hint(Keys.Stop, "stop"), widget.ScrollHint)
+	if hints = append(hints, screen.Hint(Keys.Stop, "stop")); len(m.options.Plans) > 1 {
+		hints = append(hints, screen.Hint(Keys.Unfold, "all steps"))
+	}
+	return append(hints, widget.ScrollHint)
 }

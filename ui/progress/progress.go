@@ -9,6 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/ui/screen"
 	"unmoor/ui/style"
 	"unmoor/ui/text"
@@ -29,11 +30,11 @@ type Run interface {
 
 // Options is what is run, and where that leads.
 type Options struct {
-	Plan *deleter.Plan
+	Plans []*plan.Plan
 	// Start begins the run, which ending ctx stops. It runs in a command.
 	Start func(ctx context.Context) (Run, error)
-	// End gets the report, or why the run could not begin.
-	End func(*deleter.Report, error) tea.Cmd
+	// End gets the reports, or why the run could not begin.
+	End func([]*deleter.Report, error) tea.Cmd
 }
 
 // Model is the progress screen.
@@ -46,7 +47,7 @@ type Model struct {
 	run     Run // nil until it has begun
 	started time.Time
 	phase   deleter.Phase
-	board   *board
+	groups  *groups
 	list    widget.Pager
 }
 
@@ -58,20 +59,20 @@ func New(host screen.Host, options Options) *Model {
 // Init implements screen.Screen.
 func (m *Model) Init(ctx context.Context) tea.Cmd {
 	type begun struct {
-		run   Run
-		board *board
+		run    Run
+		groups *groups
 	}
 	running, stop := context.WithCancel(ctx)
 	m.ctx, m.stop, m.started = ctx, stop, time.Now()
 	return screen.Try(ctx, func() (begun, error) {
-		b := newBoard(m.options.Plan)
+		g := newGroups(m.options.Plans)
 		run, err := m.options.Start(running)
-		return begun{run, b}, err
+		return begun{run, g}, err
 	}, func(b begun, err error) tea.Cmd {
 		if err != nil {
 			return m.options.End(nil, err)
 		}
-		m.run, m.board, m.list = b.run, b.board, widget.NewPager(b.board)
+		m.run, m.groups, m.list = b.run, b.groups, widget.NewPager(b.groups)
 		if m.phase == deleter.Paused {
 			m.run.Pause()
 		}
@@ -86,7 +87,7 @@ func (m *Model) listen(after time.Duration) tea.Cmd {
 		return run.Next()
 	}, func(events []deleter.Event) tea.Cmd {
 		if len(events) == 0 {
-			return m.options.End(run.Wait()[0], nil) // the run is over, so Wait does not wait
+			return m.options.End(run.Wait(), nil) // the run is over, so Wait does not wait
 		}
 		m.apply(events)
 		return m.listen(gathering)
@@ -94,10 +95,11 @@ func (m *Model) listen(after time.Duration) tea.Cmd {
 }
 
 func (m *Model) apply(events []deleter.Event) {
+	var steps []deleter.StepEvent
 	for _, event := range events {
 		switch event := event.(type) {
 		case deleter.StepEvent:
-			m.board.apply(event)
+			steps = append(steps, event)
 		case deleter.PhaseEvent:
 			// Pausing and resuming show from the key press on, which a late event must not undo.
 			if event.Phase == deleter.Stopping || event.Phase == deleter.Rescanning {
@@ -105,7 +107,7 @@ func (m *Model) apply(events []deleter.Event) {
 			}
 		}
 	}
-	m.board.sort()
+	m.groups.apply(steps)
 }
 
 // Stop starts nothing new. The report follows within moments.
@@ -132,6 +134,8 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	case key.Matches(pressed, Keys.Retry):
 		m.host.Say(style.Plain, "Trying "+text.Count(m.failed(), "failed step")+" again")
 		m.run.RetryFailed()
+	case key.Matches(pressed, Keys.Unfold) && m.groups != nil:
+		m.groups.unfolded = !m.groups.unfolded
 	default:
 		m.list.Update(msg)
 	}
@@ -151,8 +155,8 @@ func (m *Model) togglePause() {
 }
 
 func (m *Model) failed() int {
-	if m.board == nil {
+	if m.groups == nil {
 		return 0
 	}
-	return m.board.counts[failed]
+	return m.groups.tally().counts[failed]
 }

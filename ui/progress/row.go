@@ -17,16 +17,13 @@ var looks = [ranks]struct {
 	waiting: {"○", style.Dim}, held: {"■", style.Warning}, skipped: {"○", style.Dim}, done: {"✓", style.Good},
 }
 
-// Len implements widget.Content.
-func (b *board) Len() int { return len(b.order) }
-
-// Block implements widget.Content. The reason for trouble gets lines of its own if it needs them.
-func (b *board) Block(index, width int) []string {
+// row draws an item. The reason for trouble gets lines of its own if it needs them.
+func (b *board) row(index, width int) []string {
 	it := &b.items[b.order[index]]
 	l := looks[it.rank]
 	kindWidth := min(b.kindWidth, width/4)
 	nameWidth := min(b.nameWidth, (width-stateWidth-kindWidth)/2)
-	name := style.Abbreviate(it.resource.Name, b.cluster, nameWidth-len(it.along())) + style.Dim.Paint(it.along())
+	name := style.Abbreviate(it.resource.Name, b.cluster.Name, nameWidth-len(it.along())) + style.Dim.Paint(it.along())
 	line := style.Fit(l.look.Paint(l.sign+" "+text.StateWord(it.action, states[it.rank])), stateWidth) + " " +
 		style.Fit(style.Dim.Paint(it.resource.Kind.Label), kindWidth) + "  " + style.Fit(name, nameWidth) + "  "
 	timing := style.Dim.Paint(b.timing(it, width-style.Width(line)))
@@ -85,7 +82,7 @@ func (b *board) waitsOn(it *item, width int) string {
 	}
 	const minName = 12
 	if room := width - style.Width(text.Safe(kind+more)) - 1; room >= minName {
-		return kind + " " + style.Abbreviate(first.resource.Name, b.cluster, room) + more
+		return kind + " " + style.Abbreviate(first.resource.Name, b.cluster.Name, room) + more
 	}
 	if style.Width(kind+more) <= width {
 		return kind + more

@@ -69,12 +69,6 @@ func Awaited(waits *inventory.Waits) string {
 	return "Waiting for " + longest.What + " (" + text.Duration(time.Since(longest.Since)) + ")"
 }
 
-// ClusterTitle is the title of a screen about one cluster.
-func ClusterTitle(c inventory.Cluster) string {
-	rest := strings.TrimPrefix(text.Cluster(c), c.FullName())
-	return style.Dotted(style.Strong.Paint(c.FullName())+style.Plain.Paint(rest), style.Dim.Paint(style.Account(c.Account)))
-}
-
 func size(width, height int) string { return text.Number(width) + "×" + text.Number(height) }
 
 // noticeLines takes the place of the rule above the footer, so a short notice moves nothing.

@@ -64,6 +64,14 @@ func Hint(b key.Binding, does string) key.Binding {
 	return b
 }
 
+// DeleteHint is the footer's hint for the key that leads to a plan, which read-only mode can only show.
+func DeleteHint(b key.Binding, readOnly bool) key.Binding {
+	if readOnly {
+		return Hint(b, "plan…")
+	}
+	return Hint(b, "delete…")
+}
+
 // KeyMap holds the keys that work on every screen.
 type KeyMap struct{ Back, Help, HelpWhileTyping, Quit, Interrupt key.Binding }
 

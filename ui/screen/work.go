@@ -4,6 +4,8 @@ import (
 	"context"
 
 	tea "github.com/charmbracelet/bubbletea"
+
+	"unmoor/ui/style"
 )
 
 // Result is the message that slow work ends with.
@@ -74,4 +76,16 @@ func (j *Job) Restart(ctx context.Context) context.Context {
 	}
 	ctx, j.cancel = context.WithCancel(ctx)
 	return ctx
+}
+
+// Attempt does something outside the program, and says how that went.
+func Attempt(ctx context.Context, host Host, do func() error, success, failure string) tea.Cmd {
+	return Work(ctx, do, func(err error) tea.Cmd {
+		if err != nil {
+			host.Say(style.Danger, failure+": "+err.Error())
+		} else {
+			host.Say(style.Good, success)
+		}
+		return nil
+	})
 }

@@ -101,6 +101,18 @@ func Dotted(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), Dim.Paint(" · "))
 }
 
+// Flow is Dotted over as many lines as the parts need. No part is broken.
+func Flow(parts []string, width int) (lines []string) {
+	for _, part := range parts {
+		if last := len(lines) - 1; last >= 0 && Width(Dotted(lines[last], part)) <= width {
+			lines[last] = Dotted(lines[last], part)
+		} else {
+			lines = append(lines, part)
+		}
+	}
+	return lines
+}
+
 // Rule is a horizontal line, with a painted note near its right end if there is one.
 func Rule(note string, width int) string {
 	if note == "" {
@@ -126,8 +138,9 @@ func Account(a inventory.Account) string {
 	return a.String()
 }
 
-// Facts lays out labelled values, wrapped beside their labels.
+// Facts lays out labelled values, wrapped beside their labels. It leaves out the empty ones.
 func Facts(facts []inventory.Fact, width int) []string {
+	facts = slices.DeleteFunc(slices.Clone(facts), func(f inventory.Fact) bool { return f.Value == "" })
 	labels := 0
 	for _, fact := range facts {
 		labels = max(labels, min(Width(text.Safe(fact.Label)), width/3))

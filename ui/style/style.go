@@ -124,3 +124,11 @@ func OfVerdict(v inventory.Verdict) Style {
 	}
 	return Dim
 }
+
+// OfTone returns the style that stands for a tone.
+func OfTone(tone text.Tone) Style {
+	return [...]Style{text.Neutral: Plain, text.Good: Good, text.Warning: Warning, text.Danger: Danger}[tone]
+}
+
+// OfState returns the style that stands for a cluster's state.
+func OfState(state inventory.State) Style { return OfTone(text.StateTone(state)) }

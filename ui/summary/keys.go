@@ -8,23 +8,24 @@ import (
 )
 
 // KeyMap holds the summary's keys.
-type KeyMap struct{ Leave, Retry, Restore key.Binding }
+type KeyMap struct{ Leave, Retry, Restore, Copy key.Binding }
 
 // Keys are the bindings.
 var Keys = KeyMap{
 	Leave:   screen.Bind("enter", "go on to what is left", "enter"),
 	Retry:   screen.Bind("r", "retry what was left undone", "r"),
 	Restore: screen.Bind("u", "review and undo the run", "u"),
+	Copy:    screen.Bind("y", "copy the commands", "y"),
 }
 
 // Group lists the bindings for the help.
 func (k KeyMap) Group() screen.KeyGroup {
-	return screen.KeyGroup{Title: "Summary", Bindings: []key.Binding{k.Leave, k.Retry, k.Restore}}
+	return screen.KeyGroup{Title: "Summary", Bindings: []key.Binding{k.Leave, k.Retry, k.Restore, k.Copy}}
 }
 
 // Help implements screen.Screen.
 func (m *Model) Help() []screen.KeyGroup {
-	return []screen.KeyGroup{Keys.Group(), widget.MoveKeys.Group()}
+	return []screen.KeyGroup{Keys.Group(), widget.FoldKeys.Group(), widget.MoveKeys.Group()}
 }
 
 func (m *Model) hints() []key.Binding {
@@ -32,11 +33,14 @@ func (m *Model) hints() []key.Binding {
 		return nil
 	}
 	hints := []key.Binding{screen.Hint(Keys.Leave, "continue")}
-	if m.digest.retry != nil {
+	if len(m.digest.retries) > 0 {
 		hints = append(hints, screen.Hint(Keys.Retry, "retry"))
 	}
 	if m.digest.restorable {
 		hints = append(hints, screen.Hint(Keys.Restore, "restore…"))
 	}
-	return append(hints, widget.ScrollHint)
+	if len(m.digest.commands) > 0 {
+		hints = append(hints, screen.Hint(Keys.Copy, "copy commands"))
+	}
+	return append(hints, widget.FoldKeys.Unfold, screen.Hint(widget.FoldKeys.All, "unfold all"))
 }

@@ -3,7 +3,6 @@ package tree
 import (
 	"slices"
 
-	"unmoor/inventory"
 	"unmoor/ui/catalog"
 	"unmoor/ui/style"
 	"unmoor/ui/text"
@@ -108,32 +107,28 @@ func (m details) link(entry, width int) string {
 	return kind + style.Abbreviate(e.Name, m.catalog.Snapshot.Cluster.Name, max(width-style.Width(kind), 8))
 }
 
-// state is Standing for a resource whose box is not in view.
+// state is Status for a resource whose box is not in view.
 func (m details) state(entry int) string {
 	switch {
 	case m.marks.Has(entry) && m.Hold(entry) == nil:
 		return style.Accent.Paint("marked")
-	case m.marks.Count() > 0 && m.Standing(entry) == "":
+	case m.marks.Count() > 0 && m.Status(entry) == "":
 		return style.Dim.Paint("not marked")
 	}
-	return m.Standing(entry)
+	return m.Status(entry)
 }
 
-// Standing is the painted word for what sets an entry apart from one that is owned and free to go, or "".
-func (m details) Standing(entry int) string {
-	switch e := m.catalog.Entries[entry]; {
-	case m.Hold(entry) != nil:
-		return style.Warning.Paint("held")
-	case !e.Verdict.Deletable():
-		return style.Dim.Paint(e.Verdict.String())
-	case e.Protection != nil:
-		return style.Warning.Paint("protected")
-	case e.Bulk:
-		return ""
-	case !e.Data:
-		return style.Warning.Paint("likely")
-	case e.Verdict == inventory.Likely:
-		return style.Danger.Paint("likely data")
+// Status is the painted word for what sets an entry apart from one that is owned and free to go, or "".
+func (m details) Status(entry int) string {
+	standing := m.catalog.Entries[entry].Standing
+	if hold := m.Hold(entry); hold != nil {
+		standing = standingOfHold(hold)
 	}
-	return style.Danger.Paint("data")
+	switch standing {
+	case catalog.Shared, catalog.Foreign:
+		return style.Dim.Paint(string(standing))
+	case catalog.Data, catalog.LikelyData:
+		return style.Danger.Paint(string(standing))
+	}
+	return style.Warning.Paint(string(standing))
 }

@@ -3,11 +3,9 @@ package tree
 import (
 	"bytes"
 	"encoding/json"
-	"slices"
 	"strings"
-	"time"
 
-	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 	"unmoor/ui/catalog"
 	"unmoor/ui/style"
@@ -19,12 +17,9 @@ import (
 type details struct {
 	catalog *catalog.Catalog
 	marks   *catalog.Marks
-	plan    *deleter.Plan
-}
-
-// newDetails returns the explanations for a catalog. plan is that of the marks, or nil.
-func newDetails(c *catalog.Catalog, marked *catalog.Marks, plan *deleter.Plan) details {
-	return details{c, marked, plan}
+	// plan is that of the marks. It and rates may be nil.
+	plan  *plan.Plan
+	rates *inventory.Costs
 }
 
 // Pane explains an entry in at most height lines. A low pane gets only what matters most.
@@ -62,7 +57,7 @@ func (m details) Page(entry int) widget.Blocks {
 }
 
 // Hold returns why a marked entry would stay, or nil.
-func (m details) Hold(entry int) *deleter.Hold {
+func (m details) Hold(entry int) *plan.Hold {
 	if m.plan == nil || !m.marks.Has(entry) {
 		return nil
 	}
@@ -75,12 +70,24 @@ func (m details) summary(entry int) (blocks widget.Blocks) {
 	blocks.Hanging(style.OfVerdict(e.Verdict).Bold().Paint(e.Verdict.String()+": "), style.Plain, e.Evidence.String())
 	warning := style.Warning.Bold()
 	switch hold := m.Hold(entry); {
+	case hold != nil:
+		blocks.Hanging(warning.Paint(string(standingOfHold(hold))+": "), style.Plain, hold.Reason)
+		if remedy := remedyOf(hold); remedy != "" {
+			blocks.Hanging(style.Accent.Paint("to free it: "), style.Plain, remedy)
+		}
 	case e.Protection != nil:
 		blocks.Hanging(warning.Paint("protected: "), style.Plain, e.Protection.String())
-	case hold != nil:
-		blocks.Hanging(warning.Paint("held: "), style.Plain, hold.Reason)
 	case e.Obstacle != nil:
-		blocks.Hanging(warning.Paint("unknown: "), style.Plain, e.Obstacle.String())
+		blocks.Hanging(warning.Paint("cannot go: "), style.Plain, e.Obstacle.String())
+	case e.Standing == catalog.Kept:
+		blocks.Hanging(warning.Paint("kept: "), style.Plain, "you told an earlier run to keep it, so it goes only if you mark it by itself")
+	}
+	if service := m.catalog.Snapshot.Get(e.RunBy); service != nil && service != e.Resource && m.Hold(entry) == nil {
+		how := ", and goes only with that or with its pool"
+		if e.Kind.ViaService {
+			how = ", which deletes it on request"
+		}
+		blocks.Hanging(style.Strong.Paint("managed: "), style.Plain, "it is run by "+service.String()+how)
 	}
 	if e.Data && e.Verdict.Deletable() {
 		blocks.Hanging(style.Danger.Bold().Paint("data: "), style.Plain, "it goes only if you mark it by itself, and cannot return")
@@ -95,7 +102,7 @@ func (m details) body(entry, limit int) (blocks widget.Blocks) {
 	m.addBlockers(&blocks, entry, limit)
 	m.addBlocked(&blocks, entry, limit)
 	addTitle(&blocks, "Facts")
-	blocks = append(blocks, func(width int) []string { return style.Hang("  ", style.Facts(facts(e.Resource), width-2)) })
+	blocks = append(blocks, func(width int) []string { return style.Hang("  ", style.Facts(m.facts(e.Resource), width-2)) })
 	if len(e.Tags) > 0 {
 		addTitle(&blocks, "Tags")
 	}
@@ -120,8 +127,10 @@ func (m details) addBrief(blocks *widget.Blocks, entry int) {
 		})
 	}
 	var parts []string
-	for _, fact := range basicFacts(e.Resource) {
-		parts = append(parts, style.Dim.Paint(strings.ToLower(fact.Label)+" ")+style.Plain.Paint(fact.Value))
+	for _, fact := range m.basicFacts(e.Resource) {
+		if fact.Value != "" {
+			parts = append(parts, style.Dim.Paint(strings.ToLower(fact.Label)+" ")+style.Plain.Paint(fact.Value))
+		}
 	}
 	if len(parts) > 0 {
 		*blocks = append(*blocks, func(width int) []string { return []string{style.Cut(style.Dotted(parts...), width)} })
@@ -131,33 +140,4 @@ func (m details) addBrief(blocks *widget.Blocks, entry int) {
 func addTitle(blocks *widget.Blocks, title string) {
 	blocks.Gap()
 	blocks.Text(style.Strong, title)
-}
-
-func basicFacts(r *inventory.Resource) []inventory.Fact {
-	age, size := "", "Size"
-	if r.Size == "" && r.DNS == nil && len(r.Addresses) > 0 {
-		size = "Address"
-	}
-	if !r.Created.IsZero() {
-		age = text.Age(r.Created, time.Now())
-	}
-	return known([]inventory.Fact{
-		{Label: size, Value: text.Size(r)}, {Label: "Zones", Value: strings.Join(r.Zones, ", ")},
-		{Label: "Age", Value: age}, {Label: "For", Value: r.Workload},
-	})
-}
-
-func facts(r *inventory.Resource) []inventory.Fact {
-	running := ""
-	if r.Kind.Machine {
-		running = map[bool]string{true: "yes", false: "no"}[r.Running]
-	}
-	return known(slices.Concat(basicFacts(r), []inventory.Fact{
-		{Label: "Running", Value: running}, {Label: "Busy", Value: r.Busy}, {Label: "Pool", Value: r.Pool},
-		{Label: "Place", Value: r.Place}, {Label: "Location", Value: r.Location},
-	}, r.Facts, []inventory.Fact{{Label: "ID", Value: r.Ref}}))
-}
-
-func known(facts []inventory.Fact) []inventory.Fact {
-	return slices.DeleteFunc(facts, func(f inventory.Fact) bool { return f.Value == "" })
 }

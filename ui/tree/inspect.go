@@ -24,7 +24,8 @@ func (m *Model) showDetails() tea.Cmd {
 		m.rows.Fold(!m.rows.Folded(m.rows.Current()))
 		return nil
 	}
-	details := newDetails(m.catalog, m.marks.Clone(), m.plan)
+	details := m.details()
+	details.marks = m.marks.Clone()
 	return m.host.Open(widget.NewPage(m.host, m.catalog.Entries[entry].String(), func() widget.Blocks { return details.Page(entry) }))
 }
 
@@ -34,7 +35,7 @@ func (m *Model) copyID() tea.Cmd {
 		return nil
 	}
 	id := m.catalog.Entries[entry].Ref
-	return m.onDesktop(func() error { return m.options.Desktop.Copy(id) }, "Copied "+id, "Could not copy "+id)
+	return screen.Attempt(m.ctx, m.host, func() error { return m.options.Desktop.Copy(id) }, "Copied "+id, "Could not copy "+id)
 }
 
 func (m *Model) browse() tea.Cmd {
@@ -48,18 +49,7 @@ func (m *Model) browse() tea.Cmd {
 	case m.options.Demo:
 		m.host.Say(style.Plain, "Outside the demo, this would open "+url)
 	default:
-		return m.onDesktop(func() error { return m.options.Desktop.Open(url) }, "Opened "+url, "Could not open "+url)
+		return screen.Attempt(m.ctx, m.host, func() error { return m.options.Desktop.Open(url) }, "Opened "+url, "Could not open "+url)
 	}
 	return nil
-}
-
-func (m *Model) onDesktop(do func() error, success, failure string) tea.Cmd {
-	return screen.Work(m.ctx, do, func(err error) tea.Cmd {
-		if err != nil {
-			m.host.Say(style.Warning, failure+": "+err.Error())
-		} else {
-			m.host.Say(style.Plain, success)
-		}
-		return nil
-	})
 }

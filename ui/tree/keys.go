@@ -1,28 +1,28 @@
 package tree
 
 import (
+	"slices"
+
 	"github.com/charmbracelet/bubbles/key"
 
 	"unmoor/ui/catalog"
 	"unmoor/ui/screen"
+	"unmoor/ui/style"
 	"unmoor/ui/widget"
 )
 
 // KeyMap holds the tree's keys.
 type KeyMap struct {
-	Mark, MarkAll, MarkBlockers, Range, UnmarkAll, Delete key.Binding
-	Arrange, ArrangeBy, Fold, Unfold, FoldAll, UnfoldAll  key.Binding
-	Details, ToBlocker, JumpBack, Copy, Browse            key.Binding
-	Rescan, Problems                                      key.Binding
+	MarkBlockers, Range, Delete                          key.Binding
+	Arrange, ArrangeBy, Fold, Unfold, FoldAll, UnfoldAll key.Binding
+	Details, ToBlocker, JumpBack, Copy, Browse           key.Binding
+	Rescan, Problems                                     key.Binding
 }
 
 // Keys are the bindings.
 var Keys = KeyMap{
-	Mark:         screen.Bind("space", "mark or unmark", " "),
-	MarkAll:      screen.Bind("a", "mark or unmark all that match", "a"),
 	MarkBlockers: screen.Bind("b", "mark it with its blockers", "b"),
 	Range:        screen.Bind("v", "begin or drop a range", "v"),
-	UnmarkAll:    screen.Bind("u", "unmark all, hidden or not", "u"),
 	Delete:       screen.Bind("d", "review and delete the marked", "d"),
 	Arrange:      screen.Bind("tab", "next arrangement", "tab"),
 	ArrangeBy:    screen.Bind("1/2/3", "by place, kind or blockers", "1", "2", "3"),
@@ -42,15 +42,29 @@ var Keys = KeyMap{
 // Groups lists the bindings for the help.
 func (k KeyMap) Groups() []screen.KeyGroup {
 	return []screen.KeyGroup{
-		{Title: "Marking", Bindings: []key.Binding{k.Mark, k.MarkAll, k.MarkBlockers, k.Range, k.UnmarkAll, k.Delete}},
+		widget.MarkKeys.Group(k.MarkBlockers, k.Range, k.Delete),
 		{Title: "Resource", Bindings: []key.Binding{k.Details, k.ToBlocker, k.JumpBack, k.Copy, k.Browse}},
 		{Title: "Tree", Bindings: []key.Binding{k.Arrange, k.ArrangeBy, k.Fold, k.Unfold, k.FoldAll, k.UnfoldAll, k.Rescan, k.Problems}},
 	}
 }
 
+var legend = screen.KeyGroup{Title: "Legend", Bindings: []key.Binding{
+	screen.Bind(style.Marked+style.PartlyMarked, "marked, partly marked"),
+	screen.Bind(style.Unmarkable, "cannot be marked"),
+	screen.Bind(string(catalog.Likely), "not proven to be the cluster's"),
+	screen.Bind(string(catalog.Data), "cannot be restored"),
+	screen.Bind(string(catalog.Kept), "an earlier run was told to keep it"),
+	screen.Bind(string(catalog.Protected), "a tag or lock forbids it"),
+	screen.Bind(string(catalog.Held), "marked, but cannot go"),
+	screen.Bind(string(catalog.Stays), "something kept needs it"),
+	screen.Bind(string(catalog.Shared), "the cluster only uses it"),
+	screen.Bind(string(catalog.Foreign), "someone else's"),
+	screen.Bind("€61+ ?", "a month, with what lies below; partly known; unknown"),
+}}
+
 // Help implements screen.Screen.
 func (m *Model) Help() []screen.KeyGroup {
-	return append(Keys.Groups(), widget.MoveKeys.Group(), widget.FilterKeys.Group())
+	return append(slices.Insert(Keys.Groups(), 1, legend), widget.MoveKeys.Group(), widget.FilterKeys.Group())
 }
 
 func (m *Model) hints() []key.Binding {
@@ -58,17 +72,13 @@ func (m *Model) hints() []key.Binding {
 	case m.filter.Typing():
 		return m.filter.Hints()
 	case m.anchor != catalog.None:
-		return []key.Binding{screen.Bind("↑↓", "extend"), screen.Hint(Keys.Mark, "mark the range"), screen.Hint(screen.Keys.Back, "cancel")}
+		return []key.Binding{screen.Bind("↑↓", "extend"), screen.Hint(widget.MarkKeys.Mark, "mark the range"), screen.Hint(screen.Keys.Back, "cancel")}
 	case len(m.catalog.Entries) == 0:
 		return []key.Binding{Keys.Rescan, screen.Keys.Back}
 	}
-	hints := []key.Binding{screen.Hint(Keys.Mark, "mark"), screen.Hint(Keys.MarkAll, "all")}
-	switch {
-	case m.marks.Count() == 0 || m.scan.running || m.scan.err != nil:
-	case m.options.ReadOnly:
-		hints = append(hints, screen.Hint(Keys.Delete, "plan…"))
-	default:
-		hints = append(hints, screen.Hint(Keys.Delete, "delete…"))
+	hints := []key.Binding{screen.Hint(widget.MarkKeys.Mark, "mark"), screen.Hint(widget.MarkKeys.All, "all")}
+	if m.marks.Count() > 0 && !m.scan.running && m.scan.err == nil {
+		hints = append(hints, screen.DeleteHint(Keys.Delete, m.options.ReadOnly))
 	}
 	hints = append(hints, widget.FilterKeys.Open, screen.Hint(Keys.Arrange, "arrange"))
 	if m.rows.Current() != catalog.None && m.node().Entry != catalog.None {

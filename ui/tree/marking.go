@@ -5,63 +5,11 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"unmoor/deleter"
 	"unmoor/inventory"
 	"unmoor/ui/catalog"
-	"unmoor/ui/screen"
 	"unmoor/ui/style"
 	"unmoor/ui/text"
 )
-
-// tally counts the marks so that a row can be drawn without a walk through its branch.
-type tally struct {
-	before []int32 // the marked nodes before each index
-	hidden int     // marks that the filter hides
-}
-
-func (m *Model) recount() {
-	nodes := m.rows.Layout().Nodes
-	m.tally.before, m.tally.hidden = append(m.tally.before[:0], 0), 0
-	var marked int32
-	for i := range nodes {
-		if entry := nodes[i].Entry; entry != catalog.None && m.marks.Has(entry) {
-			marked++
-		}
-		m.tally.before = append(m.tally.before, marked)
-	}
-	for entry := range m.catalog.Entries {
-		if m.marks.Has(entry) && !m.rows.Matches(entry) {
-			m.tally.hidden++
-		}
-	}
-}
-
-func (m *Model) marksChanged() tea.Cmd {
-	m.recount()
-	return m.replan()
-}
-
-// replan works out which marks are held. One plan is made at a time, and never of a partial snapshot.
-func (m *Model) replan() tea.Cmd {
-	m.outdated = m.planning
-	snapshot := m.catalog.Snapshot
-	if m.marks.Count() == 0 || snapshot.Partial {
-		m.plan = nil
-		return nil
-	}
-	if m.planning {
-		return nil
-	}
-	m.planning = true
-	marked := m.marks.Clone()
-	return screen.Work(m.ctx, func() *deleter.Plan { return deleter.NewPlan(snapshot, marked.Selection()) }, func(plan *deleter.Plan) tea.Cmd {
-		if m.planning = false; m.outdated {
-			return m.replan()
-		}
-		m.plan = plan
-		return nil
-	})
-}
 
 func (m *Model) toggle() tea.Cmd {
 	switch n := m.node(); {
@@ -105,6 +53,8 @@ func (m *Model) markByHand(entry int) {
 	case e.Protection != nil:
 		m.host.Say(look, notice+", but it will be held. It is protected: "+e.Protection.String())
 		return
+	case e.Standing == catalog.Kept && !e.Data:
+		notice += ". You told an earlier run to keep it"
 	case e.Data:
 		notice, look = notice+". This is data, and cannot return", style.Danger
 	case e.Verdict == inventory.Likely:
@@ -164,7 +114,7 @@ func (m *Model) leftOut(entries []int) string {
 	}
 	var b strings.Builder
 	if byHand {
-		b.WriteString(". Data and likely resources are marked one by one")
+		b.WriteString(". Data, likely and kept resources are marked one by one")
 	}
 	if never {
 		b.WriteString(". What is shared or foreign always stays")

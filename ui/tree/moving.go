@@ -3,8 +3,10 @@ package tree
 import (
 	tea "github.com/charmbracelet/bubbletea"
 
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 	"unmoor/ui/catalog"
+	"unmoor/ui/screen"
 	"unmoor/ui/style"
 )
 
@@ -12,6 +14,19 @@ func (m *Model) applyFilter() {
 	m.anchor = catalog.None
 	m.rows.Filter(m.filter.Query())
 	m.recount()
+}
+
+// explainMiss has the nearest kinds or pools suggested, as --keep would, if a selector matches nothing.
+func (m *Model) explainMiss() tea.Cmd {
+	ctx, snapshot := m.missing.Restart(m.ctx), m.catalog.Snapshot
+	selector, err := plan.ParseSelector(m.filter.Query())
+	if m.miss = ""; err != nil || m.rows.MatchCount() > 0 {
+		return nil
+	}
+	return screen.Work(ctx, func() string { return selector.Suggestion(snapshot) }, func(miss string) tea.Cmd {
+		m.miss = miss
+		return nil
+	})
 }
 
 func (m *Model) arrange(a catalog.Arrangement) {

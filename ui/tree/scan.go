@@ -17,31 +17,33 @@ import (
 // scan is the state of the newest scan.
 type scan struct {
 	job screen.Job
-	finding
+	scanned
 	// succeeded is set once any scan has.
 	succeeded bool
 }
 
-// finding is what a scan has found so far.
-type finding struct {
+// scanned is what a scan has found so far.
+type scanned struct {
 	inventory.Progress
 	running bool
 	err     error
 	catalog *catalog.Catalog
 }
 
-// Rescan loads the cluster. A complete tree stays until the next is complete, since a partial one would lose marks.
-func (m *Model) Rescan() tea.Cmd {
+// Refresh scans the cluster. A complete tree stays until the next is complete, since a partial one would lose marks.
+func (m *Model) Refresh() tea.Cmd { return m.load(m.options.Scan) }
+
+func (m *Model) load(scan Scanner) tea.Cmd {
 	ctx, early := m.scan.job.Restart(m.ctx), !m.scan.succeeded
-	m.scan.finding = finding{running: true}
-	return screen.Stream(ctx, func(report func(finding)) {
-		snapshot, err := m.options.Scan(ctx, m.options.Cluster, func(p inventory.Progress) { report(finding{Progress: p, running: true}) })
-		last := finding{err: err}
+	m.scan.scanned = scanned{running: true}
+	return screen.Stream(ctx, func(report func(scanned)) {
+		snapshot, err := scan(ctx, m.options.Cluster, func(p inventory.Progress) { report(scanned{Progress: p, running: true}) })
+		last := scanned{err: err}
 		if err == nil {
 			last.Snapshots, last.Gaps = []*inventory.Snapshot{snapshot}, snapshot.Gaps
 		}
 		report(last)
-	}, func(f finding) finding {
+	}, func(f scanned) scanned {
 		if len(f.Snapshots) == 1 && (early || !f.running) {
 			f.catalog = catalog.New(f.Snapshots[0])
 		}
@@ -49,8 +51,8 @@ func (m *Model) Rescan() tea.Cmd {
 	}, m.take)
 }
 
-func (m *Model) take(f finding) tea.Cmd {
-	m.scan.finding = f
+func (m *Model) take(f scanned) tea.Cmd {
+	m.scan.scanned = f
 	if ambiguous, ok := errors.AsType[*deleter.AmbiguousError](f.err); ok {
 		return m.options.Disambiguate(ambiguous.Choices)
 	}
@@ -69,7 +71,7 @@ func (m *Model) take(f finding) tea.Cmd {
 	} else if len(dropped) > 0 {
 		m.host.Say(style.Warning, "Dropped "+text.Count(len(dropped), "mark")+": "+dropped[0].String()+others(len(dropped)-1)+" changed since you marked it")
 	}
-	return m.marksChanged()
+	return tea.Batch(m.marksChanged(), m.price())
 }
 
 func others(n int) string {
@@ -84,6 +86,9 @@ func (m *Model) problems() []string {
 	if m.scan.err != nil {
 		problems = append(problems, "The scan failed: "+m.scan.err.Error())
 	}
+	for _, err := range m.options.Problems {
+		problems = append(problems, "Another cluster of this name may be in an account that could not be searched: "+err.Error())
+	}
 	for _, gap := range m.scan.Gaps {
 		problems = append(problems, gap.String())
 	}
@@ -91,7 +96,11 @@ func (m *Model) problems() []string {
 }
 
 func (m *Model) showProblems() tea.Cmd {
-	if problems := m.problems(); len(problems) > 0 {
+	problems := m.problems()
+	if m.pricing.err != nil {
+		problems = append(problems, "No costs: "+m.pricing.err.Error())
+	}
+	if len(problems) > 0 {
 		return m.host.Open(widget.NewProblems(m.host, problems))
 	}
 	m.host.Say(style.Plain, "No listing has failed")

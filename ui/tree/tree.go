@@ -7,7 +7,7 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 	"unmoor/ui/catalog"
 	"unmoor/ui/screen"
@@ -15,10 +15,17 @@ import (
 	"unmoor/ui/widget"
 )
 
+// Scanner loads a cluster, and reports its progress meanwhile.
+type Scanner func(context.Context, inventory.Cluster, func(inventory.Progress)) (*inventory.Snapshot, error)
+
 // Options is what the tree shows, and where it leads.
 type Options struct {
-	Cluster        inventory.Cluster
-	Scan           func(context.Context, inventory.Cluster, func(inventory.Progress)) (*inventory.Snapshot, error)
+	Cluster inventory.Cluster
+	// Snapshot, if set, is a scan that is already made. Problems are the accounts that could not be searched for it.
+	Snapshot       *inventory.Snapshot
+	Problems       []error
+	Costs          func(context.Context, inventory.Account) (*inventory.Costs, error)
+	Scan           Scanner
 	Desktop        screen.Desktop
 	Demo, ReadOnly bool
 	// Review gets a complete snapshot and a copy of the marks, of which hidden are filtered out.
@@ -39,9 +46,13 @@ type Model struct {
 	filter  widget.Filter
 	marks   *catalog.Marks
 	tally   tally
+	pricing pricing
+	// miss says why the filter matches nothing, once missing has worked that out.
+	miss    string
+	missing screen.Job
 
 	// plan says which marks are held. It lags behind the marks while planning is under way.
-	plan               *deleter.Plan
+	plan               *plan.Plan
 	planning, outdated bool
 
 	anchor  int            // the node at which a range begins, or catalog.None
@@ -54,7 +65,7 @@ func New(host screen.Host, options Options) *Model {
 	empty := catalog.New(inventory.NewSnapshot(options.Cluster, nil, nil))
 	m := &Model{
 		host: host, options: options, catalog: empty, rows: catalog.NewRows(empty), marks: catalog.NewMarks(empty),
-		filter: widget.NewFilter("any words, or name= kind= tag= verdict= pool="), anchor: catalog.None,
+		filter: widget.NewFilter("any words, held, or name= kind= pool= tag= verdict= with *"), anchor: catalog.None,
 	}
 	m.recount()
 	return m
@@ -63,7 +74,12 @@ func New(host screen.Host, options Options) *Model {
 // Init implements screen.Screen.
 func (m *Model) Init(ctx context.Context) tea.Cmd {
 	m.ctx = ctx
-	return m.Rescan()
+	if m.options.Snapshot != nil {
+		return tea.Batch(m.load(func(context.Context, inventory.Cluster, func(inventory.Progress)) (*inventory.Snapshot, error) {
+			return m.options.Snapshot, nil
+		}), m.askForCosts())
+	}
+	return tea.Batch(m.Refresh(), m.askForCosts())
 }
 
 // Update implements screen.Screen.
@@ -79,10 +95,11 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 		m.anchor = catalog.None
 	case m.filter.Update(pressed):
 		m.applyFilter()
+		return m.explainMiss()
 	case key.Matches(pressed, screen.Keys.Back):
 		return m.leave(leaving)
 	case key.Matches(pressed, Keys.Rescan):
-		return m.Rescan()
+		return m.Refresh()
 	case key.Matches(pressed, Keys.Problems):
 		return m.showProblems()
 	case key.Matches(pressed, Keys.Delete):
@@ -100,13 +117,13 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 // updateRow handles the keys that need a row under the cursor.
 func (m *Model) updateRow(pressed tea.KeyMsg) tea.Cmd {
 	switch {
-	case key.Matches(pressed, Keys.Mark):
+	case key.Matches(pressed, widget.MarkKeys.Mark):
 		return m.toggle()
-	case key.Matches(pressed, Keys.MarkAll):
+	case key.Matches(pressed, widget.MarkKeys.All):
 		return m.toggleAll(m.rows.Matching(0, len(m.rows.Layout().Nodes)))
 	case key.Matches(pressed, Keys.MarkBlockers):
 		return m.markBlockers()
-	case key.Matches(pressed, Keys.UnmarkAll):
+	case key.Matches(pressed, widget.MarkKeys.None):
 		m.marks = catalog.NewMarks(m.catalog)
 		return m.marksChanged()
 	case key.Matches(pressed, Keys.Range):
@@ -149,6 +166,8 @@ func (m *Model) review() tea.Cmd {
 		m.host.Say(style.Warning, "Deleting waits for the scan to finish")
 	case m.scan.err != nil:
 		m.host.Say(style.Warning, "The last scan failed, and deleting needs a complete one. Press r to scan again")
+	case m.marks.Count() == 0 && m.options.Cluster.IsOrphans():
+		m.host.Say(style.Warning, "Nothing is marked. Space marks the orphan at the cursor")
 	case m.marks.Count() == 0:
 		m.host.Say(style.Warning, "Nothing is marked. Space marks a row, and a marks all that the cluster owns")
 	default:
@@ -159,4 +178,4 @@ func (m *Model) review() tea.Cmd {
 
 func (m *Model) node() catalog.Node { return m.rows.Layout().Nodes[m.rows.Current()] }
 
-func (m *Model) details() details { return newDetails(m.catalog, m.marks, m.plan) }
+func (m *Model) details() details { return details{m.catalog, m.marks, m.plan, m.pricing.rates} }

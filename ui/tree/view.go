@@ -13,8 +13,7 @@ import (
 	"unmoor/ui/widget"
 )
 
-// sideBySide is the width from which the detail pane is beside the tree, and not below it.
-const sideBySide = 110
+const paneLines = 7
 
 // Status implements screen.Screen.
 func (m *Model) Status() screen.Status {
@@ -26,37 +25,18 @@ func (m *Model) View(width, height int) []string {
 	if len(m.catalog.Entries) == 0 {
 		return append([]string{""}, style.Hang(" ", m.viewEmpty(width-2))...)
 	}
-	top := slices.Concat([]string{m.viewBar(width)}, m.viewProblems(width), m.filter.View(m.filterNote(), width), []string{style.Rule("", width)})
-	area := widget.Area{Top: len(top), Width: width, Height: height - len(top)}
-	if width >= sideBySide {
-		paneWidth := width * 2 / 5
-		area.Width -= paneWidth + 3
-		rows, pane := m.viewRows(area), m.viewPane(paneWidth, area.Height)
-		for i := range rows {
-			rows[i] = style.Fit(rows[i], area.Width) + style.Dim.Paint("│ ") + pane[i]
-		}
-		top[len(top)-1] = style.Rule(m.position(area), area.Width) + style.Dim.Paint("┬") + style.Rule("", paneWidth+2)
-		return append(top, rows...)
-	}
-	paneHeight := max(area.Height/3-1, 2)
-	area.Height -= paneHeight + 1
-	rule := style.Rule(m.position(area), width)
-	return slices.Concat(top, m.viewRows(area), []string{rule}, style.Hang(" ", m.viewPane(width-2, paneHeight)))
+	note := widget.Passing(m.rows.MatchCount(), len(m.catalog.Entries), m.tally.hidden)
+	top := slices.Concat([]string{m.viewBar(width)}, m.viewProblems(width), m.filter.View(note, width))
+	return widget.Split{List: m.viewRows, Position: m.rows.Cursor.Position, Pane: m.viewPane, PaneLines: paneLines}.View(top, width, height)
 }
 
 func (m *Model) viewRows(area widget.Area) []string {
-	rows := m.rows.Rows()
-	if len(rows) == 0 {
-		return style.Fill([]string{style.Dim.Paint("  Nothing matches the filter")}, area.Height)
+	rows, columns := m.rows.Rows(), m.fitColumns(area.Width)
+	if len(rows) == 0 && m.miss != "" {
+		return style.Fill(style.Hang("  ", append([]string{""}, style.Warning.Wrap("Nothing matches; "+m.miss, area.Width-3)...)), area.Height)
 	}
-	return m.rows.Cursor.View(area, func(i int) string { return m.viewRow(rows[i], area.Width) })
-}
-
-func (m *Model) position(area widget.Area) string {
-	if rows := len(m.rows.Rows()); rows > area.Height {
-		return style.Dim.Paint(text.Number(m.rows.Cursor.Index()+1) + "/" + text.Number(rows))
-	}
-	return ""
+	area.Top, area.Height = area.Top+1, area.Height-1
+	return append([]string{columns.titles()}, m.rows.Cursor.View(area, func(i int) string { return m.viewRow(rows[i], columns) })...)
 }
 
 func (m *Model) viewPane(width, height int) []string {
@@ -76,7 +56,7 @@ func (m *Model) viewPane(width, height int) []string {
 	if domains := m.catalog.FailureDomains; len(domains) > 0 && n.Title == string(inventory.RoleControlPlane) {
 		lines = append(lines, style.Plain.Wrap("Failure domains: "+strings.Join(domains, ", "), width)...)
 	}
-	return style.Fill(append(lines, style.Dim.Wrap("Space marks what is owned and not data.", width)...), height)
+	return style.Fill(append(lines, style.Dim.Wrap("Space marks what is owned, and neither data nor kept.", width)...), height)
 }
 
 // viewBar has the arrangements, or the scan's progress, and the counts.
@@ -92,22 +72,21 @@ func (m *Model) viewBar(width int) string {
 	if m.scan.running {
 		left = " " + m.viewScan()
 	}
-	count := func(look style.Style, n int, word string) string {
-		if n == 0 {
-			return ""
-		}
-		return look.Paint(text.Number(n) + " " + word)
-	}
-	held := 0
+	held, cost, basis := 0, "", ""
 	if m.plan != nil {
 		held = len(m.plan.Held)
 	}
-	c, marked := m.catalog.Counts, style.Dotted(count(style.Accent, m.marks.Count(), "marked"), count(style.Warning, held, "held"))
-	right := style.Dotted(count(style.Good, c.Owned, "owned"), count(style.Warning, c.Likely, "likely"), count(style.Danger, c.Data, "data"), marked)
-	if style.Width(left+right)+2 > width {
-		right = marked
+	if m.pricing.costs != nil && len(m.pricing.costs.Total.Amounts) > 0 {
+		cost, basis = style.Plain.Paint(text.Cost(m.pricing.costs.Total)+" a month"), style.Dim.Paint(" "+text.Basis(m.pricing.costs.Rates))
 	}
-	return style.Spread(left, right, width-1)
+	c, marked := m.catalog.Counts, style.Dotted(style.Accent.Tally(m.marks.Count(), "marked"), style.Warning.Tally(held, "held"))
+	counts := style.Dotted(style.Good.Tally(c.Owned, "owned"), style.Warning.Tally(c.Likely, "likely"), style.Danger.Tally(c.Data, "data"), style.Warning.Tally(c.Kept, "kept"), marked)
+	for _, right := range []string{style.Dotted(cost+basis, counts), style.Dotted(cost, counts), counts} {
+		if style.Width(left+right)+3 <= width {
+			return style.Spread(left, right, width-1)
+		}
+	}
+	return style.Spread(left, marked, width-1)
 }
 
 func (m *Model) viewScan() string {
@@ -128,14 +107,6 @@ func (m *Model) viewProblems(width int) []string {
 	}
 	more := style.Accent.Paint(Keys.Problems.Help().Key) + style.Dim.Paint(" "+text.Count(len(problems), "problem"))
 	return []string{style.Spread(style.Danger.Paint(" ✗ "+problems[0]), more, width-1)}
-}
-
-func (m *Model) filterNote() string {
-	note := style.Dim.Paint(text.Number(m.rows.MatchCount()) + " of " + text.Number(len(m.catalog.Entries)))
-	if m.tally.hidden > 0 {
-		note = style.Dotted(note, style.Warning.Paint("hides "+text.Count(m.tally.hidden, "mark")))
-	}
-	return note
 }
 
 func (m *Model) viewEmpty(width int) []string {

@@ -29,18 +29,20 @@ func (k FoldKeyMap) Group() screen.KeyGroup {
 type Fold struct {
 	Draw  func(width int, open bool) []string
 	Below []*Fold
-	// Fixed keeps it open.
-	Fixed bool
+	// Open has the fold begin open, whether or not that fits.
+	Open bool
 
-	open  bool
-	depth int
+	// urgent opens the fold at the expense of those that are not.
+	urgent bool
+	open   bool
+	depth  int
 }
 
 const foldIndent = 2
 
 func (f *Fold) lines(width int) []string {
 	arrow := "  "
-	if len(f.Below) > 0 && !f.Fixed {
+	if len(f.Below) > 0 {
 		arrow = style.Accent.Paint(style.Arrow(f.open))
 	}
 	indent := style.Spaces(f.depth*foldIndent) + arrow
@@ -66,36 +68,20 @@ type Folds struct {
 }
 
 // NewFolds returns a page of the folds.
-func NewFolds(tops []*Fold) *Folds {
+func NewFolds(tops Sheet) *Folds {
 	f := &Folds{tops: tops}
 	var visit func(folds []*Fold, depth int)
 	visit = func(folds []*Fold, depth int) {
 		for _, fold := range folds {
-			if fold.depth, fold.open = depth, fold.Fixed; len(fold.Below) > 0 {
+			if fold.depth = depth; len(fold.Below) > 0 {
 				f.all = append(f.all, fold)
 			}
-			if fold.Fixed {
-				visit(fold.Below, depth)
-			} else {
-				visit(fold.Below, depth+1)
-			}
+			visit(fold.Below, depth+1)
 		}
 	}
 	visit(tops, 0)
 	f.list()
 	return f
-}
-
-// Follow takes over the user's folds and position from an earlier page of the same things.
-func (f *Folds) Follow(earlier *Folds) {
-	if len(f.all) != len(earlier.all) {
-		return
-	}
-	for i, fold := range f.all {
-		fold.open = earlier.all[i].open
-	}
-	f.window, f.row, f.fitted, f.touched = earlier.window, earlier.row, earlier.fitted, earlier.touched
-	f.list()
 }
 
 func (f *Folds) list() {
@@ -134,7 +120,7 @@ func (f *Folds) Update(msg tea.Msg) {
 
 func (f *Folds) openAll(open bool) {
 	for _, fold := range f.all {
-		fold.open = open || fold.Fixed
+		fold.open = open
 	}
 	f.list()
 }
@@ -155,7 +141,7 @@ func (f *Folds) fold() {
 	current := f.inView[f.row]
 	for at, depth := current, f.shown[current].depth+1; at >= 0; at-- {
 		fold := f.shown[at]
-		if fold.depth < depth && fold.open && len(fold.Below) > 0 && !fold.Fixed {
+		if fold.depth < depth && fold.open && len(fold.Below) > 0 {
 			fold.open, f.touched = false, true
 			f.list()
 			f.window.block, f.window.line = min(f.window.block, at), 0
@@ -189,20 +175,27 @@ func (f *Folds) View(width, height int) []string {
 }
 
 // openWhatFits opens each fold in turn, unless that pushes something out of the window.
+// An urgent fold may push out the others, if their heading and the first of them stay in view.
 func (f *Folds) openWhatFits(width, height int) {
-	f.openAll(false)
-	fits := func() bool {
+	for _, fold := range f.all {
+		fold.open = fold.Open
+	}
+	f.list()
+	fits := func(urgent bool) bool {
 		lines := 0
 		for i := 0; i < len(f.shown) && lines <= height; i++ {
+			if fold := f.shown[i]; urgent && len(fold.Below) > 0 && !fold.urgent && fold.depth == 0 {
+				return lines+2 <= height // this fold, and the line that says that more follows
+			}
 			lines += len(f.shown[i].lines(width))
 		}
 		return lines <= height
 	}
 	for _, fold := range slices.Clone(f.shown[:min(len(f.shown), height)]) {
-		if !fold.open && len(fold.Below) > 0 && len(f.shown)+len(fold.Below) <= height {
+		if !fold.open && len(fold.Below) > 0 && len(fold.Below) < height {
 			fold.open = true
 			f.list()
-			fold.open = fits()
+			fold.open = fits(fold.urgent)
 			f.list()
 		}
 	}

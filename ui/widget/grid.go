@@ -1,6 +1,7 @@
 package widget
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,12 +21,19 @@ type Column[R any] struct {
 	Wide bool
 	// Spare columns are left out of a narrow table, the highest number first.
 	Spare int
+	// MaxWidth, if set, is where the cells are cut.
+	MaxWidth int
 	// Compare, if set, lets the table be sorted by the column.
 	Compare func(a, b R) int
 }
 
 // Dimmed is the Look of a column that matters less.
 func Dimmed[R any](R) style.Style { return style.Dim }
+
+// By is the Compare of a column that is sorted by a value.
+func By[R any, V cmp.Ordered](value func(R) V) func(a, b R) int {
+	return func(a, b R) int { return cmp.Compare(value(a), value(b)) }
+}
 
 const (
 	columnGap      = 2
@@ -61,7 +69,7 @@ func (g Grid[R]) fit(room, sortedBy int) []int {
 	widths, wide := make([]int, len(g.columns)), slices.IndexFunc(g.columns, func(c Column[R]) bool { return c.Wide })
 	for c, column := range g.columns {
 		if c != wide && g.widths[c] > 0 {
-			widths[c] = max(min(g.widths[c], maxColumnWidth), len(column.Title))
+			widths[c] = max(min(g.widths[c], cmp.Or(column.MaxWidth, maxColumnWidth)), len(column.Title))
 			if c == sortedBy {
 				widths[c] = max(widths[c], len(column.Title)+1)
 			}

@@ -3,8 +3,44 @@ package widget
 import (
 	"slices"
 
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"unmoor/ui/screen"
 	"unmoor/ui/style"
 )
+
+// MarkKeyMap holds the keys that mark the rows of any list.
+type MarkKeyMap struct{ Mark, All, None key.Binding }
+
+// MarkKeys are the bindings.
+var MarkKeys = MarkKeyMap{
+	Mark: screen.Bind("space", "mark or unmark", " "),
+	All:  screen.Bind("a", "mark or unmark all that match", "a"),
+	None: screen.Bind("u", "unmark all, hidden or not", "u"),
+}
+
+// Group lists the bindings for the help, with more that a screen has for marking.
+func (k MarkKeyMap) Group(more ...key.Binding) screen.KeyGroup {
+	return screen.KeyGroup{Title: "Marking", Bindings: append([]key.Binding{k.Mark, k.All, k.None}, more...)}
+}
+
+// Marking reports whether the key was one of MarkKeys.
+func (t *Table[R]) Marking(pressed tea.KeyMsg) bool {
+	switch {
+	case key.Matches(pressed, MarkKeys.Mark):
+		if row, exists := t.Choose(); exists && t.Markable(row) {
+			t.marked[t.at()] = !t.marked[t.at()]
+		}
+	case key.Matches(pressed, MarkKeys.All):
+		t.toggleAll()
+	case key.Matches(pressed, MarkKeys.None):
+		t.UnmarkAll()
+	default:
+		return false
+	}
+	return true
+}
 
 // Marked returns the marked rows in the table's order, with those that the filter hides.
 func (t *Table[R]) Marked() (rows []R) {
@@ -32,18 +68,8 @@ func (t *Table[R]) Marks() (all, hidden int) {
 	return all, hidden
 }
 
-// Toggle marks or unmarks the row at the cursor, and reports whether that can be marked.
-func (t *Table[R]) Toggle() bool {
-	row, exists := t.Current()
-	if !exists || !t.Markable(row) {
-		return false
-	}
-	t.marked[t.at()], t.steered = !t.marked[t.at()], true
-	return true
-}
-
-// ToggleAll marks the rows that pass the filter or, if there is none left to mark, unmarks them.
-func (t *Table[R]) ToggleAll() {
+// toggleAll marks the rows that pass the filter or, if there is none left to mark, unmarks them.
+func (t *Table[R]) toggleAll() {
 	marking := slices.ContainsFunc(t.shown, func(i int) bool { return !t.marked[i] && t.Markable(t.grid.rows[i]) })
 	for _, i := range t.shown {
 		t.marked[i] = marking && t.Markable(t.grid.rows[i])

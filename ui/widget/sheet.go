@@ -1,88 +1,55 @@
 package widget
 
 import (
-	"slices"
-
-	"unmoor/inventory"
 	"unmoor/ui/style"
 	"unmoor/ui/text"
 )
 
-var tones = [...]style.Style{text.Neutral: style.Plain, text.Good: style.Good, text.Warning: style.Warning, text.Danger: style.Danger}
+// Sheet gathers the folds of a plan or a report.
+type Sheet []*Fold
 
-// AddSentences adds a paragraph for each sentence, after a sign.
-func AddSentences(blocks *Blocks, sign string, look style.Style, sentences []string) {
+// Hanging adds a paragraph that is wrapped beside a painted label.
+func (s *Sheet) Hanging(label string, look style.Style, raw string) {
+	*s = append(*s, &Fold{Draw: func(width int, _ bool) []string { return style.Hang(label, look.Wrap(raw, width-style.Width(label))) }})
+}
+
+// Sentences adds a paragraph for each sentence, after a sign.
+func (s *Sheet) Sentences(sign string, look style.Style, sentences ...string) {
 	for _, sentence := range sentences {
-		blocks.Hanging(look.Bold().Paint(sign+" "), look, sentence)
+		s.Hanging(look.Bold().Paint(sign+" "), look, sentence)
 	}
 }
 
-// AddSections adds a row for each resource.
-func AddSections(blocks *Blocks, sections []text.Section) {
-	kindWidth := 0
-	for _, section := range sections {
-		kindWidth = max(kindWidth, widest(section.Rows, kindOf))
+// Targets adds the sections that list what a plan or a run changes, below a heading.
+func (s *Sheet) Targets(heading string, sections []text.Section) {
+	if len(sections) == 0 {
+		return
 	}
-	for _, section := range sections {
-		blocks.Gap()
-		blocks.Text(tones[section.Tone].Bold(), section.Title)
-		t := &table{kindWidth, widest(section.Rows, nameOf), tones[section.Tone]}
-		if section.Tone == text.Neutral {
-			t.remarks = style.Dim
-		}
-		for i := range section.Rows {
-			*blocks = append(*blocks, func(width int) []string { return t.row(section.Rows[i], width) })
-		}
-	}
+	s.heading(func(int) string { return style.Strong.Paint(heading) })
+	s.Sections(sections...)
 }
 
-func widest(rows []text.Row, cell func(text.Row) string) (width int) {
-	for _, row := range rows {
-		width = max(width, style.Width(text.Safe(cell(row))))
+// Append adds more folds, after an empty line.
+func (s *Sheet) Append(more ...*Fold) {
+	if len(*s) > 0 && len(more) > 0 {
+		s.Hanging("", style.Plain, "")
 	}
-	return width
+	*s = append(*s, more...)
 }
 
-func nameOf(row text.Row) string { return row.Resource.Name }
-
-func kindOf(row text.Row) string {
-	if row.Along {
-		return "└ " + row.Resource.Kind.Label
-	}
-	return row.Resource.Kind.Label
+func (s *Sheet) heading(draw func(width int) string) {
+	s.Append(&Fold{Draw: func(width int, _ bool) []string { return []string{draw(width)} }})
 }
 
-// table is the layout of one section.
-type table struct {
-	kindWidth, nameWidth int
-	remarks              style.Style
-}
-
-// row puts the remark beside the name if there is room, and else below it.
-func (t *table) row(row text.Row, width int) []string {
-	const roomToWrap = 60
-	kind := style.Dim.Paint(kindOf(row))
-	label := "  " + kind + style.Spaces(min(t.kindWidth, width/3)-style.Width(kind)) + "  "
-	room := width - style.Width(label)
-	lines := style.Plain.Wrap(row.Resource.Name, room)
-	name := style.Fit(lines[0], max(min(t.nameWidth, room*3/5), style.Width(lines[0]))) + "  "
-	switch beside := room - style.Width(name); {
-	case row.Remark == "":
-	case len(lines) == 1 && beside >= min(style.Width(text.Safe(row.Remark)), roomToWrap):
-		lines = style.Hang(name, t.remarks.Wrap(row.Remark, beside))
-	default:
-		lines = append(lines, style.Hang("  ", t.remarks.Wrap(row.Remark, room-2))...)
+// Advice is Sentences for advice. A command that has no room beside its text begins a line.
+func (s *Sheet) Advice(sign string, look style.Style, all ...text.Suggestion) {
+	for _, advice := range all {
+		*s = append(*s, &Fold{Draw: func(width int, _ bool) []string {
+			lines := look.Wrap(advice.String(), width-2)
+			if len(lines) > 1 && advice.Command != "" {
+				lines = append(look.Wrap(advice.Text+":", width-2), style.Strong.Wrap(advice.Command, width-2)...)
+			}
+			return style.Hang(look.Bold().Paint(sign+" "), lines)
+		}})
 	}
-	return style.Hang(label, lines)
-}
-
-// Head lays out the part that stays in view: the headline, the facts and a rule.
-func Head(look style.Style, headline string, facts []inventory.Fact, width, height int) []string {
-	const airy = 30
-	var air []string
-	if height >= airy {
-		air = []string{""}
-	}
-	lines := slices.Concat(air, look.Bold().Wrap(headline, width-2), air, style.Facts(facts, width-2))
-	return append(style.Hang(" ", lines), style.Rule("", width))
 }

@@ -15,8 +15,8 @@ type Split struct {
 	// Position is asked for after List.
 	Position func() string
 	Pane     func(width, height int) []string
-	// PaneLines is the most that the pane gets below the list.
-	PaneLines int
+	// PaneLines is the most that the pane gets below the list, unless ListLines says that the list needs less than the rest.
+	PaneLines, ListLines int
 }
 
 // View draws both below the lines of top, so that all of them fill the screen.
@@ -24,9 +24,12 @@ func (s Split) View(top []string, width, height int) []string {
 	area := Area{Top: len(top), Width: width, Height: height - len(top)}
 	if width < sideBySide {
 		paneHeight := max(min(area.Height/3-1, s.PaneLines), 2)
+		if s.ListLines > 0 {
+			paneHeight = max(paneHeight, area.Height-s.ListLines-1)
+		}
 		area.Height -= paneHeight + 1
 		rows := s.List(area)
-		return slices.Concat(top, rows, []string{style.Rule(s.Position(), width)}, style.Hang(" ", s.Pane(width-2, paneHeight)))
+		return slices.Concat(top, rows, []string{style.Rule(s.Position(), width)}, style.Hang(" ", style.Fill(s.Pane(width-2, paneHeight), paneHeight)))
 	}
 	paneWidth := width * 3 / 10
 	area.Width, area.Top, area.Height = width-paneWidth-3, area.Top+1, area.Height-1

@@ -2,6 +2,7 @@ package widget
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -56,8 +57,16 @@ func (t *Table[R]) Show(g Grid[R]) {
 // Rows returns all rows, whether or not they pass the filter.
 func (t *Table[R]) Rows() []R { return t.grid.rows }
 
-// Shown is the number of rows that pass the filter.
-func (t *Table[R]) Shown() int { return len(t.shown) }
+// Shown yields the rows that pass the filter.
+func (t *Table[R]) Shown() iter.Seq[R] {
+	return func(yield func(R) bool) {
+		for _, i := range t.shown {
+			if !yield(t.grid.rows[i]) {
+				return
+			}
+		}
+	}
+}
 
 // Current returns the row at the cursor.
 func (t *Table[R]) Current() (row R, exists bool) {
@@ -74,8 +83,11 @@ func (t *Table[R]) at() int {
 	return t.shown[t.cursor.Index()]
 }
 
-// Stay keeps the cursor with its row from now on.
-func (t *Table[R]) Stay() { t.steered = true }
+// Choose is Current for a row that the user acts on, with which the cursor stays from now on.
+func (t *Table[R]) Choose() (row R, exists bool) {
+	t.steered = true
+	return t.Current()
+}
 
 // Typed reports whether the filter took the message.
 func (t *Table[R]) Typed(msg tea.Msg) bool {

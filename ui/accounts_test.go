@@ -80,20 +80,14 @@ func TestNamesakesInTwoSubscriptionsAreToldApart(t *testing.T) {
 func TestAmbiguousClusterOffersItsChoices(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
 		w := newWorld(t)
-		options := w.options()
-		found, _, err := options.Engine.Find(t.Context(), options.Scope, deleter.Wanted{Name: devName})
-		if err != nil {
-			t.Fatal(err)
-		}
+		u := w.overview()
 		w.azure.AddKOps(azuresim.KOpsOptions{Name: devName, Group: "second", OwnsGroup: true})
-		options.Cluster = &found.Cluster
-		options.Cluster.Group = ""
-		u := sitDown(t, options)
+		u.press("enter")
 		u.awaits("Which one do you mean?")
 		u.press("G", "enter")
 		u.awaits("by [place]")
 		u.sees("dev.k8s.local (kOps, group second)")
-		u.press("esc")
+		u.press("esc", "r")
 		u.awaits("dev.k8s.local (second)")
 	})
 }

@@ -1,0 +1,125 @@
+package clusters
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"unmoor/inventory"
+	"unmoor/ui/style"
+	"unmoor/ui/text"
+)
+
+// contents sums up what a cluster has.
+type contents struct {
+	kinds                   []kindTotal // the dearest first
+	likely, data, protected int
+}
+
+type kindTotal struct {
+	label     string
+	resources []*inventory.Resource
+	cost      inventory.Cost
+}
+
+func contentsOf(s *inventory.Snapshot, rates *inventory.Costs) (c contents) {
+	if s == nil {
+		return c
+	}
+	for _, r := range s.Deletable() { // a snapshot is sorted by kind
+		if len(c.kinds) == 0 || c.kinds[len(c.kinds)-1].label != r.Kind.Label {
+			c.kinds = append(c.kinds, kindTotal{label: r.Kind.Label})
+		}
+		total := &c.kinds[len(c.kinds)-1]
+		total.resources = append(total.resources, r)
+		switch {
+		case r.Protection != nil:
+			c.protected++
+		case r.Data:
+			c.data++
+		case r.Verdict == inventory.Likely:
+			c.likely++
+		}
+	}
+	for i := range c.kinds {
+		c.kinds[i].cost = rates.Of(c.kinds[i].resources...)
+	}
+	slices.SortStableFunc(c.kinds, func(a, b kindTotal) int {
+		return cmp.Or(compareCosts(b.cost, a.cost), len(b.resources)-len(a.resources))
+	})
+	return c
+}
+
+// viewPreview gives in full what the table may have cut or left out, and what the cluster has.
+func (m *Model) viewPreview(width, height int) []string {
+	const tall, listWidth = 20, 44
+	r, exists := m.table.Current()
+	if !exists {
+		return nil
+	}
+	title, cost := text.Cluster(r.Cluster), ""
+	if r.Cluster.IsOrphans() {
+		title = "Orphans: made by Kubernetes, and claimed by no cluster"
+	}
+	if monthly := text.Monthly(r.cost); monthly != "" {
+		cost = monthly + ", " + text.Basis(m.shown.prices.In(r.Cluster.Account))
+	}
+	if height < tall {
+		lines := []string{
+			style.Spread(style.Strong.Paint(title), r.viewCautions(), width),
+			style.Dotted(style.Plain.Paint(r.Location), style.Dim.Paint(r.Cluster.Account.String())),
+			style.Dotted(style.Plain.Paint(cost), style.Plain.Paint(r.ownedBy())),
+		}
+		if height > previewLines+1 {
+			return append(lines, r.viewKinds(min(width, listWidth), height-len(lines))...)
+		}
+		var kinds []string
+		for _, k := range r.contents.kinds {
+			kinds = append(kinds, style.Plain.Paint(text.Count(len(k.resources), k.label)))
+		}
+		return append(lines, style.Flow(kinds, width)...)
+	}
+	lines := slices.Concat(style.Strong.Wrap(title, width), []string{""}, style.Facts(r.facts(cost), width), []string{""})
+	if r.Counted() {
+		lines = append(lines, style.Spread(style.Strong.Paint(text.Count(r.Resources, "resource")), r.viewCautions(), width))
+	}
+	return append(lines, r.viewKinds(width, height-len(lines))...)
+}
+
+func (r *row) ownedBy() string {
+	if r.Owner == "" {
+		return ""
+	}
+	return "owner " + r.Owner
+}
+
+func (r *row) facts(cost string) []inventory.Fact {
+	created := ""
+	if !r.Created.IsZero() {
+		created = r.Created.Format(time.DateOnly) + ", " + text.Age(r.Created, time.Now()) + " ago"
+	}
+	return []inventory.Fact{
+		{Label: "Account", Value: text.Account(r.Cluster.Account)}, {Label: "ID", Value: r.Cluster.Account.ID}, {Label: "Location", Value: r.Location},
+		{Label: "State", Value: string(r.State)}, {Label: "Owner", Value: r.Owner}, {Label: "Created", Value: created}, {Label: "Cost", Value: cost},
+	}
+}
+
+// viewCautions counts what deleting the cluster would leave.
+func (r *row) viewCautions() string {
+	c := r.contents
+	return style.Dotted(style.Warning.Tally(c.likely, "likely"), style.Danger.Tally(c.data, "data"), style.Warning.Tally(c.protected, "protected"))
+}
+
+func (r *row) viewKinds(width, height int) (lines []string) {
+	for i, k := range r.contents.kinds {
+		if rest := len(r.contents.kinds) - i; i >= height-1 && rest > 1 {
+			return append(lines, style.Dim.Paint("  and "+text.Count(rest, "other kind")))
+		}
+		cost := ""
+		if len(k.cost.Amounts) > 0 {
+			cost = text.Cost(k.cost)
+		}
+		lines = append(lines, style.Spread("  "+style.Plain.Paint(text.Count(len(k.resources), k.label)), style.Plain.Paint(cost), width))
+	}
+	return lines
+}

@@ -1,0 +1,80 @@
+package ui
+
+import (
+	"strings"
+	"testing"
+
+	"unmoor/internal/sim/azuresim"
+)
+
+func TestConfirmLeadsWithTheStakesAndReachesEveryTarget(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		w := newWorld(t)
+		w.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/postgres-0"})
+		u := w.open(devName)
+		u.awaits("a month")
+		u.resize(80, 24)
+		u.press("a", "d")
+		rest := u.screen()
+		for _, next := range []string{"saves about", "Cannot be undone", "whole control plane", "Held", "Stays", "shop/postgres-0", "3 scale sets"} {
+			var found bool
+			if _, rest, found = strings.Cut(rest, next); !found {
+				t.Fatalf("%q is missing or out of order:\n%s", next, u.screen())
+			}
+		}
+
+		snapshot := w.find(u.app.options, devName)
+		var names []string
+		for _, r := range snapshot.Deletable() {
+			names = append(names, r.Name)
+		}
+		u.reaches(names...)
+		w.untouched()
+	})
+}
+
+func TestConfirmFoldsByKeysThatTypeNothing(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		u := newWorld(t).open(devName)
+		u.resize(80, 24)
+		u.press("a", "d", "dev.", "tab", "tab", "right")
+		u.isOn("▾ 3 scale sets")
+		u.sees("└ instance")
+		u.press("down", "left")
+		u.isOn("▸ 3 scale sets")
+		u.press("k8s.local")
+		u.sees("enter delete")
+	})
+}
+
+func TestConfirmSaysWhenBlockersTakeTheControlPlane(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		u := newWorld(t).open(devName)
+		u.goesTo("kind=security-group")
+		u.press("b", "d")
+		u.sees("Delete part of", "the whole control plane")
+	})
+}
+
+func TestConfirmSaysWhenAPoolGoesWithAVolumeAttached(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		w := newWorld(t)
+		w.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/postgres-0"})
+		u := w.open(devName)
+		u.press("/", "pool=gpu", "enter", "a", "d")
+		u.sees("attached")
+		u.misses("whole control plane")
+	})
+}
+
+func TestConfirmNamesOrphansAndSideEffects(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		w := newWorld(t)
+		w.azure.AddOrphanVolume(azuresim.OrphanOptions{Group: "platform", Volume: azuresim.VolumeOptions{Claim: "ci/build-cache"}})
+		guest := w.azure.AddKOps(azuresim.KOpsOptions{Name: "guest.k8s.local", Group: "platform"})
+		w.azure.AddFlowLog(guest.NodeNSG)
+		u := w.open("guest")
+		u.press("a", "d")
+		u.reaches("ci/build-cache", "flow log")
+	})
+}

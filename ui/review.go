@@ -1,0 +1,106 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"unmoor/deleter"
+	"unmoor/deleter/plan"
+	"unmoor/inventory"
+	"unmoor/ui/catalog"
+	"unmoor/ui/confirm"
+	"unmoor/ui/text"
+)
+
+func (a *app) reviewMarks(snapshot *inventory.Snapshot, marked *catalog.Marks, hidden int) tea.Cmd {
+	engine := a.options.Engine
+	return a.review(confirm.Options{
+		Clusters: []inventory.Cluster{snapshot.Cluster}, Hidden: countHidden(hidden, "marked resource"), Detachable: true,
+		Propose: func(_ context.Context, detach bool) (confirm.Proposal, error) {
+			selection := marked.Selection()
+			if detach {
+				selection.Detach = plan.Detachable(snapshot)
+			}
+			return propose(engine, plan.New(snapshot, selection)), nil
+		},
+	}, nil)
+}
+
+// reviewClusters plans what `unmoor delete` would for the clusters. Switching detaching on or off scans nothing again.
+func (a *app) reviewClusters(clusters []inventory.Cluster, hidden int) tea.Cmd {
+	engine := a.options.Engine
+	var snapshots []*inventory.Snapshot
+	var problems []error
+	return a.review(confirm.Options{
+		Clusters: clusters, Hidden: countHidden(hidden, "marked cluster"), Detachable: true,
+		Propose: func(ctx context.Context, detach bool) (confirm.Proposal, error) {
+			if snapshots == nil {
+				for i, scanned := range engine.ScanAll(ctx, clusters) {
+					if scanned.Err != nil {
+						problems = append(problems, fmt.Errorf("%s is left out, since it could not be scanned: %w", text.Cluster(clusters[i]), scanned.Err))
+					} else {
+						snapshots = append(snapshots, scanned.Snapshot)
+					}
+				}
+			}
+			if len(snapshots) == 0 {
+				return confirm.Proposal{}, errors.Join(problems...)
+			}
+			plans, err := plan.Criteria{Detach: detach}.Plans(snapshots...)
+			proposal := propose(engine, plans...)
+			proposal.Problems = problems
+			return proposal, err
+		},
+	}, nil)
+}
+
+// reviewRestore plans the undoing of a run: all of it, or only some of its resources.
+func (a *app) reviewRestore(runID string, cluster inventory.Cluster, only plan.Set, hidden int) tea.Cmd {
+	engine, scope := a.options.Engine, a.options.Scope
+	var selectors []plan.Selector
+	if len(only) > 0 {
+		selectors = append(selectors, plan.Exactly(only))
+	}
+	return a.review(confirm.Options{
+		Clusters: []inventory.Cluster{cluster}, Hidden: countHidden(hidden, "marked resource"),
+		Propose: func(ctx context.Context, _ bool) (confirm.Proposal, error) {
+			restore, err := engine.PlanRestore(ctx, scope, runID, selectors)
+			return confirm.Proposal{Plans: []*plan.Plan{restore}}, err
+		},
+	}, nil)
+}
+
+func (a *app) review(options confirm.Options, supersedes []*deleter.Report) tea.Cmd {
+	options.ReadOnly, options.Save = a.options.Engine.ReadOnly(), a.options.Engine.Save
+	options.Start = func(plans []*plan.Plan) tea.Cmd {
+		a.keep(len(a.layers) - 1)
+		return a.start(plans, supersedes)
+	}
+	return a.Open(confirm.New(a, options))
+}
+
+func propose(engine *deleter.Engine, plans ...*plan.Plan) confirm.Proposal {
+	return confirm.Proposal{Plans: plans, Prices: cachedPrices(engine, plans)}
+}
+
+// cachedPrices waits for no cloud. The screen before has usually fetched the rates.
+func cachedPrices(engine *deleter.Engine, plans []*plan.Plan) text.Prices {
+	prices := text.Prices{}
+	for _, p := range plans {
+		account := p.Snapshot.Cluster.Account
+		if _, asked := prices[account.Key()]; !asked {
+			prices[account.Key()] = engine.CachedCosts(account)
+		}
+	}
+	return prices
+}
+
+func countHidden(n int, noun string) string {
+	if n == 0 {
+		return ""
+	}
+	return text.Count(n, noun)
+}

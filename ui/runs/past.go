@@ -1,0 +1,150 @@
+package runs
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/charmbracelet/bubbles/key"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"unmoor/deleter"
+	"unmoor/deleter/plan"
+	"unmoor/deleter/record"
+	"unmoor/inventory"
+	"unmoor/ui/screen"
+	"unmoor/ui/style"
+	"unmoor/ui/widget"
+)
+
+// past is the screen of one run.
+type past struct {
+	host    screen.Host
+	options Options
+	run     record.Summary
+	cluster inventory.Cluster
+
+	table      widget.Table[deleter.PastRow]
+	restorable int
+	loaded     bool
+	err        error
+}
+
+func newPast(host screen.Host, options Options, run record.Summary) *past {
+	m := &past{host: host, options: options, run: run, cluster: run.Cluster.Cluster(), table: widget.Table[deleter.PastRow]{
+		Key:      func(r deleter.PastRow) string { return string(r.Resource.ID) },
+		Markable: func(r deleter.PastRow) bool { return r.Restorable },
+		Filter:   widget.NewFilter("any words: kind, name, place, state"),
+	}}
+	m.cluster.Installer = options.Engine.Installer(m.cluster.Installer.Name)
+	return m
+}
+
+// Init implements screen.Screen. What can be restored comes first.
+func (m *past) Init(ctx context.Context) tea.Cmd {
+	type read struct {
+		grid       widget.Grid[deleter.PastRow]
+		restorable int
+	}
+	return screen.Try(ctx, func() (read, error) {
+		run, err := m.options.Engine.PastRun(m.run.ID)
+		if err != nil {
+			return read{}, err
+		}
+		slices.SortStableFunc(run.Rows, func(a, b deleter.PastRow) int { return cmp.Compare(a.Resource.Kind.Label, b.Resource.Kind.Label) })
+		can := slices.DeleteFunc(slices.Clone(run.Rows), func(r deleter.PastRow) bool { return !r.Restorable })
+		cannot := slices.DeleteFunc(run.Rows, func(r deleter.PastRow) bool { return r.Restorable })
+		return read{widget.NewGrid(resourceColumns, slices.Concat(can, cannot), func(r deleter.PastRow) string { return r.Resource.Kind.Name }), len(can)}, nil
+	}, func(r read, err error) tea.Cmd {
+		m.loaded, m.err, m.restorable = true, err, r.restorable
+		m.table.Show(r.grid)
+		return nil
+	})
+}
+
+// Update implements screen.Screen.
+func (m *past) Update(msg tea.Msg) tea.Cmd {
+	switch pressed, _ := msg.(tea.KeyMsg); {
+	case m.table.Typed(msg):
+	case key.Matches(pressed, screen.Keys.Back):
+		return m.host.Back()
+	case m.table.Marking(pressed):
+		if r, exists := m.table.Current(); exists && !r.Restorable && key.Matches(pressed, widget.MarkKeys.Mark) {
+			m.host.Say(style.Warning, "Not marked: "+m.prospect(r))
+		}
+	case key.Matches(pressed, Keys.Restore) && m.restorable == 0:
+		m.host.Say(style.Warning, "This run removed nothing that can be restored")
+	case key.Matches(pressed, Keys.Restore):
+		only := plan.Set{}
+		for _, r := range m.table.Marked() {
+			only[r.Resource.ID] = true
+		}
+		_, hidden := m.table.Marks()
+		return m.options.Restore(m.run.ID, m.cluster, only, hidden)
+	default:
+		m.table.Move(msg)
+	}
+	return nil
+}
+
+// prospect says what a restore can do for a resource.
+func (m *past) prospect(r deleter.PastRow) string {
+	switch {
+	case r.Restorable && r.Action == inventory.Detach:
+		return "it can get its associations back"
+	case r.Restorable && r.Resource.Kind.Caveat != "":
+		return "it can be made again. " + r.Resource.Kind.Caveat
+	case r.Restorable:
+		return "it can be made again, with what it needs"
+	case m.run.Undoes != "":
+		return "this run was a restore; to take it back, delete the cluster again"
+	case r.State == deleter.Held || r.State == deleter.Skipped:
+		return "the run left it alone"
+	case r.Resource.Data:
+		return "it was data, which cannot return"
+	}
+	return "it cannot be restored by itself"
+}
+
+// View implements screen.Screen.
+func (m *past) View(width, height int) []string {
+	switch {
+	case !m.loaded:
+		return []string{"", " " + style.Spinner() + " Reading the record…"}
+	case m.err != nil:
+		return append([]string{""}, style.Hang(style.Danger.Paint(" ✗ "), style.Plain.Wrap(m.err.Error(), width-4))...)
+	}
+	marked, _ := m.table.Marks()
+	bar := style.Spread(
+		" "+style.Dotted(style.Plain.Paint("run "+m.run.ID), lookOf(deleter.State(m.run.Outcome)).Paint(outcomeOf(m.run))),
+		style.Dotted(style.Plain.Paint(countOf(m.run)), style.Good.Tally(m.restorable, "can return"), style.Accent.Tally(marked, "marked")), width-1)
+	top := append([]string{bar}, m.table.FilterLine(width)...)
+	return widget.Split{List: m.table.View, Position: m.table.Position, Pane: m.viewPane, PaneLines: 4}.View(top, width, height)
+}
+
+func (m *past) viewPane(width, _ int) []string {
+	r, exists := m.table.Current()
+	if !exists {
+		return nil
+	}
+	return append(style.Strong.Wrap(r.Resource.String(), width), style.Facts([]inventory.Fact{
+		{Label: "Restore", Value: m.prospect(r)}, {Label: "Reason", Value: r.Reason},
+		{Label: "Evidence", Value: r.Resource.Evidence.String()}, {Label: "ID", Value: r.Resource.Ref},
+	}, width)...)
+}
+
+// Status implements screen.Screen.
+func (m *past) Status() screen.Status {
+	hints := []key.Binding{widget.FilterKeys.Open, screen.Keys.Back}
+	switch marked, _ := m.table.Marks(); {
+	case m.table.Filter.Typing():
+		hints = m.table.Filter.Hints()
+	case m.restorable > 0:
+		restore := screen.Hint(Keys.Restore, "restore all…")
+		if marked > 0 {
+			restore = screen.Hint(Keys.Restore, "restore…")
+		}
+		hints = append([]key.Binding{screen.Hint(widget.MarkKeys.Mark, "mark"), screen.Hint(widget.MarkKeys.All, "all"), restore}, hints...)
+	}
+	return screen.Status{Title: screen.ClusterTitle(m.cluster), Hints: hints, Busy: !m.loaded, Typing: m.table.Filter.Typing()}
+}

@@ -1,0 +1,54 @@
+package ui
+
+import (
+	"strings"
+	"testing"
+
+	"unmoor/deleter"
+	"unmoor/internal/sim"
+)
+
+func TestPartOfAPastRunIsRestored(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		w := newWorld(t)
+		u := w.overview()
+		u.press("R")
+		u.sees("No run is recorded")
+		u.press("esc", "d")
+		u.confirms(devName)
+		u.awaits("Done:")
+		u.press("enter", "R")
+		u.isOn(devName)
+		u.sees("1 recorded", "done")
+
+		u.press("enter", "/", "scale set gpu", "enter", " ")
+		u.sees("Not marked: it cannot be restored")
+		u.press("esc", "/", "route table", "enter", " ", "esc", "/", "virtual", "enter", "r")
+		u.awaits("to restore:")
+		u.sees("The filter hid 1 marked resource")
+		u.confirms(devName)
+		u.awaits("Done: 2 restored")
+		w.lost(sim.Without(w.dev.Made, []string{w.dev.Group, w.dev.RouteTable})...)
+
+		u.press("enter", "esc", "esc", "g")
+		u.sees("2 recorded")
+		u.isOn("2 restored")
+		u.press("enter", "r")
+		u.sees("nothing that can be restored")
+		wantOutcomes(t, u.leave(), deleter.OutcomeDone, deleter.OutcomeDone)
+	})
+}
+
+func TestSummaryListsWhatWentAndCopiesItsCommands(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		u := newWorld(t).deleting()
+		u.awaits("Done:")
+		u.resize(80, 24)
+		u.sees("Gone", "2 disks")
+		u.reaches("instance nodes.dev.k8s.local_1", "a.etcd-main.dev.k8s.local")
+		u.press("y")
+		if want := "unmoor restore " + u.leave()[0].RunID; len(u.copied) != 1 || !strings.Contains(u.copied[0], want) {
+			t.Errorf("copied %q, want %q", u.copied, want)
+		}
+	})
+}

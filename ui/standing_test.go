@@ -1,0 +1,152 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"unmoor/deleter/plan"
+	"unmoor/internal/sim"
+	"unmoor/internal/sim/azuresim"
+	"unmoor/ui/style"
+)
+
+func TestTreeHasColumnsWithNamesAligned(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		w := newWorld(t)
+		w.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/postgres-0"})
+		u := w.open(devName)
+		u.awaits("a month as billed")
+		u.press("=")
+		u.resize(130, 45)
+		u.sees("NAME SIZE WORKLOAD COST STATUS", "256 GiB shop/postgres-0 $")
+		u.misses("waits on")
+		columns := map[int]bool{}
+		for _, name := range []string{"NAME", "gpu.dev.k8s.local_0", "a.etcd-main", "api-dev", "nodes.dev"} {
+			before, _, _ := strings.Cut(u.screen(), name)
+			columns[style.Width(before[strings.LastIndex(before, "\n")+1:])] = true
+		}
+		if len(columns) != 1 {
+			t.Errorf("the names begin in the columns %v:\n%s", columns, u.screen())
+		}
+	})
+}
+
+func TestHeldRowsAreFoundAndSayWhatToDo(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		w := newWorld(t)
+		w.azure.AddKOps(azuresim.KOpsOptions{Name: "guest.k8s.local", Group: "platform", Vnet: "platform-vnet"})
+		u := w.open("guest")
+		u.resize(80, 24)
+		u.press("/", "held", "enter")
+		u.sees("0 of ")
+		u.press("esc", "a", "/", "held", "enter")
+		u.sees("6 held", "6 of ")
+		u.press("esc")
+		u.goesTo("held kind=route-table")
+		u.sees("to free it: detach it from subnet", "ctrl+t")
+		u.press("/", "held", "enter", "u")
+		u.sees("0 of ")
+	})
+}
+
+func TestBlockersShowWhatIsHeldFirst(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		w := newWorld(t)
+		w.azure.Tag(w.dev.APIPublicIP, "unmoor-keep", "")
+		u := w.open(devName)
+		u.press("3", "g")
+		u.isOn("held, even if")
+		u.press("j", "j")
+		u.isOn("public IP api-dev.k8s.local")
+		u.press("j")
+		u.isOn("the rest")
+	})
+}
+
+func TestFilterTakesSelectorsAndSuggestsForAMiss(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		w := newWorld(t)
+		u := w.open(devName)
+		u.press("/", "kind=public IP name=api-*")
+		u.sees("1 of ")
+		u.isOn("api-dev.k8s.local")
+		u.press("ctrl+u", "kind=scalset")
+		u.sees("the nearest kinds are: scale-set")
+	})
+}
+
+func TestHelpHasALegendAndDetailsCanBeSearched(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		u := newWorld(t).open(devName)
+		u.press("?")
+		u.sees("Legend", "held marked, but cannot go")
+		u.press("?")
+		u.resize(80, 24)
+		u.goesTo("kind=scale-set pool=gpu")
+		u.press("enter")
+		u.misses("provisioningState")
+		u.press("/", "PROVISIONINGstate", "enter", "n", "N")
+		u.sees("match 1 of ", `"provisioningState"`)
+	})
+}
+
+func TestWhatWasKeptGoesOnlyWhenMarkedByHand(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		w := newWorld(t)
+		options := w.options()
+		keep, _ := plan.ParseSelector("kind=public-ip name=api-*")
+		only, _ := plan.ParseSelector("pool=gpu")
+		plans, err := plan.Criteria{Only: []plan.Selector{only}, Keep: []plan.Selector{keep}}.Plans(w.find(options, devName))
+		if err != nil {
+			t.Fatal(err)
+		}
+		run, err := options.Engine.Start(t.Context(), plans...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		run.Wait()
+
+		u := sitDown(t, options)
+		u.opens(devName)
+		u.sees("1 kept")
+		u.goesTo("kept")
+		u.isOn("[ ] public IP api-dev.k8s.local")
+		u.sees("kept: you told an earlier run to keep it")
+		u.press("a", "d", devName, "enter")
+		u.awaits("Done:")
+		w.lost(sim.Without(w.dev.Made, []string{w.dev.APIPublicIP, w.dev.Group})...)
+
+		u.press("enter")
+		u.awaits("by [place]")
+		u.goesTo("kept")
+		u.press(" ", "d", devName, "enter")
+		u.awaits("Done:")
+		w.lost(w.dev.Made...)
+	})
+}
+
+func TestAClusterThatWasFoundIsNotScannedAgain(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		w := newWorld(t)
+		options := w.options()
+		options.Snapshot, options.Problems = w.find(options, devName), []error{errors.New("scaleway did not answer")}
+		if _, err := options.Engine.Costs(context.Background(), options.Snapshot.Cluster.Account); err != nil {
+			t.Fatal(err)
+		}
+		before := len(w.azure.Requests())
+		u := sitDown(t, options)
+		u.wait(time.Minute)
+		u.sees("by [place]", "an account that could not be searched: scaleway did not answer")
+		if requests := w.azure.Requests()[before:]; len(requests) > 0 {
+			t.Errorf("opening the tree sent %v", requests)
+		}
+		u.press("a", "d", devName, "enter")
+		u.awaits("Done:")
+		w.lost(w.dev.Made...)
+		u.press("enter")
+		u.awaits("2 found")
+	})
+}

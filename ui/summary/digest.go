@@ -1,0 +1,115 @@
+package summary
+
+import (
+	"cmp"
+	"slices"
+
+	"unmoor/deleter"
+	"unmoor/deleter/plan"
+	"unmoor/ui/style"
+	"unmoor/ui/text"
+	"unmoor/ui/widget"
+)
+
+// digest is what takes time to work out from large reports.
+type digest struct {
+	head widget.Head
+	list *widget.Folds
+	// undone are the reports that left work, and retries the plans for that work.
+	undone     []*deleter.Report
+	retries    []*plan.Plan
+	restorable bool
+	commands   []string
+}
+
+var looks = [...]style.Style{
+	deleter.OutcomeDone: style.Good, deleter.OutcomeHeld: style.Warning, deleter.OutcomeFailed: style.Danger, deleter.OutcomeInterrupted: style.Warning,
+}
+
+func newDigest(reports []*deleter.Report, prices text.Prices) *digest {
+	// What went worst comes first.
+	reports = slices.SortedStableFunc(slices.Values(reports), func(a, b *deleter.Report) int { return cmp.Compare(b.Outcome, a.Outcome) })
+	d := &digest{}
+	var sheet widget.Sheet
+	var rows []widget.ClusterRow
+	for _, r := range reports {
+		if retry := r.Retry(); retry != nil {
+			d.undone, d.retries = append(d.undone, r), append(d.retries, retry)
+		}
+		d.restorable = d.restorable || r.Restorable()
+		o := text.Report(r, prices.In(r.Plan.Snapshot.Cluster.Account))
+		for _, advice := range o.Advice {
+			if advice.Command != "" && !slices.Contains(d.commands, advice.Command) {
+				d.commands = append(d.commands, advice.Command)
+			}
+		}
+		if len(reports) == 1 {
+			d.head, sheet = widget.Head{Headline: o.Headline, Totals: o.Totals, Facts: o.Facts}, sheetOf(r, o)
+		} else {
+			rows = append(rows, widget.ClusterRow{Look: looks[r.Outcome], Below: sheetOf(r, o)})
+		}
+	}
+	if len(reports) > 1 {
+		o := text.Reports(reports, prices)
+		d.head = widget.Head{Headline: o.Headline, Totals: o.Totals}
+		for i := range rows {
+			rows[i].Cells = o.Table[i+1]
+		}
+		sheet.Clusters(o.Table[0], rows)
+		sheet.Append(alerts(reports)...)
+	}
+	d.head.Look, d.list = looks[reports[0].Outcome], widget.NewFolds(sheet)
+	return d
+}
+
+// alerts gives the first cause for each of several clusters that is not done.
+func alerts(reports []*deleter.Report) (sheet widget.Sheet) {
+	for _, r := range reports {
+		name := r.Plan.Snapshot.Cluster.FullName() + ": "
+		switch failures := slices.Concat(r.Failed, r.Recreated); {
+		case len(failures) > 0:
+			sheet.Sentences("✗", style.Danger, name+failures[0].Resource.String()+" failed: "+failures[0].Reason)
+		case len(r.Problems) > 0:
+			sheet.Sentences("✗", style.Danger, name+r.Problems[0].Error())
+		case len(r.Held) > 0:
+			sheet.Sentences("!", style.Warning, name+r.Held[0].Resource.String()+" is held: "+text.Hold(r.Held[0]))
+		}
+	}
+	return sheet
+}
+
+// sheetOf puts what went wrong before the next steps, and the long lists after them.
+func sheetOf(r *deleter.Report, o text.Outline) (sheet widget.Sheet) {
+	sheet.Sentences("✗", style.Danger, o.Problems...)
+	urgent := 0
+	for urgent < len(o.Sections) && o.Sections[urgent].Tone == text.Danger {
+		urgent++
+	}
+	sheet.Sections(o.Sections[:urgent]...)
+	for _, fold := range sheet {
+		fold.Open = true
+	}
+	for _, advice := range r.Next() {
+		if sentence := inKeys[advice.Kind]; sentence != "" {
+			sheet.Sentences("→", style.Plain, sentence)
+		}
+	}
+	sheet.Advice("→", style.Plain, o.Advice...)
+	sheet.Sections(o.Sections[urgent:]...)
+	heading := "Gone"
+	if r.Plan.Undoes != "" {
+		heading = "Restored"
+	}
+	sheet.Targets(heading, text.Gone(r))
+	return sheet
+}
+
+// inKeys words the advice for which the command line names a flag.
+var inKeys = map[plan.AdviceKind]string{
+	plan.RunAgain:          "Press r to finish",
+	plan.IncludeData:       "Data stays. To delete it too, mark it by itself in the tree",
+	plan.IncludeLikely:     "What is only likely the cluster's stays. Check its evidence in the tree, and mark it by itself",
+	plan.IncludeLikelyData: "Data that is only likely the cluster's stays. Check its evidence in the tree, and mark it by itself",
+	plan.NameKept:          "What an earlier run was told to keep stays. To delete it, mark it by itself in the tree",
+	plan.TryDetach:         "A subnet that stays holds some of it. Delete that again, and press ctrl+t when confirming to detach it",
+}

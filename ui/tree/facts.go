@@ -1,0 +1,54 @@
+package tree
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"unmoor/inventory"
+	"unmoor/ui/text"
+)
+
+// basicFacts are those that fit a low pane. Some may be empty.
+func (m details) basicFacts(r *inventory.Resource) []inventory.Fact {
+	size, cost := "Size", text.Monthly(m.rates.Of(r))
+	if r.Size == "" && r.DNS == nil && len(r.Addresses) > 0 {
+		size = "Address"
+	}
+	if cost != "" {
+		cost += ", " + text.Basis(m.rates)
+	}
+	return []inventory.Fact{
+		{Label: "For", Value: r.Workload}, {Label: size, Value: text.Size(r)}, {Label: "Age", Value: since(r.Created)},
+		{Label: "Detached", Value: since(r.Detached)}, {Label: "Cost", Value: cost}, {Label: "Zones", Value: strings.Join(r.Zones, ", ")},
+	}
+}
+
+func since(then time.Time) string {
+	if then.IsZero() {
+		return ""
+	}
+	return text.Age(then, time.Now())
+}
+
+func (m details) facts(r *inventory.Resource) []inventory.Fact {
+	return slices.Concat(m.basicFacts(r), []inventory.Fact{
+		{Label: "State", Value: stateOf(r)}, {Label: "Busy", Value: r.Busy}, {Label: "Pool", Value: r.Pool},
+		{Label: "Place", Value: r.Place}, {Label: "Location", Value: r.Location}, {Label: "Creator", Value: r.Creator},
+		{Label: "If deleted", Value: strings.Join(r.SideEffects, "; ")},
+	}, r.Facts, []inventory.Fact{{Label: "ID", Value: r.Ref}})
+}
+
+func stateOf(r *inventory.Resource) string {
+	switch {
+	case r.Deleting:
+		return "deleting"
+	case r.Failed:
+		return "failed"
+	case r.Running:
+		return "running"
+	case r.Kind.Machine || r.Kind.Service:
+		return "stopped"
+	}
+	return ""
+}

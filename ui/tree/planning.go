@@ -1,0 +1,74 @@
+package tree
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"unmoor/deleter/plan"
+	"unmoor/ui/catalog"
+	"unmoor/ui/screen"
+)
+
+// tally counts the marks so that a row can be drawn without a walk through its branch.
+type tally struct {
+	before []int32 // the marked nodes before each index
+	hidden int     // marks that the filter hides
+}
+
+func (m *Model) recount() {
+	nodes := m.rows.Layout().Nodes
+	m.tally.before, m.tally.hidden = append(m.tally.before[:0], 0), 0
+	var marked int32
+	for i := range nodes {
+		if entry := nodes[i].Entry; entry != catalog.None && m.marks.Has(entry) {
+			marked++
+		}
+		m.tally.before = append(m.tally.before, marked)
+	}
+	for entry := range m.catalog.Entries {
+		if m.marks.Has(entry) && !m.rows.Matches(entry) {
+			m.tally.hidden++
+		}
+	}
+}
+
+func (m *Model) marksChanged() tea.Cmd {
+	m.recount()
+	return m.replan()
+}
+
+// replan works out which marks are held. One plan is made at a time, and never of a partial snapshot.
+func (m *Model) replan() tea.Cmd {
+	m.outdated = m.planning
+	c := m.catalog
+	if m.marks.Count() == 0 || c.Snapshot.Partial {
+		m.takePlan(planned{})
+		return nil
+	}
+	if m.planning {
+		return nil
+	}
+	m.planning = true
+	marked := m.marks.Clone()
+	return screen.Work(m.ctx, func() planned {
+		p := plan.New(c.Snapshot, marked.Selection())
+		return planned{p, c.HeldBy(p)}
+	}, func(p planned) tea.Cmd {
+		if m.planning = false; m.outdated {
+			return m.replan()
+		}
+		m.takePlan(p)
+		return nil
+	})
+}
+
+// planned is the plan of the marks, and for each entry whether it is held.
+type planned struct {
+	plan *plan.Plan
+	held []bool
+}
+
+func (m *Model) takePlan(p planned) {
+	m.plan = p.plan
+	m.rows.SetHeld(p.held)
+	m.recount()
+}

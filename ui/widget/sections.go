@@ -1,0 +1,101 @@
+package widget
+
+import (
+	"cmp"
+	"strings"
+
+	"unmoor/ui/style"
+	"unmoor/ui/text"
+)
+
+// Sections adds a fold for each section, with a row for each resource.
+func (s *Sheet) Sections(sections ...text.Section) {
+	for _, section := range sections {
+		t := &sectionTable{widest(section.Rows, kindOf), widest(section.Rows, nameOf), style.OfTone(section.Tone)}
+		if section.Tone == text.Neutral {
+			t.remarks = style.Dim
+		}
+		fold := &Fold{urgent: !section.Targets, Draw: func(width int, open bool) []string { return []string{sectionTitle(section, width, open)} }}
+		for i := range section.Rows {
+			fold.Below = append(fold.Below, &Fold{Draw: func(width int, _ bool) []string { return t.row(section.Rows[i], width) }})
+		}
+		*s = append(*s, fold)
+	}
+}
+
+// sectionTitle names what it can of a folded section's resources.
+func sectionTitle(section text.Section, width int, open bool) string {
+	const roomToName = 12
+	title := style.OfTone(section.Tone).Bold().Paint(section.Title)
+	if section.Targets {
+		title = style.OfTone(section.Tone).Paint(section.Title)
+	}
+	room := width - style.Width(title) - 2
+	if open || room < roomToName {
+		return style.Cut(title, width)
+	}
+	var names []string
+	for i, length := 0, 0; i < len(section.Rows) && length <= room; i++ {
+		row := section.Rows[i]
+		if name := gist(section, row); !row.Along {
+			names, length = append(names, name), length+len(name)
+		}
+	}
+	look := style.Plain
+	if section.Targets {
+		look = style.Dim
+	}
+	return title + "  " + style.Cut(look.Paint(strings.Join(names, ", ")), room)
+}
+
+// gist names a row in few words. A claim or a Service says more than a generated name.
+func gist(section text.Section, row text.Row) string {
+	switch r := row.Resource; {
+	case section.Targets:
+		return cmp.Or(r.Workload, r.Name)
+	case len(section.Rows) > 1 || row.Remark == "" || r.Workload != "":
+		return r.Kind.Label + " " + cmp.Or(r.Workload, r.Name)
+	default:
+		return r.String() + ": " + row.Remark
+	}
+}
+
+func widest(rows []text.Row, cell func(text.Row) string) (width int) {
+	for _, row := range rows {
+		width = max(width, style.Width(text.Safe(cell(row))))
+	}
+	return width
+}
+
+func nameOf(row text.Row) string { return row.Resource.Name }
+
+func kindOf(row text.Row) string {
+	if row.Along {
+		return "└ " + row.Resource.Kind.Label
+	}
+	return row.Resource.Kind.Label
+}
+
+// sectionTable is the layout of one section.
+type sectionTable struct {
+	kindWidth, nameWidth int
+	remarks              style.Style
+}
+
+// row puts the remark beside the name if there is room, and else below it.
+func (t *sectionTable) row(row text.Row, width int) []string {
+	const roomToWrap = 60
+	kind := style.Dim.Paint(kindOf(row))
+	label := kind + style.Spaces(min(t.kindWidth, width/3)-style.Width(kind)) + "  "
+	room := width - style.Width(label)
+	lines := style.Plain.Wrap(row.Resource.Name, room)
+	name := style.Fit(lines[0], max(min(t.nameWidth, room*3/5), style.Width(lines[0]))) + "  "
+	switch beside := room - style.Width(name); {
+	case row.Remark == "":
+	case len(lines) == 1 && beside >= min(style.Width(text.Safe(row.Remark)), roomToWrap):
+		lines = style.Hang(name, t.remarks.Wrap(row.Remark, beside))
+	default:
+		return append(style.Hang(label, lines), style.Hang("  ", t.remarks.Wrap(row.Remark, width-2))...)
+	}
+	return style.Hang(label, lines)
+}
