@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"unmoor/deleter/record"
@@ -102,13 +101,13 @@ func (a account) scan(ctx context.Context, queries []inventory.Query, progress f
 	if len(asked) == 0 {
 		return answers
 	}
-	scanned, kept := a.Scan(ctx, search), a.records.Kept()
+	scanned, claimed := a.Scan(ctx, search), a.claimTest()
 	for i, answer := range asked {
 		if answer.Scanned = scanned[i]; ctx.Err() != nil {
 			answer.Scanned = inventory.Scanned{Err: cutShort(ctx)} // its gaps would only be this
 		}
 		for _, s := range answer.Snapshots {
-			a.annotate(s, answer.history, kept)
+			a.annotate(s, answer.history, claimed)
 		}
 	}
 	return answers
@@ -120,40 +119,6 @@ func cutShort(ctx context.Context) error {
 		return ctx.Err()
 	}
 	return fmt.Errorf("it gave no complete answer in time: %w", context.Cause(ctx))
-}
-
-// recall adds to a query what the records and the manifest say.
-func (a account) recall(query *inventory.Query) (*record.History, error) {
-	cluster := inventory.Cluster{Name: query.Name, Installer: inventory.Installer{Name: query.Installer}}
-	history, err := a.records.History(cluster)
-	if err != nil {
-		return nil, err
-	}
-	query.Memory, query.Declared = history.Memory, slices.Concat(query.Declared, a.options.Declared, history.Declared)
-	slices.SortStableFunc(query.Declared, func(a, b inventory.Declaration) int { return strings.Compare(a.Name, b.Name) })
-	query.Declared = slices.Compact(query.Declared)
-	if cluster.IsOrphans() {
-		query.Memory = a.records.Claims()
-	}
-	return history, nil
-}
-
-// annotate adds to a fresh snapshot what only the engine knows.
-func (a account) annotate(s *inventory.Snapshot, history *record.History, kept record.Kept) {
-	key := s.Cluster.Key()
-	s.Memory = slices.DeleteFunc(slices.Clone(history.Memory), func(m inventory.Remembered) bool { return m.Cluster.Key() != key })
-	s.Pace, s.Kept = a.options.Pace, map[inventory.ID]bool{}
-	for _, r := range s.Resources() {
-		if kept.Has(r) {
-			s.Kept[r.ID] = true
-		}
-	}
-	for _, d := range a.options.Declared {
-		// Once an earlier run has deleted all that used a borrowed resource, only its record shows that one.
-		if d.Field != "" && !d.Optional && !slices.ContainsFunc(s.Resources(), d.Covers) && !slices.ContainsFunc(history.Borrowed, d.Covers) {
-			s.Unmatched = append(s.Unmatched, d)
-		}
-	}
 }
 
 func ambiguous(snapshots []*inventory.Snapshot) error {

@@ -15,6 +15,8 @@ type Account struct {
 	byName  map[historyKey][]Summary
 	// Kept returns what the user said to keep in any cluster of the account, and has not named since.
 	Kept func() Kept
+	// Claims returns what the records tie to any cluster, which is therefore no orphan.
+	Claims func() []inventory.Remembered
 }
 
 // historyKey tells the orphans from a cluster that has their name.
@@ -28,7 +30,7 @@ func keyOf(c inventory.Cluster) historyKey { return historyKey{c.Name, c.IsOrpha
 // Account returns the runs that deleted in an account.
 func (x *Index) Account(account inventory.Account) *Account {
 	a := &Account{account: account, index: x, byName: map[historyKey][]Summary{}}
-	a.Kept = sync.OnceValue(a.readKept)
+	a.Kept, a.Claims = sync.OnceValue(a.readKept), sync.OnceValue(a.readClaims)
 	for _, s := range x.Runs {
 		if s.Undoes == "" && s.In(account) {
 			key := keyOf(s.Cluster.Cluster())
@@ -58,8 +60,7 @@ func (a *Account) Damaged() []*Damaged {
 	return slices.DeleteFunc(slices.Clone(a.index.Damaged), func(d *Damaged) bool { return d.Cluster.Name != "" && !d.In(a.account) })
 }
 
-// Claims returns what the records tie to any cluster, which is therefore no orphan.
-func (a *Account) Claims() (claims []inventory.Remembered) {
+func (a *Account) readClaims() (claims []inventory.Remembered) {
 	seen := map[string]bool{}
 	for _, c := range a.Clusters(Summary.Open) {
 		if seen[c.Name] {

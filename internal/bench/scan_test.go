@@ -18,7 +18,7 @@ func BenchmarkList(b *testing.B) {
 		{"scaleway-among-5000", onScaleway(8, 2500)},
 	} {
 		b.Run(c.name, func(b *testing.B) {
-			b.Setenv("XDG_STATE_HOME", b.TempDir())
+			freshHome(b)
 			for b.Loop() {
 				b.StopTimer()
 				s := c.build()
@@ -30,24 +30,27 @@ func BenchmarkList(b *testing.B) {
 	}
 }
 
-// firstWrite notes when something is first written.
-type firstWrite struct{ at time.Time }
+// firstWrite notes how long it takes until something is written.
+type firstWrite struct {
+	began time.Time
+	after time.Duration
+}
 
 func (w *firstWrite) Write(p []byte) (int, error) {
-	if w.at.IsZero() && len(p) > 20 { // more than a terminal mode
-		w.at = time.Now()
+	if w.after == 0 && len(p) > 20 { // more than a terminal mode
+		w.after = time.Since(w.began)
 	}
 	return len(p), nil
 }
 
 func BenchmarkClustersAmong10000(b *testing.B) {
-	b.Setenv("XDG_STATE_HOME", b.TempDir())
+	freshHome(b)
 	for b.Loop() {
 		b.StopTimer()
 		s, out := referenceKOps(10, 10_000)(), &firstWrite{}
 		b.StartTimer()
-		began := time.Now()
+		out.began = time.Now()
 		s.unmoor(b, out, "clusters")
-		b.ReportMetric(out.at.Sub(began).Seconds(), "first-rows-s")
+		b.ReportMetric(out.after.Seconds(), "first-rows-s")
 	}
 }

@@ -64,7 +64,12 @@ func onScaleway(servers, unrelated int) func() scenario {
 }
 
 // unmoor runs a command as a new process would, and returns how long it took.
-func (s scenario) unmoor(b *testing.B, out io.Writer, args ...string) time.Duration {
+func (s scenario) unmoor(b testing.TB, out io.Writer, args ...string) time.Duration {
+	b.Helper()
+	return s.unmoorExiting(b, 0, out, args...)
+}
+
+func (s scenario) unmoorExiting(b testing.TB, want int, out io.Writer, args ...string) time.Duration {
 	b.Helper()
 	var complaints strings.Builder
 	began := time.Now()
@@ -72,13 +77,13 @@ func (s scenario) unmoor(b *testing.B, out io.Writer, args ...string) time.Durat
 		Out: out, Err: &complaints, OutIsTerminal: true,
 		Sources: func(o transport.Options) []inventory.Source { return []inventory.Source{s.source(o)} },
 	}, args)
-	if code != 0 {
+	if code != want {
 		b.Fatalf("exit %d: %s", code, &complaints)
 	}
 	return time.Since(began)
 }
 
-func (s scenario) checkGone(b *testing.B) {
+func (s scenario) checkGone(b testing.TB) {
 	b.Helper()
 	if i := slices.IndexFunc(s.cluster.Made, s.Has); i >= 0 {
 		b.Errorf("%s is left", s.cluster.Made[i])
@@ -100,7 +105,7 @@ func BenchmarkTeardown(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
-				b.Setenv("XDG_STATE_HOME", b.TempDir())
+				freshHome(b)
 				s, twin := c.build(), c.build()
 				// The baseline mostly sleeps, so it runs meanwhile on a twin account.
 				var baseline sync.WaitGroup

@@ -1,0 +1,62 @@
+package deleter
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"unmoor/deleter/record"
+	"unmoor/inventory"
+)
+
+// recall adds to a query what the records and the manifest say.
+func (a account) recall(query *inventory.Query) (*record.History, error) {
+	cluster := inventory.Cluster{Name: query.Name, Installer: inventory.Installer{Name: query.Installer}}
+	history, err := a.records.History(cluster)
+	if err != nil {
+		return nil, err
+	}
+	query.Memory, query.Declared = history.Memory, slices.Concat(query.Declared, a.options.Declared, history.Declared)
+	slices.SortStableFunc(query.Declared, func(a, b inventory.Declaration) int { return strings.Compare(a.Name, b.Name) })
+	query.Declared = slices.Compact(query.Declared)
+	if cluster.IsOrphans() {
+		query.Memory = a.records.Claims()
+	}
+	return history, nil
+}
+
+// annotate adds to a fresh snapshot what only the engine knows.
+func (a account) annotate(s *inventory.Snapshot, history *record.History, claimed func(*inventory.Resource) bool) {
+	key := s.Cluster.Key()
+	s.Memory = slices.DeleteFunc(slices.Clone(history.Memory), func(m inventory.Remembered) bool { return m.Cluster.Key() != key })
+	s.Pace, s.Kept = a.options.Pace, map[inventory.ID]bool{}
+	for _, r := range s.Resources() {
+		if a.records.Kept().Has(r) {
+			s.Kept[r.ID] = true
+		}
+	}
+	if len(s.Orphans) > 0 { // the cloud was given no other cluster's records
+		s.Orphans = slices.DeleteFunc(slices.Clone(s.Orphans), claimed)
+	}
+	for _, d := range a.options.Declared {
+		// Once an earlier run has deleted all that used a borrowed resource, only its record shows that one.
+		if d.Field != "" && !d.Optional && !slices.ContainsFunc(s.Resources(), d.Covers) && !slices.ContainsFunc(history.Borrowed, d.Covers) {
+			s.Unmatched = append(s.Unmatched, d)
+		}
+	}
+}
+
+// claimTest returns a test for what any cluster's records claim. It reads those only once it is used.
+func (a account) claimTest() func(*inventory.Resource) bool {
+	claims := sync.OnceValue(func() map[inventory.ID]*inventory.Resource {
+		byID := map[inventory.ID]*inventory.Resource{}
+		for _, m := range a.records.Claims() {
+			byID[m.Resource.ID] = m.Resource
+		}
+		return byID
+	})
+	return func(r *inventory.Resource) bool {
+		then := claims()[r.ID]
+		return then != nil && r.DriftFrom(then) < inventory.Remarked
+	}
+}

@@ -1,0 +1,101 @@
+package bench
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"unmoor/internal/sim"
+	"unmoor/internal/sim/azuresim"
+)
+
+// estate is a subscription with kOps clusters of five machines each. All of them are the scenario's to delete.
+func estate(clusters int) func() scenario {
+	return onAzure(func(cloud *azuresim.Cloud) (all sim.Cluster) {
+		for i := range clusters {
+			k := cloud.AddKOps(azuresim.KOpsOptions{Name: fmt.Sprintf("e2e-%03d.k8s.local", i), ControlPlanes: 3})
+			all.Made = append(all.Made, k.Made...)
+		}
+		return all
+	})
+}
+
+func behindOneBalancer(machines int) func() scenario {
+	return onAzure(func(cloud *azuresim.Cloud) sim.Cluster {
+		z := cloud.AddCAPZ(azuresim.CAPZOptions{Workers: machines - 1})
+		z.AddService(azuresim.ServiceOptions{BackendsByIP: true})
+		return z.Cluster
+	})
+}
+
+func withVolumes(volumes int) func() scenario {
+	return onAzure(func(cloud *azuresim.Cloud) sim.Cluster {
+		k := cloud.AddKOps(azuresim.KOpsOptions{})
+		for i := range volumes {
+			k.AddVolume(azuresim.VolumeOptions{Claim: fmt.Sprintf("shop/data-%d", i), Detached: true})
+		}
+		return k.Cluster
+	})
+}
+
+// command is a command line on an account. With deletes, nothing of the scenario's cluster may be left.
+type command struct {
+	name    string
+	build   func() scenario
+	line    string
+	exit    int
+	deletes bool
+}
+
+const sweepAll = "sweep --match e2e-* --older-than 1h --limit 50 --subscription Platform --yes"
+
+var commands = []command{
+	{name: "sweep-50", build: estate(50), line: sweepAll, deletes: true},
+	{name: "clusters-500", build: estate(500), line: "clusters"},
+	{name: "absent-among-500", build: estate(500), line: "delete absent --ignore-not-found --yes"},
+	{name: "mistyped-among-500", build: estate(500), line: "delete e2e-123.k8s.locl --yes", exit: 2},
+	{name: "sweep-one-among-500", build: estate(500), line: "sweep --match e2e-123.k8s.local --older-than 1h --dry-run"},
+	{name: "complete-among-50", build: estate(50), line: "__complete delete e2e-"},
+	{name: "backends-100", build: behindOneBalancer(100), line: "delete capz --yes --include likely", deletes: true},
+	{name: "backends-1000", build: behindOneBalancer(1000), line: "delete capz --yes --include likely", deletes: true},
+	{name: "volumes-200", build: withVolumes(200), line: "delete dev.k8s.local --yes --include data,likely", deletes: true},
+	// The group's turn comes while Azure's lagging list still shows all of these disks.
+	{name: "volumes-800", build: withVolumes(800), line: "delete dev.k8s.local --yes --include data,likely", deletes: true},
+	{name: "volumes-2000", build: withVolumes(2000), line: "delete dev.k8s.local --yes --include data,likely", deletes: true},
+}
+
+// run reports the command's time, its requests and the processor time of the whole process, simulator included.
+func (c command) run(b testing.TB, report func(float64, string)) {
+	s := c.build()
+	cpu, out := processorTime(), &firstWrite{began: time.Now()}
+	took := s.unmoorExiting(b, c.exit, out, strings.Fields(c.line)...)
+	report((processorTime() - cpu).Seconds(), "cpu-s")
+	report(took.Seconds(), "unmoor-s")
+	report(out.after.Seconds(), "first-output-s")
+	report(float64(len(s.Requests())), "requests")
+	if c.deletes {
+		s.checkGone(b)
+		report(s.floor.Seconds(), "floor-s")
+	}
+}
+
+func BenchmarkCommands(b *testing.B) {
+	for _, c := range commands {
+		b.Run(c.name, func(b *testing.B) {
+			for b.Loop() {
+				freshHome(b)
+				c.run(b, b.ReportMetric)
+				b.ReportMetric(0, "ns/op")
+			}
+		})
+	}
+}
+
+// freshHome gives the next command no records and no cached costs.
+func freshHome(b testing.TB) {
+	dir := b.TempDir()
+	for _, name := range []string{"XDG_STATE_HOME", "XDG_CACHE_HOME", "HOME"} {
+		b.Setenv(name, dir)
+	}
+}
