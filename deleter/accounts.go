@@ -77,7 +77,7 @@ func (e *Engine) eachCloud(ctx context.Context, scope inventory.Scope, work func
 				e.mu.Unlock()
 				working.Go(func() {
 					if err := work(cloud); err != nil {
-						if ctx.Err() != nil && !errors.Is(err, context.Cause(ctx)) {
+						if ctx.Err() != nil {
 							err = cutShort(ctx)
 						}
 						problems.put(fmt.Errorf("%s: %w", cloud.Account(), err))

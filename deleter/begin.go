@@ -58,7 +58,7 @@ func (e *Engine) admit(j *job) (err error) {
 // needsRecord reports whether the plan changes the cloud, or is the first to keep something.
 func needsRecord(p *plan.Plan) bool {
 	for id := range p.Kept {
-		if !p.Snapshot.Kept[id] {
+		if !p.Snapshot.Kept[id] && p.Snapshot.Get(id).Verdict.Deletable() {
 			return true
 		}
 	}

@@ -72,11 +72,10 @@ func TestAGuardIsNeverOlderThanTenSeconds(t *testing.T) {
 		run := w.start(w.plan())
 		time.Sleep(20 * time.Second)
 		w.cloud.Tag(w.cluster.Group, "unmoor-keep", "")
-		before := w.cloud.IDs()
-		deleting := w.cluster.Pools["nodes"] // its request may have left together with the throttled one
+		before := len(w.cloud.Writes())
 		w.finish(run, deleter.OutcomeHeld)
-		if gone := sim.Without(before, w.cloud.IDs(), deleting); len(gone) > 0 {
-			t.Errorf("deleted on stale guards: %v", gone)
+		if late := w.cloud.Writes()[before:]; len(late) > 0 {
+			t.Errorf("sent on stale guards: %v", late)
 		}
 	})
 }

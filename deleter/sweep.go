@@ -158,12 +158,13 @@ func (s Sweep) choose(candidates []candidate, clusters []inventory.Cluster) (res
 	})
 
 	for _, c := range candidates {
-		if c.Cause == 0 {
+		if c.Cause == 0 || c.Cause == AgeUnknown {
 			switch p := plan.New(c.snapshot, s.Criteria.Select(c.snapshot)); {
 			case len(p.Steps) == 0 && len(p.Held) > 0:
 				c.pass(NothingCanGo, fmt.Sprintf("nothing more of it can go; %s is held: %s", p.Held[0].Resource, p.Held[0].Reason))
 			case len(p.Steps) == 0:
 				c.pass(NothingCanGo, "nothing that is left of it is selected")
+			case c.Cause == AgeUnknown:
 			case len(result.Plans) == s.Limit:
 				c.pass(OverLimit, fmt.Sprintf("the limit of %d is reached", s.Limit))
 			default:

@@ -71,8 +71,7 @@ func TestALostNetworkFailsTheRunAfterItsPatienceAndRetryFinishes(t *testing.T) {
 		plan := w.plan()
 		w.cloud.Inject(sim.Fault{})
 		report := w.finish(w.start(plan), deleter.OutcomeFailed)
-		// The role assignments use up their patience first, and then their machines.
-		if reason := report.Failed[0].Reason; report.Took > 12*time.Minute || !strings.Contains(reason, "no answer") || strings.Contains(reason, "refused") {
+		if reason := report.Failed[0].Reason; report.Took > 8*time.Minute || !strings.Contains(reason, "no answer") || strings.Contains(reason, "refused") {
 			t.Errorf("after %s on the simulated clock: %s", report.Took, reason)
 		}
 		w.cloud.Heal()

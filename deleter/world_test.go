@@ -7,11 +7,9 @@ import (
 
 	"unmoor/deleter"
 	"unmoor/deleter/record"
-	"unmoor/internal/rig"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
 	"unmoor/inventory"
-	"unmoor/inventory/transport"
 )
 
 // world is a simulated subscription with one kOps cluster, and a machine with its run records.
@@ -43,8 +41,7 @@ func (w *world) must(err error) {
 // plan starts a new process, and plans the deletion of everything.
 func (w *world) plan() *deleter.Plan {
 	w.Helper()
-	w.engine = deleter.NewEngine([]inventory.Source{rig.Azure(w.cloud, rig.AzureLatency, transport.Options{})}, w.options)
-	snapshot, _, err := w.engine.Find(w.Context(), inventory.Scope{}, deleter.Wanted{Name: w.cluster.Name})
+	snapshot, _, err := w.restart().Find(w.Context(), inventory.Scope{}, deleter.Wanted{Name: w.cluster.Name})
 	w.must(err)
 	return deleter.NewPlan(snapshot, deleter.Criteria{}.Select(snapshot))
 }

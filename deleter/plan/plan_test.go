@@ -13,9 +13,18 @@ import (
 
 var thing = &inventory.Kind{Name: "thing", Label: "thing", Typical: time.Second}
 
+var kinds = map[string]*inventory.Kind{
+	"service": {Name: "service", Label: "service", Service: true},
+	"pool":    {Name: "pool", Label: "pool", ViaService: true},
+	"vm":      {Name: "vm", Label: "VM", Machine: true},
+	"ip":      {Name: "public-ip", Label: "public IP", Restorable: true, Lossy: true},
+	"group":   {Name: "group", Label: "group", Role: inventory.RolePlace},
+}
+
 // graph builds a snapshot from lines such as "vm uses:disk takes:nic in:group". Resources are owned unless a word says otherwise.
 func graph(lines ...string) *inventory.Snapshot {
 	var resources []*inventory.Resource
+	kept := plan.Set{}
 	for _, line := range lines {
 		words := strings.Fields(line)
 		r := &inventory.Resource{ID: inventory.ID(words[0]), Name: words[0], Kind: thing, Ownership: inventory.Ownership{Verdict: inventory.Owned}}
@@ -39,8 +48,26 @@ func graph(lines ...string) *inventory.Snapshot {
 			case "pool":
 				r.Pool = value
 			case "tag":
-				key, value, _ := strings.Cut(value, "=")
+				key, value, _ := strings.Cut(strings.ReplaceAll(value, "_", " "), "=")
 				r.Tags = append(r.Tags, inventory.Tag{Key: key, Value: value})
+			case "runby":
+				r.RunBy = id
+			case "stayswith":
+				r.StaysWith = append(r.StaysWith, id)
+			case "kind":
+				r.Kind = kinds[value]
+			case "name":
+				r.Name = strings.ReplaceAll(value, "_", " ")
+			case "role":
+				r.Role = inventory.Role(strings.ReplaceAll(value, "_", " "))
+			case "essential":
+				r.Essential = true
+			case "running":
+				r.Running = true
+			case "sized":
+				r.Bytes = 1 << 30
+			case "kept":
+				kept[r.ID] = true
 			case "data":
 				r.Data = true
 			case "locked":
@@ -53,7 +80,9 @@ func graph(lines ...string) *inventory.Snapshot {
 		}
 		resources = append(resources, r)
 	}
-	return inventory.NewSnapshot(inventory.Cluster{Name: "c"}, resources, nil)
+	s := inventory.NewSnapshot(inventory.Cluster{Name: "c"}, resources, nil)
+	s.Kept = kept
+	return s
 }
 
 // describe writes a plan as "a+along b<a | held1 held2", where b<a means that b waits for a.
@@ -115,6 +144,11 @@ func TestPlans(t *testing.T) {
 		{"likely needs its flag", []string{"ip likely", "disk likely data"}, plan.Criteria{Likely: true}, "ip |"},
 		{"shared and foreign never go", []string{"vm uses:net", "net shared", "db foreign uses:vm"}, plan.Criteria{Data: true, Likely: true}, "| vm"},
 		{"a role follows its machine", []string{"role follows:set", "set", "member in:set"}, plan.Criteria{}, "member role<set set<member |"},
+		{"a role that lies in its machine still waits for it", []string{"role follows:vm in:vm", "vm"}, plan.Criteria{}, "role<vm vm |"},
+		{"a record stays with its held target", []string{"record stayswith:ip", "ip locked"}, plan.Criteria{}, "| ip record"},
+		{"a record need not stay with an unselected target", []string{"record stayswith:ip", "ip likely"}, plan.Criteria{}, "record |"},
+		{"a likely subnet that stays can be detached", []string{"sub likely associated:nsg", "nsg"}, detach, "detach:sub nsg<sub |"},
+		{"a kept subnet is not detached", []string{"sub shared associated:nsg", "nsg"}, plan.Criteria{Detach: true, Keep: selectors(t, "sub")}, "| nsg"},
 		{"a role stays with its machine", []string{"role follows:vm", "vm unknown"}, plan.Criteria{}, "| role vm"},
 		{"a locked role does not hold its machine", []string{"role follows:vm locked", "vm"}, plan.Criteria{}, "vm | role"},
 		{"a cycle starts together", []string{"a uses:b", "b uses:a uses:c", "c", "first uses:a"}, plan.Criteria{}, "a<first b<first c<b first |"},
