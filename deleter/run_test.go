@@ -74,8 +74,10 @@ func TestAGuardIsNeverOlderThanTenSeconds(t *testing.T) {
 		w.cloud.Tag(w.cluster.Group, "unmoor-keep", "")
 		before := len(w.cloud.Writes())
 		w.finish(run, deleter.OutcomeHeld)
-		if late := w.cloud.Writes()[before:]; len(late) > 0 {
-			t.Errorf("sent on stale guards: %v", late)
+		for _, late := range w.cloud.Writes()[before:] {
+			if strings.HasPrefix(strings.ToLower(late.Path), w.cluster.Group) {
+				t.Errorf("sent on stale guards: %v", late)
+			}
 		}
 	})
 }

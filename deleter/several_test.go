@@ -95,8 +95,7 @@ func TestOrphansGoByNameAndNeverInASweep(t *testing.T) {
 		w.cluster = w.cloud.AddKOps(azuresim.KOpsOptions{Name: "guest", Group: "team"})
 		leftover := w.cluster.AddVolume(azuresim.VolumeOptions{})
 		w.delete(plan.Criteria{}, deleter.OutcomeDone)
-		orphans := w.cloud.AddOrphans(azuresim.OrphanOptions{})
-		w.cloud.Remove(orphans.OSDisk)
+		orphans := w.cloud.AddOrphans(azuresim.OrphanOptions{Group: "attic"})
 		sweep := everyCluster()
 		sweep.Criteria.Likely = true
 		w.sweep(sweep)
@@ -104,7 +103,6 @@ func TestOrphansGoByNameAndNeverInASweep(t *testing.T) {
 
 		for _, id := range []string{orphans.Volume, orphans.IdleIP} { // the first run's record must not claim the rest
 			time.Sleep(time.Hour)
-			t.Log(id, w.cloud.Has(id)); rows,_ := w.restart().Clusters(w.Context(), inventory.Scope{}, nil); t.Log(rows)
 			snapshots, problems := w.restart().FindOrphans(w.Context(), inventory.Scope{})
 			if len(snapshots) != 1 || len(problems) > 0 || snapshots[0].Get(inventory.ID(leftover)) != nil {
 				t.Fatalf("want one account's orphans, without what a record claims: %v, %v", snapshots, problems)

@@ -57,15 +57,6 @@ type SweepPlan struct {
 	Problems []error
 }
 
-// candidate is a cluster that matches. It qualifies for as long as it has no Cause.
-type candidate struct {
-	PassedOver
-	snapshot *inventory.Snapshot
-	created  time.Time
-}
-
-func (c *candidate) pass(cause PassCause, reason string) { c.Cause, c.Reason = cause, reason }
-
 // PlanSweep plans the teardown of every cluster in scope that matches and is old enough.
 func (e *Engine) PlanSweep(ctx context.Context, scope inventory.Scope, sweep Sweep) (SweepPlan, error) {
 	// A silent account must leave time to sweep the others.
@@ -94,40 +85,6 @@ func (e *Engine) PlanSweep(ctx context.Context, scope inventory.Scope, sweep Swe
 	return result, err
 }
 
-// candidates scans those of an account's clusters that the sweep could take.
-func (a account) candidates(ctx context.Context, sweep Sweep, clusters []inventory.Cluster) (candidates []candidate) {
-	var scanned []inventory.Cluster
-	var queries []inventory.Query
-	for _, c := range clusters {
-		switch matches := slices.ContainsFunc(sweep.Match, func(match func(string) bool) bool { return match(c.Name) || match(c.FullName()) }); {
-		case !matches || len(sweep.Installers) > 0 && !slices.Contains(sweep.Installers, c.Installer.Name):
-		case NeedsOptingIn(c, sweep.Installers):
-			candidates = append(candidates, candidate{PassedOver: PassedOver{c, NeedsOptIn, "it is taken only with --installer " + c.Installer.Name}})
-		default:
-			scanned, queries = append(scanned, c), append(queries, queryFor(c))
-		}
-	}
-
-	var all []*inventory.Snapshot
-	answers := a.scan(ctx, queries, nil)
-	for _, answer := range answers {
-		all = append(all, answer.Snapshots...)
-	}
-	repeats := repeating(all)
-	for i, answer := range answers {
-		if answer.Err != nil && !errors.Is(answer.Err, inventory.ErrManaged) {
-			candidates = append(candidates, candidate{PassedOver: PassedOver{scanned[i], Unreadable, "its age is unknown: " + answer.Err.Error()}})
-			continue
-		}
-		for _, s := range answer.Snapshots {
-			if !repeats(s) {
-				candidates = append(candidates, candidate{PassedOver: PassedOver{Cluster: s.Cluster}, snapshot: s})
-			}
-		}
-	}
-	return candidates
-}
-
 // NeedsOptingIn reports whether a command that asks no one must leave the cluster alone, given the installers that it names.
 func NeedsOptingIn(c inventory.Cluster, installers []string) bool {
 	return c.Installer.OptIn && !slices.Contains(installers, c.Installer.Name)
@@ -148,10 +105,11 @@ func (s Sweep) choose(candidates []candidate, clusters []inventory.Cluster) (res
 	s.Criteria = s.Criteria.ReadFor(scanned...)
 	qualified := false
 	for i := range candidates {
-		if c := &candidates[i]; c.snapshot != nil {
-			s.examine(c, namesakes[c.Cluster.FullName()] > 1)
-			qualified = qualified || c.Cause == 0
+		c := &candidates[i]
+		if namesakes[c.Cluster.FullName()] > 1 && c.snapshot != nil && c.Cause != Spared {
+			c.pass(Ambiguous, "its name is ambiguous")
 		}
+		qualified = qualified || c.Cause == 0
 	}
 	slices.SortFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(a.created.Compare(b.created), compareClusters(a.Cluster, b.Cluster))
@@ -166,7 +124,7 @@ func (s Sweep) choose(candidates []candidate, clusters []inventory.Cluster) (res
 				c.pass(NothingCanGo, "nothing that is left of it is selected")
 			case c.Cause == AgeUnknown:
 			case len(result.Plans) == s.Limit:
-				c.pass(OverLimit, fmt.Sprintf("the limit of %d is reached", s.Limit))
+				c.pass(OverLimit, s.limitReached())
 			default:
 				result.Plans = append(result.Plans, p)
 				continue
@@ -180,25 +138,4 @@ func (s Sweep) choose(candidates []candidate, clusters []inventory.Cluster) (res
 	// A --keep that names a cluster is no typo, even if that cluster is not swept today.
 	s.Criteria.Keep = slices.DeleteFunc(s.Criteria.Keep, func(keep plan.Selector) bool { return slices.ContainsFunc(clusters, keep.Names) })
 	return result, s.Criteria.Check(scanned...)
-}
-
-// examine passes over a scanned candidate unless it qualifies.
-func (s Sweep) examine(c *candidate, hasNamesake bool) {
-	oldest, newest := c.snapshot.Created()
-	if c.created = newest; s.FromOldest {
-		c.created = oldest
-	}
-	keep, spared := s.Criteria.Spares(c.snapshot)
-	switch age, failure := time.Since(c.created), inventory.FirstFailure(c.snapshot.Gaps); {
-	case spared:
-		c.pass(Spared, inventory.Command("--keep", keep.String())+" spares all of it")
-	case hasNamesake || c.Cluster.Group != "":
-		c.pass(Ambiguous, "its name is ambiguous")
-	case failure != nil: // what could not be read may be the newest thing in it
-		c.pass(Unreadable, "its age is unknown: "+failure.Error())
-	case c.created.IsZero():
-		c.pass(AgeUnknown, "its age is unknown: nothing that it owns has a creation time")
-	case age < s.OlderThan:
-		c.pass(TooYoung, "it is only "+max(age, 0).Round(time.Minute).String()+" old")
-	}
 }

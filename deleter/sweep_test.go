@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"strings"
 	"testing"
 	"time"
 
@@ -88,26 +87,36 @@ func TestASweepTakesEveryPatternAndOnlyTheNamedInstallers(t *testing.T) {
 	})
 }
 
-func TestASweepsReadsDoNotGrowWithTheClustersThatItLeavesAlone(t *testing.T) {
+func TestASweepAmongManyScansLittleMoreThanItTakes(t *testing.T) {
 	requests := map[int]int{}
-	for _, others := range []int{10, 40} {
+	for _, clusters := range []int{30, 90} {
 		inWorld(t, func(w *world) {
-			for i := range others {
-				w.cloud.AddKOps(azuresim.KOpsOptions{Name: fmt.Sprint("young-", i), Created: time.Now().Add(-time.Minute)})
-			}
-			planned, err := w.restart().PlanSweep(w.Context(), inventory.Scope{}, everyCluster())
-			if err != nil || len(planned.Plans) != 1 || len(planned.PassedOver) != others {
-				t.Fatalf("%d plans, %d passed over, %v", len(planned.Plans), len(planned.PassedOver), err)
-			}
-			for _, request := range w.cloud.Requests() {
-				// Only a scale set lists its instances.
-				if !strings.Contains(strings.ToLower(request.Path), "/virtualmachinescalesets/") {
-					requests[others]++; if others==10 {t.Log(request.Path)}
+			for i := range clusters {
+				k := w.cloud.AddCAPZ(azuresim.CAPZOptions{Name: fmt.Sprint("e2e-", i), Workers: -1, Created: time.Now().AddDate(0, 0, i-clusters-9)})
+				if i < 21 {
+					w.cloud.Lock(k.Group) // the oldest do not count towards the limit
 				}
+				w.cloud.AddCAPZ(azuresim.CAPZOptions{Name: fmt.Sprint("young-", i), Workers: -1, Created: time.Now().Add(-time.Minute)})
 			}
+			sweep := everyCluster()
+			sweep.Limit = 2
+			planned, err := w.restart().PlanSweep(w.Context(), inventory.Scope{}, sweep)
+			w.must(err)
+			if len(planned.Plans) != 2 || planned.Plans[0].Snapshot.Cluster.Name != "e2e-21" || planned.Plans[1].Snapshot.Partial {
+				t.Errorf("the plans are %v", planned.Plans)
+			}
+			causes := map[deleter.PassCause]int{}
+			for _, passed := range planned.PassedOver {
+				causes[passed.Cause]++
+			}
+			want := map[deleter.PassCause]int{deleter.TooYoung: clusters, deleter.NothingCanGo: 21, deleter.OverLimit: clusters - 22}
+			if !maps.Equal(causes, want) {
+				t.Errorf("the causes are %v, want %v", causes, want)
+			}
+			requests[clusters] = len(w.cloud.Requests())
 		})
 	}
-	if requests[40] > requests[10]+10 {
+	if requests[90] > requests[30]*3/2 {
 		t.Errorf("the requests for so many clusters: %v", requests)
 	}
 }

@@ -56,6 +56,7 @@ var commands = []command{
 	{name: "absent-among-500", build: estate(500), line: "delete absent --ignore-not-found --yes"},
 	{name: "mistyped-among-500", build: estate(500), line: "delete e2e-123.k8s.locl --yes", exit: 2},
 	{name: "sweep-one-among-500", build: estate(500), line: "sweep --match e2e-123.k8s.local --older-than 1h --dry-run"},
+	{name: "sweep-20-of-500", build: estate(500), line: "sweep --match e2e-* --older-than 1h --dry-run"},
 	{name: "complete-among-50", build: estate(50), line: "__complete delete e2e-"},
 	{name: "backends-100", build: behindOneBalancer(100), line: "delete capz --yes --include likely", deletes: true},
 	{name: "backends-1000", build: behindOneBalancer(1000), line: "delete capz --yes --include likely", deletes: true},
