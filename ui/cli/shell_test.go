@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"unmoor/internal/rig"
 	"unmoor/internal/sim"
@@ -33,10 +34,16 @@ type shell struct {
 	// stdin is what the next command reads, and terminal whether a person types it.
 	stdin    string
 	terminal bool
+	// typing, if set, is what happens before stdin gives anything.
+	typing func()
+	// screen says that stdout and stderr are one terminal, which out then holds.
+	screen bool
 	// stdout, if set, stands before what the commands print.
 	stdout func(io.Writer) io.Writer
 
-	out, err string // of the last command
+	// These are of the last command.
+	out, err string
+	took     time.Duration
 }
 
 func inShell(t *testing.T, test func(*shell)) {
@@ -60,13 +67,19 @@ func (s *shell) run(want int, line string, more ...string) {
 	if s.stdout != nil {
 		stdout = s.stdout(stdout)
 	}
+	var stderr io.Writer = &errOut
+	if s.screen {
+		stderr = stdout
+	}
+	began := time.Now()
 	code := cli.Main(s.Context(), cli.Env{
-		In: strings.NewReader(s.stdin), Out: stdout, Err: &errOut, InIsTerminal: s.terminal,
+		In: io.MultiReader(pause(s.typing), strings.NewReader(s.stdin)), Out: stdout, Err: stderr,
+		InIsTerminal: s.terminal, OutIsTerminal: s.screen, ErrIsTerminal: s.screen,
 		Sources: func(options transport.Options) []inventory.Source {
 			return []inventory.Source{rig.Azure(s.azure, rig.AzureLatency, options), rig.Scaleway(s.scaleway, rig.ScalewayLatency, options)}
 		},
 	}, append(strings.Fields(line), more...))
-	s.out, s.err = out.String(), errOut.String()
+	s.out, s.err, s.took = out.String(), errOut.String(), time.Since(began)
 	if code != want {
 		s.Fatalf("unmoor %s %v: exit %d, want %d\n%s\n%s", line, more, code, want, s.out, s.err)
 	}
@@ -79,6 +92,49 @@ func (s *shell) contains(text string, wanted ...string) {
 			s.Errorf("%q is missing from:\n%s", want, text)
 		}
 	}
+}
+
+func (s *shell) lacks(text string, unwanted ...string) {
+	s.Helper()
+	for _, part := range unwanted {
+		if strings.Contains(text, part) {
+			s.Errorf("%q is in:\n%s", part, text)
+		}
+	}
+}
+
+// inOrder checks that text has each part after the one before.
+func (s *shell) inOrder(text string, parts ...string) {
+	s.Helper()
+	rest := text
+	for _, part := range parts {
+		var found bool
+		if _, rest, found = strings.Cut(rest, part); !found {
+			s.Fatalf("%q is missing or out of place in:\n%s", part, text)
+		}
+	}
+}
+
+// row returns the last command's first line that begins with name, with one space between its cells.
+func (s *shell) row(name string) string {
+	s.Helper()
+	for line := range strings.Lines(s.out) {
+		if strings.HasPrefix(line, name+" ") {
+			return strings.Join(strings.Fields(line), " ")
+		}
+	}
+	s.Fatalf("no line begins with %q:\n%s", name, s.out)
+	return ""
+}
+
+// pause is a reader with no content, whose read calls the function.
+type pause func()
+
+func (p pause) Read([]byte) (int, error) {
+	if p != nil {
+		p()
+	}
+	return 0, io.EOF
 }
 
 func (s *shell) ids() []string { return append(s.azure.IDs(), s.scaleway.IDs()...) }

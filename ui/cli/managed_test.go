@@ -1,0 +1,60 @@
+package cli_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"unmoor/internal/sim"
+	"unmoor/internal/sim/scwsim"
+)
+
+// optInClusters build a cluster called e2e-1, by installer, and return what a teardown deletes.
+var optInClusters = map[string]func(*shell) []string{
+	"kapsule": func(s *shell) []string {
+		return s.scaleway.AddKapsule(scwsim.KapsuleOptions{Name: "e2e-1", Place: scwsim.Place{Created: time.Now().Add(-2 * day)}}).Made
+	},
+}
+
+func TestAnOptInClusterGoesUnaskedOnlyIfItsInstallerIsNamed(t *testing.T) {
+	const sweep = "sweep --match e2e-* --older-than 1d --subscription Platform --project default --yes"
+	for installer, add := range optInClusters {
+		for way, remove := range map[string]func(*shell){
+			"delete": func(s *shell) { s.run(0, "delete e2e-1 --yes --installer", installer) },
+			"sweep":  func(s *shell) { s.run(0, sweep+" --installer", installer) },
+			"typed": func(s *shell) {
+				s.terminal, s.stdin = true, "e2e-1\n"
+				s.run(0, "delete e2e-1")
+			},
+			"saved plan": func(s *shell) {
+				s.run(0, "delete e2e-1 --out", s.path("plan.json"))
+				_, command, _ := strings.Cut(s.err, "to carry it out: unmoor ")
+				s.run(2, "delete --yes --plan", s.path("plan.json"))
+				s.run(0, command)
+			},
+		} {
+			t.Run(installer+"/"+way, func(t *testing.T) {
+				inShell(t, func(s *shell) {
+					made := add(s)
+					untouched, gone := s.expectGone(), s.expectGone(sim.Without(made))
+					s.run(2, "delete e2e-1 --yes")
+					s.contains(s.err, "add --installer "+installer)
+					s.run(0, sweep)
+					s.contains(s.row("e2e-1"), "--installer "+installer)
+					untouched()
+					remove(s)
+					gone()
+				})
+			})
+		}
+	}
+}
+
+func TestAManagedClusterOfTheSameNameIsPassedOverInWords(t *testing.T) {
+	inShell(t, func(s *shell) {
+		optInClusters["kapsule"](s)
+		defer s.expectGone(s.addAged("e2e-1", day).Made)()
+		s.run(0, "delete e2e-1 --yes")
+		s.contains(s.err, "passed over e2e-1 (Kapsule)", "--installer kapsule")
+	})
+}
