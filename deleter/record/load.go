@@ -52,7 +52,7 @@ func decodePlan(r io.Reader) (plan SavedPlan, err error) {
 	if err := json.Unmarshal(document, &plan); err != nil {
 		return plan, locate(err, document)
 	}
-	if len(plan.Plans) > 0 && plan.Steps != nil {
+	if plan.Plans != nil && plan.Steps != nil {
 		return plan, errors.New("it has plans for several clusters, and steps outside those")
 	}
 	seen := map[Cluster]bool{}

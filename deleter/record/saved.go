@@ -17,9 +17,9 @@ type SavedPlan struct {
 	// Saved and SavedBy are only for the reviewer, so a tool that respells times does no harm.
 	Saved   string `json:"saved"`
 	SavedBy string `json:"savedBy,omitempty"`
-	// ClusterPlan is the plan if there is just one, and Plans are the plans if there are several. All returns either.
+	// ClusterPlan is the plan if there is just one, and Plans are the plans if there are several or none. All returns either.
 	ClusterPlan
-	Plans []ClusterPlan `json:"plans,omitempty"`
+	Plans []ClusterPlan `json:"plans,omitzero"`
 }
 
 // ClusterPlan is one cluster's part of a saved plan.
@@ -39,7 +39,7 @@ type Saving struct {
 
 // NewSavedPlan returns the file for the plans, as saved now by the current user.
 func NewSavedPlan(plans []ClusterPlan) SavedPlan {
-	saved := SavedPlan{Format: Format, Saved: time.Now().UTC().Format(time.RFC3339), Plans: plans}
+	saved := SavedPlan{Format: Format, Saved: time.Now().UTC().Format(time.RFC3339), Plans: append([]ClusterPlan{}, plans...)}
 	if me, err := user.Current(); err == nil {
 		saved.SavedBy = me.Username
 	}
@@ -51,7 +51,7 @@ func NewSavedPlan(plans []ClusterPlan) SavedPlan {
 
 // All returns each cluster's plan.
 func (p SavedPlan) All() []ClusterPlan {
-	if len(p.Plans) > 0 {
+	if p.Plans != nil {
 		return p.Plans
 	}
 	return []ClusterPlan{p.ClusterPlan}

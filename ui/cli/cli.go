@@ -56,7 +56,7 @@ func Main(ctx context.Context, env Env, args []string) int {
 	root := a.rootCommand()
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
-	return int(a.checkOutput(a.explain(ctx, command, err)))
+	return int(a.checkOutput(a.blameTimeout(a.explain(ctx, command, err))))
 }
 
 // explain writes what went wrong, unless that has been done, and returns its exit code.

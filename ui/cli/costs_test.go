@@ -14,12 +14,12 @@ import (
 
 const costQuery = "Microsoft.CostManagement/query"
 
-// addPriced adds a cluster of which only the API's address and a volume are billed, at 10 and 30 a month.
+// addPriced adds a cluster whose API address costs 10 a month, its volume 30, and the rest next to nothing.
 func (s *shell) addPriced(name string) *azuresim.CAPZ {
 	k := s.addAged(name, 30*day)
 	volume := k.AddVolume(azuresim.VolumeOptions{})
 	for _, id := range k.Made {
-		s.azure.SetCost(id, 0)
+		s.azure.SetCost(id, 0.0001)
 	}
 	s.azure.SetCost(k.APIPublicIP, 10)
 	s.azure.SetCost(volume, 30)

@@ -60,8 +60,10 @@ func TestCompletionReadsOnlyNames(t *testing.T) {
 		s.run(0, "__complete delete e2e-a", "")
 		s.contains(s.out, "e2e-t\n", "lab\n")
 		s.lacks(s.out, "e2e-a\n")
-		if n := len(s.azure.Requests()); n > 20 {
-			t.Errorf("it took %d requests to Azure", n)
+		for _, r := range s.azure.Requests() {
+			if strings.Contains(r.Path, "/providers/") {
+				t.Fatalf("it read %s", r.Path)
+			}
 		}
 		s.run(0, "__complete list e2e-a", "")
 		s.lacks(s.out, "lab")

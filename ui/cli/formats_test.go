@@ -104,11 +104,9 @@ func TestCSVKeepsNamesText(t *testing.T) {
 
 func TestCSVHasNumbersForASpreadsheet(t *testing.T) {
 	inShell(t, func(s *shell) {
-		s.run(0, "clusters -o csv")
-		s.contains(s.out, "name,", ",monthly_cost,currency,cost_basis,cost_partial\n")
 		s.addPriced("shop")
 		s.addAged("unbilled", 0)
 		s.run(0, "clusters -o csv")
-		s.inOrder(s.out, "\nshop,", ",active,", ",40.00,USD,billed,false\nunbilled,", ",,,,\n")
+		s.inOrder(s.out, ",monthly_cost,currency,cost_basis,cost_partial\nshop,", ",active,", ",40.00,USD,billed,false\nunbilled,", ",,,,\n")
 	})
 }

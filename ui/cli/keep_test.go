@@ -68,7 +68,10 @@ func TestWhatAnotherRunRecordsDuringThePromptCounts(t *testing.T) {
 		s.terminal, s.stdin = true, dev+"\n"
 		s.typing = func() { other.run(0, "delete --yes --manifest - --only pool=nodes") }
 		defer s.expectGone(sim.Without(k.Made, []string{k.Group, k.RouteTable}))()
-		s.run(3, "delete", dev)
+		s.run(1, "delete", dev)
+		s.contains(s.err, "is borrowed; review the plan again")
+		s.typing = nil
+		s.run(0, "delete", dev)
 	})
 }
 

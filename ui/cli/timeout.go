@@ -14,17 +14,26 @@ import (
 // readTimeout is the default of --timeout for a command that changes nothing. It leaves time to print within two minutes.
 const readTimeout = 110 * time.Second
 
+func (a *app) limit() time.Duration {
+	if a.changes {
+		return cmp.Or(a.timeout, deleter.DefaultTimeout)
+	}
+	return cmp.Or(a.timeout, readTimeout)
+}
+
+// blameTimeout tells the user of a command that failed with its time used up how to give it more.
+func (a *app) blameTimeout(code exitCode) exitCode {
+	if code == exitFailed && a.worked >= a.limit() {
+		a.note("the limit of " + a.limit().String() + " is used up; --timeout allows more")
+	}
+	return code
+}
+
 // work returns the context for a stretch of a command's work, which lasts until done is called. The
 // stretches share --timeout, and say what they wait for. The time that a person takes lies between them.
 func (a *app) work(ctx context.Context) (_ context.Context, done func()) {
-	limit := cmp.Or(a.timeout, readTimeout)
-	if a.changes {
-		limit = cmp.Or(a.timeout, deleter.DefaultTimeout)
-	}
-	began := time.Now()
-	ctx, cancel := context.WithTimeoutCause(ctx, limit-a.worked, &inventory.Error{
-		Message: "it timed out after " + limit.String(), Advice: "--timeout allows more", Cause: context.DeadlineExceeded,
-	})
+	limit, began := a.limit(), time.Now()
+	ctx, cancel := context.WithTimeoutCause(ctx, limit-a.worked, &inventory.Error{Message: "timed out after " + limit.String(), Cause: context.DeadlineExceeded})
 	ctx, waits := inventory.WithWaits(a.notingThrottles(ctx))
 	var following sync.WaitGroup
 	following.Go(func() { a.waiting.follow(ctx, waits) })

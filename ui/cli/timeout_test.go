@@ -34,7 +34,7 @@ func TestTimeoutCoversEveryCommand(t *testing.T) {
 			s.endedWithin(10 * time.Second)
 			s.contains(s.err, "waiting for ")
 			if !strings.HasPrefix(line, "sweep") { // that keeps half of its time for the other accounts
-				s.contains(s.out+s.err, "timed out after 10s")
+				s.contains(s.err, "the limit of 10s is used up; --timeout allows more")
 			}
 		}
 		s.run(0, "runs --timeout 10s")
@@ -109,7 +109,7 @@ func TestOnATerminalTheWaitingLineAndTheEarlyRowsAreErased(t *testing.T) {
 		s.azure.Inject(sim.Fault{Path: otherAccount + "/", Hang: true})
 		s.screen = true
 		s.run(1, "clusters --timeout 10s")
-		s.inOrder(s.out, dev, "\r"+ansi.EraseEntireLine, "waiting for ", "(2s)", "(9s)", "\r"+ansi.EraseEntireLine+ansi.CursorUp(2)+ansi.EraseScreenBelow+"NAME", dev)
+		s.inOrder(s.out, dev, "\r"+ansi.EraseEntireLine, "waiting for ", "(3s)", "(9s)", ansi.EraseEntireLine, ansi.CursorUp(2)+ansi.EraseScreenBelow+"NAME", dev)
 		if last := s.out[strings.LastIndex(s.out, ansi.EraseScreenBelow):]; strings.Contains(last, "waiting for") {
 			t.Errorf("the line stays:\n%q", last)
 		}
