@@ -83,13 +83,15 @@ func (c command) run(b testing.TB, report func(float64, string)) {
 
 func BenchmarkCommands(b *testing.B) {
 	for _, c := range commands {
-		b.Run(c.name, func(b *testing.B) {
-			for b.Loop() {
-				freshHome(b)
-				c.run(b, b.ReportMetric)
-				b.ReportMetric(0, "ns/op")
-			}
-		})
+		b.Run(c.name, c.benchmark)
+	}
+}
+
+func (c command) benchmark(b *testing.B) {
+	for b.Loop() {
+		freshHome(b)
+		c.run(b, b.ReportMetric)
+		b.ReportMetric(0, "ns/op")
 	}
 }
 

@@ -49,18 +49,12 @@ func referenceKOps(nodes, unrelated int) func() scenario {
 }
 
 func onScaleway(servers, unrelated int) func() scenario {
-	return func() scenario {
-		cloud := scwsim.New(scwsim.Options{})
+	return inScalewayProject(func(cloud *scwsim.Cloud) sim.Cluster {
 		cloud.AddServers(scwsim.Place{}, unrelated)
-		cluster := cloud.AddKOps(scwsim.KOpsOptions{
+		return cloud.AddKOps(scwsim.KOpsOptions{
 			Name: "dev.example.com", DNSZone: "example.com", ControlPlane: 3, Groups: []scwsim.Group{{Name: "nodes", Size: servers - 3}},
 		}).Cluster
-		return scenario{
-			Cloud: cloud, cluster: cluster, floor: cloud.Floor(cluster.Made),
-			source:       func(o transport.Options) inventory.Source { return rig.Scaleway(cloud, rig.ScalewayLatency, o) },
-			misbehaviour: func() (int, int) { return cloud.Throttled(), 0 },
-		}
-	}
+	})
 }
 
 // unmoor runs a command as a new process would, and returns how long it took.
