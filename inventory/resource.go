@@ -44,7 +44,7 @@ type Links struct {
 	Cascades     []ID // what the cloud deletes with it
 	Associations []Association
 	// StaysWith is what the resource serves, as a DNS record serves its target. If one of
-	// those is held or the user keeps it, the resource is held too. It implies no order.
+	// those is held or the user keeps it, the resource is held too. It goes after them, unless it blocks them.
 	StaysWith []ID
 	// SerialKey is shared by resources that the cloud changes one at a time.
 	SerialKey string

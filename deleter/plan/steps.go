@@ -1,6 +1,10 @@
 package plan
 
-import "unmoor/inventory"
+import (
+	"slices"
+
+	"unmoor/inventory"
+)
 
 // addDeletes makes one step of each resource and whatever it takes along.
 func (p *Plan) addDeletes(going []*inventory.Resource) {
@@ -76,9 +80,24 @@ func (p *Plan) linkSteps() {
 				wait(step, p.stepOf[blocker])
 			}
 		}
+		// A guard or the cloud may yet refuse what the resource serves.
+		for _, served := range p.servedBy(step.Resource) {
+			wait(step, served)
+		}
 		// If the cloud refuses the machine, the machine must still have its permissions.
 		if machine := p.StepOf(step.Resource.Follows); wait(step, machine) {
 			step.Follows = machine
 		}
 	}
+}
+
+// servedBy returns the steps of what r stays with, but for those that r itself holds up, as a DNS record does its address.
+func (p *Plan) servedBy(r *inventory.Resource) (steps []*Step) {
+	for _, id := range r.StaysWith {
+		step := p.StepOf(id)
+		if step != nil && !slices.ContainsFunc(p.Snapshot.Blocks(r.ID), func(held *inventory.Resource) bool { return p.stepOf[held] == step }) {
+			steps = append(steps, step)
+		}
+	}
+	return steps
 }

@@ -44,7 +44,7 @@ func TestChangesAfterTheReview(t *testing.T) {
 		},
 		"new backend": func(f *fixture, k *scwsim.Cluster) ([]string, string, string) {
 			guest := f.AddServer(scwsim.ServerOptions{BackendOf: k.API.ID, Place: scwsim.Place{Zone: "pl-waw-1"}}).ID
-			return []string{k.API.ID, k.API.IP, k.Network}, k.API.ID, guest
+			return []string{k.API.ID, k.API.IP, k.Network, k.Records[0]}, k.API.ID, guest
 		},
 		"new member of the placement group": func(f *fixture, k *scwsim.Cluster) ([]string, string, string) {
 			return []string{k.PlacementGroup}, k.PlacementGroup, f.AddServer(scwsim.ServerOptions{PlacementGroup: k.PlacementGroup}).ID

@@ -110,3 +110,20 @@ func TestAddressesStayWhileDNSFails(t *testing.T) {
 		f.delete(k.Name, everything, deleter.OutcomeFailed)
 	})
 }
+
+func TestRecordStaysWithATargetThatIsRefusedLater(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKapsule(scwsim.KapsuleOptions{})
+		shop, ownerRecord := f.AddExternalDNS(zone, "shop", f.Address(f.AddServiceLB(k, "shop/web").IP), k.KapsuleID, true)
+		f.Deny(scwsim.K8s, scwsim.Writes, scwsim.Everywhere)
+		untouched := f.expectGone(nil)
+		f.delete(k.Name, everything, deleter.OutcomeFailed)
+		untouched()
+
+		// This one holds up the cluster, which would release its address.
+		node, nodeOwner := f.AddExternalDNS(zone, "node", f.Address(k.Nodes[0].IP), k.KapsuleID, true)
+		defer f.expectGone(append(k.Made, shop, ownerRecord, node, nodeOwner))()
+		f.Heal()
+		f.delete(k.Name, everything, deleter.OutcomeDone)
+	})
+}

@@ -112,8 +112,8 @@ func TestRecordsGoFromEveryZoneThatHoldsThem(t *testing.T) {
 		f.delete(dev, plan.Criteria{}, deleter.OutcomeDone)
 
 		patches := f.requests(http.MethodPatch, "/example.com/")
-		wantEqual(t, "the number of changes to the zone", len(patches), 1)
-		if release := f.requests(http.MethodDelete, k.API.IP)[0]; !release.At.After(patches[0].At) {
+		wantEqual(t, "the number of changes to the zone, one for each target", len(patches), 2)
+		if release := f.requests(http.MethodDelete, k.API.IP)[0]; !release.At.After(patches[1].At) {
 			t.Error("the address was released before its record was gone")
 		}
 		wantList(t, "the changes to an unrelated zone", f.requests(http.MethodPatch, "/ample.com/"))
