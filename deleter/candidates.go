@@ -93,7 +93,7 @@ func (a account) scanCandidates(ctx context.Context, sweep Sweep, clusters []inv
 	}
 	var snapshots []*inventory.Snapshot
 	for i, answer := range a.scan(ctx, queries, nil) {
-		if answer.Err != nil && !errors.Is(answer.Err, inventory.ErrManaged) {
+		if a.markIfGone(queries[i], answer); answer.Err != nil && !errors.Is(answer.Err, inventory.ErrManaged) {
 			candidates = append(candidates, candidate{PassedOver: PassedOver{clusters[i], Unreadable, "its age is unknown: " + answer.Err.Error()}})
 		} else {
 			snapshots = append(snapshots, answer.Snapshots...)

@@ -11,14 +11,12 @@ import (
 	"unmoor/deleter"
 	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
-	"unmoor/internal/rig"
 	"unmoor/inventory"
-	"unmoor/inventory/transport"
 )
 
 // restart begins a new process, which knows only the files.
 func (w *world) restart() *deleter.Engine {
-	w.engine = deleter.NewEngine([]inventory.Source{rig.Azure(w.cloud, rig.AzureLatency, transport.Options{})}, w.options)
+	w.engine = deleter.NewEngine([]inventory.Source{w.source()}, w.options)
 	return w.engine
 }
 

@@ -118,3 +118,27 @@ func TestAPlanOfEmptyEntriesIsRefusedUnread(t *testing.T) {
 		t.Errorf("%d steps were read: %v", len(saved.Steps), err)
 	}
 }
+
+func TestOpenRecordsCostRequestsOnlyWhereTheyAddSomething(t *testing.T) {
+	inWorld(t, func(w *world) {
+		requestsOf := func(command func()) int {
+			time.Sleep(time.Hour)
+			before := len(w.cloud.Requests())
+			command()
+			return len(w.cloud.Requests()) - before
+		}
+		list := func() { w.restart().Clusters(w.Context(), inventory.Scope{}, nil) }
+		sweep := func() { w.sweep(everyCluster()) }
+
+		w.cluster.AddVolume(azuresim.VolumeOptions{})
+		unrecorded := requestsOf(list)
+		w.delete(plan.Criteria{}, deleter.OutcomeHeld)
+		if n := requestsOf(list); n > unrecorded {
+			t.Errorf("the list shows the leftovers anyway, but took %d requests for %d", n, unrecorded)
+		}
+		w.cloud.Remove(w.cluster.Group)
+		if first, second := requestsOf(sweep), requestsOf(sweep); second >= first {
+			t.Errorf("the first sweep found nothing left in %d requests, and the second took %d", first, second)
+		}
+	})
+}

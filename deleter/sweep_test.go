@@ -5,14 +5,18 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"slices"
 	"testing"
 	"time"
 
 	"unmoor/deleter"
 	"unmoor/deleter/plan"
+	"unmoor/internal/rig"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
+	"unmoor/internal/sim/scwsim"
 	"unmoor/inventory"
+	"unmoor/inventory/transport"
 )
 
 func (w *world) expectPassed(got, want map[string]deleter.PassCause) {
@@ -145,5 +149,28 @@ func TestASilentAccountHidesNoOther(t *testing.T) {
 		w.must(err)
 		w.finish(run, deleter.OutcomeDone)
 		w.expectLeft()
+	})
+}
+
+func TestAManagedClusterIsTakenOnlyByNamingItsInstaller(t *testing.T) {
+	inWorld(t, func(w *world) {
+		cloud := scwsim.New(scwsim.Options{})
+		old := scwsim.Place{Created: time.Now().AddDate(0, 0, -3)}
+		managed, namesake := cloud.AddKapsule(scwsim.KapsuleOptions{Name: "dev", Place: old}), cloud.AddKOps(scwsim.KOpsOptions{Name: "dev", Place: old})
+		w.source = func() inventory.Source { return rig.Scaleway(cloud, rig.ScalewayLatency, transport.Options{}) }
+
+		found := w.restart().FindAll(w.Context(), inventory.Scope{}, deleter.Wanted{Name: "dev"})[0]
+		if found.Err != nil || found.Snapshot.Cluster.Installer.OptIn || len(found.PassedOver) != 1 {
+			t.Errorf("want the kOps cluster, and the other named: %+v", found)
+		}
+		sweep := everyCluster()
+		w.expectPassed(w.sweep(sweep), map[string]deleter.PassCause{"dev": deleter.NeedsOptIn})
+		if slices.ContainsFunc(namesake.Made, cloud.Has) || len(sim.Without(managed.Made, cloud.IDs())) > 0 {
+			t.Errorf("want only the kOps cluster gone: %v", cloud.IDs())
+		}
+		sweep.Installers = []string{"kapsule"}
+		if w.sweep(sweep); slices.ContainsFunc(managed.Made, cloud.Has) || len(cloud.Violations()) > 0 {
+			t.Errorf("left: %v; past the service: %v", cloud.IDs(), cloud.Violations())
+		}
 	})
 }

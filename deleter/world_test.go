@@ -7,9 +7,11 @@ import (
 
 	"unmoor/deleter"
 	"unmoor/deleter/record"
+	"unmoor/internal/rig"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
 	"unmoor/inventory"
+	"unmoor/inventory/transport"
 )
 
 // world is a simulated subscription with one kOps cluster, and a machine with its run records.
@@ -18,6 +20,7 @@ type world struct {
 	*testing.T
 	cloud   *azuresim.Cloud
 	cluster *azuresim.KOps
+	source  func() inventory.Source
 	options deleter.Options
 	engine  *deleter.Engine
 }
@@ -27,6 +30,7 @@ func inWorld(t *testing.T, test func(*world)) {
 	synctest.Test(t, func(t *testing.T) {
 		w := &world{T: t, cloud: azuresim.New(azuresim.Options{}), options: deleter.Options{Store: record.Store{Dir: t.TempDir()}}}
 		w.cluster = w.cloud.AddKOps(azuresim.KOpsOptions{})
+		w.source = func() inventory.Source { return rig.Azure(w.cloud, rig.AzureLatency, transport.Options{}) }
 		test(w)
 	})
 }

@@ -88,7 +88,7 @@ func (r *replanning) refuse(resource *inventory.Resource, cause Cause, reason st
 
 var driftReasons = map[inventory.Drift]string{
 	inventory.BecameData: "it counts as data now, and was not reviewed as such",
-	inventory.Doubted:    "it was proven to be the cluster's at the review, and is no longer",
+	inventory.Doubted:    "it is not proven to be the cluster's, and was not reviewed as such",
 	inventory.Remarked:   "its ownership marks have changed since the review",
 	inventory.Replaced:   "it has been created again since the review",
 }
@@ -111,10 +111,10 @@ func (r *replanning) weigh(then *inventory.Resource, action inventory.Action) {
 	case !now.Verdict.Deletable():
 		r.refused = append(r.refused, staying(now, nil))
 	case r.today.Kept[now.ID] && !r.reviewed.Snapshot.Kept[now.ID]: // a run has been told to keep it since the review
-	case now.Verdict == inventory.Likely && !r.likely:
-		r.refuse(now, Unproven, "it is not proven to be the cluster's, so a saved plan needs --include likely for it")
 	case drift != inventory.Unchanged:
 		r.refuse(now, Changed, driftReasons[drift])
+	case now.Verdict == inventory.Likely && !r.likely:
+		r.refuse(now, Unproven, "it is not proven to be the cluster's, so a saved plan needs --include likely for it")
 	default:
 		r.selection.Delete[now.ID] = true
 	}

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"os"
 	"strings"
 
@@ -27,8 +28,12 @@ type Past struct {
 	places map[string]bool
 }
 
-// Mentions reports whether the run had anything in this place.
-func (p Past) Mentions(place string) bool { return p.places[strings.ToLower(place)] }
+// Answers reports whether a query for the run's name could mean the run's cluster.
+func (p Past) Answers(query inventory.Query) bool {
+	c := p.Cluster
+	return cmp.Or(query.Installer, c.Installer) == c.Installer && cmp.Or(query.Namespace, c.Namespace) == c.Namespace &&
+		(query.Group == "" || p.places[strings.ToLower(query.Group)])
+}
 
 // History reads the records of all clusters with the name of c. It fails if one of those is damaged.
 func (a *Account) History(c inventory.Cluster) (*History, error) {
@@ -65,10 +70,10 @@ func (h *History) add(s Summary, run *Run) {
 	h.Runs, h.Declared = append(h.Runs, past), append(h.Declared, run.Declared()...)
 }
 
-// MarkGone notes that nothing is left of the runs' clusters. That only saves requests, so it may fail.
-func (h *History) MarkGone() {
+// MarkGone notes that a query found nothing left of the clusters that it could mean. That only saves requests, so it may fail.
+func (h *History) MarkGone(query inventory.Query) {
 	for _, run := range h.Runs {
-		if run.Open() {
+		if run.Open() && run.Answers(query) {
 			_ = os.WriteFile(strings.TrimSuffix(run.path, recordSuffix)+goneSuffix, nil, 0o600)
 		}
 	}

@@ -1,0 +1,105 @@
+package deleter
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"unmoor/deleter/record"
+	"unmoor/inventory"
+)
+
+// withRecorded replaces the rows of each name for which the records may know better than the marks with what a
+// full scan finds. A record can tie leftovers to a cluster that has lost its marks, and tell it from a namesake.
+func (a account) withRecorded(ctx context.Context, rows []inventory.Summary) ([]inventory.Summary, error) {
+	var problem error
+	if damaged := a.records.Damaged(); len(damaged) > 0 {
+		problem = damaged[0]
+	}
+	queries := a.recordedQueries(rows)
+	rescanned := map[inventory.Cluster]bool{}
+	var recorded []*inventory.Snapshot
+	for i, answer := range a.scan(ctx, queries, nil) {
+		switch err := answer.Err; {
+		case errors.Is(err, inventory.ErrManaged) || errors.Is(err, inventory.ErrUsage): // the rows already say what there is to say
+		case err != nil:
+			problem = cmp.Or(problem, err)
+		default:
+			rescanned[nameOf(queries[i].Name, queries[i].Installer)], recorded = true, append(recorded, answer.Snapshots...)
+			a.markIfGone(queries[i], answer)
+		}
+	}
+	repeats := repeating(recorded)
+	rows = slices.DeleteFunc(slices.Clone(rows), func(row inventory.Summary) bool {
+		return rescanned[nameOf(row.Cluster.Name, row.Cluster.Installer.Name)] || row.Snapshot != nil && repeats(row.Snapshot)
+	})
+	for _, s := range recorded {
+		rows = append(rows, s.Summary())
+	}
+	return rows, problem
+}
+
+// nameOf is equal for clusters of one name, and differs for the orphans and a cluster that is called so.
+func nameOf(name, installer string) inventory.Cluster {
+	if installer == inventory.Orphans.Name {
+		return inventory.OrphansOf(inventory.Account{})
+	}
+	return inventory.Cluster{Name: name}
+}
+
+// markIfGone spares later commands the search for a cluster of which an unhindered scan has found nothing.
+func (a account) markIfGone(query inventory.Query, answer answer) {
+	if answer.Err == nil && len(answer.Snapshots)+len(a.options.Skip)+len(a.options.Declared) == 0 {
+		answer.history.MarkGone(query)
+	}
+}
+
+func (a account) recordedQueries(rows []inventory.Summary) (queries []inventory.Query) {
+	listed, asked := map[inventory.Cluster][]inventory.Summary{}, map[string]bool{}
+	for _, row := range rows {
+		name := nameOf(row.Cluster.Name, row.Cluster.Installer.Name)
+		listed[name] = append(listed[name], row)
+	}
+	// What a cluster borrowed keeps its marks when the cluster is gone.
+	for _, c := range a.records.Clusters(func(s record.Summary) bool { return s.Open() || s.Borrows && listed[nameOf(s.Cluster.Name, "")] != nil }) {
+		if !asked[c.Name] && !a.showsAllRecorded(listed[nameOf(c.Name, "")]) {
+			queries = append(queries, inventory.Query{Name: c.Name})
+		}
+		asked[c.Name] = true
+	}
+	if orphans := inventory.OrphansOf(inventory.Account{}); len(queries) > 0 && listed[orphans] != nil {
+		queries = append(queries, queryFor(orphans))
+	}
+	return queries
+}
+
+// showsAllRecorded reports whether the rows of a name are one cluster, to which its records would add nothing.
+func (a account) showsAllRecorded(rows []inventory.Summary) bool {
+	if len(rows) != 1 || !rows[0].Counted() {
+		return false
+	}
+	history, err := a.records.History(rows[0].Cluster)
+	return err == nil && len(history.Declared) == 0 && !slices.ContainsFunc(history.Memory, func(m inventory.Remembered) bool {
+		now := rows[0].Snapshot.Get(m.Resource.ID)
+		return !m.Gone && (now == nil || !now.Verdict.Deletable())
+	})
+}
+
+// repeating returns a test for a cluster that has nothing but what one of the recorded ones has too.
+// The leftovers of a managed cluster show both under its recorded name and under its ID.
+func repeating(recorded []*inventory.Snapshot) func(*inventory.Snapshot) bool {
+	owners := map[inventory.ID]*inventory.Snapshot{}
+	for _, s := range recorded {
+		for _, r := range s.Deletable() {
+			if len(s.Memory) > 0 {
+				owners[r.ID] = s
+			}
+		}
+	}
+	return func(s *inventory.Snapshot) bool {
+		return len(owners) > 0 && len(s.Memory) == 0 && s.Exists() && !slices.ContainsFunc(s.Deletable(), func(r *inventory.Resource) bool {
+			return owners[r.ID] == nil || owners[r.ID].Cluster.Name == s.Cluster.Name
+		})
+	}
+}
