@@ -111,10 +111,10 @@ func (r *replanning) weigh(then *inventory.Resource, action inventory.Action) {
 	case !now.Verdict.Deletable():
 		r.refused = append(r.refused, staying(now, nil))
 	case r.today.Kept[now.ID] && !r.reviewed.Snapshot.Kept[now.ID]: // a run has been told to keep it since the review
+	case now.Verdict == inventory.Likely && !r.likely && drift != inventory.Doubted:
+		r.refuse(now, Unproven, "it is not proven to be the cluster's, so a saved plan needs --include likely for it")
 	case drift != inventory.Unchanged:
 		r.refuse(now, Changed, driftReasons[drift])
-	case now.Verdict == inventory.Likely && !r.likely:
-		r.refuse(now, Unproven, "it is not proven to be the cluster's, so a saved plan needs --include likely for it")
 	default:
 		r.selection.Delete[now.ID] = true
 	}

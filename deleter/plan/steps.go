@@ -8,26 +8,25 @@ import (
 
 // addDeletes makes one step of each resource and whatever it takes along.
 func (p *Plan) addDeletes(going []*inventory.Resource) {
-	takes := make(map[inventory.ID][]inventory.ID, len(going))
+	taken, runs := Set{}, map[inventory.ID][]inventory.ID{}
 	for _, r := range going {
-		takes[r.ID] = append(takes[r.ID], r.Cascades...)
-	}
-	for _, r := range going {
-		if _, serviceGoes := takes[r.RunBy]; serviceGoes && r.RunBy != r.ID {
-			takes[r.RunBy] = append(takes[r.RunBy], r.ID)
+		if r.Kind.Service {
+			runs[r.ID] = nil
 		}
 	}
-	taken := Set{}
-	for _, ids := range takes {
-		for _, id := range ids {
+	for _, r := range going {
+		for _, id := range r.Cascades {
 			taken[id] = true
+		}
+		if members, serviceGoes := runs[r.RunBy]; serviceGoes && r.RunBy != r.ID {
+			taken[r.ID], runs[r.RunBy] = true, append(members, r.ID)
 		}
 	}
 
 	var gather func(step *Step, r *inventory.Resource)
 	gather = func(step *Step, r *inventory.Resource) {
 		p.stepOf[r] = step
-		for _, id := range takes[r.ID] {
+		for _, id := range slices.Concat(r.Cascades, runs[r.ID]) {
 			if along := p.Snapshot.Get(id); p.stepOf[along] == nil {
 				step.Along = append(step.Along, along)
 				gather(step, along)
