@@ -39,7 +39,9 @@ func (m *memory) add(run *Run) {
 		// The cloud's own date is exact, whatever this computer's clock said.
 		detachedBy := cmp.Or(run.detached[r.ID], r.Detached, finished)
 		r.Definition = nil
-		m.words[s] = append(earlier, inventory.Remembered{Cluster: cluster, Resource: r.Resource(nil), Gone: gone[r.ID], DetachedBy: detachedBy})
+		m.words[s] = append(earlier, inventory.Remembered{
+			Cluster: cluster, Resource: r.Resource(nil), Gone: gone[r.ID], DetachedBy: detachedBy, TagsUnknown: run.Sequence == 0 && len(r.Tags) == 0,
+		})
 	}
 }
 

@@ -89,10 +89,11 @@ func merelyHolds(user, r *inventory.Resource) bool {
 // changeSince words what someone has done to a resource since its record, or returns "".
 func changeSince(l *Ledger, now *inventory.Resource, m inventory.Remembered) string {
 	then := m.Resource
+	retagged := len(now.Tags) != len(then.Tags) || slices.ContainsFunc(now.Tags, func(tag inventory.Tag) bool { return !slices.Contains(then.Tags, tag) })
 	switch {
 	case now.Name != then.Name:
 		return "it has been renamed from " + then.Name
-	case len(now.Tags) != len(then.Tags) || slices.ContainsFunc(now.Tags, func(tag inventory.Tag) bool { return !slices.Contains(then.Tags, tag) }):
+	case retagged && !m.TagsUnknown:
 		return "its tags have changed"
 	case now.Detached.After(m.DetachedBy) && len(l.Blockers(now.ID)) == 0:
 		return "it has been on a machine"
