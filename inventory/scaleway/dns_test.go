@@ -112,7 +112,7 @@ func TestAddressesStayWhileDNSFails(t *testing.T) {
 }
 
 func TestRecordStaysWithATargetThatIsRefusedLater(t *testing.T) {
-	withFixture(t, func(t *testing.T, f *fixture) {
+	withFixture(t, func(_ *testing.T, f *fixture) {
 		k := f.AddKapsule(scwsim.KapsuleOptions{})
 		shop, ownerRecord := f.AddExternalDNS(zone, "shop", f.Address(f.AddServiceLB(k, "shop/web").IP), k.KapsuleID, true)
 		f.Deny(scwsim.K8s, scwsim.Writes, scwsim.Everywhere)
