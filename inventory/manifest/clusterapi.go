@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"unmoor/inventory"
@@ -17,7 +18,7 @@ var clusterAPI = inventory.Installer{Name: "cluster-api", Label: "Cluster API"}
 
 func isCluster(o *object) bool { return o.group == clusterGroup && o.kind == "Cluster" }
 
-// owners holds each Cluster by the infrastructure that it refers to, both with its namespace and without.
+// owners holds each Cluster by the infrastructure that it refers to, both with its namespace and without, and by its own name.
 type owners map[reference]*object
 
 type reference struct{ kind, name, namespace string }
@@ -30,7 +31,7 @@ func findOwners(objects []*object) owners {
 			ref := reference{kind: target.get("kind").text(), name: target.get("name").text()}
 			found[ref] = cmp.Or(found[ref], o)
 			ref.namespace = o.metadata("namespace")
-			found[ref] = o
+			found[ref], found[reference{name: o.metadata("name")}] = o, o
 		}
 	}
 	return found
@@ -41,7 +42,12 @@ func (all owners) nameOf(infrastructure *object) string {
 	kind, name := infrastructure.kind, infrastructure.metadata("name")
 	owner := cmp.Or(all[reference{kind, name, infrastructure.metadata("namespace")}], all[reference{kind, name, ""}])
 	if owner == nil {
-		return cmp.Or(infrastructure.get("metadata", "labels", clusterNameLabel).text(), name)
+		label := infrastructure.get("metadata", "labels", clusterNameLabel).text()
+		// Its own name is only a guess, and may be another cluster's.
+		if label == "" && len(all) > 0 && all[reference{name: name}] == nil {
+			infrastructure.fail(errors.New("no Cluster's spec.infrastructureRef refers to it, so the cluster's name is unknown; correct that, or label it " + clusterNameLabel))
+		}
+		return cmp.Or(label, name)
 	}
 	name = owner.metadata("name")
 	infrastructure.fail(owner.err)

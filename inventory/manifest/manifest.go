@@ -46,6 +46,8 @@ func Read(r io.Reader, name string) (Manifest, error) {
 		if _, template := errors.AsType[*templateError](o.err); template {
 			return Manifest{}, o.err
 		}
+	}
+	for _, o := range objects {
 		read := readers[[2]string{o.group, o.kind}]
 		if read == nil {
 			continue

@@ -48,6 +48,8 @@ func parse(text []byte) ([]*object, error) {
 	if values > mostValues {
 		return nil, errTooManyValues
 	}
+	// Text copied from a web page has these for spaces. In a key they would hide its field without a word.
+	text = bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" "))
 	nodes, err := documents(text)
 	// JSON is YAML too, except for some of its escapes. It is rewritten only if need be, since that moves its lines.
 	if value := any(nil); err != nil && json.Unmarshal(text, &value) == nil {
@@ -55,12 +57,23 @@ func parse(text []byte) ([]*object, error) {
 		nodes, err = documents(text)
 	}
 	if err != nil {
-		return nil, blameTemplate(text, fmt.Errorf("it is neither YAML nor JSON: %w", oneLine(err)))
+		return nil, blameTemplate(text, fmt.Errorf("it is neither YAML nor JSON: %w%s", oneLine(err), usualCause(text)))
 	}
 	if _, err := (expansion{}).of(nodes); err != nil {
 		return nil, err
 	}
 	return unpack(nodes, bytes.Split(text, []byte("\n")))
+}
+
+// usualCause names what the YAML library calls only a character that cannot start a token.
+func usualCause(text []byte) string {
+	switch lines := append([]byte("\n"), text...); {
+	case bytes.Contains(lines, []byte("\n```")):
+		return "; remove the ``` lines around it"
+	case bytes.Contains(lines, []byte("\n\t")):
+		return "; indent it with spaces, not tabs"
+	}
+	return ""
 }
 
 func documents(text []byte) (nodes []*yaml.Node, err error) {
