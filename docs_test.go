@@ -8,9 +8,12 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"unmoor/internal/sim/demo"
 	"unmoor/inventory/transport"
 	"unmoor/ui/cli"
 )
+
+var commands = []string{"", "browse", "clusters", "orphans", "list", "delete", "sweep", "show", "runs", "restore"}
 
 func readFile(t *testing.T, path string) string {
 	t.Helper()
@@ -30,17 +33,22 @@ func pages(t *testing.T) []string {
 	return append(paths, "README.md")
 }
 
+var shellWord = regexp.MustCompile(`(?:'[^']*'|\S)+`)
+
 // inDemo runs a command line against the demo, and returns its exit code and all that it wrote.
 func inDemo(t *testing.T, line string) (int, string) {
 	var output strings.Builder
-	args := strings.Fields(strings.ReplaceAll(line, "'", ""))
+	var args []string
+	for _, word := range shellWord.FindAllString(line, -1) {
+		args = append(args, strings.ReplaceAll(word, "'", ""))
+	}
 	code := cli.Main(t.Context(), cli.Env{
-		Version: "test", In: strings.NewReader("dev.example.com\n"), Out: &output, Err: &output, InIsTerminal: true, Demo: demoSources,
+		Version: "test", In: strings.NewReader("dev.example.com\n"), Out: &output, Err: &output, InIsTerminal: true, Demo: demoSources, DemoPace: demo.Pace,
 	}, append([]string{"--demo"}, args...))
 	return code, output.String()
 }
 
-var example = regexp.MustCompile(`(?m)^(?: +- run: | {2})?unmoor( [^#\n]*)?(?:#.*)?$`)
+var example = regexp.MustCompile(`(?m)^(?: +- run: | {2})?unmoor( [^#>|\n]*)?(?:[#>|].*)?$`)
 
 // examples returns the commands in a page's code blocks.
 func examples(page string) (lines []string) {
@@ -59,7 +67,7 @@ func TestEveryExampleRunsAgainstTheDemo(t *testing.T) {
 	for _, path := range pages(t) {
 		lines = append(lines, examples(readFile(t, path))...)
 	}
-	for _, command := range []string{"", "browse", "clusters", "list", "delete", "sweep", "runs", "restore"} {
+	for _, command := range commands {
 		_, help := inDemo(t, command+" --help")
 		_, section, _ := strings.Cut(help, "Examples:")
 		section, _, _ = strings.Cut(section, "\n\n")
@@ -97,7 +105,7 @@ func TestEveryKindIsOnTheOwnershipPage(t *testing.T) {
 
 func TestEveryFlagIsInTheManual(t *testing.T) {
 	manual := readFile(t, "docs/commands.md") + readFile(t, "docs/automation.md")
-	for _, command := range []string{"", "browse", "clusters", "list", "delete", "sweep", "runs", "restore"} {
+	for _, command := range commands {
 		_, help := inDemo(t, command+" --help")
 		for _, flag := range regexp.MustCompile(`--[a-z-]+`).FindAllString(help, -1) {
 			if !strings.Contains(manual, flag) {

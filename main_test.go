@@ -121,7 +121,7 @@ func TestOneCloudsCredentialsAreEnough(t *testing.T) {
 				m.env = append(m.env, variable)
 			}
 		}
-		if output := m.run(0, "clusters"); !strings.Contains(output, want) || strings.Count(output, "\n") != 2 {
+		if output := m.run(0, "clusters"); !strings.Contains(output, want) || strings.Contains(output, "unmoor: ") {
 			t.Errorf("without %s:\n%s", without, output)
 		}
 	}
@@ -165,5 +165,13 @@ func TestAClosedPipeDoesNotKillARun(t *testing.T) {
 	_ = command.Wait() // the exit code says it
 	if code := command.ProcessState.ExitCode(); code != 130 || !strings.Contains(stderr.String(), "Interrupted: ") {
 		t.Errorf("exit %d:\n%s", code, &stderr)
+	}
+}
+
+func TestASavedPlanIsShownWithoutCredentials(t *testing.T) {
+	m := newMachine(t)
+	m.run(0, "--demo delete e2e-4821 --out plan.json")
+	if output := m.run(0, "show plan.json"); !strings.Contains(output, "Delete all of e2e-4821 (Cluster API)") {
+		t.Error(output)
 	}
 }

@@ -3,6 +3,7 @@ package cli_test
 import (
 	"encoding/json"
 	"slices"
+	"strings"
 	"testing"
 
 	"unmoor/internal/sim"
@@ -66,5 +67,18 @@ func TestAPlanAndAReportNameOrphansAndSideEffects(t *testing.T) {
 		s.inOrder(s.out, `"orphans":[`, orphan, `"sideEffects":[`, "flow log")
 		s.run(0, "delete --yes", dev)
 		s.inOrder(s.out, "Side effects", "flow log", "Orphans nearby", "Done: ", "Orphans nearby", "unmoor orphans")
+	})
+}
+
+func TestOrphansBesideSeveralClustersAreListedOnce(t *testing.T) {
+	inShell(t, func(s *shell) {
+		for _, name := range []string{"a", "b"} {
+			s.azure.AddCAPZ(azuresim.CAPZOptions{Name: name, Group: "platform", UsersGroup: true})
+		}
+		s.azure.AddOrphanVolume(azuresim.OrphanOptions{Group: "platform", Volume: azuresim.VolumeOptions{Claim: "old/db-0"}})
+		s.run(0, "delete a b --dry-run")
+		if strings.Count(s.out, "old/db-0") != 1 || strings.Count(s.out, "also hold 1 orphan") != 2 {
+			t.Errorf("want it listed once, and counted for each:\n%s", s.out)
+		}
 	})
 }

@@ -1,16 +1,12 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"unmoor/deleter"
 	"unmoor/deleter/plan"
 	"unmoor/inventory"
-	"unmoor/ui/text"
 )
 
 // propose prints plans that delete, and then saves them or carries them out.
@@ -86,43 +82,6 @@ func (w stepWaits) note(ctx context.Context, event deleter.Event) {
 	case ok && w[e.Step] != nil && e.State.Ended():
 		w[e.Step]()
 	}
-}
-
-func (a *app) permit(ctx context.Context, flags runFlags, r review) error {
-	switch {
-	case a.out.err != nil: // nobody has seen the plan
-		return exitFailed
-	case flags.dryRun && slices.ContainsFunc(r.plans, func(p *plan.Plan) bool { return p.Snapshot.Unreadable() }):
-		a.note("the plan is incomplete, since part of the account could not be read; --skip-kind accepts that for a kind")
-		return exitFailed
-	case flags.dryRun || flags.yes || a.readOnly: // Start refuses the last, so there is nothing to ask
-	case !a.InIsTerminal:
-		return inventory.Usage("nothing was changed, since there is no terminal to confirm on", "add --yes to go ahead, or --dry-run")
-	case slices.ContainsFunc(r.plans, func(p *plan.Plan) bool { return len(p.Steps) > 0 }):
-		return a.confirm(ctx, r.clusters())
-	}
-	return nil
-}
-
-func (a *app) confirm(ctx context.Context, clusters []inventory.Cluster) error {
-	phrase := text.Confirmation(clusters...)
-	accounts := sortedSet(mapped(clusters, func(c inventory.Cluster) string { return c.Account.String() }))
-	fmt.Fprintf(a.stderr, "\nType %s to go ahead in %s: ", quotedIfSpaced(phrase), text.Safe(strings.Join(accounts, " and ")))
-	line, _ := await(ctx, "the confirmation", func() (string, error) { return bufio.NewReader(a.In).ReadString('\n') })
-	if ctx.Err() != nil {
-		fmt.Fprintln(a.stderr)
-	} else if typed := strings.TrimSpace(line); typed == phrase || len(clusters) == 1 && typed == text.Safe(clusters[0].FullName()) {
-		return nil
-	}
-	a.note("not confirmed; nothing was changed")
-	return exitInterrupted
-}
-
-func quotedIfSpaced(phrase string) string {
-	if strings.Contains(phrase, " ") {
-		return `"` + phrase + `"`
-	}
-	return phrase
 }
 
 // conclude prints the reports and returns the exit code of the most pressing one.

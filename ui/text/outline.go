@@ -43,6 +43,8 @@ type Section struct {
 	Rows  []Row
 	// Targets marks the sections, one for each kind, that list what is changed. They come last.
 	Targets bool
+	// Orphans marks the section that names what lies beside the cluster, and so may lie beside others too.
+	Orphans bool
 }
 
 // Row is a resource with a remark.
@@ -68,6 +70,9 @@ func (o *Outline) addFact(label, value string) {
 // addOrphans names what will still be billed beside the cluster.
 func (o *Outline) addOrphans(s *inventory.Snapshot, costs *inventory.Costs) {
 	o.add(join(", ", "Orphans nearby", Monthly(costs.Of(s.Orphans...))), Warning, resourceRows(s.Orphans, costs))
+	if len(s.Orphans) > 0 {
+		o.Sections[len(o.Sections)-1].Orphans = true
+	}
 }
 
 // Size returns a resource's size in a few words, or "".

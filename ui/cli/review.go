@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"slices"
+
+	"unmoor/deleter"
+	"unmoor/deleter/plan"
+	"unmoor/deleter/record"
+	"unmoor/inventory"
+	"unmoor/ui/text"
+)
+
+// review is the plans of one command.
+type review struct {
+	plans      []*plan.Plan
+	sweep      bool
+	passedOver []deleter.PassedOver
+	prices     text.Prices
+	// saved is the file that the plans are shown from, if they are.
+	saved *record.SavedPlan
+	// pending says that no run follows at once, so the plans have the last word.
+	pending bool
+}
+
+func (r review) clusters() []inventory.Cluster {
+	return mapped(r.plans, func(p *plan.Plan) inventory.Cluster { return p.Snapshot.Cluster })
+}
+
+func (r review) accounts() []inventory.Account {
+	return mapped(r.plans, func(p *plan.Plan) inventory.Account { return p.Snapshot.Cluster.Account })
+}
+
+func (r review) costs(p *plan.Plan) *inventory.Costs { return r.prices.In(p.Snapshot.Cluster.Account) }
+
+// savings returns what each plan saves, and the rates that give those figures their basis. A file has its own.
+func (r review) savings() ([]inventory.Cost, text.Prices) {
+	if r.saved == nil {
+		return mapped(r.plans, func(p *plan.Plan) inventory.Cost { return p.Saving(r.costs(p)) }), r.prices
+	}
+	prices := text.Prices{}
+	return mapped(r.saved.All(), func(p record.ClusterPlan) inventory.Cost {
+		if p.Saving == nil {
+			return inventory.Cost{Partial: true}
+		}
+		prices[p.Cluster.Cluster().Account.Key()] = &inventory.Costs{Basis: p.Saving.Basis}
+		return inventory.Cost{Amounts: p.Saving.Amounts, Partial: p.Saving.Partial}
+	}), prices
+}
+
+// outlines returns each plan's outline, and their overview.
+func (r review) outlines() ([]text.Outline, text.Overview) {
+	savings, prices := r.savings()
+	outlines, accounts := make([]text.Outline, len(r.plans)), r.accounts()
+	for i, p := range r.plans {
+		outlines[i] = text.Plan(p, r.costs(p))
+		if r.saved != nil {
+			outlines[i].Totals = text.PlansSaving(r.plans[i:i+1], savings[i:i+1], prices.Basis(accounts[i])).Totals
+		} else if r.pending {
+			outlines[i].Advice = append(outlines[i].Advice, text.WithFlags(p.Hints())...)
+		}
+	}
+	return withoutRepeats(outlines), r.withPassedOver(text.PlansSaving(r.plans, savings, prices.Basis(accounts...)))
+}
+
+// outcomes returns each report's outline, and their overview.
+func (r review) outcomes(reports []*deleter.Report) ([]text.Outline, text.Overview) {
+	return withoutRepeats(mapped(reports, func(report *deleter.Report) text.Outline {
+		o := text.Report(report, r.costs(report.Plan))
+		o.Advice = text.WithFlags(report.Next())
+		return o
+	})), r.withPassedOver(text.Reports(reports, r.prices))
+}
+
+// withoutRepeats leaves out a list of orphans that earlier clusters' lists have covered, as in a sweep of one zone.
+func withoutRepeats(outlines []text.Outline) []text.Outline {
+	named := map[inventory.ID]bool{}
+	for i, o := range outlines {
+		outlines[i].Sections = slices.DeleteFunc(o.Sections, func(section text.Section) bool {
+			if !section.Orphans {
+				return false
+			}
+			before := len(named)
+			for _, row := range section.Rows {
+				named[row.Resource.ID] = true
+			}
+			return len(named) == before
+		})
+	}
+	return outlines
+}
+
+// withPassedOver adds a row for each cluster that a sweep leaves alone. Those come first, so that the others stand by the total.
+func (r review) withPassedOver(o text.Overview) text.Overview {
+	if len(r.passedOver) == 0 {
+		return o
+	}
+	header := o.Table[0]
+	table := [][]string{append(header, "PASSED OVER")}
+	for _, p := range r.passedOver {
+		table = append(table, slices.Concat([]string{text.Cluster(p.Cluster), text.Account(p.Cluster.Account)}, slices.Repeat([]string{"-"}, len(header)-2), []string{p.Reason}))
+	}
+	for _, row := range o.Table[1:] {
+		table = append(table, append(row, ""))
+	}
+	if o.Table, o.Totals = table, o.Totals+" · "+text.Number(len(r.passedOver))+" passed over"; len(r.plans) == 0 {
+		o.Headline = "Nothing to delete"
+	}
+	return o
+}
