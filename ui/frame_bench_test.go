@@ -138,23 +138,25 @@ func BenchmarkFrameClusters(b *testing.B) {
 	a := benchApp(b)
 	a.options.Engine = deleter.NewEngine([]inventory.Source{rig.Azure(cloud, 0, transport.Options{})}, deleter.Options{Store: record.Store{Dir: b.TempDir()}})
 	finish(a.openOverview())
-	for _, c := range []struct {
-		name, shown string
-		setup, keys []string
-	}{
-		{"move", "500 found", nil, []string{"j", "pgdown", "G", "g"}},
-		{"mark-and-sort", "a month", nil, []string{"a", "S", " ", "I", "u"}},
-		{"filter", "500 found", []string{"/"}, []string{"e", "2", " ", "7", "z", "ctrl+u"}},
-		{"confirm", "delete 500 clusters", []string{"esc", "u", "a", "d"}, []string{"pgdown", "end", "x", "backspace", "home", "tab"}},
-	} {
-		for _, name := range c.setup {
-			finish(a.pressEach(keyMsg(name)))
+	press := func(name, shown string, keys ...string) {
+		if frame := a.View(); !strings.Contains(frame, shown) {
+			b.Fatalf("the screen lacks %q:\n%s", shown, frame)
 		}
-		if frame := a.View(); !strings.Contains(frame, c.shown) {
-			b.Fatalf("the screen lacks %q:\n%s", c.shown, frame)
-		}
-		b.Run(c.name, func(b *testing.B) { timeFrames(b, a, func(i int) tea.Msg { return keyMsg(c.keys[i%len(c.keys)]) }) })
+		b.Run(name, func(b *testing.B) { timeFrames(b, a, func(i int) tea.Msg { return keyMsg(keys[i%len(keys)]) }) })
 	}
+	press("move", "500 found", "j", "pgdown", "G", "g")
+	press("mark-and-sort", "a month", "a", "S", " ", "I", "u")
+	finish(a.pressEach(keyMsg("/")))
+	press("filter", "500 found", "e", "2", " ", "7", "z", "ctrl+u")
+
+	// The rows' own snapshots spare the benchmark a full scan, which Azure's rate limits would draw out.
+	rows, _ := a.options.Engine.Clusters(b.Context(), inventory.Scope{}, nil)
+	var plans []*plan.Plan
+	for _, row := range rows {
+		plans = append(plans, plan.New(row.Snapshot, plan.Criteria{}.Select(row.Snapshot)))
+	}
+	finish(a.retry([]*deleter.Report{{Outcome: deleter.OutcomeInterrupted}}, plans))
+	press("confirm", "delete 500 clusters", "pgdown", "end", "x", "backspace", "home", "tab")
 }
 
 // flood is a run that has a whole second of events ready whenever it is asked.

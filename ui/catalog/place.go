@@ -79,7 +79,7 @@ func (c *Catalog) byPlace() *draft {
 	var grow func(parent *draft, entry int)
 	grow = func(parent *draft, entry int) {
 		d, role := parent.add(entry), roleOf(c.Entries[entry])
-		d.Folded = role == inventory.RoleControlPlane || role == inventory.RoleNodes
+		d.Folded = (role == inventory.RoleControlPlane || role == inventory.RoleNodes) && !c.Entries[entry].Kind.Service
 		for _, part := range below[entry] {
 			grow(d, part)
 		}

@@ -9,8 +9,6 @@ const (
 	arrowWidth = 2
 	boxWidth   = 3
 	columnGap  = 2
-	// roomForName is the width up to which a name matters more than a spare column.
-	roomForName = 17
 )
 
 // The columns at the right of the names.
@@ -36,9 +34,7 @@ func (m *Model) fitColumns(width int) columns {
 	widest := m.catalog.Widest
 	c := columns{width: width - 1, nameAt: min(2+arrowWidth+boxWidth+1+m.rows.Layout().Lead, max(width*3/8, 24))}
 	c.widths = [columnCount]int{sizeColumn: min(widest.Size, width/6), workloadColumn: min(widest.Workload, width/5), statusColumn: max(widest.Standing, 1)}
-	if m.pricing.costs != nil {
-		c.widths[costColumn] = m.pricing.costs.Width
-	}
+	c.widths[costColumn] = m.pricing.width
 	room := c.width - c.nameAt
 	for i, w := range c.widths {
 		if w > 0 {
@@ -46,9 +42,10 @@ func (m *Model) fitColumns(width int) columns {
 			room -= c.widths[i] + columnGap
 		}
 	}
-	spare := []int{workloadColumn, sizeColumn, costColumn}
-	if m.options.Cluster.IsOrphans() { // an orphan's name says nothing, and its claim or Service all
-		spare = []int{sizeColumn, costColumn, workloadColumn}
+	// Up to the width roomForName, a name matters more than the spare columns.
+	roomForName, spare := 17, []int{workloadColumn, sizeColumn, costColumn}
+	if m.options.Cluster.IsOrphans() { // an orphan's name says less than its claim or Service
+		roomForName, spare = 10, []int{sizeColumn, costColumn, workloadColumn}
 	}
 	for _, i := range spare {
 		if room < roomForName && c.widths[i] > 0 {

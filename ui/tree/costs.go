@@ -15,6 +15,8 @@ type pricing struct {
 	job   screen.Job
 	// costs is nil until the catalog in use has been priced.
 	costs *catalog.Costs
+	// width outlasts costs, so that the column stands still during a scan.
+	width int
 }
 
 func (m *Model) askForCosts() tea.Cmd {
@@ -30,7 +32,7 @@ func (m *Model) price() tea.Cmd {
 		return nil
 	}
 	return screen.Work(m.pricing.job.Restart(m.ctx), func() *catalog.Costs { return c.Costs(rates) }, func(costs *catalog.Costs) tea.Cmd {
-		m.pricing.costs = costs
+		m.pricing.costs, m.pricing.width = costs, costs.Width
 		return nil
 	})
 }

@@ -71,10 +71,7 @@ func (m details) summary(entry int) (blocks widget.Blocks) {
 	warning := style.Warning.Bold()
 	switch hold := m.Hold(entry); {
 	case hold != nil:
-		blocks.Hanging(warning.Paint(string(standingOfHold(hold))+": "), style.Plain, hold.Reason)
-		if remedy := remedyOf(hold); remedy != "" {
-			blocks.Hanging(style.Accent.Paint("to free it: "), style.Plain, remedy)
-		}
+		m.addHold(&blocks, entry, hold)
 	case e.Protection != nil:
 		blocks.Hanging(warning.Paint("protected: "), style.Plain, e.Protection.String())
 	case e.Obstacle != nil:

@@ -30,7 +30,7 @@ var Keys = KeyMap{
 	Unfold:       screen.Bind("→/l", "unfold", "right", "l"),
 	FoldAll:      screen.Bind("-", "fold all", "-"),
 	UnfoldAll:    screen.Bind("=", "unfold all", "="),
-	Details:      screen.Bind("enter", "all details and the API object", "enter"),
+	Details:      screen.Bind("enter", "details and the API object", "enter"),
 	ToBlocker:    screen.Bind("]", "jump to its blocker", "]"),
 	JumpBack:     screen.Bind("[", "jump back", "["),
 	Copy:         screen.Bind("y", "copy the ID", "y"),
@@ -51,15 +51,16 @@ func (k KeyMap) Groups() []screen.KeyGroup {
 var legend = screen.KeyGroup{Title: "Legend", Bindings: []key.Binding{
 	screen.Bind(style.Marked+style.PartlyMarked, "marked, partly marked"),
 	screen.Bind(style.Unmarkable, "cannot be marked"),
-	screen.Bind(string(catalog.Likely), "not proven to be the cluster's"),
+	screen.Bind(string(catalog.Likely), "not proven the cluster's"),
 	screen.Bind(string(catalog.Data), "cannot be restored"),
-	screen.Bind(string(catalog.Kept), "an earlier run was told to keep it"),
+	screen.Bind(string(catalog.Kept), "you kept it in a past run"),
 	screen.Bind(string(catalog.Protected), "a tag or lock forbids it"),
 	screen.Bind(string(catalog.Held), "marked, but cannot go"),
 	screen.Bind(string(catalog.Stays), "something kept needs it"),
 	screen.Bind(string(catalog.Shared), "the cluster only uses it"),
 	screen.Bind(string(catalog.Foreign), "someone else's"),
-	screen.Bind("€61+ ?", "a month, with what lies below; partly known; unknown"),
+	screen.Bind("€61", "a month, with rows below"),
+	screen.Bind("€61+ ?", "partly known, unknown"),
 }}
 
 // Help implements screen.Screen.
@@ -76,7 +77,10 @@ func (m *Model) hints() []key.Binding {
 	case len(m.catalog.Entries) == 0:
 		return []key.Binding{Keys.Rescan, screen.Keys.Back}
 	}
-	hints := []key.Binding{screen.Hint(widget.MarkKeys.Mark, "mark"), screen.Hint(widget.MarkKeys.All, "all")}
+	hints := []key.Binding{screen.Hint(widget.MarkKeys.Mark, "mark")}
+	if m.catalog.Counts.Owned > 0 {
+		hints = append(hints, screen.Hint(widget.MarkKeys.All, "all"))
+	}
 	if m.marks.Count() > 0 && !m.scan.running && m.scan.err == nil {
 		hints = append(hints, screen.DeleteHint(Keys.Delete, m.options.ReadOnly))
 	}

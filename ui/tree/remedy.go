@@ -4,8 +4,11 @@ import (
 	"slices"
 
 	"unmoor/deleter/plan"
+	"unmoor/inventory"
 	"unmoor/ui/catalog"
+	"unmoor/ui/style"
 	"unmoor/ui/text"
+	"unmoor/ui/widget"
 )
 
 // standingOfHold is not Held for what stays only for the sake of something kept, since the user wanted that.
@@ -16,22 +19,37 @@ func standingOfHold(hold *plan.Hold) catalog.Standing {
 	return catalog.Held
 }
 
-// remedyOf says what would free a held resource, in the tree's keys where those can.
-func remedyOf(hold *plan.Hold) string {
+// addHold says why an entry is held, and what to do about that.
+func (m details) addHold(blocks *widget.Blocks, entry int, hold *plan.Hold) {
+	blocks.Hanging(style.Warning.Bold().Paint(string(standingOfHold(hold))+": "), style.Plain, hold.Reason)
+	if remedy := m.remedy(entry, hold); remedy != "" {
+		blocks.Hanging(style.Accent.Paint("to do: "), style.Plain, remedy)
+	}
+	if hold.Resource.Kind.Service {
+		for _, advice := range m.plan.InstallerAdvice(inventory.WhenHeld) {
+			blocks.Hanging(style.Accent.Paint("→ "), style.Plain, text.Advise(advice).String())
+		}
+	}
+}
+
+// remedy is in the tree's keys where those can free the entry.
+func (m details) remedy(entry int, hold *plan.Hold) string {
 	switch hold.Cause {
 	case plan.Unselected:
-		if hold.By != nil && slices.Contains(hold.Resource.Cascades, hold.By.ID) || hold.Resource.Follows != "" {
-			return "mark " + hold.Root.String() + " too; ] leads there"
+		if slices.Contains(m.marks.Blockers(entry), m.catalog.Index(hold.Root.ID)) {
+			return "press b to mark all that blocks it"
 		}
-		return "press b to mark what blocks it"
+		return "mark " + hold.Root.String() + " too; ] leads there"
 	case plan.Data, plan.Unproven, plan.Kept:
-		return "if " + hold.Root.String() + " may go, mark it by itself; ] leads there"
+		return "if that " + hold.Root.Kind.Label + " may go, mark it by itself; ] leads there"
 	case plan.Associated:
 		return "detach it from " + hold.Root.String() + ": press d, and then ctrl+t"
+	case plan.Stranger:
+		return "move or delete " + hold.Root.String() + " yourself, and press r"
+	case plan.Unreadable:
+		return "press ! to see what could not be read, and r to scan again"
 	case plan.Managed:
-		return "mark " + hold.Root.String() + ", or the pool"
-	case plan.LastEssential:
-		return "mark the whole cluster"
+		return "mark its pool, or the whole cluster"
 	}
 	return text.Remedy(hold.Note)
 }

@@ -52,11 +52,15 @@ func (m *Model) viewPane(width, height int) []string {
 	if markable == 0 {
 		return style.Fill(append(lines, style.Plain.Wrap("Nothing here can be deleted.", width)...), height)
 	}
-	lines = append(lines, style.Plain.Wrap(text.Count(markable, "resource")+" of the cluster, "+text.Number(marked)+" marked.", width)...)
+	lines = append(lines, style.Plain.Wrap(text.Count(markable, "resource")+", "+text.Number(marked)+" marked.", width)...)
 	if domains := m.catalog.FailureDomains; len(domains) > 0 && n.Title == string(inventory.RoleControlPlane) {
 		lines = append(lines, style.Plain.Wrap("Failure domains: "+strings.Join(domains, ", "), width)...)
 	}
-	return style.Fill(append(lines, style.Dim.Wrap("Space marks what is owned, and neither data nor kept.", width)...), height)
+	hint := "Space marks what is owned, and neither data nor kept."
+	if m.options.Cluster.IsOrphans() {
+		hint = "Orphans are marked one by one."
+	}
+	return style.Fill(append(lines, style.Dim.Wrap(hint, width)...), height)
 }
 
 // viewBar has the arrangements, or the scan's progress, and the counts.

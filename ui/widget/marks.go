@@ -16,7 +16,7 @@ type MarkKeyMap struct{ Mark, All, None key.Binding }
 // MarkKeys are the bindings.
 var MarkKeys = MarkKeyMap{
 	Mark: screen.Bind("space", "mark or unmark", " "),
-	All:  screen.Bind("a", "mark or unmark all that match", "a"),
+	All:  screen.Bind("a", "(un)mark all that match", "a"),
 	None: screen.Bind("u", "unmark all, hidden or not", "u"),
 }
 

@@ -15,7 +15,7 @@ func (s *Sheet) Sections(sections ...text.Section) {
 		if section.Tone == text.Neutral {
 			t.remarks = style.Dim
 		}
-		fold := &Fold{urgent: !section.Targets, Draw: func(width int, open bool) []string { return []string{sectionTitle(section, width, open)} }}
+		fold := &Fold{urgent: !section.Targets, Draw: func(width int, open bool) []string { return sectionTitle(section, width, open) }}
 		for i := range section.Rows {
 			fold.Below = append(fold.Below, &Fold{Draw: func(width int, _ bool) []string { return t.row(section.Rows[i], width) }})
 		}
@@ -24,15 +24,15 @@ func (s *Sheet) Sections(sections ...text.Section) {
 }
 
 // sectionTitle names what it can of a folded section's resources.
-func sectionTitle(section text.Section, width int, open bool) string {
+func sectionTitle(section text.Section, width int, open bool) []string {
 	const roomToName = 12
-	title := style.OfTone(section.Tone).Bold().Paint(section.Title)
+	titleLook, namesLook := style.OfTone(section.Tone).Bold(), style.Plain
 	if section.Targets {
-		title = style.OfTone(section.Tone).Paint(section.Title)
+		titleLook, namesLook = style.OfTone(section.Tone), style.Dim
 	}
-	room := width - style.Width(title) - 2
+	room := width - style.Width(text.Safe(section.Title)) - 2
 	if open || room < roomToName {
-		return style.Cut(title, width)
+		return titleLook.Wrap(section.Title, width)
 	}
 	var names []string
 	for i, length := 0, 0; i < len(section.Rows) && length <= room; i++ {
@@ -41,11 +41,7 @@ func sectionTitle(section text.Section, width int, open bool) string {
 			names, length = append(names, name), length+len(name)
 		}
 	}
-	look := style.Plain
-	if section.Targets {
-		look = style.Dim
-	}
-	return title + "  " + style.Cut(look.Paint(strings.Join(names, ", ")), room)
+	return []string{titleLook.Paint(section.Title) + "  " + style.Cut(namesLook.Paint(strings.Join(names, ", ")), room)}
 }
 
 // gist names a row in few words. A claim or a Service says more than a generated name.
