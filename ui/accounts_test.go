@@ -20,16 +20,16 @@ func (signedOut) Open(context.Context, inventory.Scope) ([]inventory.Cloud, erro
 	return nil, inventory.ErrNoCredentials
 }
 
-func (w *world) signedOutOptions() Options {
+func (f *fixture) signedOutOptions() Options {
 	return Options{
 		Engine:   deleter.NewEngine([]inventory.Source{signedOut{}}, deleter.Options{}),
-		OpenDemo: func() (*deleter.Engine, error) { return w.options().Engine, nil },
+		OpenDemo: func() (*deleter.Engine, error) { return f.options().Engine, nil },
 	}
 }
 
 func TestWithoutCredentialsTheDemoIsOffered(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		u := sitDown(t, newWorld(t).signedOutOptions())
+		u := sitDown(t, newFixture(t).signedOutOptions())
 		u.sees("az login", "scw init", "d demo")
 		u.misses("DEMO")
 		u.press("d")
@@ -39,26 +39,26 @@ func TestWithoutCredentialsTheDemoIsOffered(t *testing.T) {
 
 func TestOneCloudFailingDoesNotHideTheOther(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		w.azure.Inject(sim.Fault{Status: http.StatusForbidden})
-		u := sitDown(t, w.options())
+		f := newFixture(t)
+		f.azure.Inject(sim.Fault{Status: http.StatusForbidden})
+		u := sitDown(t, f.options())
 		u.awaits("1 found")
 		u.sees(labName, "✗ azure")
-		w.azure.Heal()
+		f.azure.Heal()
 		u.press("r")
 		u.awaits("3 found")
 		u.misses("✗")
 	})
 }
 
-func TestNamesakesInTwoSubscriptionsAreToldApart(t *testing.T) {
+func TestSameNamedClustersInTwoSubscriptionsAreToldApart(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
 		const sandbox = "22222222-2222-2222-2222-222222222222"
-		w := newWorld(t)
-		w.azure = azuresim.New(azuresim.Options{Subscriptions: []azuresim.Subscription{{ID: azuresim.SubscriptionID, Name: "Platform"}, {ID: sandbox, Name: "Sandbox"}}})
-		w.azure.AddKOps(azuresim.KOpsOptions{})
-		twin := w.azure.AddKOps(azuresim.KOpsOptions{Subscription: sandbox})
-		u := sitDown(t, w.options())
+		f := newFixture(t)
+		f.azure = azuresim.New(azuresim.Options{Subscriptions: []azuresim.Subscription{{ID: azuresim.SubscriptionID, Name: "Platform"}, {ID: sandbox, Name: "Sandbox"}}})
+		f.azure.AddKOps(azuresim.KOpsOptions{})
+		twin := f.azure.AddKOps(azuresim.KOpsOptions{Subscription: sandbox})
+		u := sitDown(t, f.options())
 		u.resize(80, 24)
 		u.awaits("3 found")
 		u.sees("dev.k8s.local (Platform)", "dev.k8s.local (Sandbox)")
@@ -73,15 +73,15 @@ func TestNamesakesInTwoSubscriptionsAreToldApart(t *testing.T) {
 		u.opens(devName)
 		u.press("a", "d", devName, "enter")
 		u.awaits("Done:")
-		w.lost(twin.Made...)
+		f.lost(twin.Made...)
 	})
 }
 
 func TestAmbiguousClusterOffersItsChoices(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		u := w.overview()
-		w.azure.AddKOps(azuresim.KOpsOptions{Name: devName, Group: "second", OwnsGroup: true})
+		f := newFixture(t)
+		u := f.overview()
+		f.azure.AddKOps(azuresim.KOpsOptions{Name: devName, Group: "second", OwnsGroup: true})
 		u.press("enter")
 		u.awaits("Which one do you mean?")
 		u.press("G", "enter")

@@ -9,9 +9,9 @@ import (
 
 func TestConfirmLeadsWithTheStakesAndReachesEveryTarget(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		w.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/postgres-0"})
-		u := w.open(devName)
+		f := newFixture(t)
+		f.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/postgres-0"})
+		u := f.open(devName)
 		u.awaits("a month")
 		u.resize(80, 24)
 		u.press("a", "d")
@@ -23,19 +23,19 @@ func TestConfirmLeadsWithTheStakesAndReachesEveryTarget(t *testing.T) {
 			}
 		}
 
-		snapshot := w.find(u.app.options, devName)
+		snapshot := f.find(u.app.options, devName)
 		var names []string
 		for _, r := range snapshot.Deletable() {
 			names = append(names, r.Name)
 		}
 		u.reaches(names...)
-		w.untouched()
+		f.untouched()
 	})
 }
 
 func TestConfirmFoldsByKeysThatTypeNothing(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		u := newWorld(t).open(devName)
+		u := newFixture(t).open(devName)
 		u.resize(80, 24)
 		u.press("a", "d", "dev.", "tab", "tab", "right")
 		u.isOn("▾ 3 scale sets")
@@ -49,7 +49,7 @@ func TestConfirmFoldsByKeysThatTypeNothing(t *testing.T) {
 
 func TestConfirmSaysWhenBlockersTakeTheControlPlane(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		u := newWorld(t).open(devName)
+		u := newFixture(t).open(devName)
 		u.goesTo("kind=security-group")
 		u.press("b", "d")
 		u.sees("Delete part of", "the whole control plane")
@@ -58,9 +58,9 @@ func TestConfirmSaysWhenBlockersTakeTheControlPlane(t *testing.T) {
 
 func TestConfirmSaysWhenAPoolGoesWithAVolumeAttached(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		w.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/postgres-0"})
-		u := w.open(devName)
+		f := newFixture(t)
+		f.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/postgres-0"})
+		u := f.open(devName)
 		u.press("/", "pool=gpu", "enter", "a", "d")
 		u.sees("attached")
 		u.misses("whole control plane")
@@ -69,11 +69,11 @@ func TestConfirmSaysWhenAPoolGoesWithAVolumeAttached(t *testing.T) {
 
 func TestConfirmNamesOrphansAndSideEffects(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		w.azure.AddOrphanVolume(azuresim.OrphanOptions{Group: "platform", Volume: azuresim.VolumeOptions{Claim: "ci/build-cache"}})
-		guest := w.azure.AddKOps(azuresim.KOpsOptions{Name: "guest.k8s.local", Group: "platform"})
-		w.azure.AddFlowLog(guest.NodeNSG)
-		u := w.open("guest")
+		f := newFixture(t)
+		f.azure.AddOrphanVolume(azuresim.OrphanOptions{Group: "platform", Volume: azuresim.VolumeOptions{Claim: "ci/build-cache"}})
+		guest := f.azure.AddKOps(azuresim.KOpsOptions{Name: "guest.k8s.local", Group: "platform"})
+		f.azure.AddFlowLog(guest.NodeNSG)
+		u := f.open("guest")
 		u.press("a", "d")
 		u.reaches("ci/build-cache", "flow log")
 	})

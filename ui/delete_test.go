@@ -14,8 +14,8 @@ import (
 
 func TestOverviewToSummaryOnBothClouds(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		u := sitDown(t, w.options())
+		f := newFixture(t)
+		u := sitDown(t, f.options())
 		for _, name := range []string{devName, labName} {
 			u.opens(name)
 			u.press("a", "d")
@@ -26,7 +26,7 @@ func TestOverviewToSummaryOnBothClouds(t *testing.T) {
 		}
 		u.awaits("1 found")
 		u.press("q")
-		w.lost(append(w.dev.Made, w.lab.Made...)...)
+		f.lost(append(f.dev.Made, f.lab.Made...)...)
 		wantOutcomes(t, u.leave(), deleter.OutcomeDone, deleter.OutcomeDone)
 		if !u.hasQuit() || u.app.err != nil {
 			t.Errorf("q ended with %v", u.app.err)
@@ -36,8 +36,8 @@ func TestOverviewToSummaryOnBothClouds(t *testing.T) {
 
 func TestSelectiveDeleteTakesOneInstanceGroup(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		u := w.open(devName)
+		f := newFixture(t)
+		u := f.open(devName)
 		u.goesTo("kind=scale-set pool=nodes")
 		u.press(" ")
 		u.sees("Marked with 2 parts")
@@ -45,7 +45,7 @@ func TestSelectiveDeleteTakesOneInstanceGroup(t *testing.T) {
 		u.sees("Delete part of "+devName+" (kOps): 3 resources", "└ instance nodes.dev.k8s.local_1", "keeps costing money")
 		u.press(devName, "enter")
 		u.awaits("Done: 3 gone")
-		w.lost(w.dev.Pools["nodes"]...)
+		f.lost(f.dev.Pools["nodes"]...)
 
 		u.press("enter")
 		u.awaits("by [place]")
@@ -56,8 +56,8 @@ func TestSelectiveDeleteTakesOneInstanceGroup(t *testing.T) {
 
 func TestMarksThatTheFilterHidesAreListedAndDeleted(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		u := w.open(devName)
+		f := newFixture(t)
+		u := f.open(devName)
 		u.press("/", "pool=gpu", "enter", "a", "esc", "/", "pool=nodes", "enter", "a")
 		u.sees("hides 2 marks")
 		u.misses("gpu.dev")
@@ -65,14 +65,14 @@ func TestMarksThatTheFilterHidesAreListedAndDeleted(t *testing.T) {
 		u.sees("The filter hid 2 marked resources", "scale set gpu.dev.k8s.local", "instance gpu.dev.k8s.local_0")
 		u.press(devName, "enter")
 		u.awaits("Done:")
-		w.lost(append(w.dev.Pools["gpu"], w.dev.Pools["nodes"]...)...)
+		f.lost(append(f.dev.Pools["gpu"], f.dev.Pools["nodes"]...)...)
 	})
 }
 
 func TestOnlyTheTypedNameConfirms(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		u := w.open(devName)
+		f := newFixture(t)
+		u := f.open(devName)
 		u.press("d")
 		u.sees("Nothing is marked")
 		u.press("a", "d")
@@ -89,15 +89,15 @@ func TestOnlyTheTypedNameConfirms(t *testing.T) {
 		u.sees("Type dev.k8s.local to delete: dev.k8s.local", "Account azure Platform ("+azuresim.SubscriptionID+")")
 		u.press("esc", "d", "enter")
 		u.wait(time.Minute)
-		w.untouched()
+		f.untouched()
 	})
 }
 
 func TestHeldResourceStaysAndTheRestGoes(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		w.azure.Tag(w.dev.APIPublicIP, "unmoor-keep", "")
-		u := w.open(devName)
+		f := newFixture(t)
+		f.azure.Tag(f.dev.APIPublicIP, "unmoor-keep", "")
+		u := f.open(devName)
 		u.goesTo("kind=public-ip name=api")
 		u.press(" ")
 		u.sees("it will be held. It is protected: tagged unmoor-keep")
@@ -105,21 +105,21 @@ func TestHeldResourceStaysAndTheRestGoes(t *testing.T) {
 		u.sees("Held (2)", "protected: tagged unmoor-keep")
 		u.press(devName, "enter")
 		u.awaits("Partly held")
-		w.lost(sim.Without(w.dev.Made, []string{w.dev.APIPublicIP, w.dev.Group})...)
+		f.lost(sim.Without(f.dev.Made, []string{f.dev.APIPublicIP, f.dev.Group})...)
 		wantOutcomes(t, u.leave(), deleter.OutcomeHeld)
 	})
 }
 
 func TestDataGoesOnlyWhenMarkedByItself(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		volume := w.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/postgres-0"})
-		u := w.open(devName)
+		f := newFixture(t)
+		volume := f.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/postgres-0"})
+		u := f.open(devName)
 		u.press(" ", "g", "v", "G", " ", "a", "/", "verdict=data", "enter", "a")
 		u.sees("Nothing marked. Data, likely and kept resources are marked one by one")
 		u.press("d", devName, "enter")
 		u.awaits("Partly held")
-		w.lost(sim.Without(w.dev.Made, []string{volume, w.dev.Group})...)
+		f.lost(sim.Without(f.dev.Made, []string{volume, f.dev.Group})...)
 
 		u.press("enter")
 		u.awaits("by [place]")
@@ -129,15 +129,15 @@ func TestDataGoesOnlyWhenMarkedByItself(t *testing.T) {
 		u.sees("Data to be destroyed, 256 GiB (1)")
 		u.press(devName, "enter")
 		u.awaits("Done:")
-		w.lost(w.dev.Made...)
+		f.lost(f.dev.Made...)
 	})
 }
 
 func TestDetachIsOfferedButNeverTheDefault(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		guest := w.azure.AddKOps(azuresim.KOpsOptions{Name: "guest.k8s.local", Group: "platform", Vnet: "platform-vnet"})
-		u := w.open("guest")
+		f := newFixture(t)
+		guest := f.azure.AddKOps(azuresim.KOpsOptions{Name: "guest.k8s.local", Group: "platform", Vnet: "platform-vnet"})
+		u := f.open("guest")
 		u.press("a", "d")
 		u.sees("Held (", "ctrl+t detach")
 		u.misses("detach from")
@@ -147,18 +147,18 @@ func TestDetachIsOfferedButNeverTheDefault(t *testing.T) {
 		u.misses("detach from")
 		u.press("ctrl+t", guest.Name, "enter")
 		u.awaits("1 detached")
-		w.lost(sim.Without(guest.Made, guest.Unproven)...)
+		f.lost(sim.Without(guest.Made, guest.Unproven)...)
 	})
 }
 
 func TestSavedPlanHasTheTargetsAndChangesNothing(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w, dir := newWorld(t), t.TempDir()
+		f, dir := newFixture(t), t.TempDir()
 		notes, path := filepath.Join(dir, "notes"), filepath.Join(dir, "plan.json")
 		if err := os.WriteFile(notes, []byte("mine"), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		u := w.open(devName)
+		u := f.open(devName)
 		u.press("/", "pool=gpu", "enter", "a", "d", devName, "ctrl+s")
 		u.sees("Save the plan to: dev.k8s.local.plan.json")
 		u.press("ctrl+u", notes, "enter")
@@ -167,21 +167,21 @@ func TestSavedPlanHasTheTargetsAndChangesNothing(t *testing.T) {
 		u.sees("Saved the plan")
 
 		saved, err := record.LoadPlan(path)
-		if err != nil || len(saved.Steps) != 1 || string(saved.Steps[0].ID) != w.dev.ScaleSets["gpu"] {
+		if err != nil || len(saved.Steps) != 1 || string(saved.Steps[0].ID) != f.dev.ScaleSets["gpu"] {
 			t.Errorf("saved %+v, %v", saved.Steps, err)
 		}
-		w.untouched()
+		f.untouched()
 	})
 }
 
 func TestReadOnlyShowsThePlanAndSaysWhyItCannotRun(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		w.readOnly = true
-		u := w.open(devName)
+		f := newFixture(t)
+		f.readOnly = true
+		u := f.open(devName)
 		u.press("a", "d", devName, "enter")
 		u.wait(time.Minute)
 		u.sees("READ-ONLY", "Delete all of", "start unmoor without --read-only")
-		w.untouched()
+		f.untouched()
 	})
 }

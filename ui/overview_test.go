@@ -15,9 +15,9 @@ import (
 )
 
 // overview starts a user at the complete list of clusters, with their costs.
-func (w *world) overview() *user {
-	w.t.Helper()
-	u := sitDown(w.t, w.options())
+func (f *fixture) overview() *user {
+	f.t.Helper()
+	u := sitDown(f.t, f.options())
 	u.awaits(" found")
 	u.awaits("azure as billed")
 	return u
@@ -25,11 +25,11 @@ func (w *world) overview() *user {
 
 func TestOverviewShowsStateOwnerAndCostAndFiltersByThem(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		idle := w.azure.AddKOps(azuresim.KOpsOptions{Name: "idle.k8s.local"})
+		f := newFixture(t)
+		idle := f.azure.AddKOps(azuresim.KOpsOptions{Name: "idle.k8s.local"})
 		idle.Stop()
-		w.azure.Tag(idle.Group, "owner", "team-b")
-		u := w.overview()
+		f.azure.Tag(idle.Group, "owner", "team-b")
+		u := f.overview()
 		u.sees("3 active · 1 stopped", "at list prices")
 		for _, word := range []string{"STOPPED", "team-b kops"} {
 			u.press("/", word, "enter")
@@ -43,9 +43,9 @@ func TestOverviewShowsStateOwnerAndCostAndFiltersByThem(t *testing.T) {
 
 func TestOverviewSortsByCostFirst(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		w.azure.AddKOps(azuresim.KOpsOptions{Name: "huge.k8s.local", InstanceGroups: []azuresim.InstanceGroup{{Name: "nodes", Size: 90}}})
-		u := w.overview()
+		f := newFixture(t)
+		f.azure.AddKOps(azuresim.KOpsOptions{Name: "huge.k8s.local", InstanceGroups: []azuresim.InstanceGroup{{Name: "nodes", Size: 90}}})
+		u := f.overview()
 		u.isOn("] " + devName)
 		u.press("S")
 		u.sees("MONTHLY↓")
@@ -57,20 +57,20 @@ func TestOverviewSortsByCostFirst(t *testing.T) {
 
 func TestCostsAreFilledInAsTheyComeAndUnknownIsNeverZero(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		w.azure.DenyReads(azuresim.TypeCostQuery)
-		w.azure.Before(func(r *http.Request) {
+		f := newFixture(t)
+		f.azure.DenyReads(azuresim.TypeCostQuery)
+		f.azure.Before(func(r *http.Request) {
 			if strings.Contains(r.URL.Path, "CostManagement") {
 				time.Sleep(10 * time.Second)
 			}
 		})
-		u := sitDown(t, w.options())
+		u := sitDown(t, f.options())
 		u.awaits(" found")
 		u.isOn(" 4 …")
 		u.awaits("No costs for azure Platform")
 		u.isOn(" 4 ?")
 		u.sees("at least €")
-		w.azure.Heal()
+		f.azure.Heal()
 		u.wait(time.Hour)
 		u.press("r")
 		u.awaits("azure as billed")
@@ -81,9 +81,9 @@ func TestCostsAreFilledInAsTheyComeAndUnknownIsNeverZero(t *testing.T) {
 
 func TestOverviewListsOnlyTheNamedInstallers(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		capz := w.azure.AddCAPZ(azuresim.CAPZOptions{Name: "e2e"})
-		options := w.options()
+		f := newFixture(t)
+		capz := f.azure.AddCAPZ(azuresim.CAPZOptions{Name: "e2e"})
+		options := f.options()
 		options.Installers = []string{"cluster-api"}
 		u := sitDown(t, options)
 		u.awaits("1 found · cluster-api")
@@ -91,14 +91,14 @@ func TestOverviewListsOnlyTheNamedInstallers(t *testing.T) {
 		u.press("a", "d")
 		u.confirms("e2e")
 		u.awaits("Done:")
-		w.lost(capz.Made...)
+		f.lost(capz.Made...)
 	})
 }
 
 func TestMarkedClustersGoTogetherAfterOneConfirmation(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		u := w.overview()
+		f := newFixture(t)
+		u := f.overview()
 		u.resize(80, 24)
 		u.press(" ", "/", "scaleway", "enter", "a")
 		u.sees("2 marked", "hides 1 mark")
@@ -109,13 +109,13 @@ func TestMarkedClustersGoTogetherAfterOneConfirmation(t *testing.T) {
 		for _, wrong := range []string{devName, "delete 1 clusters"} {
 			u.press(wrong, "enter", "ctrl+u")
 		}
-		w.untouched()
+		f.untouched()
 
 		u.press("delete 2 clusters", "enter")
 		u.wait(3 * time.Second)
 		u.sees("● "+devName+" (kOps)", "● "+labName+" (kOps)", "deleting scale set", "deleting server")
 		u.awaits("continue")
-		w.lost(slices.Concat(w.dev.Made, w.lab.Made)...)
+		f.lost(slices.Concat(f.dev.Made, f.lab.Made)...)
 		u.press("y")
 		if len(u.copied) != 1 || strings.Count(u.copied[0], "unmoor restore ") != 2 {
 			t.Errorf("copied %q", u.copied)
@@ -129,67 +129,67 @@ func TestMarkedClustersGoTogetherAfterOneConfirmation(t *testing.T) {
 
 func TestSameNamedClustersGoInOneRun(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		second := w.azure.AddKOps(azuresim.KOpsOptions{Name: devName, Group: "second", OwnsGroup: true})
-		u := w.overview()
+		f := newFixture(t)
+		second := f.azure.AddKOps(azuresim.KOpsOptions{Name: devName, Group: "second", OwnsGroup: true})
+		u := f.overview()
 		u.press(" ", "j", " ", "d")
 		u.confirms("delete 2 clusters")
 		u.awaits("continue")
-		w.lost(sim.Without(slices.Concat(w.dev.Made, second.Made), []string{second.Group})...)
+		f.lost(sim.Without(slices.Concat(f.dev.Made, second.Made), []string{second.Group})...)
 	})
 }
 
 func TestOnlyTheClusterThatFailedIsRetried(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		w.azure.DenyDeletes(azuresim.TypeLoadBalancer)
-		u := w.overview()
+		f := newFixture(t)
+		f.azure.DenyDeletes(azuresim.TypeLoadBalancer)
+		u := f.overview()
 		u.press("j", " ", "k", " ", "d")
 		u.confirms("delete 2 clusters")
 		u.awaits("r retry ")
 		u.awaits("continue")
 		u.sees("azure Platform failed", "scaleway default done", "✗ "+devName+": load balancer")
-		w.azure.Heal()
+		f.azure.Heal()
 		u.press("r")
 		u.awaits("Done:")
-		w.lost(slices.Concat(w.dev.Made, w.lab.Made)...)
+		f.lost(slices.Concat(f.dev.Made, f.lab.Made)...)
 		wantOutcomes(t, u.leave(), deleter.OutcomeDone, deleter.OutcomeDone)
 	})
 }
 
 func TestDeletingFromTheOverviewLeavesData(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		volume := w.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/postgres-0"})
-		u := w.overview()
+		f := newFixture(t)
+		volume := f.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/postgres-0"})
+		u := f.overview()
 		u.press("d")
 		u.confirms(devName)
 		u.awaits("Data stays. To delete it too, mark it")
 		u.misses("--include")
-		w.lost(sim.Without(w.dev.Made, []string{volume, w.dev.Group})...)
+		f.lost(sim.Without(f.dev.Made, []string{volume, f.dev.Group})...)
 	})
 }
 
 func TestPlansOfSeveralClustersAreSavedInOneFile(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w, path := newWorld(t), filepath.Join(t.TempDir(), "all.json")
-		u := w.overview()
+		f, path := newFixture(t), filepath.Join(t.TempDir(), "all.json")
+		u := f.overview()
 		u.press("a", "d")
 		u.awaits("Type delete 3 clusters")
 		u.press("ctrl+s", "ctrl+u", path, "enter")
 		if saved, err := record.LoadPlan(path); err != nil || len(saved.All()) != 3 {
 			t.Errorf("saved %d plans, %v", len(saved.All()), err)
 		}
-		w.untouched()
+		f.untouched()
 	})
 }
 
 func TestOrphansOpenTheUsualTreeAndGoOneByOne(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		cache := w.azure.AddOrphanVolume(azuresim.OrphanOptions{Group: "legacy", Volume: azuresim.VolumeOptions{Claim: "ci/build-cache"}})
-		w.azure.AddOrphanVolume(azuresim.OrphanOptions{Group: "legacy", Volume: azuresim.VolumeOptions{Claim: "shop/uploads"}})
-		u := w.overview()
+		f := newFixture(t)
+		cache := f.azure.AddOrphanVolume(azuresim.OrphanOptions{Group: "legacy", Volume: azuresim.VolumeOptions{Claim: "ci/build-cache"}})
+		f.azure.AddOrphanVolume(azuresim.OrphanOptions{Group: "legacy", Volume: azuresim.VolumeOptions{Claim: "shop/uploads"}})
+		u := f.overview()
 		u.sees("3 found", "in leftovers")
 		u.press("/", "orphans", "enter", "a", " ", "d")
 		u.sees("Orphans are marked one by one")
@@ -204,6 +204,6 @@ func TestOrphansOpenTheUsualTreeAndGoOneByOne(t *testing.T) {
 		u.sees("Destroys data: 1 resource")
 		u.confirms("orphans")
 		u.awaits("Done: 1 gone")
-		w.lost(cache)
+		f.lost(cache)
 	})
 }

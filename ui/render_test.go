@@ -19,13 +19,13 @@ import (
 )
 
 // tour visits every screen, and calls visit on each with its name.
-func tour(t *testing.T, w *world, visit func(u *user, screen string)) {
-	visit(sitDown(t, w.signedOutOptions()), "signin")
+func tour(t *testing.T, f *fixture, visit func(u *user, screen string)) {
+	visit(sitDown(t, f.signedOutOptions()), "signin")
 
-	w.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/postgres-0"})
-	w.azure.DenyDeletes(azuresim.TypeRoleAssignment)
-	w.azure.Tag(w.dev.NATPublicIP, "unmoor-keep", "")
-	u := sitDown(t, w.options())
+	f.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/postgres-0"})
+	f.azure.DenyDeletes(azuresim.TypeRoleAssignment)
+	f.azure.Tag(f.dev.NATPublicIP, "unmoor-keep", "")
+	u := sitDown(t, f.options())
 	for _, step := range []struct {
 		screen, awaited, confirmed string
 		keys                       []string
@@ -79,7 +79,7 @@ func steady(screen string) string {
 func TestGolden(t *testing.T) {
 	renders := map[string]string{}
 	inBubble(t, func(t *testing.T) {
-		tour(t, newWorld(t), func(u *user, screen string) {
+		tour(t, newFixture(t), func(u *user, screen string) {
 			for _, size := range [][2]int{{160, 45}, {80, 24}} {
 				u.resize(size[0], size[1])
 				renders[fmt.Sprintf("%s-%dx%d", screen, size[0], size[1])] = steady(u.screen())
@@ -97,7 +97,7 @@ func TestEveryScreenFitsEverySize(t *testing.T) {
 		"confirm": {azuresim.SubscriptionID, "to delete: dev.k8s", "Destroys data: 1 resource, 256 GiB"}, "signin": {"az login", "d demo"},
 	}
 	inBubble(t, func(t *testing.T) {
-		tour(t, newWorld(t), func(u *user, screen string) {
+		tour(t, newFixture(t), func(u *user, screen string) {
 			for _, width := range []int{60, 79, 139, 140, 300} {
 				for _, height := range []int{15, 23, 80} {
 					u.resize(width, height)
@@ -117,15 +117,15 @@ func TestEveryScreenFitsEverySize(t *testing.T) {
 func TestTextFromTheCloudStaysText(t *testing.T) {
 	const hostile = "\x1b]0;title\a\x1b[2J\r\nline\t\u009b31m\u202e数据库🙂"
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		w.azure.AddKOps(azuresim.KOpsOptions{Name: "zz-集群.k8s.local"})
-		w.azure.Tag(w.dev.APIPublicIP, "note"+hostile, hostile)
-		w.azure.AddDatabase(w.dev.Group, "数据库"+hostile)
-		w.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/" + hostile})
+		f := newFixture(t)
+		f.azure.AddKOps(azuresim.KOpsOptions{Name: "zz-集群.k8s.local"})
+		f.azure.Tag(f.dev.APIPublicIP, "note"+hostile, hostile)
+		f.azure.AddDatabase(f.dev.Group, "数据库"+hostile)
+		f.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/" + hostile})
 		refusal, _ := json.Marshal(map[string]any{"error": map[string]string{"code": "Refused", "message": hostile}})
-		w.azure.Inject(sim.Fault{Method: http.MethodDelete, Path: "/gpu.", Status: http.StatusBadRequest, Body: string(refusal)})
+		f.azure.Inject(sim.Fault{Method: http.MethodDelete, Path: "/gpu.", Status: http.StatusBadRequest, Body: string(refusal)})
 		spelled := 0
-		tour(t, w, func(u *user, screen string) {
+		tour(t, f, func(u *user, screen string) {
 			for _, size := range [][2]int{{60, 15}, {81, 24}, {160, 60}} {
 				u.resize(size[0], size[1])
 				u.fits()
@@ -175,7 +175,7 @@ func TestPlainTerminals(t *testing.T) {
 			t.Setenv("COLORTERM", "")
 			inBubble(t, func(t *testing.T) {
 				t.Setenv(c.variable, c.value)
-				tour(t, newWorld(t), func(u *user, screen string) {
+				tour(t, newFixture(t), func(u *user, screen string) {
 					if u.fits(); c.wrong(u.frame()) {
 						t.Errorf("%s:\n%q", screen, u.frame())
 					}

@@ -45,11 +45,11 @@ func TestRunRestoresTheTerminalAndReturnsTheReports(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			inBubble(t, func(t *testing.T) {
-				w, screen := newWorld(t), &terminal{}
+				f, screen := newFixture(t), &terminal{}
 				input, keyboard := io.Pipe()
 				ctx, cancel := context.WithCancel(t.Context())
 				defer cancel()
-				options := w.options()
+				options := f.options()
 				options.Input, options.Output = input, screen
 				go func() {
 					for _, keys := range c.keys {
@@ -70,7 +70,7 @@ func TestRunRestoresTheTerminalAndReturnsTheReports(t *testing.T) {
 				if wantOutcomes(t, reports, c.outcomes...); !errors.Is(err, c.err) {
 					t.Errorf("got the error %v, want %v", err, c.err)
 				}
-				if finished := c.wait > 0; w.azure.Has(w.dev.Vnet) == finished {
+				if finished := c.wait > 0; f.azure.Has(f.dev.Vnet) == finished {
 					t.Errorf("the network is gone: %t", !finished)
 				}
 				output := screen.output.String()

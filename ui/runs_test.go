@@ -10,8 +10,8 @@ import (
 
 func TestPartOfAPastRunIsRestored(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		u := w.overview()
+		f := newFixture(t)
+		u := f.overview()
 		u.press("R")
 		u.sees("No run is recorded")
 		u.press("esc", "d")
@@ -28,7 +28,7 @@ func TestPartOfAPastRunIsRestored(t *testing.T) {
 		u.sees("The filter hid 1 marked resource")
 		u.confirms(devName)
 		u.awaits("Done: 2 restored")
-		w.lost(sim.Without(w.dev.Made, []string{w.dev.Group, w.dev.RouteTable})...)
+		f.lost(sim.Without(f.dev.Made, []string{f.dev.Group, f.dev.RouteTable})...)
 
 		u.press("enter", "esc", "esc", "g")
 		u.sees("2 recorded")
@@ -41,7 +41,7 @@ func TestPartOfAPastRunIsRestored(t *testing.T) {
 
 func TestSummaryListsWhatWentAndCopiesItsCommands(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		u := newWorld(t).deleting()
+		u := newFixture(t).deleting()
 		u.awaits("Done:")
 		u.resize(80, 24)
 		u.sees("Gone", "2 disks")

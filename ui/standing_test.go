@@ -15,9 +15,9 @@ import (
 
 func TestTreeHasColumnsWithNamesAligned(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		w.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/postgres-0"})
-		u := w.open(devName)
+		f := newFixture(t)
+		f.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/postgres-0"})
+		u := f.open(devName)
 		u.awaits("a month as billed")
 		u.press("=")
 		u.resize(130, 45)
@@ -36,9 +36,9 @@ func TestTreeHasColumnsWithNamesAligned(t *testing.T) {
 
 func TestHeldRowsAreFoundAndSayWhatToDo(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		w.azure.AddKOps(azuresim.KOpsOptions{Name: "guest.k8s.local", Group: "platform", Vnet: "platform-vnet"})
-		u := w.open("guest")
+		f := newFixture(t)
+		f.azure.AddKOps(azuresim.KOpsOptions{Name: "guest.k8s.local", Group: "platform", Vnet: "platform-vnet"})
+		u := f.open("guest")
 		u.resize(80, 24)
 		u.press("/", "held", "enter")
 		u.sees("0 of ")
@@ -54,9 +54,9 @@ func TestHeldRowsAreFoundAndSayWhatToDo(t *testing.T) {
 
 func TestBlockersShowWhatIsHeldFirst(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		w.azure.Tag(w.dev.APIPublicIP, "unmoor-keep", "")
-		u := w.open(devName)
+		f := newFixture(t)
+		f.azure.Tag(f.dev.APIPublicIP, "unmoor-keep", "")
+		u := f.open(devName)
 		u.press("3", "g")
 		u.isOn("held, even if")
 		u.press("j", "j")
@@ -68,8 +68,8 @@ func TestBlockersShowWhatIsHeldFirst(t *testing.T) {
 
 func TestFilterTakesSelectorsAndSuggestsForAMiss(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		u := w.open(devName)
+		f := newFixture(t)
+		u := f.open(devName)
 		u.press("/", "kind=public IP name=api-*")
 		u.sees("1 of ")
 		u.isOn("api-dev.k8s.local")
@@ -80,7 +80,7 @@ func TestFilterTakesSelectorsAndSuggestsForAMiss(t *testing.T) {
 
 func TestHelpHasALegendAndDetailsCanBeSearched(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		u := newWorld(t).open(devName)
+		u := newFixture(t).open(devName)
 		u.press("?")
 		u.sees("Legend", "held marked, but cannot go")
 		u.press("?")
@@ -95,11 +95,11 @@ func TestHelpHasALegendAndDetailsCanBeSearched(t *testing.T) {
 
 func TestWhatWasKeptGoesOnlyWhenMarkedByHand(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		options := w.options()
+		f := newFixture(t)
+		options := f.options()
 		keep, _ := plan.ParseSelector("kind=public-ip name=api-*")
 		only, _ := plan.ParseSelector("pool=gpu")
-		plans, err := plan.Criteria{Only: []plan.Selector{only}, Keep: []plan.Selector{keep}}.Plans(w.find(options, devName))
+		plans, err := plan.Criteria{Only: []plan.Selector{only}, Keep: []plan.Selector{keep}}.Plans(f.find(options, devName))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -117,35 +117,35 @@ func TestWhatWasKeptGoesOnlyWhenMarkedByHand(t *testing.T) {
 		u.sees("kept: you told an earlier run to keep it")
 		u.press("a", "d", devName, "enter")
 		u.awaits("Done:")
-		w.lost(sim.Without(w.dev.Made, []string{w.dev.APIPublicIP, w.dev.Group})...)
+		f.lost(sim.Without(f.dev.Made, []string{f.dev.APIPublicIP, f.dev.Group})...)
 
 		u.press("enter")
 		u.awaits("by [place]")
 		u.goesTo("kept")
 		u.press(" ", "d", devName, "enter")
 		u.awaits("Done:")
-		w.lost(w.dev.Made...)
+		f.lost(f.dev.Made...)
 	})
 }
 
 func TestAClusterThatWasFoundIsNotScannedAgain(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		options := w.options()
-		options.Snapshot, options.Problems = w.find(options, devName), []error{errors.New("scaleway did not answer")}
+		f := newFixture(t)
+		options := f.options()
+		options.Snapshot, options.Problems = f.find(options, devName), []error{errors.New("scaleway did not answer")}
 		if _, err := options.Engine.Costs(context.Background(), options.Snapshot.Cluster.Account); err != nil {
 			t.Fatal(err)
 		}
-		before := len(w.azure.Requests())
+		before := len(f.azure.Requests())
 		u := sitDown(t, options)
 		u.wait(time.Minute)
 		u.sees("by [place]", "an account that could not be searched: scaleway did not answer")
-		if requests := w.azure.Requests()[before:]; len(requests) > 0 {
+		if requests := f.azure.Requests()[before:]; len(requests) > 0 {
 			t.Errorf("opening the tree sent %v", requests)
 		}
 		u.press("a", "d", devName, "enter")
 		u.awaits("Done:")
-		w.lost(w.dev.Made...)
+		f.lost(f.dev.Made...)
 		u.press("enter")
 		u.awaits("2 found")
 	})

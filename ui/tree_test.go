@@ -13,10 +13,10 @@ import (
 
 func TestRowsAppearDuringTheScanButDeletingWaits(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		u := sitDown(t, w.options())
+		f := newFixture(t)
+		u := sitDown(t, f.options())
 		u.awaits(" found")
-		w.azure.Before(func(r *http.Request) {
+		f.azure.Before(func(r *http.Request) {
 			if strings.HasSuffix(strings.ToLower(r.URL.Path), "/disks") {
 				time.Sleep(5 * time.Second)
 			}
@@ -31,9 +31,9 @@ func TestRowsAppearDuringTheScanButDeletingWaits(t *testing.T) {
 
 func TestUnreadablePartStaysInView(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		w.azure.DenyReads(azuresim.TypeDisk)
-		u := w.open(devName)
+		f := newFixture(t)
+		f.azure.DenyReads(azuresim.TypeDisk)
+		u := f.open(devName)
 		u.sees("could not be read")
 		u.press("!")
 		u.sees("Problems", "Microsoft.Compute/disks/read")
@@ -42,8 +42,8 @@ func TestUnreadablePartStaysInView(t *testing.T) {
 
 func TestMarkingOffersTheBlockers(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		u := w.open(devName)
+		f := newFixture(t)
+		u := f.open(devName)
 		u.goesTo("kind=public-ip name=api")
 		u.press(" ")
 		u.sees("Press b to also mark what blocks it", "1 held", "held: load balancer api-dev.k8s.local uses it")
@@ -51,17 +51,17 @@ func TestMarkingOffersTheBlockers(t *testing.T) {
 		u.misses("held")
 		u.press("d", devName, "enter")
 		u.awaits("Done:")
-		w.lost(append(w.dev.Pools["control-plane-eastus-1"], w.dev.APIPublicIP, w.dev.APILoadBalancer)...)
+		f.lost(append(f.dev.Pools["control-plane-eastus-1"], f.dev.APIPublicIP, f.dev.APILoadBalancer)...)
 	})
 }
 
 func TestSharedAndForeignMarksAreRefused(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		w.azure.AddDatabase(w.dev.Group, "orders")
-		w.azure.AddKOps(azuresim.KOpsOptions{Name: "guest.k8s.local", Group: "platform", Vnet: "platform-vnet"})
+		f := newFixture(t)
+		f.azure.AddDatabase(f.dev.Group, "orders")
+		f.azure.AddKOps(azuresim.KOpsOptions{Name: "guest.k8s.local", Group: "platform", Vnet: "platform-vnet"})
 		for cluster, verdict := range map[string]string{devName: "foreign", "guest": "shared"} {
-			u := w.open(cluster)
+			u := f.open(cluster)
 			u.goesTo("verdict=" + verdict)
 			for _, key := range []string{" ", "b"} {
 				u.press(key)
@@ -75,12 +75,12 @@ func TestSharedAndForeignMarksAreRefused(t *testing.T) {
 
 func TestRescanKeepsCursorAndMarksButDropsANewIncarnation(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		u := w.open(devName)
+		f := newFixture(t)
+		u := f.open(devName)
 		u.press("/", "kind=public-ip", "enter", "a", "esc")
 		u.goesTo("kind=route-table")
-		w.azure.Recreate(w.dev.APIPublicIP)
-		w.azure.Remove(w.dev.ScaleSets["gpu"])
+		f.azure.Recreate(f.dev.APIPublicIP)
+		f.azure.Remove(f.dev.ScaleSets["gpu"])
 		u.press("r")
 		u.awaits("Dropped 1 mark: public IP api-dev.k8s.local")
 		u.sees("1 marked", "[ ] public IP api-dev.k8s.local", "[x] public IP dev.k8s.local")
@@ -91,7 +91,7 @@ func TestRescanKeepsCursorAndMarksButDropsANewIncarnation(t *testing.T) {
 
 func TestJumpingAlongBlockersAndAcrossArrangements(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		u := newWorld(t).open(devName)
+		u := newFixture(t).open(devName)
 		u.press("/", "kind=public-ip name=api", "enter", "]")
 		u.isOn("load balancer")
 		u.press("]", "]")
@@ -109,7 +109,7 @@ func TestJumpingAlongBlockersAndAcrossArrangements(t *testing.T) {
 
 func TestFoldsRangesAndThreeStateMarks(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		u := newWorld(t).open(devName)
+		u := newFixture(t).open(devName)
 		u.press("G", "-")
 		u.isOn("▸ [ ] network")
 		u.press("k", "v", "k", " ")
@@ -129,7 +129,7 @@ func TestFoldsRangesAndThreeStateMarks(t *testing.T) {
 
 func TestMouseMovesMarksAndFolds(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		u := newWorld(t).open(devName)
+		u := newFixture(t).open(devName)
 		click := func(x, y int) { u.do(tea.MouseMsg{X: x, Y: y, Button: tea.MouseButtonLeft}) }
 		click(7, 5)
 		u.isOn("▾ [x] control plane")
@@ -142,17 +142,17 @@ func TestMouseMovesMarksAndFolds(t *testing.T) {
 
 func TestDetailsCopyAndOpen(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
-		w := newWorld(t)
-		u := w.open(devName)
+		f := newFixture(t)
+		u := f.open(devName)
 		u.goesTo("kind=scale-set pool=gpu")
 		u.sees("accelerator=t4", "gpu=present:NoSchedule", "Zones")
 		u.press("y", "o", "enter", "G")
 		u.sees(`"type": "Microsoft.Compute/virtualMachineScaleSets"`)
-		if len(u.copied) != 1 || !strings.EqualFold(u.copied[0], w.dev.ScaleSets["gpu"]) || len(u.opened) != 1 {
+		if len(u.copied) != 1 || !strings.EqualFold(u.copied[0], f.dev.ScaleSets["gpu"]) || len(u.opened) != 1 {
 			t.Errorf("copied %q and opened %q", u.copied, u.opened)
 		}
 
-		options := w.options()
+		options := f.options()
 		options.Demo = true
 		u = sitDown(t, options)
 		u.opens(devName)

@@ -31,8 +31,8 @@ var states = [ranks]deleter.State{
 	waiting: deleter.Waiting, held: deleter.Held, skipped: deleter.Skipped, done: deleter.Done,
 }
 
-// item is a step, or a resource that the plan holds.
-type item struct {
+// entry is a step, or a resource that the plan holds.
+type entry struct {
 	rank      rank
 	resources int // itself and what goes along
 	// chain is the typical time of the step with all that waits for it, and own that of the step alone.
@@ -50,10 +50,10 @@ type item struct {
 type board struct {
 	cluster inventory.Cluster
 	// action is what the plan does as a whole: it deletes or creates.
-	action inventory.Action
-	items  []item
-	index  map[*plan.Step]int
-	order  []int
+	action  inventory.Action
+	entries []entry
+	index   map[*plan.Step]int
+	order   []int
 
 	tally
 	// left is the estimate at the time sorted. It runs down to least, which is what has not begun.
@@ -72,56 +72,56 @@ func newBoard(p *plan.Plan) *board {
 		b.index[step] = i
 	}
 	for _, step := range p.Steps {
-		it := item{rank: waiting, resource: step.Resource, action: step.Action, resources: 1 + len(step.Along), chain: step.Remaining(), own: step.Typical()}
+		e := entry{rank: waiting, resource: step.Resource, action: step.Action, resources: 1 + len(step.Along), chain: step.Remaining(), own: step.Typical()}
 		for _, first := range step.Waits {
-			it.waits = append(it.waits, b.index[first])
+			e.waits = append(e.waits, b.index[first])
 		}
-		b.items, b.total = append(b.items, it), b.total+it.resources
+		b.entries, b.total = append(b.entries, e), b.total+e.resources
 	}
 	for _, hold := range p.Held {
-		b.items = append(b.items, item{rank: held, resource: hold.Resource, reason: hold.Reason, resources: 1})
+		b.entries = append(b.entries, entry{rank: held, resource: hold.Resource, reason: hold.Reason, resources: 1})
 	}
-	for _, it := range b.items {
-		b.kindWidth = max(b.kindWidth, style.Width(text.Safe(it.resource.Kind.Label)))
-		b.nameWidth = max(b.nameWidth, style.Width(text.Safe(it.resource.Name+it.along())))
+	for _, e := range b.entries {
+		b.kindWidth = max(b.kindWidth, style.Width(text.Safe(e.resource.Kind.Label)))
+		b.nameWidth = max(b.nameWidth, style.Width(text.Safe(e.resource.Name+e.along())))
 	}
-	b.order = make([]int, len(b.items))
+	b.order = make([]int, len(b.entries))
 	b.sort()
 	return b
 }
 
 func (b *board) apply(event deleter.StepEvent) {
-	it := &b.items[b.index[event.Step]]
-	it.rank, it.reason, it.at, it.until = rank(slices.Index(states[:], event.State)), event.Reason, event.At, event.Until
-	if it.rank == waiting {
-		it.began = time.Time{}
-	} else if it.began.IsZero() {
-		it.began = event.At
+	e := &b.entries[b.index[event.Step]]
+	e.rank, e.reason, e.at, e.until = rank(slices.Index(states[:], event.State)), event.Reason, event.At, event.Until
+	if e.rank == waiting {
+		e.began = time.Time{}
+	} else if e.began.IsZero() {
+		e.began = event.At
 	}
 }
 
-// sort counts the items, orders them by rank in linear time, and estimates what is left.
+// sort counts the entries, orders them by rank in linear time, and estimates what is left.
 func (b *board) sort() {
 	b.counts, b.resources, b.sorted = [ranks]int{}, [ranks]int{}, time.Now()
 	b.left, b.least = 0, 0
-	for i := range b.items {
-		it := &b.items[i]
-		b.counts[it.rank]++
-		b.resources[it.rank] += it.resources
-		switch it.rank {
+	for i := range b.entries {
+		e := &b.entries[i]
+		b.counts[e.rank]++
+		b.resources[e.rank] += e.resources
+		switch e.rank {
 		case working, retrying:
-			b.left = max(b.left, it.chain-b.sorted.Sub(it.began))
-			b.least = max(b.least, it.chain-it.own)
+			b.left = max(b.left, e.chain-b.sorted.Sub(e.began))
+			b.least = max(b.least, e.chain-e.own)
 		case waiting:
-			b.least = max(b.least, it.chain)
+			b.least = max(b.least, e.chain)
 		}
 	}
 	var next [ranks]int
 	for r := range ranks - 1 {
 		next[r+1] = next[r] + b.counts[r]
 	}
-	for i := range b.items {
-		r := b.items[i].rank
+	for i := range b.entries {
+		r := b.entries[i].rank
 		b.order[next[r]] = i
 		next[r]++
 	}

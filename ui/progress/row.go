@@ -17,43 +17,43 @@ var looks = [ranks]struct {
 	waiting: {"○", style.Dim}, held: {"■", style.Warning}, skipped: {"○", style.Dim}, done: {"✓", style.Good},
 }
 
-// row draws an item. The reason for trouble gets lines of its own if it needs them.
+// row draws an entry. The reason for trouble gets lines of its own if it needs them.
 func (b *board) row(index, width int) []string {
-	it := &b.items[b.order[index]]
-	l := looks[it.rank]
+	e := &b.entries[b.order[index]]
+	l := looks[e.rank]
 	kindWidth := min(b.kindWidth, width/4)
 	nameWidth := min(b.nameWidth, (width-stateWidth-kindWidth)/2)
-	name := style.Abbreviate(it.resource.Name, b.cluster.Name, nameWidth-len(it.along())) + style.Dim.Paint(it.along())
-	line := style.Fit(l.look.Paint(l.sign+" "+text.StateWord(it.action, states[it.rank])), stateWidth) + " " +
-		style.Fit(style.Dim.Paint(it.resource.Kind.Label), kindWidth) + "  " + style.Fit(name, nameWidth) + "  "
-	timing := style.Dim.Paint(b.timing(it, width-style.Width(line)))
-	if whole := line + style.Dotted(timing, style.Plain.Paint(it.reason)); it.reason == "" || style.Width(whole) <= width {
+	name := style.Abbreviate(e.resource.Name, b.cluster.Name, nameWidth-len(e.along())) + style.Dim.Paint(e.along())
+	line := style.Fit(l.look.Paint(l.sign+" "+text.StateWord(e.action, states[e.rank])), stateWidth) + " " +
+		style.Fit(style.Dim.Paint(e.resource.Kind.Label), kindWidth) + "  " + style.Fit(name, nameWidth) + "  "
+	timing := style.Dim.Paint(b.timing(e, width-style.Width(line)))
+	if whole := line + style.Dotted(timing, style.Plain.Paint(e.reason)); e.reason == "" || style.Width(whole) <= width {
 		return []string{whole}
 	}
-	return append([]string{line + timing}, style.Hang(style.Spaces(stateWidth+1), style.Plain.Wrap(it.reason, width-stateWidth-1))...)
+	return append([]string{line + timing}, style.Hang(style.Spaces(stateWidth+1), style.Plain.Wrap(e.reason, width-stateWidth-1))...)
 }
 
 // along counts what goes with the step's own resource.
-func (it *item) along() string {
-	if it.resources > 1 {
-		return " +" + text.Number(it.resources-1)
+func (e *entry) along() string {
+	if e.resources > 1 {
+		return " +" + text.Number(e.resources-1)
 	}
 	return ""
 }
 
-func (b *board) timing(it *item, width int) string {
-	switch it.rank {
+func (b *board) timing(e *entry, width int) string {
+	switch e.rank {
 	case working:
-		return "for " + text.Duration(time.Since(it.began))
+		return "for " + text.Duration(time.Since(e.began))
 	case retrying:
-		if wait := time.Until(it.until); wait >= time.Second/2 {
+		if wait := time.Until(e.until); wait >= time.Second/2 {
 			return "in " + text.Duration(wait)
 		}
 		return "now"
 	case waiting:
-		return b.waitsOn(it, width)
+		return b.waitsOn(e, width)
 	case done:
-		if took := it.at.Sub(it.began); took >= time.Second/2 {
+		if took := e.at.Sub(e.began); took >= time.Second/2 {
 			return "took " + text.Duration(took)
 		}
 	}
@@ -61,11 +61,11 @@ func (b *board) timing(it *item, width int) string {
 }
 
 // waitsOn names the first step that is waited for, by its kind alone if its name has no room.
-func (b *board) waitsOn(it *item, width int) string {
-	var first *item
+func (b *board) waitsOn(e *entry, width int) string {
+	var first *entry
 	others := 0
-	for _, i := range it.waits {
-		switch other := &b.items[i]; {
+	for _, i := range e.waits {
+		switch other := &b.entries[i]; {
 		case other.rank == done:
 		case first == nil:
 			first = other

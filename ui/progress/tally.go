@@ -8,7 +8,7 @@ import (
 	"unmoor/ui/text"
 )
 
-// tally counts the items of each rank, and the resources in them.
+// tally counts the entries of each rank, and the resources in them.
 type tally struct {
 	counts, resources [ranks]int
 	total             int // resources in steps

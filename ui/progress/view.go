@@ -12,7 +12,10 @@ import (
 
 // Status implements screen.Screen.
 func (m *Model) Status() screen.Status {
-	return screen.Status{Title: screen.ClusterTitle(screen.ClustersOf(m.options.Plans)...), Hints: m.hints(), Busy: true, Running: true}
+	return screen.Status{
+		Title: screen.ClusterTitle(screen.ClustersOf(m.options.Plans)...), Hints: m.hints(), Busy: true, Running: true,
+		NamesWaits: m.groups != nil && m.working(),
+	}
 }
 
 // View implements screen.Screen.

@@ -43,7 +43,7 @@ func (f Frame) View(s Screen) string {
 		return strings.Join(style.Fill(lines, f.Height), "\n")
 	}
 	status := s.Status()
-	if f.Notice == "" && status.Busy && !status.Running {
+	if f.Notice == "" && status.Busy && !status.NamesWaits {
 		f.Notice, f.NoticeStyle = Awaited(f.Waits), style.Warning
 	}
 	header := style.Brand.Paint(" unmoor ")

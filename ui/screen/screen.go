@@ -33,8 +33,9 @@ type Status struct {
 	// Typing gives the screen every character, the one that quits included.
 	Typing bool
 	// Running says that the screen cannot simply be left, since it is changing the cloud.
-	// Such a screen words its own waits.
 	Running bool
+	// NamesWaits says that the screen words its own waits.
+	NamesWaits bool
 }
 
 // Host is the program around a screen. Its methods take effect at once,
