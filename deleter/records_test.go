@@ -142,3 +142,12 @@ func TestOpenRecordsCostRequestsOnlyWhereTheyAddSomething(t *testing.T) {
 		}
 	})
 }
+
+func TestARecordThatNoLongerSaysWhoseItIsStopsEveryCluster(t *testing.T) {
+	inWorld(t, func(w *world) {
+		path := w.recordPath(w.delete(w.keepingTheAddress(), deleter.OutcomeDone).RunID)
+		w.must(os.Truncate(path, 0))
+		_, err := w.review(plan.Criteria{})
+		w.expectError(err, path, "move it away")
+	})
+}

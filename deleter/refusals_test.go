@@ -103,3 +103,12 @@ func TestASilentClosingScanStillReports(t *testing.T) {
 		}
 	})
 }
+
+func TestALongThrottleWithinTheDeadlineIsWaitedOut(t *testing.T) {
+	inWorld(t, func(w *world) {
+		p := w.plan()
+		w.cloud.Throttle(20*time.Minute, 20*time.Minute)
+		w.finish(w.start(p), deleter.OutcomeDone)
+		w.expectLeft()
+	})
+}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
 	"unmoor/internal/rig"
 	"unmoor/internal/sim"
@@ -90,7 +91,7 @@ func TestStopSaysWhatTheCloudIsStillWorkingOn(t *testing.T) {
 		run.Stop()
 		report := w.finish(run, deleter.OutcomeInterrupted)
 		for _, set := range w.cluster.ScaleSets {
-			if !slices.ContainsFunc(report.Unfinished, func(n deleter.Note) bool { return string(n.Resource.ID) == set }) {
+			if !slices.ContainsFunc(report.Unfinished, func(n plan.Note) bool { return string(n.Resource.ID) == set }) {
 				t.Errorf("%s is not reported as unfinished: %v", set, report.Unfinished)
 			}
 		}
@@ -221,7 +222,7 @@ func TestAPartialSnapshotIsNeverRun(t *testing.T) {
 			}
 		})
 		w.must(err)
-		if _, err := w.engine.Start(w.Context(), deleter.NewPlan(partial, deleter.Criteria{}.Select(partial))); err == nil {
+		if _, err := w.engine.Start(w.Context(), plan.New(partial, plan.Criteria{}.Select(partial))); err == nil {
 			t.Error("a run started from a scan that had not finished")
 		}
 		w.expectLeft(w.cluster.Made...)

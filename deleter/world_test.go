@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
 	"unmoor/internal/rig"
 	"unmoor/internal/sim"
@@ -43,16 +44,16 @@ func (w *world) must(err error) {
 }
 
 // plan starts a new process, and plans the deletion of everything.
-func (w *world) plan() *deleter.Plan {
+func (w *world) plan() *plan.Plan {
 	w.Helper()
 	snapshot, _, err := w.restart().Find(w.Context(), inventory.Scope{}, deleter.Wanted{Name: w.cluster.Name})
 	w.must(err)
-	return deleter.NewPlan(snapshot, deleter.Criteria{}.Select(snapshot))
+	return plan.New(snapshot, plan.Criteria{}.Select(snapshot))
 }
 
-func (w *world) start(plan *deleter.Plan) *deleter.Run {
+func (w *world) start(p *plan.Plan) *deleter.Run {
 	w.Helper()
-	run, err := w.engine.Start(w.Context(), plan)
+	run, err := w.engine.Start(w.Context(), p)
 	w.must(err)
 	return run
 }

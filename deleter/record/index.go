@@ -46,13 +46,14 @@ func (d *Damaged) Error() string {
 	return fmt.Sprintf("the run record %s cannot be read: %v; put back a whole copy, or move it away, which loses the leftovers and kept resources that only it remembers", d.path, d.cause)
 }
 
-// mayBeOf reports whether the record is a cluster's. One without a header counts for each cluster that it mentions.
+// mayBeOf reports whether the record is a cluster's. One without a header counts for each
+// cluster that it mentions or, if it has lost its resources too, for all: it may have kept anything.
 func (d *Damaged) mayBeOf(account inventory.Account, name string) bool {
 	if d.Cluster.Name != "" {
 		return d.Cluster.Name == name && d.In(account)
 	}
 	content, err := os.ReadFile(d.path)
-	return err != nil || bytes.Contains(content, []byte(name))
+	return err != nil || bytes.Contains(content, []byte(name)) || !bytes.Contains(content, []byte(`"resources"`))
 }
 
 // Index sums up every record. A file that cannot be read counts as damaged only if it is named or begins like a record.

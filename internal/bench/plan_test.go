@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/inventory"
 )
 
@@ -47,7 +47,7 @@ func BenchmarkGraphAndPlan(b *testing.B) {
 				resources := machines(n)
 				b.StartTimer()
 				s := inventory.NewSnapshot(inventory.Cluster{}, resources, nil)
-				if plan := deleter.NewPlan(s, deleter.Criteria{}.Select(s)); len(plan.Steps)+len(plan.Held) != len(resources) {
+				if p := plan.New(s, plan.Criteria{}.Select(s)); len(p.Steps)+len(p.Held) != len(resources) {
 					b.Fatal("the plan is incomplete")
 				}
 			}

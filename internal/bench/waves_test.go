@@ -11,7 +11,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armresources/v3"
 	"golang.org/x/sync/errgroup"
 
-	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/internal/rig"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
@@ -38,7 +38,7 @@ func (s scenario) inWaves(b *testing.B) time.Duration {
 		remove = withPoller(azure)
 	}
 
-	for _, wave := range waves(deleter.NewPlan(snapshots[0], deleter.Criteria{}.Select(snapshots[0]))) {
+	for _, wave := range waves(plan.New(snapshots[0], plan.Criteria{}.Select(snapshots[0]))) {
 		var all errgroup.Group
 		for _, step := range wave {
 			all.Go(func() error { return remove(ctx, step.Resource) })
@@ -50,9 +50,9 @@ func (s scenario) inWaves(b *testing.B) time.Duration {
 	return time.Since(began)
 }
 
-func waves(plan *deleter.Plan) (waves [][]*deleter.Step) {
-	depth := map[*deleter.Step]int{}
-	for _, step := range plan.Steps {
+func waves(p *plan.Plan) (waves [][]*plan.Step) {
+	depth := map[*plan.Step]int{}
+	for _, step := range p.Steps {
 		for _, first := range step.Waits {
 			depth[step] = max(depth[step], depth[first]+1)
 		}

@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
 	"unmoor/internal/rig"
 	"unmoor/internal/sim"
@@ -28,9 +29,9 @@ const (
 )
 
 var (
-	byDefault  = deleter.Criteria{}
-	withData   = deleter.Criteria{Data: true}
-	everything = deleter.Criteria{Data: true, Likely: true}
+	byDefault  = plan.Criteria{}
+	withData   = plan.Criteria{Data: true}
+	everything = plan.Criteria{Data: true, Likely: true}
 )
 
 // account is a simulated subscription, and a user's machine with its run records.
@@ -137,15 +138,15 @@ func (a *account) scan() *inventory.Snapshot {
 	return s
 }
 
-func (a *account) plan(criteria deleter.Criteria) *deleter.Plan {
+func (a *account) plan(criteria plan.Criteria) *plan.Plan {
 	a.Helper()
 	s := a.scan()
-	return deleter.NewPlan(s, criteria.Select(s))
+	return plan.New(s, criteria.Select(s))
 }
 
-func (a *account) carryOut(ctx context.Context, plan *deleter.Plan) *deleter.Report {
+func (a *account) carryOut(ctx context.Context, p *plan.Plan) *deleter.Report {
 	a.Helper()
-	run, err := a.engine.Start(ctx, plan)
+	run, err := a.engine.Start(ctx, p)
 	a.must(err)
 	a.reasons = nil
 	for events := run.Next(); len(events) > 0; events = run.Next() {
@@ -159,15 +160,15 @@ func (a *account) carryOut(ctx context.Context, plan *deleter.Plan) *deleter.Rep
 }
 
 // deletes runs the whole command, and checks its outcome and that exactly gone has gone.
-func (a *account) deletes(criteria deleter.Criteria, outcome deleter.Outcome, gone []string) *deleter.Report {
+func (a *account) deletes(criteria plan.Criteria, outcome deleter.Outcome, gone []string) *deleter.Report {
 	a.Helper()
 	return a.runs(a.plan(criteria), outcome, gone)
 }
 
-func (a *account) runs(plan *deleter.Plan, outcome deleter.Outcome, gone []string) *deleter.Report {
+func (a *account) runs(p *plan.Plan, outcome deleter.Outcome, gone []string) *deleter.Report {
 	a.Helper()
 	before := a.IDs()
-	report := a.carryOut(a.Context(), plan)
+	report := a.carryOut(a.Context(), p)
 	if extra := sim.Without(before, a.IDs(), gone); len(extra) > 0 {
 		a.Errorf("wrongly deleted:\n%s", lines(extra))
 	}
@@ -184,7 +185,7 @@ func (a *account) runs(plan *deleter.Plan, outcome deleter.Outcome, gone []strin
 }
 
 // interrupt stops a run of the plan when the cloud gets a write for which stop is true.
-func (a *account) interrupt(plan *deleter.Plan, stop func(path string) bool) {
+func (a *account) interrupt(p *plan.Plan, stop func(path string) bool) {
 	a.Helper()
 	ctx, cancel := context.WithCancel(a.Context())
 	defer cancel()
@@ -193,7 +194,7 @@ func (a *account) interrupt(plan *deleter.Plan, stop func(path string) bool) {
 			cancel()
 		}
 	})
-	if report := a.carryOut(ctx, plan); report.Outcome != deleter.OutcomeInterrupted {
+	if report := a.carryOut(ctx, p); report.Outcome != deleter.OutcomeInterrupted {
 		a.Fatalf("the run was not interrupted: %s", notes(report))
 	}
 }

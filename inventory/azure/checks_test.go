@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/internal/sim"
 	"unmoor/inventory"
 )
@@ -36,17 +37,17 @@ func (a *account) wantVerdict(s *inventory.Snapshot, want inventory.Verdict, ids
 	}
 }
 
-func (a *account) selectors(texts ...string) (selectors []deleter.Selector) {
+func (a *account) selectors(texts ...string) (selectors []plan.Selector) {
 	for _, text := range texts {
-		selector, err := deleter.ParseSelector(text)
+		selector, err := plan.ParseSelector(text)
 		a.must(err)
 		selectors = append(selectors, selector)
 	}
 	return selectors
 }
 
-func (a *account) only(selectors ...string) deleter.Criteria {
-	return deleter.Criteria{Only: a.selectors(selectors...)}
+func (a *account) only(selectors ...string) plan.Criteria {
+	return plan.Criteria{Only: a.selectors(selectors...)}
 }
 
 func wantText(t testing.TB, got any, parts ...string) {
@@ -89,6 +90,6 @@ func notes(r *deleter.Report) string {
 	return text.String() + fmt.Sprint(r.Problems)
 }
 
-func planOf(s *inventory.Snapshot, criteria deleter.Criteria) *deleter.Plan {
-	return deleter.NewPlan(s, criteria.Select(s))
+func planOf(s *inventory.Snapshot, criteria plan.Criteria) *plan.Plan {
+	return plan.New(s, criteria.Select(s))
 }

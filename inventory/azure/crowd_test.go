@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
 )
@@ -22,7 +22,7 @@ func (a *account) fleet(size int) (clusters []*azuresim.KOps) {
 
 // sweep plans every cluster, calls meanwhile, and carries the plans out in one run.
 func (a *account) sweep(clusters []*azuresim.KOps, meanwhile func()) (requests int) {
-	var plans []*deleter.Plan
+	var plans []*plan.Plan
 	for _, k := range clusters {
 		a.wanted.Name = k.Name
 		plans = append(plans, a.plan(byDefault))

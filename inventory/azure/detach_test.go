@@ -3,13 +3,13 @@ package azure_test
 import (
 	"testing"
 
-	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
 )
 
 func TestDetach(t *testing.T) {
-	shared, detach := azuresim.KOpsOptions{Group: "team", Vnet: "team-net"}, deleter.Criteria{Detach: true}
+	shared, detach := azuresim.KOpsOptions{Group: "team", Vnet: "team-net"}, plan.Criteria{Detach: true}
 	scenarios{
 		"removes the cluster's associations and no other": func(a *account) {
 			k := a.kops(azuresim.KOpsOptions{Group: "team", Vnet: "team-net", RouteTable: "team-routes"})
@@ -31,9 +31,9 @@ func TestDetach(t *testing.T) {
 		},
 		"leaves alone a subnet that is occupied after the review": func(a *account) {
 			k := a.kops(shared)
-			plan := a.plan(detach)
+			p := a.plan(detach)
 			a.AddVM(azuresim.VMOptions{Group: "ops", Name: "jump", Subnet: k.NodeSubnet})
-			a.runs(plan, held, sim.Without(k.Made, network(k)))
+			a.runs(p, held, sim.Without(k.Made, network(k)))
 			wantSame(a, "writes to the subnet", a.writesTo(k.NodeSubnet), 0)
 		},
 		"finishes what kOps's own delete left": func(a *account) {

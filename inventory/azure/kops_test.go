@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
 	"unmoor/inventory"
@@ -121,7 +121,7 @@ func TestAClusterOfTheSameNameInAnotherSubscriptionSurvives(t *testing.T) {
 		a.wantChoices("", "")
 		s, _, err := a.engine.Find(a.Context(), inventory.Scope{Subscription: "sandbox"}, a.wanted)
 		a.must(err)
-		a.runs(deleter.NewPlan(s, everything.Select(s)), done, k.Made)
+		a.runs(plan.New(s, everything.Select(s)), done, k.Made)
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
@@ -41,12 +42,12 @@ func (a *account) wantDefinitions(before definitions, missing ...string) {
 	wantSame(a, "resources", len(now), len(before)-len(missing))
 }
 
-func (a *account) planRestore(only ...string) *deleter.Plan {
+func (a *account) planRestore(only ...string) *plan.Plan {
 	a.Helper()
 	a.restart()
-	plan, err := a.engine.PlanRestore(a.Context(), inventory.Scope{}, record.Last, a.selectors(only...))
+	p, err := a.engine.PlanRestore(a.Context(), inventory.Scope{}, record.Last, a.selectors(only...))
 	a.must(err)
-	return plan
+	return p
 }
 
 func (a *account) restores(outcome deleter.Outcome, only ...string) *deleter.Report {
@@ -69,7 +70,7 @@ func TestARestoreGivesBackTheSameDefinitions(t *testing.T) {
 			inAccount(t, azuresim.Options{}, func(a *account) {
 				made := build(a)
 				before := a.definitions()
-				a.deletes(deleter.Criteria{Detach: true}, done, made)
+				a.deletes(plan.Criteria{Detach: true}, done, made)
 				a.restores(done)
 				a.wantDefinitions(before)
 				writes := len(a.Writes())
@@ -140,7 +141,7 @@ func TestARestoreMeetsAChangedCloud(t *testing.T) {
 		},
 		"a subnet that has since been given another security group": func(a *account) {
 			k := a.kops(azuresim.KOpsOptions{Group: "team", Vnet: "team-net"})
-			a.deletes(deleter.Criteria{Detach: true}, done, k.Made)
+			a.deletes(plan.Criteria{Detach: true}, done, k.Made)
 			a.set(k.NodeSubnet, "networkSecurityGroup", link(a.Add("team", azuresim.TypeNSG, "theirs", "")))
 			subnet := a.Definition(k.NodeSubnet)
 			report := a.restores(held)

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
 	"unmoor/inventory"
@@ -125,16 +125,16 @@ func TestAKindWithoutARowGoesOnlyByHand(t *testing.T) {
 		site := a.Add(k.Group, "Microsoft.Web/sites", "dashboard", `{"tags": {"KubernetesCluster": "dev.k8s.local"}}`)
 		slot := a.Add(k.Group, "Microsoft.Web/sites/slots", "dashboard/staging", "")
 		untagged := a.Add(k.Group, "Microsoft.Insights/components", "traces", "")
-		s := a.deletes(deleter.Criteria{Likely: true}, held, except(k.Made, k.Group)).Plan.Snapshot
+		s := a.deletes(plan.Criteria{Likely: true}, held, except(k.Made, k.Group)).Plan.Snapshot
 		a.wantVerdict(s, inventory.Likely, site, slot)
 		a.wantVerdict(s, inventory.Foreign, untagged)
 
-		byHand := func(ids ...string) *deleter.Plan {
-			marked := deleter.Set{}
+		byHand := func(ids ...string) *plan.Plan {
+			marked := plan.Set{}
 			for _, id := range ids {
 				marked[inventory.ID(id)] = true
 			}
-			return deleter.NewPlan(a.scan(), deleter.Selection{Delete: marked})
+			return plan.New(a.scan(), plan.Selection{Delete: marked})
 		}
 		a.runs(byHand(site), held, nil)
 		a.runs(byHand(site, slot, untagged), done, []string{site, slot})

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
 	"unmoor/inventory"
@@ -159,10 +160,10 @@ func TestASignedInTeardown(t *testing.T) {
 				s, _, err := a.engine.Find(a.Context(), inventory.Scope{Subscription: flag}, a.wanted)
 				a.must(err)
 				wantText(a, a.resource(s, k.Vnet).URL, "https://portal.azure.us/")
-				if plan := deleter.NewPlan(s, byDefault.Select(s)); outcome == done {
-					a.runs(plan, done, k.Made)
+				if p := plan.New(s, byDefault.Select(s)); outcome == done {
+					a.runs(p, done, k.Made)
 				} else {
-					wantText(a, notes(a.runs(plan, failed, nil)), "the subscription is disabled", "enable it")
+					wantText(a, notes(a.runs(p, failed, nil)), "the subscription is disabled", "enable it")
 				}
 				wantSame(a, "tokens", a.Counters().Tokens, 1)
 			})

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/internal/rig"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
@@ -179,10 +179,10 @@ func TestATeardownCompletesWhileAFifthOfRequestsFail(t *testing.T) {
 func TestReadOnlyIsEnforcedBelowTheEngine(t *testing.T) {
 	inAccount(t, azuresim.Options{}, func(a *account) {
 		a.kops(azuresim.KOpsOptions{Group: "team", Vnet: "team-net"})
-		plan := a.plan(deleter.Criteria{Detach: true})
+		p := a.plan(plan.Criteria{Detach: true})
 		clouds, err := rig.Azure(a.Cloud, 0, transport.Options{ReadOnly: true}).Open(a.Context(), inventory.Scope{})
 		a.must(err)
-		for _, step := range plan.Steps {
+		for _, step := range p.Steps {
 			_, err := clouds[0].Start(a.Context(), inventory.Change{Action: step.Action, Resources: []*inventory.Resource{step.Resource}, Associations: step.Associations})
 			wantSame(a, step.Resource.String()+" is refused", errors.Is(err, inventory.ErrReadOnly), true)
 		}
