@@ -52,8 +52,9 @@ func TestRunningAgainIsAdvisedOnlyWhereItCanHelp(t *testing.T) {
 
 func TestAGuardThatCannotBeFreshFailsWithinFiveMinutes(t *testing.T) {
 	for name, slow := range map[string]func(*world){
-		"slow":   func(w *world) { w.cloud.Before(func(*http.Request) { time.Sleep(11 * time.Second) }) },
-		"silent": func(w *world) { w.cloud.Inject(sim.Fault{Hang: true}) },
+		"slow":                      func(w *world) { w.cloud.Before(func(*http.Request) { time.Sleep(11 * time.Second) }) },
+		"throttled again and again": func(w *world) { w.cloud.Throttle(24*time.Hour, time.Minute) },
+		"silent":                    func(w *world) { w.cloud.Inject(sim.Fault{Hang: true}) },
 	} {
 		inWorld(t, func(w *world) {
 			p := w.plan()

@@ -102,8 +102,10 @@ func checkFailed(reading context.Context, err error) error {
 		return &inventory.Error{Class: inventory.Transient, Message: unchecked + errTooSlow.Error()}
 	case reading.Err() != nil:
 		return &inventory.Error{Class: inventory.Transient, Message: "interrupted", Cause: inventory.ErrNotSent}
+	case known.RetryAfter > patience/2: // one long pause is waited out, whereas short ones use up the step's patience
+		return &inventory.Error{Class: inventory.Transient, Message: "the cloud is throttling requests", RetryAfter: known.RetryAfter}
 	case known.Class == inventory.Transient || errors.Is(err, context.DeadlineExceeded):
-		return &inventory.Error{Class: inventory.Transient, Message: unchecked + err.Error(), RetryAfter: known.RetryAfter}
+		return &inventory.Error{Class: inventory.Transient, Message: unchecked + err.Error()}
 	}
 	return &inventory.Error{Message: unchecked + err.Error()}
 }

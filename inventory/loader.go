@@ -158,7 +158,8 @@ func (l *Loader[T]) state() ([]T, Progress) {
 func FirstFailure(gaps []Gap) error {
 	for _, gap := range gaps {
 		if gap.Err != nil {
-			return &Error{Class: AsError(gap.Err).Class, Message: gap.String(), Cause: gap.Err}
+			known := AsError(gap.Err)
+			return &Error{Class: known.Class, Message: gap.String(), RetryAfter: known.RetryAfter, Cause: gap.Err}
 		}
 	}
 	return nil
