@@ -36,7 +36,8 @@ func TestATemplateVariableIsCalledOneWhereverItStands(t *testing.T) {
 			if strings.Contains(variable, `"`) && strings.Contains(place, `"`) {
 				continue
 			}
-			line := 1 + strings.Count(place[:strings.Index(place, "@")], "\n")
+			before, _, _ := strings.Cut(place, "@")
+			line := 1 + strings.Count(before, "\n")
 			expectRefusal(t, strings.Replace(place, "@", variable, 1), fmt.Sprintf("line %d: %s is a template variable", line, variable))
 		}
 	}

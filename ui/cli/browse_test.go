@@ -1,0 +1,39 @@
+package cli_test
+
+import (
+	"testing"
+	"time"
+
+	"unmoor/internal/sim/azuresim"
+)
+
+// browse looks at the screens for a while, and quits.
+func (s *shell) browse(line string) {
+	s.Helper()
+	s.terminal, s.screen, s.stdin, s.typing = true, true, "q", func() { time.Sleep(5 * time.Second) }
+	s.run(0, line)
+}
+
+func TestBrowseShowsOnlyTheInstallersNamed(t *testing.T) {
+	inShell(t, func(s *shell) {
+		s.azure.AddKOps(azuresim.KOpsOptions{Name: dev})
+		s.addAged("shop", day)
+		s.browse("--installer kops")
+		s.contains(s.out, dev)
+		s.lacks(s.out, "shop")
+	})
+}
+
+func TestBrowsingAClusterScansOnceAndSaysThatAnAccountFailed(t *testing.T) {
+	inShell(t, func(s *shell) {
+		s.azure.AddKOps(azuresim.KOpsOptions{Name: dev})
+		s.scaleway.ExpireKey()
+		s.run(1, "list", dev)
+		oneScan := len(s.azure.Requests())
+		s.browse("browse " + dev)
+		s.contains(s.out, "may be in an account that could", "1 problem")
+		if again := len(s.azure.Requests()) - s.costQueries() - oneScan; again > oneScan {
+			t.Errorf("browse took %d requests, and list %d", again, oneScan)
+		}
+	})
+}

@@ -1,0 +1,61 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"unmoor/deleter"
+	"unmoor/inventory"
+	"unmoor/ui/text"
+)
+
+// complain writes an error, if any, to stderr: a line for each of several that were joined, and none twice.
+func (a *app) complain(err error) {
+	said := map[string]bool{}
+	for queue := []error{err}; len(queue) > 0; queue = queue[1:] {
+		if joined, ok := queue[0].(interface{ Unwrap() []error }); ok {
+			queue = slices.Insert(queue, 1, joined.Unwrap()...)
+		} else if err := queue[0]; err != nil && !said[err.Error()] {
+			said[err.Error()] = true
+			a.complainOf(err)
+		}
+	}
+}
+
+func (a *app) complainOf(err error) {
+	message := err.Error()
+	if !a.parsed {
+		message = strings.Join(strings.Fields(message), " ") // cobra lays out its suggestions on lines of their own
+	}
+	if ambiguous, ok := errors.AsType[*deleter.AmbiguousError](err); ok {
+		a.note(message + "; pick one:")
+		for _, choice := range ambiguous.Choices {
+			fmt.Fprintln(a.stderr, "  "+text.Safe(arguments(choice, ambiguous.Choices)))
+		}
+		return
+	}
+	a.note(message)
+}
+
+func (a *app) note(message string) { fmt.Fprintln(a.stderr, "unmoor: "+text.Safe(message)) }
+
+// arguments returns the name and the flags that tell cluster from the others.
+func arguments(cluster inventory.Cluster, all []inventory.Cluster) string {
+	words := []string{cluster.FullName()}
+	var accounts, installers bool
+	for _, other := range all {
+		accounts, installers = accounts || other.Account != cluster.Account, installers || other.Installer != cluster.Installer
+	}
+	if accounts {
+		words = append(words, map[inventory.Provider]string{inventory.Azure: "--subscription", inventory.Scaleway: "--project"}[cluster.Account.Provider], cluster.Account.ID)
+	}
+	if installers {
+		words = append(words, "--installer", cluster.Installer.Name)
+	}
+	if cluster.Group != "" {
+		words = append(words, "--group", cluster.Group)
+	}
+	return inventory.Command(words...)
+}
