@@ -47,6 +47,15 @@ func nodeNetwork(z *azuresim.CAPZ) []string {
 	return []string{z.NodeSubnet, z.NodeNSG, z.RouteTable, z.NATGateway, z.NATPublicIP, z.Vnet, z.Group}
 }
 
+func TestPeeringsOfTheUsersNetworkAreLikely(t *testing.T) {
+	inAccount(t, azuresim.Options{}, func(a *account) {
+		z := a.capz(azuresim.CAPZOptions{NetworkGroup: "net", UsersVnet: true, HubGroup: "hub"})
+		a.Add(z.NetworkGroup, azuresim.TypePeering, "capz-vnet/to-the-hub", `{"properties": {"remoteVirtualNetwork": {"id": "`+z.HubVnet+`"}}}`)
+		a.wantVerdict(a.deletes(byDefault, done, except(z.Made, z.Peering, z.HubPeering)).Plan.Snapshot, inventory.Likely, z.Peering, z.HubPeering)
+		a.deletes(everything, done, z.Made)
+	})
+}
+
 func TestWhatSurvivesACAPZCluster(t *testing.T) {
 	scenarios{
 		"the user's address, network and identity in the cluster's group": func(a *account) {

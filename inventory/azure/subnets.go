@@ -42,12 +42,31 @@ func (l ledger) subnetsInUse() (subnets []*resource) {
 }
 
 func judgePeerings(l ledger) {
+	judgeBroughtPeerings(l)
 	for _, network := range l.ours(kindNetwork) {
 		for _, peering := range l.users(network, kindPeering) {
 			if half := "one half of a peering of " + network.String(); l.installer.namesPeering != nil && l.installer.namesPeering(peering) {
 				l.adopt(peering, network, half+", named as "+l.installer.Label+" names it")
 			} else {
 				l.adoptAsLikely(peering, network, half+", but not named by the installer")
+			}
+		}
+	}
+}
+
+// judgeBroughtPeerings covers those that an installer adds to the user's network. A manifest that names the network keeps them.
+func judgeBroughtPeerings(l ledger) {
+	if l.installer.namesPeering == nil {
+		return
+	}
+	for _, subnet := range l.subnetsInUse() {
+		network := l.byID[subnet.Parent]
+		if network == nil || l.deletable(network) || l.declared.Covers(network.plain()) {
+			continue
+		}
+		for _, peering := range l.users(network, kindPeering) {
+			if l.installer.namesPeering(peering) {
+				l.raise(peering, inventory.Likely, "named as "+l.installer.Label+" names a peering, but the user brought "+network.String()+", and others in it may rely on the peering")
 			}
 		}
 	}

@@ -69,8 +69,12 @@ func (b *capzBuilder) addPeerings() {
 		s.subnet(vnet, "shared-services", "172.16.0.0/24", nil)
 		return vnet
 	}))
+	maker := b.home
+	if b.options.UsersVnet { // both networks are the user's, who may have peered them too
+		maker = b.unproven()
+	}
 	peer := func(from, to *resource) string {
-		return b.home.addChild(from, "virtualNetworkPeerings", from.name+"-To-"+to.name,
+		return maker.addChild(from, "virtualNetworkPeerings", from.name+"-To-"+to.name,
 			object{"remoteVirtualNetwork": link(to.id), "allowVirtualNetworkAccess": true}).key
 	}
 	b.HubVnet, b.Peering, b.HubPeering = hub.key, peer(b.vnet, hub), peer(hub, b.vnet)
