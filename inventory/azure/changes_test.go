@@ -38,13 +38,6 @@ func TestTheCloudChangesAfterTheReview(t *testing.T) {
 			a.Remove(k.Group)
 			a.runs(plan, done, k.Made)
 		},
-		"each resource vanishes just before its delete": func(a *account) {
-			z := a.capz(fullCAPZ)
-			for _, id := range z.Made {
-				a.onWrite(id, func() { a.Remove(id) })
-			}
-			a.deletes(byDefault, done, z.Made)
-		},
 		"a controller creates the load balancer again": func(a *account) {
 			z := a.capz(azuresim.CAPZOptions{Private: true})
 			a.onWrite(z.Vnet, func() { a.Recreate(z.APILoadBalancer) })

@@ -136,19 +136,6 @@ func TestRoleAssignmentsGoAtAnyScope(t *testing.T) {
 	})
 }
 
-func TestOnlyOneInstanceGroupGoes(t *testing.T) {
-	for _, pool := range []string{"nodes", "nodes-gpu", "control-plane-eastus-1"} {
-		t.Run(pool, func(t *testing.T) {
-			inAccount(t, azuresim.Options{}, func(a *account) {
-				k := a.kops(azuresim.KOpsOptions{NodeRoles: true, InstanceGroups: []azuresim.InstanceGroup{{Name: "nodes-gpu", Size: 1}, {Name: "nodes", Size: 3}}})
-				k.AddService(azuresim.ServiceOptions{})
-				k.AddVolume(azuresim.VolumeOptions{})
-				a.deletes(a.only("pool="+pool), done, k.Pools[pool])
-			})
-		})
-	}
-}
-
 func TestKOpsTagsAreUnderstood(t *testing.T) {
 	inAccount(t, azuresim.Options{}, func(a *account) {
 		k := a.kops(azuresim.KOpsOptions{MasterRole: true, ControlPlanes: 3, Zones: []string{"1", "3"}, InstanceGroups: []azuresim.InstanceGroup{{

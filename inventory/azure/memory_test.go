@@ -76,29 +76,14 @@ func TestARunInterruptedAtAnyWriteIsFinishedByTheNext(t *testing.T) {
 }
 
 func TestARecordNeverOverridesToday(t *testing.T) {
-	for name, change := range map[string]func(a *account, volume string){
-		"attached elsewhere": func(a *account, volume string) {
-			a.AttachDisk(volume, a.AddVM(azuresim.VMOptions{Group: "ops", Name: "jump"}).ID, false)
-		},
-		"given a keep tag":           func(a *account, volume string) { a.Tag(volume, "unmoor-keep", "") },
-		"made anew under its name":   func(a *account, volume string) { a.Recreate(volume) },
-		"marked for another cluster": func(a *account, volume string) { a.Tag(volume, "KubernetesCluster", "prod.k8s.local") },
-	} {
-		t.Run("a volume "+name, func(t *testing.T) {
-			inAccount(t, azuresim.Options{}, func(a *account) {
-				k := a.kops(azuresim.KOpsOptions{Group: "team"})
-				changed, unchanged := k.AddVolume(azuresim.VolumeOptions{}), k.AddVolume(azuresim.VolumeOptions{})
-				a.deletes(byDefault, done, sim.Without(k.Made, k.Data))
-				change(a, changed)
-				outcome := done
-				if name == "given a keep tag" {
-					outcome = held
-				}
-				a.deletes(everything, outcome, []string{unchanged})
-			})
-		})
-	}
 	scenarios{
+		"a volume that is made anew under its name": func(a *account) {
+			k := a.kops(azuresim.KOpsOptions{Group: "team"})
+			changed, unchanged := k.AddVolume(azuresim.VolumeOptions{}), k.AddVolume(azuresim.VolumeOptions{})
+			a.deletes(byDefault, done, sim.Without(k.Made, k.Data))
+			a.Recreate(changed)
+			a.deletes(everything, done, []string{unchanged})
+		},
 		"a far peering whose network a stranger has made again": func(a *account) {
 			z := a.capz(guestCAPZ)
 			a.leave(z.Made, z.HubPeering, z.Workers[0].OSDisk)

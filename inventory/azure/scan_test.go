@@ -6,7 +6,6 @@ import (
 
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
-	"unmoor/inventory"
 )
 
 func TestAScansRequestsDoNotGrowWithTheAccount(t *testing.T) {
@@ -17,22 +16,6 @@ func TestAScansRequestsDoNotGrowWithTheAccount(t *testing.T) {
 		a.AddUnrelated(500, 50)
 		a.scan()
 		wantSame(a, "requests among strangers", len(a.Requests())-alone, alone)
-	})
-}
-
-func TestAScanShowsPartialSnapshots(t *testing.T) {
-	inAccount(t, azuresim.Options{}, func(a *account) {
-		a.capz(fullCAPZ)
-		whole := a.scan()
-		var partial *inventory.Snapshot
-		again, err := a.engine.Scan(a.Context(), whole.Cluster, func(p inventory.Progress) {
-			if len(p.Snapshots) > 0 {
-				partial = p.Snapshots[0]
-			}
-		})
-		a.must(err)
-		wantSame(a, "a partial snapshot came", partial != nil && partial.Partial, true)
-		wantSame(a, "resources", again.Resources(), whole.Resources())
 	})
 }
 

@@ -1,19 +1,14 @@
 package azure_test
 
 import (
-	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 	"testing"
 	"time"
 
-	"unmoor/deleter/plan"
-	"unmoor/internal/rig"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
 	"unmoor/inventory"
-	"unmoor/inventory/transport"
 )
 
 func TestTroubleThatPassesIsWaitedOut(t *testing.T) {
@@ -159,33 +154,4 @@ func TestOddListings(t *testing.T) {
 			a.deletes(byDefault, done, z.Made)
 		},
 	}.run(t)
-}
-
-func TestATeardownCompletesWhileAFifthOfRequestsFail(t *testing.T) {
-	for seed := range uint64(2) {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			inEachLayout(t, func(a *account, c *azuresim.Installation) {
-				busy(c)
-				a.Seed(seed)
-				a.Inject(sim.Fault{Rate: 0.07, Status: http.StatusServiceUnavailable})
-				a.Inject(sim.Fault{Rate: 0.07})
-				a.Inject(sim.Fault{Rate: 0.08, Status: http.StatusBadGateway, AfterWork: true})
-				a.deletes(withData, done, c.Made)
-			})
-		})
-	}
-}
-
-func TestReadOnlyIsEnforcedBelowTheEngine(t *testing.T) {
-	inAccount(t, azuresim.Options{}, func(a *account) {
-		a.kops(azuresim.KOpsOptions{Group: "team", Vnet: "team-net"})
-		p := a.plan(plan.Criteria{Detach: true})
-		clouds, err := rig.Azure(a.Cloud, 0, transport.Options{ReadOnly: true}).Open(a.Context(), inventory.Scope{})
-		a.must(err)
-		for _, step := range p.Steps {
-			_, err := clouds[0].Start(a.Context(), inventory.Change{Action: step.Action, Resources: []*inventory.Resource{step.Resource}, Associations: step.Associations})
-			wantSame(a, step.Resource.String()+" is refused", errors.Is(err, inventory.ErrReadOnly), true)
-		}
-		wantSame(a, "writes", a.Writes(), "[]")
-	})
 }

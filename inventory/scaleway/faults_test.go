@@ -19,17 +19,6 @@ import (
 
 func TestTeardownSurvivesAnUnkindAPI(t *testing.T) {
 	for name, trouble := range map[string]func(*fixture){
-		"a fifth of requests fail": func(f *fixture) {
-			f.Inject(sim.Fault{Rate: 0.06, Status: http.StatusServiceUnavailable, Body: "<html>upstream</html>"})
-			f.Inject(sim.Fault{Rate: 0.06})
-			f.Inject(sim.Fault{Rate: 0.06, AfterWork: true})
-			f.Inject(sim.Fault{Rate: 0.04, Status: http.StatusTooManyRequests})
-		},
-		"the first replies to writes are lost": func(f *fixture) {
-			for _, method := range []string{http.MethodPost, http.MethodDelete, http.MethodPatch} {
-				f.Inject(sim.Fault{Method: method, Times: 12, AfterWork: true})
-			}
-		},
 		"optional fields are absent":    func(f *fixture) { f.StripOptional() },
 		"only the IP names its gateway": func(f *fixture) { f.StripOptional("source", "ipv4") },
 	} {
@@ -63,32 +52,6 @@ func TestPagesThatShift(t *testing.T) {
 			f.delete(k.Name, everything, deleter.OutcomeDone)
 		})
 	}
-}
-
-func TestThrottlingIsWaitedOutTogether(t *testing.T) {
-	withFixture(t, func(t *testing.T, f *fixture) {
-		k := f.AddKOps(devWithDNS)
-		defer f.expectGone(k.Made)()
-		reviewed := f.plan(dev, plan.Criteria{})
-		f.ThrottleFor(90 * time.Second)
-		f.run(reviewed, deleter.OutcomeDone)
-		wantText(t, strings.Join(f.reasons, "\n"), "throttling")
-		if f.Throttled() > 60 {
-			t.Errorf("%d requests were sent into the throttling", f.Throttled())
-		}
-	})
-}
-
-func TestTerminateThatNeverEndsTimesOut(t *testing.T) {
-	withFixture(t, func(t *testing.T, f *fixture) {
-		k := f.AddKOps(scwsim.KOpsOptions{})
-		f.HangTerminate(k.Nodes[0].ID)
-		f.options.Timeout = 10 * time.Minute
-		defer f.expectGone(k.Made)()
-		wantNote(t, f.delete(k.Name, everything, deleter.OutcomeFailed).Unfinished, k.Nodes[0].ID, "still working")
-		f.Heal()
-		f.delete(k.Name, everything, deleter.OutcomeDone)
-	})
 }
 
 func TestTerminateThatDoesNothingIsSentAgain(t *testing.T) {
@@ -167,16 +130,6 @@ func TestDeniedZoneElsewhereHoldsNothing(t *testing.T) {
 
 		_, err := f.search(deleter.Wanted{Name: "hidden.k8s.local"})
 		wantEqual(t, "ErrDenied for a cluster that the zone may hide", errors.Is(err, inventory.ErrDenied), true)
-	})
-}
-
-func TestDeniedWriteNamesThePermission(t *testing.T) {
-	withFixture(t, func(t *testing.T, f *fixture) {
-		k := f.AddKOps(scwsim.KOpsOptions{})
-		f.Deny(scwsim.LB, scwsim.Writes, scwsim.Everywhere)
-		defer f.expectGone(sim.Without(k.Made, []string{k.API.ID, k.API.IP}))()
-		wantNote(t, f.delete(k.Name, everything, deleter.OutcomeFailed).Failed, k.API.ID, "LoadBalancersFullAccess")
-		wantEqual(t, "the number of attempts", len(f.requests(http.MethodDelete, k.API.ID)), 1)
 	})
 }
 

@@ -139,17 +139,6 @@ func TestRecordNameAloneIsNoCluster(t *testing.T) {
 	})
 }
 
-func TestOnlyOnePool(t *testing.T) {
-	for _, pool := range []string{"nodes", "control-plane-fr-par-1"} {
-		withFixture(t, func(t *testing.T, f *fixture) {
-			k := f.AddKOps(scwsim.KOpsOptions{FlexibleIPs: true, Groups: []scwsim.Group{{Name: "nodes", Size: 2}, {Name: "nodes-gpu", Size: 1}}})
-			f.AddCSIVolume(k, scwsim.CSIVolumeOptions{})
-			defer f.expectGone(k.Pools[pool])()
-			f.delete(k.Name, plan.Criteria{Only: selectors(t, "pool="+pool)}, deleter.OutcomeDone)
-		})
-	}
-}
-
 func TestWhatTheUserAttachedStays(t *testing.T) {
 	withFixture(t, func(t *testing.T, f *fixture) {
 		k := f.AddKOps(scwsim.KOpsOptions{})

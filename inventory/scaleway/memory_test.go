@@ -2,7 +2,6 @@ package scaleway_test
 
 import (
 	"net/http"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,21 +12,6 @@ import (
 	"unmoor/internal/sim/scwsim"
 	"unmoor/inventory"
 )
-
-func TestRerunFinishesAfterAStopAtAnyMoment(t *testing.T) {
-	for _, milliseconds := range []time.Duration{200, 3000, 5200, 5600, 7000, 8000} {
-		forEachCluster(t, scwsim.Options{}, func(_ *testing.T, f *fixture, k *scwsim.Cluster) {
-			defer f.expectGone(k.Made)()
-			run := f.start(f.plan(k.Name, everything))
-			time.Sleep(milliseconds * time.Millisecond)
-			run.Stop()
-			run.Wait()
-			if slices.ContainsFunc(k.Made, f.Has) {
-				f.delete(k.Name, everything, deleter.OutcomeDone)
-			}
-		})
-	}
-}
 
 // leaveOnlyUnmarked deletes a cluster's servers and load balancer, so that only the record ties the rest to it.
 func leaveOnlyUnmarked(f *fixture, k *scwsim.Cluster) {

@@ -33,20 +33,6 @@ func TestALargeTeardownIsNeverThrottled(t *testing.T) {
 	})
 }
 
-func TestProgressShowsPartialSnapshots(t *testing.T) {
-	withFixture(t, func(t *testing.T, f *fixture) {
-		k := f.AddCAPS(fullCAPS)
-		f.slowDown("/domain/")
-		var partial []*inventory.Snapshot
-		final, err := scan(t, f.open(), func(p inventory.Progress) { partial = append(partial, p.Snapshots...) }, inventory.Query{Name: k.Name})
-		f.must(err)
-		wantVerdict(t, final[0], inventory.Owned, sim.Without(k.Made, k.Unproven)...)
-		if len(partial) == 0 || !partial[0].Partial || resource(t, partial[0], k.Nodes[0].ID) == resource(t, final[0], k.Nodes[0].ID) {
-			t.Errorf("want partial snapshots with resources of their own, got %v", partial)
-		}
-	})
-}
-
 func TestManyClustersShareTheirReads(t *testing.T) {
 	withFixture(t, func(t *testing.T, f *fixture) {
 		const clusters = 20

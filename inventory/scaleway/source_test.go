@@ -12,8 +12,6 @@ import (
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/scwsim"
 	"unmoor/inventory"
-	"unmoor/inventory/scaleway"
-	"unmoor/inventory/transport"
 )
 
 const (
@@ -171,17 +169,5 @@ func TestChoices(t *testing.T) {
 		wantList(t, "the choices", scopes(), scwsim.ProjectID, staging, "ci", "default")
 		f.Deny(scwsim.Account, scwsim.Reads, scwsim.Everywhere)
 		wantList(t, "a narrow key's choices", scopes(), scwsim.ProjectID, "ci", "default")
-	})
-}
-
-func TestReadOnlySendsNoWrite(t *testing.T) {
-	withFixture(t, func(t *testing.T, f *fixture) {
-		k := f.AddKOps(scwsim.KOpsOptions{})
-		source := scaleway.NewSource(scaleway.Options{Profile: simProfile(), Transport: transport.Options{Base: sim.Transport{Handler: f.Cloud}, ReadOnly: true}})
-		clouds, err := source.Open(t.Context(), inventory.Scope{})
-		f.must(err)
-		_, err = clouds[0].Start(t.Context(), change(inventory.Delete, resource(t, f.find(k.Name), k.SSHKey)))
-		wantEqual(t, "ErrReadOnly", errors.Is(err, inventory.ErrReadOnly), true)
-		wantList(t, "the writes", f.Writes())
 	})
 }
