@@ -2,7 +2,6 @@ package deleter
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -93,7 +92,7 @@ func (a account) scanCandidates(ctx context.Context, sweep Sweep, clusters []inv
 	}
 	var snapshots []*inventory.Snapshot
 	for i, answer := range a.scan(ctx, queries, nil) {
-		if a.markIfGone(queries[i], answer); answer.Err != nil && !errors.Is(answer.Err, inventory.ErrManaged) {
+		if a.markIfGone(queries[i], answer); answer.Err != nil {
 			candidates = append(candidates, candidate{PassedOver: PassedOver{clusters[i], Unreadable, "its age is unknown: " + answer.Err.Error()}})
 		} else {
 			snapshots = append(snapshots, answer.Snapshots...)

@@ -59,7 +59,12 @@ func (e *Engine) FindAll(ctx context.Context, scope inventory.Scope, wanted ...W
 		found[i].Problems = sortedErrors(append(found[i].Problems, problems...))
 		found[i].decide(w, answers[i])
 		if missing, ok := errors.AsType[*NotFoundError](found[i].Err); ok && missing.FinishedBy == "" {
-			missing.Nearest = inventory.Nearest(w.Name, names())
+			for _, answer := range answers[i] {
+				missing.Nearest = append(missing.Nearest, answer.Meant...)
+			}
+			if slices.Sort(missing.Nearest); len(missing.Nearest) == 0 {
+				missing.Nearest = inventory.Nearest(w.Name, names())
+			}
 		}
 	}
 	return found
@@ -83,7 +88,7 @@ func (f *Found) decide(w Wanted, answers []answer) {
 	}
 	switch {
 	case len(snapshots) == 1:
-		f.Snapshot, f.Problems = snapshots[0], slices.DeleteFunc(f.Problems, func(err error) bool { return errors.Is(err, inventory.ErrManaged) })
+		f.Snapshot = snapshots[0]
 		for _, s := range optIn {
 			f.PassedOver = append(f.PassedOver, s.Cluster)
 		}

@@ -22,7 +22,7 @@ func (a account) withRecorded(ctx context.Context, rows []inventory.Summary) ([]
 	var recorded []*inventory.Snapshot
 	for i, answer := range a.scan(ctx, queries, nil) {
 		switch err := answer.Err; {
-		case errors.Is(err, inventory.ErrManaged) || errors.Is(err, inventory.ErrUsage): // the rows already say what there is to say
+		case errors.Is(err, inventory.ErrUsage): // the rows already say what there is to say
 		case err != nil:
 			problem = cmp.Or(problem, err)
 		default:

@@ -79,7 +79,7 @@ type answer struct {
 
 func (a answer) one(cluster inventory.Cluster) Scanned {
 	switch {
-	case a.Err != nil && !errors.Is(a.Err, inventory.ErrManaged):
+	case a.Err != nil:
 		return Scanned{Err: a.Err}
 	case len(a.Snapshots) > 1:
 		return Scanned{Err: ambiguous(a.Snapshots)}

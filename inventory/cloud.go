@@ -91,6 +91,8 @@ type Query struct {
 type Scanned struct {
 	Snapshots []*Snapshot
 	Err       error
+	// Meant names the clusters that people call by the query's name, though unmoor does not.
+	Meant []string
 }
 
 // Refreshed is a fresh view of some resources.

@@ -22,7 +22,6 @@ var (
 	ErrUsage     = errors.New("usage")
 	ErrDenied    = errors.New("permission denied")
 	ErrProtected = errors.New("protected")
-	ErrManaged   = errors.New("managed cluster")
 	ErrReadOnly  = errors.New("read-only mode allows no change")
 	// ErrNotSent is a request that never left, because its admission ended first.
 	ErrNotSent = errors.New("not sent")

@@ -25,6 +25,8 @@ type Snapshot struct {
 	Advice  []Advice
 	// Signatures are tags with which the installer names itself, and which so name no owner.
 	Signatures []Tag
+	// ServiceGone says that the managed cluster which ran these resources is proven gone, so even machines are leftovers.
+	ServiceGone bool
 	// Partial marks an early view of a scan that is still running. No run starts from one.
 	Partial bool
 }

@@ -57,6 +57,9 @@ func (s *Snapshot) Summary() Summary {
 	if !s.Cluster.IsOrphans() {
 		summary.State, summary.Owner = stateOf(ours), s.ownerOf(ours)
 	}
+	if s.ServiceGone && summary.State != Deleting {
+		summary.State = Leftovers
+	}
 	return summary
 }
 

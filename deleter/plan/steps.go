@@ -83,6 +83,7 @@ func (p *Plan) linkSteps() {
 		for _, served := range p.servedBy(step.Resource) {
 			wait(step, served)
 		}
+		p.guardWithHeldUp(step)
 		// If the cloud refuses the machine, the machine must still have its permissions.
 		if machine := p.StepOf(step.Resource.Follows); wait(step, machine) {
 			step.Follows = machine
@@ -99,4 +100,14 @@ func (p *Plan) servedBy(r *inventory.Resource) (steps []*Step) {
 		}
 	}
 	return steps
+}
+
+// guardWithHeldUp covers what a resource serves and must yet precede: the resource goes only if that could go too.
+func (p *Plan) guardWithHeldUp(step *Step) {
+	var guarded []*Step
+	for _, id := range step.Resource.StaysWith {
+		if served := p.StepOf(id); served != nil && served != step && !slices.Contains(step.Waits, served) && !slices.Contains(guarded, served) {
+			guarded, step.Guarded = append(guarded, served), append(step.Guarded, served.Members()...)
+		}
+	}
 }

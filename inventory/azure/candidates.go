@@ -12,6 +12,8 @@ import (
 type candidate struct {
 	*index
 	clusterKey
+	// site is set for a managed cluster.
+	site site
 	// groupName is set where it takes --group to pick the cluster.
 	groupName string
 	declared  inventory.Declared
@@ -39,6 +41,12 @@ func (x *index) judgeQuery(query inventory.Query) []ledger {
 			all = append(all, c.split(query.Group)...)
 		}
 	}
+	// A record may be from before the one installer was told from the other.
+	for _, c := range slices.Clone(all) {
+		if len(x.marked[c.clusterKey]) > 0 {
+			all = slices.DeleteFunc(all, func(other *candidate) bool { return other.installer == c.installer.outranks })
+		}
+	}
 	if len(all) == 0 {
 		all = x.leftovers(query)
 	}
@@ -57,6 +65,9 @@ func (x *index) judgeQuery(query inventory.Query) []ledger {
 
 // split returns a candidate for each cluster that carries c's marks, or the one that group picks.
 func (c *candidate) split(group string) []*candidate {
+	if c.installer.service != nil {
+		return c.splitBySite(group)
+	}
 	prints := c.footprints()
 	if group == "" && !prints.ambiguous() {
 		return []*candidate{c}
@@ -72,10 +83,7 @@ func (c *candidate) split(group string) []*candidate {
 		one := *c
 		one.markProves, one.inseparable = prints.markProves(mine), mine.inseparable()
 		one.namesake = one.inseparable || slices.ContainsFunc(distinct, func(f *footprint) bool { return f != mine })
-		one.groupName = cmp.Or(group, arm.NameOf(mine.home))
-		if home := c.byID[c.groupID(one.groupName)]; home != nil {
-			one.groupName = home.Name
-		}
+		one.groupName = c.spelledGroup(cmp.Or(group, arm.NameOf(mine.home)))
 		one.memory = slices.DeleteFunc(slices.Clone(c.memory), func(m inventory.Remembered) bool {
 			if place := arm.GroupOf(m.Resource.ID); m.Cluster.Group == "" {
 				return one.namesake && prints[place] != mine && (!mine.recorded || one.markProves(place) == inventory.Foreign)
@@ -95,6 +103,13 @@ func (c *candidate) split(group string) []*candidate {
 // locate finds the cluster's groups, and whether anything but its name shows that it ever was.
 func (c *candidate) locate() {
 	c.groups = map[inventory.ID]bool{}
+	if c.installer.service != nil {
+		c.groups[arm.GroupOf(c.site.service)] = true
+		if c.site.nodeGroup != "" {
+			c.groups[c.site.nodeGroup] = true
+		}
+		return
+	}
 	established := slices.ContainsFunc(c.memory, func(m inventory.Remembered) bool { return m.Resource.Verdict == inventory.Owned })
 	for _, r := range slices.Concat(c.marked[c.clusterKey], c.controllerMade()) {
 		if group := arm.GroupOf(r.ID); c.markProves(group) != inventory.Foreign && isLocal(r) {
@@ -133,5 +148,6 @@ func (l ledger) snapshot(gaps []inventory.Gap, portal string) *inventory.Snapsho
 	if l.installer.advice != nil {
 		s.Advice = l.installer.advice(l)
 	}
+	s.Advice, s.ServiceGone = append(s.Advice, adviseOnNodeGroup(l)...), l.serviceGone()
 	return s
 }

@@ -32,12 +32,16 @@ var capz = installer{
 	tags:      []markTag{capzMark},
 	makes: []string{
 		kindGroup, kindNetwork, kindSecurityGroup, kindRouteTable, kindAddress, kindNAT, kindBalancer, kindBastion, kindEndpoint,
-		kindZone, kindZoneLink, kindNIC, kindVM, kindScaleSet, kindAvailabilitySet, kindManagedCluster,
+		kindZone, kindZoneLink, kindNIC, kindVM, kindScaleSet, kindAvailabilitySet,
 	},
-	adopts:     []string{kindBalancer, kindBastion, kindEndpoint, kindNAT, kindManagedCluster},
+	adopts:     []string{kindBalancer, kindBastion, kindEndpoint, kindNAT},
 	nodeTags:   []string{capzRoleTag},
 	secondSign: capzSecondSign,
-	onlyOne:    capzOnlyOne,
+	// CAPZ gives this role to a managed cluster, but never to an address or a route table.
+	isServicesCopy: func(r, group *resource) bool {
+		return r.is(kindAddress, kindRouteTable) && r.tag(capzRoleTag) == "common" && group.tag(capzRoleTag) != "common" && !oneOf(r.tag("Name"), r.Name)
+	},
+	onlyOne: capzOnlyOne,
 	atHome: func(cluster string, r *resource) bool {
 		return r.is(kindVM, kindScaleSet) || r.is(kindBalancer) && capzOnlyOne(cluster, r) != ""
 	},
@@ -55,8 +59,9 @@ var capz = installer{
 		}
 		return ""
 	},
-	rules:    []rule{judgeCAPZLinks, judgeCAPZRecord},
-	listings: loadCAPZLinks,
+	rules: []rule{judgeCAPZLinks, judgeCAPZRecord},
+	// Its links may lie in zones that users brought.
+	listings: func(s *scan, _ *resource) { s.loadPrivateLinks() },
 	advice: func(ledger) []inventory.Advice {
 		return []inventory.Advice{{
 			When: inventory.BeforeDeleting,
@@ -175,20 +180,4 @@ func judgeCAPZRecord(l ledger) {
 			l.entries.Attach(record.plain(), zone.plain())
 		}
 	}
-}
-
-// loadCAPZLinks looks for CAPZ's links in zones that users brought. No reference leads there, and /resources
-// may not list links. The privatelink zones, which large accounts have by the hundred, are never CAPZ's.
-func loadCAPZLinks(s *scan, _ *resource) {
-	s.load(inventory.Listing{Key: "linked"}, zoneRow, collectionIn(s.root, zoneRow), nil, func(zones []*resource) {
-		for _, zone := range zones {
-			if !zone.idle && !strings.HasPrefix(strings.ToLower(zone.Name), "privatelink.") {
-				s.load(listingBelow(zone), zoneLinkRow, collectionBelow(zone.Ref, zoneLinkRow), nil, func(links []*resource) {
-					if slices.ContainsFunc(links, s.isMarked) {
-						s.loadBelow(zone)
-					}
-				})
-			}
-		}
-	})
 }

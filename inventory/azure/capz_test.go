@@ -80,7 +80,7 @@ func TestWhatSurvivesACAPZCluster(t *testing.T) {
 		},
 		"a stranger's record in the cluster's zone": func(a *account) {
 			z := a.capz(azuresim.CAPZOptions{Private: true})
-			a.Add(z.Group, azuresim.TypeARecord, "capz.capz.io/wiki", `{"properties": {"aRecords": [{"ipv4Address": "10.0.0.100"}]}}`)
+			a.Add(z.Group, azuresim.TypeARecord, "capz.capz.io/wiki", `{"properties": {"aRecords": [{"ipv4Address": "10.0.0.101"}]}}`)
 			a.deletes(everything, held, except(z.Made, z.Group, z.DNSZone, z.DNSZone+"/soa/@"))
 		},
 		"a peering that CAPZ did not name": func(a *account) {

@@ -49,6 +49,9 @@ func (s *scan) listWhatIsShown(read []*resource) {
 		if len(r.marks) > 0 || controllerCluster(r) != "" {
 			inhabited[arm.GroupOf(r.ID)] = true
 		}
+		if r.Kind.Service || r.manager != "" {
+			s.loadEverywhere(r.marks[0].installer.service.row, nil)
+		}
 	}
 	wanted := map[*row]map[inventory.ID]bool{}
 	want := func(kind *row, group inventory.ID) {
@@ -76,19 +79,29 @@ func (s *scan) listWhatIsShown(read []*resource) {
 // loadDetails reads what /resources does not show, or what no listing has confirmed.
 func (s *scan) loadDetails(read []*resource) {
 	halted := groupsWithStoppedMachines(read)
-	var unconfirmed, farNetworks []string
-	var zones, sets []*resource
+	var unconfirmed, managers, farNetworks []string
+	var zones, publicZones, sets []*resource
+	confirmed := map[inventory.ID]bool{}
+	for _, r := range read {
+		confirmed[r.ID] = confirmed[r.ID] || r.presence == present && r.Raw != nil
+	}
 	s.allAssignments.Store(true)
 	for _, r := range read {
 		for _, backend := range r.backendAddresses[:min(len(r.backendAddresses), 1)] {
 			farNetworks = append(farNetworks, string(backend.network))
+		}
+		switch {
+		case r.is(kindPublicZone):
+			publicZones = append(publicZones, r)
+		case r.manager != "" && !confirmed[r.manager]:
+			managers = append(managers, string(r.manager))
 		}
 		if len(r.marks) == 0 {
 			continue
 		}
 		s.loadAssignments([]string{r.Principal})
 		switch {
-		case r.presence == cached && r.row.place != inGroup:
+		case r.presence == cached && r.row.place != inGroup && !confirmed[r.ID]:
 			unconfirmed = append(unconfirmed, r.Ref)
 		case r.presence == present && r.is(kindZone):
 			zones = append(zones, r)
@@ -101,10 +114,11 @@ func (s *scan) loadDetails(read []*resource) {
 			}
 		}
 	}
-	for _, refs := range [][]string{unconfirmed, slices.Compact(slices.Sorted(slices.Values(farNetworks)))} {
+	for _, refs := range [][]string{unconfirmed, managers, slices.Compact(slices.Sorted(slices.Values(farNetworks)))} {
 		ifFew(refs, func(ref string) { s.readOne(ref, false) })
 	}
 	ifFew(zones, s.loadBelow)
+	ifFew(publicZones, s.loadBelow)
 	ifFew(sets, s.loadBelow)
 }
 

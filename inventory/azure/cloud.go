@@ -1,6 +1,7 @@
 package azure
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -51,7 +52,9 @@ func resourcesIn(scope string) string { return scope + "/resources" }
 // collectionIn returns the path that lists a kind in a subscription or a group.
 func collectionIn(scope string, r *row) string { return scope + "/providers/" + r.armType }
 
-func collectionBelow(parent string, r *row) string { return parent + "/" + arm.NameOf(r.armType) }
+func collectionBelow(parent string, r *row) string {
+	return parent + "/" + cmp.Or(r.below, arm.NameOf(r.armType))
+}
 
 // owns reports whether ref is a well-formed ID in this subscription.
 func (c *cloud) owns(ref string) bool {
@@ -72,10 +75,10 @@ func (c *cloud) onceListed(id inventory.ID) bool {
 	return listed
 }
 
-// withVersion calls request with an API version of r. A store of data that this Azure cloud does not offer is absent.
+// withVersion calls request with an API version of r. A store of data or a side service that this Azure cloud does not offer is absent.
 func (c *cloud) withVersion(ctx context.Context, r *row, request func(version string) error) error {
 	err := c.client.WithVersion(ctx, r.armType, r.apiVersion, request)
-	if r.place == inOwnedGroup && errors.Is(err, arm.ErrNoSuchType) {
+	if (r.place == inOwnedGroup || r.place == inSubscription) && errors.Is(err, arm.ErrNoSuchType) {
 		return &inventory.Error{Class: inventory.Gone, Message: "this Azure cloud has no " + r.armType}
 	}
 	return err

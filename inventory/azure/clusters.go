@@ -30,6 +30,7 @@ func (c *cloud) Names(ctx context.Context, skip inventory.Skipped) ([]inventory.
 		}
 	}
 	shown = slices.DeleteFunc(append(shown, groups...), func(r *resource) bool { return !exists[arm.GroupOf(r.ID)] })
+	settleMarks(shown)
 	for _, r := range shown {
 		for _, m := range r.marks {
 			if !m.borrowed(r) {
@@ -83,6 +84,12 @@ func (x *index) judgeEveryCluster() (ledgers []ledger) {
 // byGroupAlone returns the early rows: the clusters that have a group of their own.
 func (c *cloud) byGroupAlone(groups []*resource) (summaries []inventory.Summary) {
 	listed := map[clusterKey]bool{}
+	// The scan is still reading these, so their marks are settled on copies.
+	groups = slices.Clone(groups)
+	for i, group := range groups {
+		groups[i] = new(*group)
+	}
+	settleMarks(groups)
 	for _, group := range groups {
 		for _, m := range group.marks {
 			if !m.borrowed(group) && !listed[m.clusterKey] {

@@ -3,7 +3,6 @@ package azure
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -103,17 +102,6 @@ func readInstance(r *resource, instance armcompute.VirtualMachineScaleSetVM) {
 		own := newResource(instanceDiskRow, envelope{ID: fmt.Sprintf("%s/disks/%d", r.Ref, val(d.Lun)), Name: val(d.Name), Location: r.Location})
 		own.Incarnation, own.Zones, own.Bytes = r.Incarnation, r.Zones, int64(val(d.DiskSizeGB))*gibibyte
 		r.inline, r.Cascades = append(r.inline, own), append(r.Cascades, own.ID)
-	}
-}
-
-// readIdentity notes the system-assigned principal, and the user-assigned identities as resources of their own.
-func (r *resource) readIdentity(system *string, assigned map[string]*armcompute.UserAssignedIdentitiesValue) {
-	r.Principal = strings.ToLower(val(system))
-	for _, ref := range slices.Sorted(maps.Keys(assigned)) {
-		identity := newResource(identityRow, envelope{ID: ref})
-		identity.principal = strings.ToLower(val(val(assigned[ref]).PrincipalID))
-		r.inline = append(r.inline, identity)
-		r.uses(&ref)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -112,12 +113,19 @@ func TestRequestsAreThoseOfTheTypedClients(t *testing.T) {
 		kindVM:              firstPage(compute.NewVirtualMachinesClient().NewListPager("g", nil)),
 		kindAvailabilitySet: firstPage(compute.NewAvailabilitySetsClient().NewListPager("g", nil)),
 		kindDisk:            firstPage(compute.NewDisksClient().NewListByResourceGroupPager("g", nil)),
+		kindGallery:         firstPage(compute.NewGalleriesClient().NewListByResourceGroupPager("g", nil)),
+		kindImage:           firstPage(compute.NewGalleryImagesClient().NewListByGalleryPager("g", "p", nil)),
 		kindSnapshot:        firstPage(compute.NewSnapshotsClient().NewListByResourceGroupPager("g", nil)),
+	}
+	// The product links no SDK for these. The simulator, which follows the recordings, answers their requests.
+	unlinked := []*row{
+		lockRow, identityRow, credentialRow, publicRecordRow, imageVersionRow, aksRow, agentPoolRow, aroRow,
+		collectionRuleRow, collectionEndpointRow, monitorLinkRow, ruleGroupRow, alertRow,
 	}
 	for _, r := range rows {
 		typed := listings[r.Name]
 		if typed == nil {
-			if r.references != nil && r != lockRow && r != identityRow {
+			if r.references != nil && !slices.Contains(unlinked, r) {
 				t.Errorf("%s has no typed client to compare with", r.Name)
 			}
 			continue
@@ -129,7 +137,7 @@ func TestRequestsAreThoseOfTheTypedClients(t *testing.T) {
 				collection = c.groups()
 			case r == assignmentRow:
 				collection = collectionIn(c.root, r)
-			case r.place != inGroup:
+			case r.place == inParent || r.place == underParent:
 				collection = collectionBelow(collectionIn(c.groupRef("g"), knownRow(path.Dir(r.armType)))+"/p", r)
 			}
 			must(c.list(ctx, r, collection, nil))

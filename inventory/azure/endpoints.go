@@ -8,12 +8,14 @@ import (
 
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/network/armnetwork/v8"
 
+	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
 )
 
 func readAddress(r *resource, address armnetwork.PublicIPAddress) {
 	p := val(address.Properties)
 	r.addAddress(p.IPAddress)
+	r.hostName = strings.ToLower(val(val(p.DNSSettings).Fqdn))
 	r.usedBy(val(p.IPConfiguration).ID)
 	r.usedBy(val(p.NatGateway).ID)
 	r.uses(val(p.PublicIPPrefix).ID)
@@ -23,18 +25,27 @@ func readAddress(r *resource, address armnetwork.PublicIPAddress) {
 // serviceName matches what the cloud provider names after a Service: "a" and 31 digits of its UID.
 var serviceName = regexp.MustCompile(`^a[0-9a-f]{31}(-|$)`)
 
+// frontend is a private address. Those repeat from network to network.
+type frontend struct {
+	network inventory.ID
+	ip      string
+}
+
 func readBalancer(r *resource, balancer armnetwork.LoadBalancer) {
 	p := val(balancer.Properties)
 	r.byController = len(p.FrontendIPConfigurations) > 0
-	for _, frontend := range p.FrontendIPConfigurations {
-		f := val(val(frontend).Properties)
+	for _, configuration := range p.FrontendIPConfigurations {
+		f := val(val(configuration).Properties)
 		r.uses(val(f.PublicIPAddress).ID)
 		r.uses(val(f.PublicIPPrefix).ID)
 		r.uses(val(f.Subnet).ID)
 		r.addAddress(f.PrivateIPAddress)
-		r.byController = r.byController && serviceName.MatchString(val(val(frontend).Name))
+		if ip := val(f.PrivateIPAddress); ip != "" {
+			r.frontends = append(r.frontends, frontend{arm.TopLevel(referent(val(f.Subnet).ID)), ip})
+		}
+		r.byController = r.byController && serviceName.MatchString(val(val(configuration).Name))
 		if len(r.Zones) == 0 {
-			r.Zones = values(val(frontend).Zones)
+			r.Zones = values(val(configuration).Zones)
 		}
 	}
 	for _, pool := range p.BackendAddressPools {

@@ -8,7 +8,7 @@ import (
 // ShuffleRules reorders every list of rules until the test ends.
 func ShuffleRules(t *testing.T, seed uint64) {
 	t.Helper()
-	lists := []*[]rule{&commonRules, &commonChecks}
+	lists := []*[]rule{&commonRules, &commonChecks, &managedRules, &managedChecks}
 	for _, in := range installers {
 		lists = append(lists, &in.rules, &in.checks)
 	}

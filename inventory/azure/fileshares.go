@@ -14,9 +14,13 @@ func madeByFileDriver(account *resource) bool { return account.tag(createdByTag)
 // zone, link and record by which the driver reaches one privately.
 func judgeFileShares(l ledger) {
 	const named = "named as the file CSI driver names it"
+	verdict, doubt := inventory.Likely, ", but it may hold others' shares too"
+	if l.installer.service != nil {
+		verdict, doubt = inventory.Owned, "" // no other cluster's driver works in a node group
+	}
 	l.eachInOwnGroups(kindStorage, func(account *resource, _ inventory.Verdict) {
 		if madeByFileDriver(account) {
-			l.raise(account, inventory.Likely, "made by the file CSI driver in the cluster's own group, but it may hold others' shares too")
+			l.raise(account, verdict, "made by the file CSI driver in the cluster's own group"+doubt)
 		}
 	})
 
@@ -27,7 +31,7 @@ func judgeFileShares(l ledger) {
 			return
 		}
 		accounts = append(accounts, name)
-		l.raise(endpoint, inventory.Likely, "the endpoint of storage account "+name+" in the cluster's own group, "+named)
+		l.raise(endpoint, verdict, "the endpoint of storage account "+name+" in the cluster's own group, "+named)
 		for _, account := range l.used(endpoint, kindStorage) {
 			l.entries.Attach(endpoint.plain(), account.plain())
 		}
@@ -37,11 +41,11 @@ func judgeFileShares(l ledger) {
 		if !strings.HasPrefix(strings.ToLower(zone.Name), "privatelink.file.") {
 			return
 		}
-		l.raise(zone, inventory.Likely, "a zone for file shares in the cluster's own group, "+named)
+		l.raise(zone, verdict, "a zone for file shares in the cluster's own group, "+named)
 		for _, child := range l.children(zone) {
 			isLink := child.is(kindZoneLink) && oneOf(child.Name, arm.NameOf(child.remote)+"-vnetlink")
 			if isLink || child.is(kindRecord) && oneOf(child.Name, accounts...) {
-				l.adoptAsLikely(child, zone, "lies in "+zone.String()+", and is "+named)
+				l.adopt(child, zone, "lies in "+zone.String()+", and is "+named)
 			}
 		}
 	})

@@ -2,6 +2,7 @@ package azure
 
 import (
 	"context"
+	"slices"
 
 	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
@@ -18,16 +19,28 @@ func (s *scan) follow(x *index, ledgers []ledger) bool {
 			s.verify(r, false)
 		}
 	}
+	if slices.ContainsFunc(ledgers, func(l ledger) bool { return len(l.ours(kindAddress)) > 0 }) {
+		// A census leaves many zones unread, and a group's list has a new one first.
+		for _, zone := range x.resources {
+			if zone.is(kindPublicZone) {
+				s.loadBelow(zone)
+			}
+		}
+	}
 	var principals []string
 	for _, l := range ledgers {
 		for _, r := range l.ours() {
 			principals = append(principals, r.Principal)
+			for _, identity := range r.inline {
+				principals = append(principals, identity.Principal)
+			}
 			s.verify(r, true)
 			s.followFrom(x, r)
 			s.loadLocksAround(r)
-			if l.installer.listings != nil {
-				l.installer.listings(s, r)
-			}
+			s.loadForInstaller(l.installer, r)
+		}
+		if l.site.service != "" && (len(l.entries.Ours()) > 0 || len(l.marked[l.clusterKey]) > 0) {
+			s.followService(l)
 		}
 		for group := range l.groups {
 			s.loadAssignmentsIn(group)
@@ -45,10 +58,22 @@ func (s *scan) follow(x *index, ledgers []ledger) bool {
 	return s.Started() > before
 }
 
+// followService asks for a managed cluster itself, since no listing's word proves it there or gone.
+func (s *scan) followService(l ledger) {
+	s.readOne(string(l.site.service), true)
+	if cluster := l.living(); cluster != nil {
+		for _, id := range cluster.cluster.made {
+			if l.byID[id] == nil {
+				s.readOne(string(id), rowOf(id).place == underParent)
+			}
+		}
+	}
+}
+
 // verify reads a resource again if a listing may have shown it wrongly.
 func (s *scan) verify(r *resource, needed bool) {
 	switch gone := s.knownGone(r.ID); {
-	case r.row.place == inParent:
+	case r.row.place == inParent || r.Kind.Service:
 	case gone && (r.lagging || r.presence == cached && r.row.place == inGroup):
 		// This process has seen it gone, and no list that is up to date has it.
 		s.Go(inventory.Listing{Kind: &otherRow.Kind, Key: string(r.ID)}, func(context.Context) ([]*resource, error) { return []*resource{absent(r.Ref)}, nil })
@@ -61,6 +86,7 @@ func (s *scan) verify(r *resource, needed bool) {
 func (s *scan) followFrom(x *index, r *resource) {
 	g := x.graph
 	s.loadBelow(r)
+	s.followDNS(x, r)
 	s.readUnknown(g, r.UsedBy...)
 	s.readUnknown(g, r.Cascades...)
 	if g.byID[r.Parent] == nil && r.Parent != "" {
@@ -93,13 +119,13 @@ func (s *scan) followFrom(x *index, r *resource) {
 	}
 }
 
-// followMemory reads the recorded resources that no listing has shown.
+// followMemory reads the recorded resources that no provider's listing has shown.
 func (s *scan) followMemory(g *graph, memory []inventory.Remembered) {
 	for _, m := range memory {
 		then := m.Resource
-		switch kind := then.Kind.Name; {
-		case m.Gone || g.byID[then.ID] != nil || g.isAbsent(then.ID):
-		case kind == kindAssignment || kind == kindInstance || kind == kindInstanceDisk || kind == kindSubnet:
+		switch kind, now := then.Kind.Name, g.byID[then.ID]; {
+		case m.Gone || now != nil && now.presence == present || g.isAbsent(then.ID):
+		case kind == kindAssignment || kind == kindInstance || kind != kindPeering && rowOf(then.ID).place == inParent:
 			// Their principal or their parent finds them.
 		case g.byID[arm.GroupOf(then.ID)] == nil:
 			s.readOne(arm.GroupOf(then.Ref), true)

@@ -14,7 +14,7 @@ func (l ledger) holdForGaps(gaps []inventory.Gap) {
 		switch r := l.of(plain); {
 		case r.presence == cached:
 			l.entries.Hold(plain, inventory.Unknown("only Azure's lagging list of resources shows it"))
-		case r.row != assignmentRow && l.byID[arm.GroupOf(r.ID)] == nil:
+		case !r.row.extension && l.byID[arm.GroupOf(r.ID)] == nil:
 			l.entries.Hold(plain, inventory.Unknown("its resource group could not be read"))
 		}
 	}
@@ -38,8 +38,11 @@ func (g *graph) bearing(r *resource, gap inventory.Gap) judge.Bearing {
 }
 
 // isOnlyEvidence reports whether a resource is all that ties something in a gap to the cluster:
-// a machine its disks, or a backend its Service's load balancer.
+// a machine its disks, a backend its Service's load balancer, or an address its DNS records.
 func (g *graph) isOnlyEvidence(r *resource, gap inventory.Gap) bool {
+	if kind := rowsByName[gap.Kind.Name]; r.is(kind.tiedBy...) || kind == assignmentRow && (r.Kind.Service || r.is(kindIdentity)) {
+		return true
+	}
 	if set := g.byID[r.Parent]; set != nil && set.is(kindScaleSet) && g.isOnlyEvidence(set, gap) {
 		return true
 	}
@@ -60,4 +63,10 @@ func (g *graph) isOnlyEvidence(r *resource, gap inventory.Gap) bool {
 func (l ledger) reaches(group inventory.ID) bool {
 	within := func(id inventory.ID) bool { return arm.Within(id, group) }
 	return l.groups[group] || slices.ContainsFunc(l.entries.Ours(), func(r *inventory.Resource) bool { return within(r.ID) || slices.ContainsFunc(r.Uses, within) })
+}
+
+// isTiedTo reports whether the cluster has or had something of a kind, or has something that could tie one to it.
+func (l ledger) isTiedTo(kind *row) bool {
+	return len(l.ours(append([]string{kind.Name}, kind.tiedBy...)...)) > 0 ||
+		slices.ContainsFunc(l.memory, func(m inventory.Remembered) bool { return !m.Gone && m.Resource.Kind.Name == kind.Name })
 }

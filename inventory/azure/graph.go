@@ -8,6 +8,7 @@ import (
 
 	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
+	"unmoor/inventory/judge"
 )
 
 // graph is a linked copy of what has been read. Judging does not change it.
@@ -16,6 +17,9 @@ type graph struct {
 	resources []*resource // by ID, so a parent comes before its children
 	absent    map[inventory.ID]bool
 	*inventory.Graph
+
+	publicDNS  *judge.DNS
+	privateDNS map[inventory.ID]*judge.DNS // by zone
 }
 
 func newGraph(read []*resource) *graph {
@@ -32,6 +36,9 @@ func newGraph(read []*resource) *graph {
 	g.resources = slices.SortedFunc(maps.Values(g.byID), func(a, b *resource) int { return cmp.Compare(a.ID, b.ID) })
 	g.link()
 	g.linkBackends()
+	g.linkNodeGroups()
+	g.linkTies()
+	g.linkDNS()
 	plain := make([]*inventory.Resource, len(g.resources))
 	for i, r := range g.resources {
 		plain[i], r.Protection = r.plain(), cmp.Or(ownProtection(r), keptDetails[r.ID])
@@ -45,11 +52,11 @@ func newGraph(read []*resource) *graph {
 func (g *graph) merge(read *resource) {
 	r, earlier := *read, g.byID[read.ID]
 	if earlier != nil {
-		// An identity's own reading has its tags, and its machine's reference its principal.
-		if earlier.presence > r.presence || earlier.presence == r.presence && (r.Raw == nil || r.lagging) {
+		// An identity's own reading beats its machine's reference to it.
+		if earlier.presence > r.presence || earlier.presence == r.presence && (r.Raw == nil || r.lagging && earlier.Raw != nil) {
 			r, earlier = *earlier, read
 		}
-		r.Created, r.principal = cmp.Or(r.Created, earlier.Created), cmp.Or(r.principal, earlier.principal)
+		r.Created = cmp.Or(r.Created, earlier.Created)
 		r.Creator, r.dateAsked, r.inCache = cmp.Or(r.Creator, earlier.Creator), r.dateAsked || earlier.dateAsked, r.inCache || earlier.inCache
 	}
 	g.byID[r.ID] = &r
@@ -94,6 +101,7 @@ func (g *graph) link() {
 
 // complete fills in the details that take more than a resource's own body.
 func (g *graph) complete(r *resource) {
+	r.Place = cmp.Or(g.group(r).Name, r.Place) // Compute shouts it
 	r.TooNew = r.Created.IsZero() && r.dateAsked && !r.inCache
 	for _, attached := range r.disks {
 		if disk := g.byID[attached.id]; disk != nil && attached.os && r.is(kindVM) {
@@ -111,7 +119,8 @@ func (g *graph) complete(r *resource) {
 	}
 	// Azure bills what lies in a resource, such as an instance, under that resource.
 	if r.ID == arm.TopLevel(r.ID) {
-		billed := r.Kind.Billed && (r.Running || !r.Kind.Machine) || r.capacity > 0 && !r.flexible
+		// A control plane can be free.
+		billed := r.Kind.Billed && !r.Kind.Service && (r.Running || !r.Kind.Machine) || r.capacity > 0 && !r.flexible
 		r.Charges = []inventory.Charge{{Key: string(r.ID), Quantity: 1, Optional: !billed}}
 	}
 }
@@ -121,7 +130,7 @@ func (g *graph) isAbsent(id inventory.ID) bool {
 	if len(g.absent) == 0 {
 		return false
 	}
-	if r := g.byID[id]; r != nil && r.row == assignmentRow {
+	if r := g.byID[id]; r != nil && r.row.extension {
 		return g.absent[id] // it may outlive its scope
 	}
 	return g.absent[id] || g.absent[arm.ParentOf(id)] || g.absent[arm.TopLevel(id)] || g.absent[arm.GroupOf(id)]
@@ -130,7 +139,7 @@ func (g *graph) isAbsent(id inventory.ID) bool {
 // goesWithParent reports whether deleting parent takes a resource along. Peerings, DNS links and VMs that were added
 // to a Flexible scale set are deleted first instead: Azure refuses, or nobody has measured what it does.
 func goesWithParent(r, parent *resource) bool {
-	return r.is(kindSubnet, kindInstance, kindRecord) || madeByScaleSet(r, parent) || r.row.references == nil && parent.row.references == nil
+	return r.is(kindSubnet, kindInstance, kindRecord, kindPublicRecord) || madeByScaleSet(r, parent) || r.row.references == nil && parent.row.references == nil
 }
 
 // of returns the resource behind one of the Graph's. What is known only by its ID comes as a stub.
@@ -150,8 +159,9 @@ func (g *graph) group(r *resource) *resource {
 }
 
 // users returns what uses a resource or lies in it. With kinds it returns only those, as used and children do.
+// A DNS record holds an address without using it.
 func (g *graph) users(r *resource, kinds ...string) []*resource {
-	return g.among(g.Blockers(r.ID), kinds, func(*inventory.Resource) bool { return true })
+	return g.among(g.Blockers(r.ID), kinds, func(user *inventory.Resource) bool { return user.DNS == nil || user.Parent == r.ID })
 }
 
 // used returns what a resource refers to, as far as that was read.

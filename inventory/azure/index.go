@@ -15,16 +15,21 @@ type index struct {
 	inGroup      map[inventory.ID][]*resource
 	detachedIn   map[inventory.ID][]*resource // disks, by group
 	snapshotsOf  map[inventory.ID][]*resource // by disk
+	watching     map[inventory.ID][]*resource // monitoring, by scope
 	assignments  map[string][]*resource       // by principal
 }
 
 func newIndex(account inventory.Account, read []*resource) *index {
 	x := &index{
 		graph: newGraph(read), account: account,
-		marked: map[clusterKey][]*resource{}, byController: map[string][]*resource{}, assignments: map[string][]*resource{},
+		marked: map[clusterKey][]*resource{}, byController: map[string][]*resource{}, assignments: map[string][]*resource{}, watching: map[inventory.ID][]*resource{},
 		inGroup: map[inventory.ID][]*resource{}, detachedIn: map[inventory.ID][]*resource{}, snapshotsOf: map[inventory.ID][]*resource{},
 	}
+	settleMarks(x.resources)
 	for _, r := range x.resources {
+		for _, scope := range r.scopes {
+			x.watching[scope] = append(x.watching[scope], r)
+		}
 		for _, m := range r.marks {
 			if all := x.marked[m.clusterKey]; len(all) == 0 || all[len(all)-1] != r {
 				x.marked[m.clusterKey] = append(all, r)
@@ -40,8 +45,8 @@ func newIndex(account inventory.Account, read []*resource) *index {
 			x.detachedIn[group] = append(x.detachedIn[group], r)
 		case r.is(kindSnapshot):
 			x.snapshotsOf[r.remote] = append(x.snapshotsOf[r.remote], r)
-		case r.is(kindAssignment) && r.principal != "":
-			x.assignments[r.principal] = append(x.assignments[r.principal], r)
+		case r.is(kindAssignment) && r.grantee != "":
+			x.assignments[r.grantee] = append(x.assignments[r.grantee], r)
 		}
 	}
 	return x
@@ -54,6 +59,24 @@ func (x *index) named(group inventory.ID, kind, name string) *resource {
 
 func (x *index) groupID(name string) inventory.ID {
 	return arm.ID("/subscriptions/" + x.account.ID + "/resourceGroups/" + name)
+}
+
+// spelledGroup returns a group's name as Azure spells it.
+func (x *index) spelledGroup(name string) string {
+	if group := x.byID[x.groupID(name)]; group != nil {
+		return group.Name
+	}
+	return name
+}
+
+// knownAs returns the clusters that people call by a name which their marks do not have.
+func (x *index) knownAs(name string) (names []string) {
+	for cluster := range x.marked {
+		if known := cluster.installer.knownAs; known != nil && known(cluster.name, name) {
+			names = append(names, cluster.name)
+		}
+	}
+	return names
 }
 
 // names returns the names of all clusters that marks or the cloud provider's tags speak of.

@@ -11,6 +11,8 @@ import (
 // installer is all that is particular to one maker of clusters. Only its name is required.
 type installer struct {
 	inventory.Installer
+	// service is set if the cloud runs its clusters. Those need no tags.
+	service *service
 	// tags are its marks. Scans search by them, and they are part of every fingerprint.
 	tags []markTag
 	// makes names the kinds that it marks.
@@ -19,7 +21,17 @@ type installer struct {
 	adopts []string
 	// nodeTags are the keys of tags that only its machines have.
 	nodeTags []string
+	// marksItsGroup says that all it makes lies in one marked group, so that nothing has to be searched for.
+	marksItsGroup bool
+	// outranks is an installer that it builds through. That one's marks count as its own for a name that
+	// it has marked itself, or where builtThrough recognises the marked resources.
+	outranks     *installer
+	builtThrough func(cluster string, marked []*resource) bool
 
+	// isServicesCopy reports whether a managed cluster that it made has copied the mark onto something of the user's.
+	isServicesCopy func(r, group *resource) bool
+	// knownAs reports whether people call a cluster by another name than its marks do.
+	knownAs func(cluster, name string) bool
 	// borrows reports whether a marked resource is one that it only uses.
 	borrows func(cluster string, r *resource) bool
 	// secondSign returns what shows that it made a resource whose group has the same mark, or "".
@@ -39,6 +51,8 @@ type installer struct {
 
 	// rules and checks run beside those that all installers share.
 	rules, checks []rule
+	// seeds starts the extra reads that could find a cluster of a name.
+	seeds func(s *scan, name string)
 	// listings starts the extra reads that one of the cluster's resources calls for.
 	listings func(s *scan, r *resource)
 	advice   func(l ledger) []inventory.Advice
@@ -47,7 +61,7 @@ type installer struct {
 // installers is set by init, since their listings decode resources, and decoding looks for their marks.
 var installers []*installer
 
-func init() { installers = []*installer{&kops, &capz, &unknownInstaller} }
+func init() { installers = []*installer{&kops, &capz, &aks, &aro, &openShift, &unknownInstaller} }
 
 // markTag is the form of a tag that names a cluster: in its value or, where the value is fixed, at the end of its key.
 type markTag struct{ key, fixedValue string }

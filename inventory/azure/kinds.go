@@ -15,12 +15,16 @@ const (
 	computeAPI       = "2024-11-01"
 	diskAPI          = "2025-01-02"
 	skusAPI          = "2021-07-01"
+	publicDNSAPI     = "2018-05-01"
+	galleryAPI       = "2024-03-03"
 	dnsAPI           = "2024-06-01"
 	authorizationAPI = "2022-04-01"
 )
 
 const (
-	zoneType = "Microsoft.Network/privateDnsZones"
+	zoneType       = "Microsoft.Network/privateDnsZones"
+	publicZoneType = "Microsoft.Network/dnszones"
+	galleryType    = "Microsoft.Compute/galleries"
 )
 
 // The kinds' names.
@@ -52,7 +56,11 @@ const (
 	kindStorage         = "storage-account"
 	kindIdentity        = "user-identity"
 	kindAssignment      = "role-assignment"
-	kindManagedCluster  = "aks-cluster"
+	kindPublicZone      = "dns-zone"
+	kindPublicRecord    = "dns-record"
+	kindGallery         = "gallery"
+	kindImage           = "gallery-image"
+	kindImageVersion    = "gallery-image-version"
 	kindLock            = "lock"
 )
 
@@ -62,8 +70,7 @@ var (
 
 	groupRow      = newRow(kindGroup, "resource group", arm.GroupType, resourcesAPI, apart, inventory.RolePlace, 10*time.Second, noReferences, restorable("properties"))
 	lockRow       = newRow(kindLock, "lock", "Microsoft.Authorization/locks", "2016-09-01", apart, inventory.RoleOther, 0, noReferences)
-	assignmentRow = newRow(kindAssignment, "role assignment", "Microsoft.Authorization/roleAssignments", authorizationAPI, apart, inventory.RoleOther, 0, model(readAssignment))
-	identityRow   = newRow(kindIdentity, "identity", "Microsoft.ManagedIdentity/userAssignedIdentities", "2023-01-31", apart, inventory.RoleOther, 0, noReferences)
+	assignmentRow = newRow(kindAssignment, "role assignment", "Microsoft.Authorization/roleAssignments", authorizationAPI, apart, inventory.RoleOther, 0, model(readAssignment), extension)
 
 	subnetRow = networkRow(kindSubnet, "subnet", "virtualNetworks/subnets", inParent, model(readSubnet),
 		restorable("ipConfigurations", "ipConfigurationProfiles", "privateEndpoints", "applicationGatewayIPConfigurations", "serviceAssociationLinks", "resourceNavigationLinks", "purpose"))
@@ -74,6 +81,12 @@ var (
 	zoneLinkRow = newRow(kindZoneLink, "DNS link", zoneType+"/virtualNetworkLinks", dnsAPI, underParent, inventory.RoleNetwork, 30*time.Second, model(readZoneLink), mayUse(kindNetwork), restorable("virtualNetworkLinkState"))
 	recordRow   = newRow(kindRecord, "DNS record", zoneType+"/ALL", dnsAPI, underParent, inventory.RoleNetwork, 0, model(readRecord), restorable("fqdn", "isAutoRegistered"))
 
+	publicZoneRow   = newRow(kindPublicZone, "DNS zone", publicZoneType, publicDNSAPI, inSubscription, inventory.RoleNetwork, 5*time.Second, billed, tiedBy(kindAddress))
+	publicRecordRow = newRow(kindPublicRecord, "DNS record", publicZoneType+"/recordsets", publicDNSAPI, underParent, inventory.RoleNetwork, 0, model(readRecord), tiedBy(kindAddress), restorable("fqdn"))
+
+	imageRow        = galleryRow(kindImage, "image", "/images", underParent, 5*time.Second)
+	imageVersionRow = galleryRow(kindImageVersion, "image version", "/images/versions", underParent, 30*time.Second)
+
 	instanceRow = newRow(kindInstance, "instance", arm.InstanceType, computeAPI, underParent, inventory.RoleNodes, 24*time.Second, model(readInstance), machine, mayUse(kindDisk))
 	// A disk from a Uniform scale set's model exists only inside its instance.
 	instanceDiskRow = newRow(kindInstanceDisk, "instance disk", arm.InstanceType+"/disks", computeAPI, inParent, inventory.RoleData, 0, billed)
@@ -82,8 +95,10 @@ var (
 
 var rows = []*row{
 	groupRow, lockRow, assignmentRow, identityRow, subnetRow, peeringRow, zoneRow, zoneLinkRow, recordRow, instanceRow, instanceDiskRow, vmRow,
+	publicZoneRow, publicRecordRow, credentialRow, galleryRow(kindGallery, "gallery", "", apart, 5*time.Second), imageRow, imageVersionRow,
+	aksRow, agentPoolRow, aroRow, collectionRuleRow, collectionEndpointRow, monitorLinkRow, ruleGroupRow, alertRow,
 
-	networkRow(kindNetwork, "virtual network", "virtualNetworks", inGroup, readNetwork, mayUse(kindSecurityGroup, kindRouteTable, kindNAT), restorable("subnets", "virtualNetworkPeerings", "flowLogs")),
+	networkRow(kindNetwork, "virtual network", "virtualNetworks", inGroup, decodedBy(readNetwork), mayUse(kindSecurityGroup, kindRouteTable, kindNAT), restorable("subnets", "virtualNetworkPeerings", "flowLogs")),
 	networkRow(kindRouteTable, "route table", "routeTables", inGroup, model(readRouteTable), restorable("subnets")),
 	networkRow(kindSecurityGroup, "security group", "networkSecurityGroups", inGroup, model(readSecurityGroup), takes(time.Second), mayUse(kindAppGroup), restorable("subnets", "networkInterfaces", "defaultSecurityRules", "flowLogs")),
 	networkRow(kindAppGroup, "app security group", "applicationSecurityGroups", inGroup, noReferences, takes(time.Second), restorable()),
@@ -103,7 +118,6 @@ var rows = []*row{
 	newRow(kindSnapshot, "snapshot", "Microsoft.Compute/snapshots", diskAPI, inGroup, inventory.RoleData, 300*time.Millisecond, model(readSnapshot), billed),
 
 	storeRow(kindStorage, "storage account", "Microsoft.Storage/storageAccounts", "2023-05-01"),
-	storeRow(kindManagedCluster, "AKS cluster", "Microsoft.ContainerService/managedClusters", "2025-08-01"),
 	storeRow("key-vault", "key vault", "Microsoft.KeyVault/vaults", "2023-07-01"),
 	storeRow("registry", "registry", "Microsoft.ContainerRegistry/registries", "2023-07-01"),
 	storeRow("sql-server", "SQL server", "Microsoft.Sql/servers", "2021-11-01"),
@@ -119,8 +133,9 @@ var rowsByType = func() map[string]*row {
 	for _, r := range rows {
 		byType[strings.ToLower(r.armType)] = r
 	}
-	for _, recordType := range []string{"a", "aaaa", "cname", "mx", "ptr", "soa", "srv", "txt"} {
+	for _, recordType := range []string{"a", "aaaa", "caa", "cname", "ds", "mx", "naptr", "ns", "tlsa", "ptr", "soa", "srv", "txt"} {
 		byType[strings.ToLower(zoneType)+"/"+recordType] = recordRow
+		byType[strings.ToLower(publicZoneType)+"/"+recordType] = publicRecordRow
 	}
 	return byType
 }()

@@ -20,14 +20,18 @@ type rule func(ledger)
 var commonRules = []rule{
 	proveByReferences, adoptInstances, adoptDisks, adoptNICs, adoptOpaqueChildren, judgeSubnets, judgePeerings,
 	judgeBalancers, judgeServiceAddresses, judgeLinkServices, judgeVolumes, judgeSnapshots, judgeFileShares,
-	judgeDetachedSystemDisks, judgeAssignments, judgeDepartedAssignments,
+	judgeDetachedSystemDisks, judgeAssignments, judgeDepartedAssignments, judgeRecords,
 }
 
-var commonChecks = []rule{doubtWhatCameFirst, doubtBackups, holdForUnknownBackends}
+var commonChecks = []rule{doubtWhatCameFirst, doubtBackups, doubtRecords, holdForUnknownBackends}
 
 // judge gives the candidate's verdicts.
 func (c *candidate) judge() ledger {
-	return c.run([]rule{judgeMarks}, slices.Concat(commonRules, c.installer.rules), slices.Concat(commonChecks, c.installer.checks))
+	marks, rules, checks := judgeMarks, slices.Concat(commonRules, c.installer.rules), slices.Concat(commonChecks, c.installer.checks)
+	if c.installer.service != nil {
+		marks, rules, checks = judgeSite, append(rules, managedRules...), append(checks, managedChecks...)
+	}
+	return c.run([]rule{marks}, rules, checks)
 }
 
 func (c *candidate) run(marks, rules, checks []rule) ledger {

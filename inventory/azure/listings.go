@@ -15,7 +15,7 @@ import (
 const fewPrincipals = 8
 
 // freshKinds are always listed group by group, where Azure is up to date. They show that a cluster is being built.
-var freshKinds = []string{kindNetwork, kindScaleSet, kindVM}
+var freshKinds = []string{kindNetwork, kindScaleSet, kindVM, kindAddress, kindBalancer}
 
 // load starts a listing, and calls then with what it finds.
 func (s *scan) load(listing inventory.Listing, kind *row, collection string, query url.Values, then func([]*resource)) {
@@ -58,33 +58,68 @@ func (s *scan) loadKind(kind *row, group string, wide bool, then func([]*resourc
 	})
 }
 
+// loadEverywhere lists a kind that no reference leads to. Credentials that reach only some groups cannot, and do without.
+func (s *scan) loadEverywhere(kind *row, then func([]*resource)) {
+	s.Go(inventory.Listing{Kind: &kind.Kind, Key: "everywhere"}, func(ctx context.Context) ([]*resource, error) {
+		found, err := s.list(ctx, kind, collectionIn(s.root, kind), nil)
+		if errors.Is(err, inventory.ErrDenied) && s.reachesOnlyGroups(ctx) {
+			return nil, nil
+		}
+		for _, r := range found.resources {
+			r.lagging = true
+		}
+		if then != nil {
+			then(found.resources)
+		}
+		return found.resources, err
+	})
+}
+
 // loadChildren starts at once on what marked resources are sure to need, which saves a round of following.
 func (s *scan) loadChildren(found []*resource) {
 	var principals []string
 	for _, r := range found {
+		if _, wanted := s.nodeGroups.Load(arm.GroupOf(r.ID)); wanted {
+			principals = append(principals, r.Principal)
+			s.loadBelow(r)
+		}
 		for _, m := range r.marks {
 			if !s.wanted[m.name] {
 				continue
 			}
 			principals = append(principals, r.Principal)
 			for _, identity := range r.inline {
-				principals = append(principals, identity.principal)
+				principals = append(principals, identity.Principal)
 			}
 			s.loadBelow(r)
-			if m.installer.listings != nil {
-				m.installer.listings(s, r)
+			if len(r.frontends) > 0 {
+				s.loadPrivateLinks()
 			}
+			s.loadForInstaller(m.installer, r)
 		}
 	}
 	s.loadAssignments(principals)
 }
 
-// loadBelow lists a scale set's instances, or a zone's links and records.
+// loadForInstaller starts the reads that something of a cluster's calls for only under that cluster's installer.
+func (s *scan) loadForInstaller(in *installer, r *resource) {
+	if r.row == groupRow && (in.service != nil || slices.Contains(in.makes, kindIdentity)) {
+		s.loadKind(identityRow, r.Name, false, s.loadChildren)
+	}
+	if in.listings != nil {
+		in.listings(s, r)
+	}
+}
+
+// loadBelow lists what only its parent shows, such as a scale set's instances or a zone's records.
 func (s *scan) loadBelow(parent *resource) {
 	for _, kind := range childRows(parent) {
 		var query url.Values
-		if kind == instanceRow {
+		switch kind {
+		case instanceRow:
 			query = url.Values{"$expand": {"instanceView"}}
+		case publicRecordRow:
+			query = largePages
 		}
 		s.load(listingBelow(parent), kind, collectionBelow(parent.Ref, kind), query, nil)
 	}
@@ -100,6 +135,14 @@ func childRows(parent *resource) []*row {
 		return []*row{instanceRow}
 	case parent.is(kindZone):
 		return []*row{zoneLinkRow, recordRow}
+	case parent.is(kindPublicZone):
+		return []*row{publicRecordRow}
+	case parent.is(kindGallery):
+		return []*row{imageRow}
+	case parent.is(kindImage):
+		return []*row{imageVersionRow}
+	case parent.is(kindCollectionRule, kindCollectionEndpoint):
+		return []*row{monitorLinkRow}
 	}
 	return nil
 }

@@ -52,7 +52,7 @@ func (f *refresh) loadLocksAround(ref string) {
 func lockProtection(lock *resource) *inventory.Protection {
 	var body struct{ Properties struct{ Level, Notes string } }
 	_ = json.Unmarshal(lock.Raw, &body) // a lock without them protects no less
-	scope := lockScope(lock.ID)
+	scope := extensionScope(lock.ID)
 	return &inventory.Protection{
 		Cause: inventory.Locked, Name: lock.Name, On: arm.NameOf(scope),
 		Level: body.Properties.Level, Notes: body.Properties.Notes, Command: arm.ListLocks(string(scope)),

@@ -82,6 +82,7 @@ func adoptOpaqueChildren(l ledger) {
 		if parent.row.references == nil {
 			for _, child := range l.children(parent) {
 				l.adopt(child, parent, "lies in "+parent.String())
+				l.describe(child, judge.Description{Data: true})
 			}
 		}
 	}

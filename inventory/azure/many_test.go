@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"testing"
+	"time"
 
 	"unmoor/internal/rig"
 	"unmoor/internal/sim"
@@ -60,15 +61,33 @@ func TestOneScanOfManyJudgesAsAScanOfEach(t *testing.T) {
 		queries := a.addMany(0, 8)
 		a.addStrangers("team")
 		a.Inject(sim.Fault{Path: "/resourceGroups/c0/resources", Status: http.StatusForbidden})
-		verdicts := func(scanned inventory.Scanned) (all []string) {
-			a.must(scanned.Err)
-			for _, r := range scanned.Snapshots[0].Deletable() {
-				all = append(all, fmt.Sprintf("%s %+v %s\n", r.ID, r.Ownership, r.Obstacle))
-			}
-			return append(all, fmt.Sprint(scanned.Snapshots[0].Gaps))
+		a.wantSameTogether(queries)
+	})
+}
+
+func (a *account) wantSameTogether(queries []inventory.Query) {
+	verdicts := func(scanned inventory.Scanned) (all []string) {
+		a.must(scanned.Err)
+		for _, r := range scanned.Snapshots[0].Deletable() {
+			all = append(all, fmt.Sprintf("%s %+v %s\n", r.ID, r.Ownership, r.Obstacle))
 		}
-		for i, together := range a.open().Scan(a.Context(), inventory.Search{Queries: queries}) {
-			wantSame(a, queries[i].Name, verdicts(together), verdicts(a.open().Scan(a.Context(), inventory.Search{Queries: queries[i : i+1]})[0]))
-		}
+		return append(all, fmt.Sprint(scanned.Snapshots[0].Gaps))
+	}
+	for i, together := range a.open().Scan(a.Context(), inventory.Search{Queries: queries}) {
+		wantSame(a, queries[i].Name, verdicts(together), verdicts(a.open().Scan(a.Context(), inventory.Search{Queries: queries[i : i+1]})[0]))
+	}
+}
+
+func TestAScanOfManySeesAServiceOfAMinuteAgo(t *testing.T) {
+	inAccount(t, azuresim.Options{}, func(a *account) {
+		k := a.kops(azuresim.KOpsOptions{})
+		queries, cloud := append(a.addMany(0, 6), inventory.Query{Name: k.Name}), a.open()
+		k.AddService(azuresim.ServiceOptions{})
+		address := a.Add(k.Group, azuresim.TypePublicIP, "api-"+k.Name+"-2", `{"tags": {"KubernetesCluster": "`+k.Name+`", "k8s.io_role_master": "1"}}`)
+		time.Sleep(time.Minute)
+		s := cloud.Scan(a.Context(), inventory.Search{Queries: queries})[6].Snapshots[0]
+		a.wantVerdict(s, inventory.Owned, address)
+		_, newest := s.Created()
+		wantSame(a, "young", time.Since(newest) < time.Hour, true)
 	})
 }

@@ -11,8 +11,8 @@ const namesakeEvidence = ", but another cluster has the same name, and nothing s
 
 // isRivals reports whether a resource is another cluster's, by a mark of its own or by lying where a same-named cluster lives.
 func (c *candidate) isRivals(r *resource) bool {
-	if len(r.marks) == 0 {
-		return false
+	if other := c.isOtherService(r); other || len(r.marks) == 0 {
+		return other
 	}
 	namesakes := r.markFor(c.clusterKey) != nil && c.markProves(arm.GroupOf(r.ID)) == inventory.Foreign && !r.is(kindZoneLink)
 	return namesakes || c.otherCluster(r) != ""

@@ -13,26 +13,24 @@ import (
 )
 
 // readNetwork keeps its children's JSON as it came, since a detach sends a subnet back whole.
-func readNetwork(kind *row) {
-	kind.references = func(r *resource, raw json.RawMessage) error {
-		var network struct {
-			Properties struct {
-				AddressSpace                    armnetwork.AddressSpace
-				Subnets, VirtualNetworkPeerings []json.RawMessage
-				FlowLogs                        []*armnetwork.FlowLog
-			}
+func readNetwork(r *resource, raw json.RawMessage) error {
+	var network struct {
+		Properties struct {
+			AddressSpace                    armnetwork.AddressSpace
+			Subnets, VirtualNetworkPeerings []json.RawMessage
+			FlowLogs                        []*armnetwork.FlowLog
 		}
-		err := json.Unmarshal(raw, &network)
-		r.SerialKey, r.Addresses = string(r.ID), values(network.Properties.AddressSpace.AddressPrefixes)
-		r.affectsFlowLogs(network.Properties.FlowLogs, "loses its target")
-		for _, subnet := range network.Properties.Subnets {
-			err = errors.Join(err, r.addInline(subnetRow, subnet))
-		}
-		for _, peering := range network.Properties.VirtualNetworkPeerings {
-			err = errors.Join(err, r.addInline(peeringRow, peering))
-		}
-		return err
 	}
+	err := json.Unmarshal(raw, &network)
+	r.SerialKey, r.Addresses = string(r.ID), values(network.Properties.AddressSpace.AddressPrefixes)
+	r.affectsFlowLogs(network.Properties.FlowLogs, "loses its target")
+	for _, subnet := range network.Properties.Subnets {
+		err = errors.Join(err, r.addInline(subnetRow, subnet))
+	}
+	for _, peering := range network.Properties.VirtualNetworkPeerings {
+		err = errors.Join(err, r.addInline(peeringRow, peering))
+	}
+	return err
 }
 
 func (r *resource) addInline(kind *row, raw json.RawMessage) error {

@@ -58,7 +58,7 @@ func (x *index) judgeOrphans(clusters []ledger, memory []inventory.Remembered) l
 			}
 			l.raise(r, inventory.Likely, evidence)
 		}
-	}}, []rule{adoptNICs}, nil)
+	}}, []rule{adoptNICs, judgeRecords}, nil)
 }
 
 func (x *index) claims(clusters []ledger, memory []inventory.Remembered) map[inventory.ID]bool {

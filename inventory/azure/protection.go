@@ -9,28 +9,10 @@ import (
 )
 
 func ownProtection(r *resource) *inventory.Protection {
-	if managed, ok := managedCluster(r); ok {
-		return managed.Protection()
-	}
-	if r.row == groupRow && r.managedBy != "" {
+	if r.row == groupRow && r.managedBy != "" && r.manager == "" {
 		return &inventory.Protection{Cause: inventory.ServiceRun, Name: r.managedBy}
 	}
 	return inventory.KeepTag(r.Tags)
-}
-
-// managedCluster returns the AKS cluster that a resource is, or that runs it.
-func managedCluster(r *resource) (inventory.Managed, bool) {
-	name, group := r.tag("aks-managed-cluster-name"), r.tag("aks-managed-cluster-rg")
-	for _, ref := range []string{r.Ref, r.managedBy} {
-		if strings.EqualFold(arm.TypeOf(ref), "Microsoft.ContainerService/managedClusters") {
-			name, group = arm.NameOf(ref), arm.NameOf(arm.GroupOf(ref))
-		}
-	}
-	if name == "" {
-		return inventory.Managed{}, false
-	}
-	command := inventory.Command("az", "aks", "delete", "--resource-group", group, "--name", name)
-	return inventory.Managed{Service: "AKS", Name: name, Delete: command}, true
 }
 
 // applyLocks protects what lies at or below a lock's scope. A lock on a detail, such as one
@@ -38,7 +20,7 @@ func managedCluster(r *resource) (inventory.Managed, bool) {
 func (g *graph) applyLocks(locks []*resource) {
 	byScope := map[inventory.ID]*inventory.Protection{}
 	for _, lock := range locks {
-		scope := lockScope(lock.ID)
+		scope := extensionScope(lock.ID)
 		byScope[scope] = lockProtection(lock)
 		if owner := g.byID[arm.TopLevel(scope)]; owner != nil && g.byID[scope] == nil && knownRow(arm.TypeOf(scope)) == nil {
 			owner.Protection = cmp.Or(owner.Protection, byScope[scope])
@@ -55,5 +37,5 @@ func (g *graph) applyLocks(locks []*resource) {
 	}
 }
 
-// lockScope cuts /providers/Microsoft.Authorization/locks/{name} from a lock's ID.
-func lockScope(lock inventory.ID) inventory.ID { return arm.Prefix(lock, len(arm.Segments(lock))-4) }
+// extensionScope cuts the likes of /providers/Microsoft.Authorization/locks/{name} from an ID.
+func extensionScope[S ~string](id S) S { return arm.Prefix(id, len(arm.Segments(id))-4) }

@@ -1,7 +1,6 @@
 package azure_test
 
 import (
-	"errors"
 	"slices"
 	"testing"
 
@@ -72,28 +71,6 @@ func TestProtectionCoversWhatItShouldAndNoMore(t *testing.T) {
 			a.onWrite(k.APIPublicIP, func() { a.Lock(k.APIPublicIP) })
 			a.deletes(byDefault, held, except(k.Made, k.APIPublicIP, k.Group))
 			wantSame(a, "tries", a.writesTo(k.APIPublicIP), 1)
-		},
-	}.run(t)
-}
-
-func TestAKSIsLeftToItsOwnCommand(t *testing.T) {
-	const command = "az aks delete --resource-group capz --name shop"
-	scenarios{
-		"by name": func(a *account) {
-			a.wanted.Name = a.AddAKS("capz", "shop").Name
-			_, err := a.tryScan()
-			wantSame(a, "managed", errors.Is(err, inventory.ErrManaged), true)
-			wantText(a, err, command)
-			wantSame(a, "clusters", a.clusters(), "[]")
-		},
-		"made by Cluster API": func(a *account) {
-			z := a.capz(azuresim.CAPZOptions{})
-			aks := a.AddAKS(z.Group, "shop")
-			for _, id := range []string{aks.ID, aks.NodeGroup, aks.LoadBalancer, aks.NodeScaleSet} {
-				a.Tag(id, capzMark, "owned")
-			}
-			a.wanted.Group = "capz"
-			wantText(a, notes(a.deletes(everything, held, except(z.Made, z.Group))), command)
 		},
 	}.run(t)
 }

@@ -7,12 +7,15 @@ var decoded = map[string][]string{
 	"disk-attached.json":               {"disk vm1_OsDisk_1_74ee7ed3c0094dfb94b08278869c8ecf; #74ee7ed; used by vm:vm1"},
 	"lb-get.json":                      {"load-balancer sampleloadbalancervmss1; #b722acc; uses public-ip:samplepublicipvmss1; used by scale-set:aso-sample-vmss"},
 	"locks-list-inherited.json":        {"lock rglock; on resource-group:rg6455754689", "lock vmlock; on vm:vm67c799308b"},
-	"managedcluster-get.json":          {"aks-cluster asotest-mc-qlmhsy; protected"},
-	"natgateway-get.json":              {"nat-gateway test-nat; #1a8845a; uses public-ip:pip publicipprefixes:prefix"},
-	"nic-get.json":                     {"network-interface nic795890a73e6; #29cf0eb; uses subnet:subnet1 load-balancer:lb-b0e34557f9c; used by vm:vmda209122b34d55d"},
-	"nsg-get.json":                     {"network-security-group nsg806524; #470383b; uses application-security-group:asg08083; used by network-interface:nic806524"},
-	"peering-get.json":                 {"peering asotest-vgateway-ohvpdo; #ec58501; in virtual-network:asotest-vn-jaesaz; uses virtual-network:asotest-vn-rcjuuq"},
-	"publicip-get.json":                {"public-ip asotest-publicip-htynog; #11bd706; used by load-balancer:asotest-loadbalancer-hlgquq"},
+	"managedcluster-get.json": {
+		"aks-cluster asotest-mc-qlmhsy; #6972657; uses user-identity:asotest-mc-qlmhsy-agentpool; " +
+			"takes agent-pool:ap1 resource-group:mc_asotest-rg-afnrdt_asotest-mc-qlmhsy_westus3",
+	},
+	"natgateway-get.json": {"nat-gateway test-nat; #1a8845a; uses public-ip:pip publicipprefixes:prefix"},
+	"nic-get.json":        {"network-interface nic795890a73e6; #29cf0eb; uses subnet:subnet1 load-balancer:lb-b0e34557f9c; used by vm:vmda209122b34d55d"},
+	"nsg-get.json":        {"network-security-group nsg806524; #470383b; uses application-security-group:asg08083; used by network-interface:nic806524"},
+	"peering-get.json":    {"peering asotest-vgateway-ohvpdo; #ec58501; in virtual-network:asotest-vn-jaesaz; uses virtual-network:asotest-vn-rcjuuq"},
+	"publicip-get.json":   {"public-ip asotest-publicip-htynog; #11bd706; used by load-balancer:asotest-loadbalancer-hlgquq"},
 	"privatedns-link-get.json": {
 		"private-dns-link asotest-pdz-khgfyy.com-link; #2a05c77; in private-dns-zone:asotest-pdz-khgfyy.com; uses virtual-network:asotest-vn-nkcdpr",
 	},
@@ -46,7 +49,7 @@ var decoded = map[string][]string{
 		"scale-set vmss1; #a313526; uses network-security-group:vmss1nsg subnet:vmss1subnet load-balancer:vmss1lb",
 		"scale-set vmss2; #a74f5de; flexible; uses network-security-group:vmss2nsg subnet:vmss1subnet load-balancer:vmss2lb",
 		"scale-set aks-default-37531762-vmss; #baefb44; uses user-identity:minimal832c7162-agentpool subnet:aks-subnet load-balancer:kubernetes",
-		"user-identity minimal832c7162-agentpool",
+		"user-identity minimal832c7162-agentpool; #99bdf7a",
 	},
 	"vmss-uniform-vms-list-attached-disk.json": {
 		"instance vmss000002_1; #f345306; in scale-set:vmss000002; uses disk:disk000003",
@@ -55,7 +58,7 @@ var decoded = map[string][]string{
 
 	"resourcegroups-list-aks-deleting.json": {
 		"10 read in 1 requests", "resource-group aks221807group", "resource-group javaacsrg04474; deleting",
-		"resource-group MC_javaacsrg04474_aksdd5177061f_eastus; deleting; protected",
+		"resource-group MC_javaacsrg04474_aksdd5177061f_eastus; deleting; run by aks-cluster:aksdd5177061f",
 	},
 	"resources-list-empty-page-nextlink.json": {"0 read in 2 requests"},
 	"resources-list-tag-filter.json":          {"5 read in 1 requests", "vm cli-test-vm000002; cached", "virtual-network cli-test-vm000002VNET; cached"},

@@ -49,7 +49,10 @@ func (r recording) replay(t *testing.T, file string) []string {
 		return []string{r.replayPoll(t)}
 	}
 	requests := 0
-	c := canned(func(*http.Request) (int, http.Header, string) {
+	c := canned(func(req *http.Request) (int, http.Header, string) {
+		if strings.HasSuffix(req.URL.Path, "/providers/Microsoft.Authorization") { // no row gives this type's version
+			return http.StatusOK, nil, `{"resourceTypes": [{"resourceType": "denyAssignments", "apiVersions": ["2022-04-01"]}]}`
+		}
 		if requests++; requests > 1 {
 			return http.StatusOK, nil, `{"value": []}`
 		}
@@ -59,7 +62,7 @@ func (r recording) replay(t *testing.T, file string) []string {
 	var found reading
 	var err error
 	switch {
-	case r.method != http.MethodGet:
+	case r.method != http.MethodGet && r.status >= http.StatusBadRequest:
 		_, err = c.client.Send(t.Context(), r.method, c.client.URL(r.path, networkAPI, nil), nil, nil) //nolint:bodyclose // the gate has read and closed it
 	case arm.NameOf(r.path) == "resources":
 		found, err = c.list(t.Context(), otherRow, r.path, nil)
@@ -111,13 +114,14 @@ func describeError(err error) string {
 
 func describeItem(it *resource) string {
 	if it.row == lockRow {
-		return "lock " + it.Name + references("on", []inventory.ID{lockScope(it.ID)})
+		return "lock " + it.Name + references("on", []inventory.ID{extensionScope(it.ID)})
 	}
 	return it.Kind.Name + " " + it.Name + when(it.Incarnation != "", fmt.Sprintf("#%.7s", strings.Trim(it.Incarnation, `"`))) +
 		when(it.presence == cached, "cached") + when(it.flexible, "flexible") + when(it.state == stateDeleting, "deleting") +
 		references("in", slices.DeleteFunc([]inventory.ID{it.Parent}, func(id inventory.ID) bool { return id == arm.GroupOf(it.ID) })) +
 		references("uses", it.Uses) + references("takes", it.Cascades) + references("used by", it.UsedBy) +
-		when(ownProtection(it) != nil, "protected")
+		references("run by", []inventory.ID{it.manager}) + references("about", it.scopes) + when(it.Essential, "essential") + when(it.issuer != "", "trusts "+it.issuer) +
+		when(it.DNS != nil, it.Gist()) + when(it.presence == confirmedAbsent, "ignored") + when(ownProtection(it) != nil, "protected")
 }
 
 func when(condition bool, text string) string {
@@ -143,7 +147,12 @@ func TestEveryRecordedResponseDecodes(t *testing.T) {
 	if root == "" {
 		t.Skip("UNMOOR_RECORDED names no folder of recorded responses")
 	}
-	dir := filepath.Join(root, "azure")
+	replayAll(t, filepath.Join(root, "azure"), decoded)
+	replayAll(t, filepath.Join(root, "azure-managed"), decodedManaged)
+}
+
+func replayAll(t *testing.T, dir string, decoded map[string][]string) {
+	t.Helper()
 	recordings, files := loadRecordings(t, dir), must(filepath.Glob(filepath.Join(dir, "*.json")))
 	if len(files) != len(decoded) {
 		t.Errorf("there are %d files and %d cases", len(files), len(decoded))

@@ -74,6 +74,10 @@ func (c *cloud) refreshOnce(ctx context.Context, resources []*inventory.Resource
 		g, before, unanswered := newGraph(read), f.Started(), ""
 		for id, ref := range sources {
 			f.loadLocksAround(ref)
+			// Only its cluster's own answer shows a node group free to be changed.
+			if group := g.byID[id]; group != nil && group.manager != "" {
+				f.confirm(string(group.manager), true)
+			}
 			if r := g.byID[id]; (r == nil || r.presence == cached || f.knownGone(id)) && !g.isAbsent(id) {
 				f.confirm(ref, true)
 			}
@@ -83,7 +87,7 @@ func (c *cloud) refreshOnce(ctx context.Context, resources []*inventory.Resource
 		}
 		for id := range f.wanted {
 			if r := g.byID[id]; r != nil {
-				f.loadContents(r)
+				f.loadContents(g, r)
 				f.confirmHolders(g, r)
 			}
 		}
@@ -100,7 +104,7 @@ func (c *cloud) refreshOnce(ctx context.Context, resources []*inventory.Resource
 // lineage returns what has to be read to judge r: itself, and all that could protect it.
 func (f *refresh) lineage(r *inventory.Resource) []string {
 	refs := []string{r.Ref}
-	if rowOf(r.Ref) == assignmentRow {
+	if rowOf(r.Ref).extension {
 		return append(refs, f.existing(arm.GroupOf(r.Ref))...)
 	}
 	for ref := arm.ParentOf(r.Ref); ref != ""; ref = arm.ParentOf(ref) {
@@ -146,7 +150,13 @@ func (f *refresh) loadSources(sources map[inventory.ID]string) {
 	}
 }
 
-func (f *refresh) loadContents(r *resource) {
+func (f *refresh) loadContents(g *graph, r *resource) {
+	if cluster := g.byID[r.RunBy]; r.Kind.ViaService && cluster != nil && cluster.cluster != nil && !f.wanted[cluster.ID] {
+		f.loadOne(string(cluster.cluster.nodeGroup), time.Now().Add(-sharedRead))
+		for _, kind := range []*row{rowsByName[kindScaleSet], vmRow} {
+			f.loadList(kind, collectionIn(string(cluster.cluster.nodeGroup), kind), f.since)
+		}
+	}
 	for _, kind := range childRows(r) {
 		f.loadList(kind, collectionBelow(r.Ref, kind), f.since)
 	}

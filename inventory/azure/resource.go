@@ -2,6 +2,7 @@ package azure
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -36,7 +37,8 @@ type resource struct {
 	row      *row
 	presence presence
 	inline   []*resource // the children that came in its body
-	marks    []mark
+	// marks are those that count. A managed cluster's and its node group's others are outranked.
+	marks, outranked []mark
 	// lagging comes from a provider's list for the whole subscription, which can be a quarter of an hour behind.
 	lagging bool
 	// inCache says that /resources shows it, and dateAsked that /resources was asked when it was made.
@@ -47,8 +49,18 @@ type resource struct {
 	sku         string
 	// remote is the network at the other end of a peering or a DNS link, a snapshot's disk, or an address's prefix.
 	remote inventory.ID
-	// principal is whom a role assignment is for, or a user-assigned identity's own.
-	principal string
+	// cluster is set for a managed cluster that has been read, and manager for a node group.
+	cluster     *managedCluster
+	manager     inventory.ID
+	inNodeGroup bool
+	// scopes are what an alert or a monitoring association is about, and watches is the cluster that a rule group names.
+	scopes  []inventory.ID
+	watches string
+	// grantee is the principal that a role assignment is for, and issuer whom a federated credential trusts.
+	grantee, issuer string
+	// hostName is a public address's, in lower case, and frontends are a load balancer's private addresses.
+	hostName  string
+	frontends []frontend
 	disks     []attachment
 	capacity  int
 	flexible  bool
@@ -84,6 +96,7 @@ func decode(raw json.RawMessage, fromCache bool) (*resource, error) {
 		return nil, err
 	}
 	r := newResource(rowOf(e.ID), e)
+	r.readManager()
 	r.readMarks()
 	if fromCache {
 		r.presence, r.inCache = cached, true
@@ -111,19 +124,28 @@ func newResource(kind *row, e envelope) *resource {
 	}
 	r.Zones, r.Parent = e.Zones, arm.ParentOf(r.ID)
 	r.Creator, r.Deleting, r.Failed = e.SystemData.CreatedBy, r.state == stateDeleting, r.state == stateFailed
-	r.Role, r.Data = kind.Role, kind.Role == inventory.RoleData || kind.references == nil
+	r.Role, r.Data = kind.Role, kind.Role == inventory.RoleData || kind.references == nil || kind.data
 	r.Created, _ = time.Parse(time.RFC3339, cmp.Or(created, e.CreatedTime))
 	if e.ExtendedLocation.Name != "" {
 		r.Zones = []string{"edge zone " + e.ExtendedLocation.Name}
 	}
-	for key, value := range e.Tags {
-		r.Tags = append(r.Tags, inventory.Tag{Key: key, Value: value})
-	}
-	slices.SortFunc(r.Tags, func(a, b inventory.Tag) int { return cmp.Compare(a.Key, b.Key) })
+	r.readTags(e.Tags)
 	for _, connection := range p.PrivateEndpointConnections {
 		r.usedBy(&connection.Properties.PrivateEndpoint.ID)
 	}
 	return r
+}
+
+func (r *resource) readTags(tags map[string]string) {
+	for key, value := range tags {
+		r.Tags = append(r.Tags, inventory.Tag{Key: key, Value: value})
+	}
+	slices.SortFunc(r.Tags, func(a, b inventory.Tag) int { return cmp.Compare(a.Key, b.Key) })
+}
+
+// identifyBy gives an incarnation to a resource for which Azure has none. One made again with the same content serves the same end.
+func (r *resource) identifyBy(content string) {
+	r.Incarnation = cmp.Or(r.Incarnation, fmt.Sprintf("%.8x", sha256.Sum256([]byte(content))))
 }
 
 func (r *resource) readProperties(raw json.RawMessage) error {

@@ -13,11 +13,12 @@ import (
 type place uint8
 
 const (
-	apart        place = iota // by a listing of its own, or only by reference
-	inGroup                   // in each of the cluster's groups
-	inOwnedGroup              // in a group that could be deleted, since /resources may lag
-	inParent                  // inline, in its parent's body
-	underParent               // in a collection below its parent
+	apart          place = iota // by a listing of its own, or only by reference
+	inGroup                     // in each of the cluster's groups
+	inOwnedGroup                // in a group that could be deleted, since /resources may lag
+	inParent                    // inline, in its parent's body
+	underParent                 // in a collection below its parent
+	inSubscription              // once for the whole subscription, where a cluster calls for it
 )
 
 // row is one kind of resource.
@@ -29,6 +30,14 @@ type row struct {
 	references func(*resource, json.RawMessage) error
 	// mayUse names the kinds that stay while this one cannot be listed.
 	mayUse []string
+	// tiedBy names the kinds that alone tie this one to a cluster, and so stay while listing it fails.
+	tiedBy []string
+	// extension says that its ID lies below a scope which it may outlive.
+	extension bool
+	// data says that it counts as data unless a rule proves otherwise.
+	data bool
+	// below is the name of its collection under a parent, if not that of its type.
+	below string
 	// generated names the properties, at any depth, that Azure fills in. Only a restorable kind has any.
 	generated []string
 }
@@ -51,6 +60,10 @@ func storeRow(name, label, armType, apiVersion string) *row {
 	return newRow(name, label, armType, apiVersion, inOwnedGroup, inventory.RoleData, 10*time.Second, billed)
 }
 
+func galleryRow(name, label, subtype string, p place, typical time.Duration) *row {
+	return newRow(name, label, galleryType+subtype, galleryAPI, p, inventory.RoleOther, typical, noReferences, dataUnlessProven)
+}
+
 // model decodes a kind into the SDK's model M and hands that to read.
 func model[M any](read func(*resource, M)) option {
 	return func(kind *row) {
@@ -63,13 +76,24 @@ func model[M any](read func(*resource, M)) option {
 	}
 }
 
-func mayUse(kinds ...string) option { return func(kind *row) { kind.mayUse = kinds } }
-func takes(d time.Duration) option  { return func(kind *row) { kind.Typical = d } }
-func caveat(text string) option     { return func(kind *row) { kind.Caveat = text } }
-func lossy(kind *row)               { kind.Lossy = true }
-func billed(kind *row)              { kind.Billed = true }
-func machine(kind *row)             { kind.Machine, kind.Billed = true, true }
-func noReferences(kind *row)        { kind.references = func(*resource, json.RawMessage) error { return nil } }
+// decodedBy is for a reader that needs the JSON as it came.
+func decodedBy(read func(*resource, json.RawMessage) error) option {
+	return func(kind *row) { kind.references = read }
+}
+
+func tiedBy(kinds ...string) option    { return func(kind *row) { kind.tiedBy = kinds } }
+func listedBelowAs(name string) option { return func(kind *row) { kind.below = name } }
+func extension(kind *row)              { kind.extension = true }
+func dataUnlessProven(kind *row)       { kind.data = true }
+func managed(kind *row)                { kind.Service, kind.Billed = true, true }
+func viaService(kind *row)             { kind.ViaService = true }
+func mayUse(kinds ...string) option    { return func(kind *row) { kind.mayUse = kinds } }
+func takes(d time.Duration) option     { return func(kind *row) { kind.Typical = d } }
+func caveat(text string) option        { return func(kind *row) { kind.Caveat = text } }
+func lossy(kind *row)                  { kind.Lossy = true }
+func billed(kind *row)                 { kind.Billed = true }
+func machine(kind *row)                { kind.Machine, kind.Billed = true, true }
+func noReferences(kind *row)           { kind.references = func(*resource, json.RawMessage) error { return nil } }
 
 func restorable(generated ...string) option {
 	return func(kind *row) { kind.Restorable, kind.generated = true, generated }

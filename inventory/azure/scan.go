@@ -27,6 +27,8 @@ type scan struct {
 	// allAssignments says that every role assignment is being listed, and assignmentsByGroup that only those in groups can be.
 	allAssignments, assignmentsByGroup atomic.Bool
 
+	nodeGroups sync.Map // the IDs of those that are wanted
+
 	mu      sync.Mutex
 	readFor map[string][]string // by a group's name in lower case: the names that led there
 }
@@ -110,9 +112,12 @@ func groupsFailure(gaps []inventory.Gap) error {
 	}
 }
 
-// gapsFor leaves out the gaps in groups that were read only for other names.
+// gapsFor leaves out the gaps in groups that were read only for other names, and those in kinds that nothing of the clusters' ties.
 func (s *scan) gapsFor(name string, ledgers []ledger, gaps []inventory.Gap) []inventory.Gap {
 	return slices.DeleteFunc(slices.Clone(gaps), func(gap inventory.Gap) bool {
+		if kind := rowsByName[gap.Kind.Name]; len(kind.tiedBy) > 0 {
+			return !slices.ContainsFunc(ledgers, func(l ledger) bool { return l.isTiedTo(kind) || l.groups[l.groupID(gap.Place)] })
+		}
 		names := s.readFor[strings.ToLower(gap.Place)]
 		return len(names) > 0 && !slices.Contains(names, name) && !slices.ContainsFunc(ledgers, func(l ledger) bool { return l.reaches(l.groupID(gap.Place)) })
 	})
@@ -125,7 +130,7 @@ func (s *scan) snapshots(ledgers []ledger, gaps []inventory.Gap, orphans map[inv
 			if s.assignmentsByGroup.Load() {
 				snapshot.Advice = append(snapshot.Advice, inventory.Advice{
 					When: inventory.BeforeDeleting,
-					Text: "These credentials reach only some groups, so any role that the cluster's machines have elsewhere stays. With Reader on the subscription, unmoor finds those",
+					Text: "These credentials reach only some groups, so any role, DNS record or alert that the cluster has elsewhere stays. With Reader on the subscription, unmoor finds those",
 				})
 			}
 			snapshots = append(snapshots, snapshot)
@@ -144,10 +149,6 @@ func (s *scan) conclude(x *index, query inventory.Query, ledgers []ledger, gaps 
 	if snapshots := s.snapshots(ledgers, gaps, orphans); len(snapshots) > 0 {
 		return inventory.Scanned{Snapshots: snapshots}
 	}
-	for _, r := range x.resources {
-		if managed, ok := managedCluster(r); ok && managed.Name == query.Name {
-			return inventory.Scanned{Err: managed.Refusal()}
-		}
-	}
-	return inventory.Scanned{Err: inventory.FirstFailure(slices.DeleteFunc(gaps, func(g inventory.Gap) bool { return g.Kind == &lockRow.Kind }))}
+	err := inventory.FirstFailure(slices.DeleteFunc(gaps, func(g inventory.Gap) bool { return g.Kind == &lockRow.Kind }))
+	return inventory.Scanned{Err: err, Meant: x.knownAs(query.Name)}
 }

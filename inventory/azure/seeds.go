@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 // loadSeeds starts the listings that show in which groups the queries' clusters lie.
@@ -28,12 +29,21 @@ func (s *scan) loadSeeds() {
 		}
 		if !s.wide {
 			s.searchByTags(query.Name)
+			// A managed cluster may have lost its node group.
+			s.search("name eq "+quote(query.Name), func(found []*resource) {
+				s.seedByTags(slices.DeleteFunc(found, func(r *resource) bool { return !r.Kind.Service }))
+			})
+		}
+		for _, in := range installers {
+			if in.seeds != nil {
+				in.seeds(s, query.Name)
+			}
 		}
 	}
 	s.load(inventory.Listing{}, groupRow, s.groups(), nil, func(groups []*resource) {
 		for _, group := range groups {
 			for _, name := range namedBy[strings.ToLower(group.Name)] {
-				s.seed(name, group, false)
+				s.seed(name, group.Name, false)
 			}
 		}
 		s.seedByTags(groups)
@@ -49,7 +59,9 @@ func (s *scan) searchByTags(name string) {
 	var tags []inventory.Tag
 	for _, in := range installers {
 		for _, form := range in.tags {
-			tags = append(tags, form.of(name))
+			if !in.marksItsGroup {
+				tags = append(tags, form.of(name))
+			}
 		}
 	}
 	for _, key := range controllerClusterTags {
@@ -60,7 +72,7 @@ func (s *scan) searchByTags(name string) {
 	for _, tag := range tags {
 		s.search("tagName eq "+quote(tag.Key)+" and tagValue eq "+quote(tag.Value), func(found []*resource) {
 			for _, r := range found {
-				s.seed(name, r, false)
+				s.seed(name, r.Place, false)
 			}
 		})
 	}
@@ -70,7 +82,11 @@ func (s *scan) searchByTags(name string) {
 func (s *scan) survey(then func([]*resource)) {
 	kinds := []string{kindAddress, kindLinkService}
 	for _, in := range installers {
-		kinds = append(kinds, in.makes...)
+		if in.service != nil {
+			kinds = append(kinds, in.service.row.Name)
+		} else if !in.marksItsGroup {
+			kinds = append(kinds, in.makes...)
+		}
 	}
 	for _, name := range kinds {
 		if kind := rowsByName[name]; kind != groupRow && kind.place != underParent && kind.place != inParent {
@@ -93,26 +109,38 @@ func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", "''"
 func (s *scan) seedByTags(found []*resource) {
 	for _, r := range found {
 		for _, m := range r.marks {
-			if s.wanted[m.name] {
-				s.seed(m.name, r, r.row == groupRow && !m.borrowed(r))
+			if !s.wanted[m.name] {
+				continue
+			}
+			if r.manager != "" {
+				s.nodeGroups.Store(r.ID, true)
+				s.readOne(string(r.manager), true)
+				s.seed(m.name, arm.NameOf(arm.GroupOf(r.manager)), false)
+			} else if r.Kind.Service {
+				s.readOne(r.Ref, true)
+			}
+			s.seed(m.name, r.Place, r.row == groupRow && !m.borrowed(r))
+			if r.row == groupRow {
+				s.loadForInstaller(m.installer, r)
 			}
 		}
 		if name := controllerCluster(r); s.wanted[name] && name != defaultClusterName {
-			s.seed(name, r, false)
+			s.seed(name, r.Place, false)
 		}
 	}
 }
 
-// seed reads the group that a resource is or lies in, for the clusters of a name.
-func (s *scan) seed(name string, r *resource, owned bool) {
+// seed reads a group for the clusters of a name.
+func (s *scan) seed(name, group string, owned bool) {
 	s.mu.Lock()
-	place := strings.ToLower(r.Place)
+	place := strings.ToLower(group)
 	known := slices.Contains(s.readFor[place], name)
 	if !known {
 		s.readFor[place] = append(s.readFor[place], name)
 	}
 	s.mu.Unlock()
 	if !known || owned {
-		s.loadGroup(r.Place, owned)
+		s.loadGroup(group, owned)
+		s.loadPublicRecords()
 	}
 }

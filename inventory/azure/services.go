@@ -22,13 +22,21 @@ var (
 	controllerTags = append([]string{createdByTag}, controllerClusterTags...)
 )
 
+// controllerCluster returns the cluster that the cloud provider's tag names. A node group outranks that.
 func controllerCluster(r *resource) string {
+	if r.inNodeGroup {
+		return ""
+	}
+	return controllerTag(r)
+}
+
+func controllerTag(r *resource) string {
 	return cmp.Or(r.tag(controllerClusterTags[0]), r.tag(controllerClusterTags[1]))
 }
 
 // controllerMade returns the Services' resources that have the cluster's name in their tags, unless that is any cluster's.
 func (c *candidate) controllerMade() []*resource {
-	if c.name == defaultClusterName {
+	if c.name == defaultClusterName || c.installer.service != nil {
 		return nil
 	}
 	return c.byController[c.name]
@@ -82,7 +90,7 @@ func judgeServiceAddresses(l ledger) {
 	// tied is how surely an address is the cluster's by its load balancer or, if it is idle, by its group.
 	tied := map[*resource]inventory.Verdict{}
 	l.eachInOwnGroups(kindAddress, func(address *resource, group inventory.Verdict) {
-		if len(l.Blockers(address.ID)) == 0 {
+		if len(l.users(address)) == 0 {
 			tied[address] = group
 		}
 	})
@@ -102,7 +110,7 @@ func judgeServiceAddresses(l ledger) {
 		switch tagged := tagged + l.name; {
 		case !address.is(kindAddress):
 		case l.namesake && tied[address] != inventory.Owned:
-			if tied[address].Deletable() || len(l.Blockers(address.ID)) == 0 && l.markProves(arm.GroupOf(address.ID)) != inventory.Foreign {
+			if tied[address].Deletable() || len(l.users(address)) == 0 && l.markProves(arm.GroupOf(address.ID)) != inventory.Foreign {
 				l.raise(address, inventory.Likely, tagged+namesakeEvidence)
 			}
 		case l.nameProves != inventory.Owned:
@@ -119,7 +127,7 @@ func judgeServiceAddresses(l ledger) {
 // "a" and 31 digits of the Service's UID, and any IP prefix's name, cut to a length and then marked if it is IPv6.
 func namedForService(address *resource) bool {
 	const longest, digit = 75, '#'
-	pattern := controllerCluster(address) + "-a" + strings.Repeat(string(digit), 31)
+	pattern := controllerTag(address) + "-a" + strings.Repeat(string(digit), 31)
 	if address.remote != "" {
 		pattern += "-" + arm.NameOf(address.remote)
 	}

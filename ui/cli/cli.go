@@ -70,7 +70,7 @@ func (a *app) explain(ctx context.Context, command *cobra.Command, err error) ex
 		return exitUsage
 	}
 	a.complain(err)
-	if errors.Is(err, inventory.ErrUsage) || errors.Is(err, inventory.ErrManaged) {
+	if errors.Is(err, inventory.ErrUsage) {
 		return exitUsage
 	}
 	return exitFailed

@@ -1,0 +1,129 @@
+package azure
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"unmoor/inventory"
+	"unmoor/inventory/judge"
+)
+
+// loadPublicRecords reads every public zone, since nothing leads from an address to the records that point at it.
+func (s *scan) loadPublicRecords() {
+	s.loadEverywhere(publicZoneRow, func(zones []*resource) {
+		for _, zone := range zones {
+			s.loadBelow(zone)
+		}
+	})
+}
+
+// largePages asks DNS for more than the hundred record sets that it gives by itself.
+var largePages = url.Values{"$top": {"1000"}}
+
+// loadPrivateLinks reads which networks the private zones serve, and the records of those with a wanted cluster's mark. No reference
+// leads there, and /resources may not list links. The privatelink zones, which large accounts have by the hundred, are left out.
+func (s *scan) loadPrivateLinks() {
+	s.loadEverywhere(zoneRow, func(zones []*resource) {
+		for _, zone := range zones {
+			if !zone.idle && !strings.HasPrefix(strings.ToLower(zone.Name), "privatelink.") {
+				s.load(listingBelow(zone), zoneLinkRow, collectionBelow(zone.Ref, zoneLinkRow), nil, func(links []*resource) {
+					if slices.ContainsFunc(links, s.isMarked) {
+						s.loadBelow(zone)
+					}
+				})
+			}
+		}
+	})
+}
+
+// followDNS reads the zones that could hold a record for something of the cluster's.
+func (s *scan) followDNS(x *index, r *resource) {
+	if r.is(kindAddress, kindPublicRecord) {
+		s.loadPublicRecords()
+	}
+	for _, frontend := range r.frontends {
+		s.loadPrivateLinks()
+		for _, link := range x.Blockers(frontend.network) {
+			if zone := x.byID[link.Parent]; zone != nil && zone.is(kindZone) {
+				s.loadBelow(zone)
+			}
+		}
+	}
+}
+
+// linkDNS ties records to their targets. A private address means something only in the networks that its zone is linked to.
+func (g *graph) linkDNS() {
+	var public []*inventory.Resource
+	private, networks := map[inventory.ID][]*inventory.Resource{}, map[inventory.ID][]inventory.ID{}
+	for _, r := range g.resources {
+		switch {
+		case r.is(kindPublicRecord):
+			public = append(public, r.plain())
+		case r.is(kindRecord):
+			private[r.Parent] = append(private[r.Parent], r.plain())
+		case r.is(kindZoneLink):
+			networks[r.Parent] = append(networks[r.Parent], r.remote)
+		}
+	}
+	addresses, balancers := map[string]judge.Target{}, map[frontend]*resource{}
+	for _, r := range g.resources {
+		if r.is(kindAddress) && len(public) > 0 {
+			target := judge.Target{Address: r.plain()}
+			if len(r.UsedBy) > 0 {
+				target.Server = g.byID[r.UsedBy[0]].plain()
+			}
+			for _, value := range append([]string{string(r.ID), cmp.Or(r.hostName, string(r.ID))}, r.Addresses...) {
+				addresses[value] = target
+			}
+		}
+		for _, f := range r.frontends {
+			balancers[f] = r
+		}
+	}
+
+	g.publicDNS = judge.LinkDNS(public, func(value string) judge.Target { return addresses[value] })
+	g.privateDNS = map[inventory.ID]*judge.DNS{}
+	for zone, records := range private {
+		g.privateDNS[zone] = judge.LinkDNS(records, func(value string) judge.Target {
+			for _, network := range networks[zone] {
+				if balancer := balancers[frontend{network, value}]; balancer != nil {
+					return judge.Target{Server: balancer.plain()}
+				}
+			}
+			return judge.Target{}
+		})
+	}
+}
+
+// dnsInReach returns the public records, and those of each private zone that serves a network of the cluster's load balancers.
+func (l ledger) dnsInReach() []*judge.DNS {
+	all := []*judge.DNS{l.publicDNS}
+	for _, balancer := range l.ours(kindBalancer) {
+		for _, frontend := range balancer.frontends {
+			for _, link := range l.Blockers(frontend.network) {
+				if dns := l.privateDNS[link.Parent]; dns != nil && !slices.Contains(all, dns) {
+					all = append(all, dns)
+				}
+			}
+		}
+	}
+	return all
+}
+
+func judgeRecords(l ledger) {
+	owners := []string{l.name}
+	if cluster := l.living(); cluster != nil && cluster.cluster.dnsOwner != "" {
+		owners = append(owners, cluster.cluster.dnsOwner)
+	}
+	for _, dns := range l.dnsInReach() {
+		dns.Rule(owners...)(l.entries)
+	}
+}
+
+func doubtRecords(l ledger) {
+	for _, dns := range l.dnsInReach() {
+		dns.Check(l.entries)
+	}
+}
