@@ -28,6 +28,7 @@ type cloud struct {
 	listed sync.Map // the IDs that their provider's own list has shown
 
 	deletedGroups sync.Map // the IDs of the groups that this run or an earlier one has asked Azure to delete
+	publicZones   sync.Map // the paths of the record listings that scans have read
 	collections   sync.Map // by path
 	lastLooks     chan struct{}
 
@@ -94,6 +95,9 @@ func (c *cloud) list(ctx context.Context, r *row, collection string, query url.V
 	})
 	if err != nil && !c.showsAbsence(ctx, collection, err) {
 		return result, err
+	}
+	if r == publicRecordRow {
+		c.publicZones.Store(string(arm.ID(collection)), true)
 	}
 	for _, raw := range raws {
 		it, err := decode(raw, r == otherRow)

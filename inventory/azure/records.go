@@ -2,55 +2,15 @@ package azure
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
-	"strings"
 
 	"unmoor/inventory"
 	"unmoor/inventory/judge"
 )
 
-// loadPublicRecords reads every public zone, since nothing leads from an address to the records that point at it.
-func (s *scan) loadPublicRecords() {
-	s.loadEverywhere(publicZoneRow, func(zones []*resource) {
-		for _, zone := range zones {
-			s.loadBelow(zone)
-		}
-	})
-}
-
-// largePages asks DNS for more than the hundred record sets that it gives by itself.
-var largePages = url.Values{"$top": {"1000"}}
-
-// loadPrivateLinks reads which networks the private zones serve, and the records of those with a wanted cluster's mark. No reference
-// leads there, and /resources may not list links. The privatelink zones, which large accounts have by the hundred, are left out.
-func (s *scan) loadPrivateLinks() {
-	s.loadEverywhere(zoneRow, func(zones []*resource) {
-		for _, zone := range zones {
-			if !zone.idle && !strings.HasPrefix(strings.ToLower(zone.Name), "privatelink.") {
-				s.load(listingBelow(zone), zoneLinkRow, collectionBelow(zone.Ref, zoneLinkRow), nil, func(links []*resource) {
-					if slices.ContainsFunc(links, s.isMarked) {
-						s.loadBelow(zone)
-					}
-				})
-			}
-		}
-	})
-}
-
-// followDNS reads the zones that could hold a record for something of the cluster's.
-func (s *scan) followDNS(x *index, r *resource) {
-	if r.is(kindAddress, kindPublicRecord) {
-		s.loadPublicRecords()
-	}
-	for _, frontend := range r.frontends {
-		s.loadPrivateLinks()
-		for _, link := range x.Blockers(frontend.network) {
-			if zone := x.byID[link.Parent]; zone != nil && zone.is(kindZone) {
-				s.loadBelow(zone)
-			}
-		}
-	}
+// dnsValues returns what a record can have in order to point at a public address: its ID, its host name or its IP.
+func (r *resource) dnsValues() []string {
+	return append([]string{string(r.ID), cmp.Or(r.hostName, string(r.ID))}, r.Addresses...)
 }
 
 // linkDNS ties records to their targets. A private address means something only in the networks that its zone is linked to.
@@ -74,7 +34,7 @@ func (g *graph) linkDNS() {
 			if len(r.UsedBy) > 0 {
 				target.Server = g.byID[r.UsedBy[0]].plain()
 			}
-			for _, value := range append([]string{string(r.ID), cmp.Or(r.hostName, string(r.ID))}, r.Addresses...) {
+			for _, value := range r.dnsValues() {
 				addresses[value] = target
 			}
 		}

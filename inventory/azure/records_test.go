@@ -36,6 +36,12 @@ func TestRecordsOnAClustersAddresses(t *testing.T) {
 			a.AddRecord(a.AddPublicZone("dns", "example.com"), "A", "www", k.APIPublicIP, "198.51.100.7")
 			a.deletes(everything, held, except(k.Made, k.APIPublicIP, k.Group))
 		},
+		"one that is written after the review holds too": func(a *account) {
+			k, zone := a.kops(azuresim.KOpsOptions{}), a.AddPublicZone("dns", "example.com")
+			p := a.plan(everything)
+			a.AddRecord(zone, "A", "late", k.APIPublicIP)
+			wantText(a, notes(a.runs(p, held, except(k.Made, k.APIPublicIP, k.Group))), "/a/late")
+		},
 		"external-dns's go together, and are owned if they name the cluster": func(a *account) {
 			z, zone := a.capz(azuresim.CAPZOptions{}), a.AddPublicZone("dns", "example.com")
 			named, other := z.AddService(azuresim.ServiceOptions{}).PublicIP, z.AddService(azuresim.ServiceOptions{Name: "shop/api"}).PublicIP

@@ -65,6 +65,11 @@ func (c *cloud) refreshOnce(ctx context.Context, resources []*inventory.Resource
 		}
 	}
 	f.loadSources(sources)
+	for _, r := range resources {
+		if r.Kind.Name == kindAddress {
+			f.loadRecordsOn(r)
+		}
+	}
 
 	for {
 		read, gaps := f.Wait(nil, nil)

@@ -97,7 +97,8 @@ func TestRecordWrittenAfterTheReviewHoldsTheAddress(t *testing.T) {
 		k := f.AddKOps(devWithDNS)
 		reviewed := f.plan(dev, everything)
 		late := f.AddRecord(k.Place, zone, scwsim.Record{Name: "late", Data: f.Address(k.API.IP)})
-		defer f.expectGone(sim.Without(k.Made, []string{k.API.IP}))()
+		// The address's own record stays with it.
+		defer f.expectGone(sim.Without(k.Made, []string{k.API.IP, k.Records[0]}))()
 		wantNote(t, f.run(reviewed, deleter.OutcomeHeld).Held, k.API.IP, late)
 	})
 }

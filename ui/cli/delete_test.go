@@ -89,7 +89,7 @@ func TestBadInputIsExplainedAndDeletesNothing(t *testing.T) {
 		defer s.expectGone()()
 		for line, want := range map[string]string{
 			"delete dve.example.com --yes":                        "the nearest are: dev.example.com",
-			"delete payments-aks --yes":                           "az aks delete --resource-group payments --name payments-aks",
+			"delete payments-aks --yes":                           "--installer aks",
 			"delete analytics --yes":                              "--installer kapsule",
 			"delete --yes":                                        "which cluster?",
 			"delete dev.example.com extra --yes":                  `there is no cluster "extra"`,
