@@ -15,12 +15,16 @@ func (m details) basicFacts(r *inventory.Resource) []inventory.Fact {
 	if r.Size == "" && r.DNS == nil && len(r.Addresses) > 0 {
 		size = "Address"
 	}
+	detached := since(r.Detached)
+	if len(m.catalog.Snapshot.Blockers(r.ID)) > 0 { // it is on a machine again
+		detached = ""
+	}
 	if cost != "" {
 		cost += ", " + text.Basis(m.rates)
 	}
 	return []inventory.Fact{
 		{Label: "For", Value: r.Workload}, {Label: size, Value: text.Size(r)}, {Label: "Age", Value: since(r.Created)},
-		{Label: "Detached", Value: since(r.Detached)}, {Label: "Cost", Value: cost}, {Label: "Zones", Value: strings.Join(r.Zones, ", ")},
+		{Label: "Detached", Value: detached}, {Label: "Cost", Value: cost}, {Label: "Zones", Value: strings.Join(r.Zones, ", ")},
 	}
 }
 

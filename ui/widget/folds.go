@@ -173,30 +173,3 @@ func (f *Folds) View(width, height int) []string {
 	}
 	return style.Fill(lines, height)
 }
-
-// openWhatFits opens each fold in turn, unless that pushes something out of the window.
-// An urgent fold may push out the others, if their heading and the first of them stay in view.
-func (f *Folds) openWhatFits(width, height int) {
-	for _, fold := range f.all {
-		fold.open = fold.Open
-	}
-	f.list()
-	fits := func(urgent bool) bool {
-		lines := 0
-		for i := 0; i < len(f.shown) && lines <= height; i++ {
-			if fold := f.shown[i]; urgent && len(fold.Below) > 0 && !fold.urgent && fold.depth == 0 {
-				return lines+2 <= height // this fold, and the line that says that more follows
-			}
-			lines += len(f.shown[i].lines(width))
-		}
-		return lines <= height
-	}
-	for _, fold := range slices.Clone(f.shown[:min(len(f.shown), height)]) {
-		if !fold.open && len(fold.Below) > 0 && len(fold.Below) < height {
-			fold.open = true
-			f.list()
-			fold.open = fits(fold.urgent)
-			f.list()
-		}
-	}
-}

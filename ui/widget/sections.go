@@ -47,7 +47,7 @@ func sectionTitle(section text.Section, width int, open bool) []string {
 // gist names a row in few words. A claim or a Service says more than a generated name.
 func gist(section text.Section, row text.Row) string {
 	switch r := row.Resource; {
-	case section.Targets:
+	case section.Targets && section.Tone == text.Neutral:
 		return cmp.Or(r.Workload, r.Name)
 	case len(section.Rows) > 1 || row.Remark == "" || r.Workload != "":
 		return r.Kind.Label + " " + cmp.Or(r.Workload, r.Name)

@@ -17,7 +17,7 @@ func Scaleway() *scwsim.Cloud {
 	cloud.AddServiceLB(lab, "shop/web")
 	cloud.AddCSIVolume(lab, scwsim.CSIVolumeOptions{})
 	cloud.Tag(lab.ControlPlane[0].ID, "owner", "research")
-	cloud.HoldVolume(lab.Nodes[0].Root, 4*time.Second)
+	cloud.HoldVolume(lab.Nodes[0].Root, time.Duration(Pace*float64(4*time.Second)))
 
 	neighbour := cloud.AddKOps(scwsim.KOpsOptions{Place: scwsim.Place{Created: daysAgo(20)}, Name: "my-lab.example.org", DNSZone: "example.org"})
 	cloud.Protect(neighbour.ControlPlane[0].ID)
