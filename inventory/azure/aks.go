@@ -150,6 +150,9 @@ func readAgentPool(r *resource, pool agentPool) {
 }
 
 func aksPoolOf(r *resource) string {
+	if !strings.HasPrefix(strings.ToLower(r.Name), "aks") {
+		return ""
+	}
 	return cmp.Or(r.tag("aks-managed-poolName"), r.tag("poolName"))
 }
 
@@ -161,7 +164,7 @@ func madeByAKS(l ledger, r *resource) bool {
 	}
 	switch r.Kind.Name {
 	case kindScaleSet, kindVM, kindNIC:
-		return strings.HasPrefix(name, "aks") && (aksPoolOf(r) != "" || r.tag("karpenter.azure.com_cluster") != "")
+		return aksPoolOf(r) != "" || strings.HasPrefix(name, "aks-") && r.tag("karpenter.azure.com_cluster") != ""
 	case kindAddress:
 		return r.tag("aks-managed-type") != "" || strings.HasSuffix(name, "-appgwpip") && l.owned(l.strongest(l.users(r)))
 	case kindNAT:

@@ -138,7 +138,8 @@ func TestStrangersInANodeGroupAreLikelyAndData(t *testing.T) {
 		k := a.busyAKS(azuresim.AKSOptions{})
 		strangers := []string{
 			a.Add(k.NodeGroup, azuresim.TypeDatabase, "orders", ""), a.Add(k.NodeGroup, azuresim.TypeNSG, "mine", ""),
-			a.Add(k.NodeGroup, "Microsoft.Web/sites", "blog", ""), k.AddService(azuresim.ServiceOptions{UsersIP: "static"}).PublicIP,
+			a.Add(k.NodeGroup, "Microsoft.Web/sites", "blog", ""), a.Add(k.NodeGroup, azuresim.TypeVM, "jump", `{"tags": {"poolName": "system"}}`),
+			k.AddService(azuresim.ServiceOptions{UsersIP: "static"}).PublicIP,
 		}
 		k.AddVolume(azuresim.VolumeOptions{})
 		p := a.plan(byDefault)

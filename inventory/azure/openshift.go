@@ -125,8 +125,10 @@ func openShiftSecondSign(l ledger, r *resource) string {
 		return "no policy writes a record's metadata"
 	case openShiftNamed(l.name, r), named && r.is(kindAvailabilitySet), named && r.is(kindDisk) && strings.HasSuffix(r.Name, "_OSDisk"):
 		return "named as OpenShift names it"
-	case r.is(kindVM) && slices.ContainsFunc(r.disks, func(d attachment) bool { return d.os && oneOf(arm.NameOf(d.id), r.Name+"_OSDisk") }):
-		return "its disk is named as the machine API names it"
+	case r.is(kindVM) && slices.ContainsFunc(l.used(r, kindIdentity), func(identity *resource) bool { return openShiftNamed(l.name, identity) }):
+		return "it runs as the cluster's identity"
+	case r.is(kindVM) && strings.HasPrefix(r.Name, l.name+"-worker-"):
+		return "named as OpenShift names a worker"
 	}
 	return ""
 }

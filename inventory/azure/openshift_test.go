@@ -7,6 +7,7 @@ import (
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 func (a *account) openShift(options azuresim.OpenShiftOptions) *azuresim.OpenShift {
@@ -78,6 +79,15 @@ func TestOpenShift(t *testing.T) {
 			o := a.openShift(azuresim.OpenShiftOptions{})
 			a.set(o.AppsRecord, "ARecords", []any{map[string]any{"ipv4Address": "198.51.100.7"}})
 			a.deletes(withData, done, except(o.Made, o.AppsRecord))
+		},
+		"a policy's copy of the group's tag proves nothing": func(a *account) {
+			o := a.openShift(azuresim.OpenShiftOptions{Minor: 14})
+			for _, id := range a.AddHandMade(o.Name+"-rg", "jump").Made {
+				if arm.TopLevel(id) == id {
+					a.Tag(id, "kubernetes.io_cluster."+o.Name, "owned")
+				}
+			}
+			a.deletes(withData, held, except(o.Made, o.Group))
 		},
 		"a user's things in its group stay": func(a *account) {
 			o := a.openShift(azuresim.OpenShiftOptions{Minor: 12})

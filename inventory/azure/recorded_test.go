@@ -50,7 +50,7 @@ func (r recording) replay(t *testing.T, file string) []string {
 	}
 	requests := 0
 	c := canned(func(req *http.Request) (int, http.Header, string) {
-		if strings.HasSuffix(req.URL.Path, "/providers/Microsoft.Authorization") { // no row gives this type's version
+		if strings.HasSuffix(req.URL.Path, "/providers/microsoft.authorization") { // no row gives this type's version
 			return http.StatusOK, nil, `{"resourceTypes": [{"resourceType": "denyAssignments", "apiVersions": ["2022-04-01"]}]}`
 		}
 		if requests++; requests > 1 {
