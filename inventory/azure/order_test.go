@@ -9,6 +9,13 @@ import (
 	"unmoor/inventory/azure"
 )
 
+func (a *account) verdicts() (all []string) {
+	for _, r := range a.scan().Resources() {
+		all = append(all, fmt.Sprintf("%s %+v %s\n", r.ID, r.Ownership, r.Obstacle))
+	}
+	return all
+}
+
 func TestTheOrderOfRulesDecidesNothing(t *testing.T) {
 	inEachLayout(t, func(a *account, c *azuresim.Installation) {
 		c.AddService(azuresim.ServiceOptions{BackendsByIP: true})
@@ -18,17 +25,11 @@ func TestTheOrderOfRulesDecidesNothing(t *testing.T) {
 		c.AddFileEndpoint(c.AddFileStorage())
 		a.addStrangers(c.Group)
 		a.applyPolicy(c.Group, false)
-		verdicts := func() (all []string) {
-			for _, r := range a.scan().Resources() {
-				all = append(all, fmt.Sprintf("%s %+v %s\n", r.ID, r.Ownership, r.Obstacle))
-			}
-			return all
-		}
 		for _, stage := range []string{"whole", "with a record"} {
-			want := verdicts()
+			want := a.verdicts()
 			for seed := range uint64(4) {
 				azure.ShuffleRules(a.T, seed)
-				wantSame(a, stage, verdicts(), want)
+				wantSame(a, stage, a.verdicts(), want)
 			}
 			a.carryOut(a.Context(), a.plan(byDefault))
 		}

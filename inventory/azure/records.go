@@ -27,7 +27,7 @@ func (g *graph) linkDNS() {
 			networks[r.Parent] = append(networks[r.Parent], r.remote)
 		}
 	}
-	addresses, balancers := map[string]judge.Target{}, map[frontend]*resource{}
+	addresses, balancers := map[string]judge.Target{}, map[frontend][]*resource{}
 	for _, r := range g.resources {
 		if r.is(kindAddress) && len(public) > 0 {
 			target := judge.Target{Address: r.plain()}
@@ -39,7 +39,7 @@ func (g *graph) linkDNS() {
 			}
 		}
 		for _, f := range r.frontends {
-			balancers[f] = r
+			balancers[f] = append(balancers[f], r)
 		}
 	}
 
@@ -48,8 +48,9 @@ func (g *graph) linkDNS() {
 	for zone, records := range private {
 		g.privateDNS[zone] = judge.LinkDNS(records, func(value string) judge.Target {
 			for _, network := range networks[zone] {
-				if balancer := balancers[frontend{network, value}]; balancer != nil {
-					return judge.Target{Server: balancer.plain()}
+				// A lagging list can show an address on two.
+				if found := balancers[frontend{network, value}]; len(found) == 1 {
+					return judge.Target{Server: found[0].plain()}
 				}
 			}
 			return judge.Target{}
