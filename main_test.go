@@ -121,7 +121,7 @@ func TestOneCloudsCredentialsAreEnough(t *testing.T) {
 				m.env = append(m.env, variable)
 			}
 		}
-		if output := m.run(0, "clusters"); !strings.Contains(output, want) || strings.Contains(output, "unmoor: ") {
+		if output := m.run(0, "clusters"); !strings.Contains(output, want) || strings.Contains(output, "credentials") {
 			t.Errorf("without %s:\n%s", without, output)
 		}
 	}

@@ -107,8 +107,22 @@ func noteRows(notes []plan.Note) []Row {
 	return rowsOf(notes, func(n plan.Note) Row { return Row{Resource: n.Resource, Remark: n.Reason} })
 }
 
-func heldRows(notes []plan.Note) []Row {
-	return rowsOf(notes, func(n plan.Note) Row { return Row{Resource: n.Resource, Remark: Hold(n)} })
+// heldRows puts first what a root cause holds directly. If much more is held in turn, the cause is not repeated for each.
+func heldRows(p *plan.Plan, notes []plan.Note) []Row {
+	const mostInFull = 10
+	var direct, inTurn []Row
+	for _, n := range notes {
+		row, hold := Row{Resource: n.Resource, Remark: Hold(n)}, p.HoldOf(n.Resource.ID)
+		if hold == nil || hold.By == nil || hold.By == n.Root && p.HoldOf(hold.By.ID) == nil {
+			direct = append(direct, row)
+			continue
+		}
+		if len(notes) > mostInFull {
+			row.Remark = "held with " + hold.By.String()
+		}
+		inTurn = append(inTurn, row)
+	}
+	return append(direct, inTurn...)
 }
 
 func resourceRows(resources []*inventory.Resource, costs *inventory.Costs) []Row {

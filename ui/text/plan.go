@@ -27,7 +27,7 @@ func Plan(p *plan.Plan, costs *inventory.Costs) Outline {
 	o.add(join(", ", "Data to be destroyed", Bytes(d.DataBytes)), Danger, resourceRows(d.Data, nil))
 	o.add("Loses its machine", Warning, rowsOf(d.Attached, attachmentRow))
 	o.add("Side effects", Warning, noteRows(d.SideEffects))
-	o.add("Held", Warning, heldRows(p.HeldNotes()))
+	o.add("Held", Warning, heldRows(p, p.HeldNotes()))
 	o.add("Created again since the review", Warning, noteRows(p.Replaced))
 	o.add("Stays", Neutral, stayingRows(p.Stays, costs))
 	o.addOrphans(p.Snapshot, costs)

@@ -33,7 +33,7 @@ func Report(r *deleter.Report, costs *inventory.Costs) Outline {
 	o.add("Failed", Danger, noteRows(r.Failed))
 	o.add("Created again", Danger, noteRows(r.Recreated))
 	o.add("Unfinished", Warning, noteRows(r.Unfinished))
-	o.add("Held", Warning, heldRows(r.Held))
+	o.add("Held", Warning, heldRows(r.Plan, r.Held))
 	o.add("Appeared meanwhile", Warning, resourceRows(r.Appeared, costs))
 	stays := r.Plan.Stays
 	special := slices.DeleteFunc(slices.Clone(stays), func(n plan.Note) bool { return n.Cause == plan.Unselected })
