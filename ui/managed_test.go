@@ -1,8 +1,11 @@
 package ui
 
 import (
+	"strings"
 	"testing"
 
+	"unmoor/internal/sim"
+	"unmoor/internal/sim/azuresim"
 	"unmoor/internal/sim/scwsim"
 )
 
@@ -26,6 +29,38 @@ func TestAPoolGoesThroughItsManagedClusterAndNoNodeByItself(t *testing.T) {
 		u.awaits("Done:")
 		f.lost(k.Pools["batch"]...)
 		if violations := f.scaleway.Violations(); len(violations) > 0 {
+			t.Errorf("requests went past the service: %v", violations)
+		}
+	})
+}
+
+func TestDataInTheNodeGroupHoldsTheClusterUntilItIsMarked(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		f := newFixture(t)
+		aks := f.azure.AddAKSWith(azuresim.AKSOptions{Name: "payments", Group: "shop"})
+		aks.AddVolume(azuresim.VolumeOptions{Claim: "payments/ledger-0"})
+		u := f.open("payments")
+		u.press("a", "3", "g", "j")
+		u.isOn("AKS cluster payments")
+		u.isOn("held")
+		u.sees("to do: if that disk may go", "snapshot")
+		u.press("d")
+		u.resize(80, 24)
+		u.sees("There is nothing to confirm", "Stays (1)", "payments/ledger-0", "mark it by itself in the tree")
+		u.resize(160, 45)
+		u.press("ctrl+y")
+		if len(u.copied) != 1 || !strings.Contains(u.copied[0], "\naz snapshot create") {
+			t.Errorf("copied %q", u.copied)
+		}
+
+		u.press("esc", "]")
+		u.isOn("payments/ledger-0")
+		u.press(" ", "d")
+		u.sees("the whole control plane", "Destroys data: 1 resource")
+		u.confirms("payments")
+		u.awaits("Done:")
+		f.lost(sim.Without(aks.Made, aks.Unproven)...)
+		if violations := f.azure.Violations(); len(violations) > 0 {
 			t.Errorf("requests went past the service: %v", violations)
 		}
 	})

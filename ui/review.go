@@ -74,7 +74,7 @@ func (a *app) reviewRestore(runID string, cluster inventory.Cluster, only plan.S
 }
 
 func (a *app) review(options confirm.Options, supersedes []*deleter.Report) tea.Cmd {
-	options.ReadOnly, options.Save = a.options.Engine.ReadOnly(), a.options.Engine.Save
+	options.ReadOnly, options.Save, options.Desktop = a.options.Engine.ReadOnly(), a.options.Engine.Save, a.desktop
 	options.Start = func(plans []*plan.Plan) tea.Cmd {
 		a.keep(len(a.layers) - 1)
 		return a.start(plans, supersedes)

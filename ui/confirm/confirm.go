@@ -25,6 +25,7 @@ type Options struct {
 	// Hidden counts the marks that a filter hid, such as "2 marked clusters". It is empty for none.
 	Hidden   string
 	ReadOnly bool
+	Desktop  screen.Desktop
 	Save     func(path string, plans ...*plan.Plan) error
 	Start    func([]*plan.Plan) tea.Cmd
 }
@@ -91,6 +92,8 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 		return m.confirm()
 	case key.Matches(pressed, Keys.Detach):
 		return m.toggleDetach()
+	case key.Matches(pressed, Keys.Copy):
+		return m.review.commands.Copy(m.ctx, m.host, m.options.Desktop)
 	case key.Matches(pressed, Keys.Save):
 		if m.saving = m.review.savable(); !m.saving {
 			m.host.Say(style.Warning, "Only a plan that deletes something can be saved")

@@ -8,7 +8,7 @@ import (
 )
 
 // KeyMap holds the confirm screen's keys. None of them types a character.
-type KeyMap struct{ Confirm, Scroll, Detach, Save key.Binding }
+type KeyMap struct{ Confirm, Scroll, Detach, Save, Copy key.Binding }
 
 // Keys are the bindings.
 var Keys = KeyMap{
@@ -16,11 +16,12 @@ var Keys = KeyMap{
 	Scroll:  screen.Bind("↑↓", "move; also pgup, pgdn, home and end", "up", "down", "pgup", "pgdown", "home", "end"),
 	Detach:  screen.Bind("ctrl+t", "detach from subnets that stay, or not", "ctrl+t"),
 	Save:    screen.Bind("ctrl+s", "save the plan to a file", "ctrl+s"),
+	Copy:    screen.Bind("ctrl+y", "copy the commands", "ctrl+y"),
 }
 
 // Group lists the bindings for the help.
 func (k KeyMap) Group() screen.KeyGroup {
-	return screen.KeyGroup{Title: "Confirm", Bindings: []key.Binding{k.Confirm, k.Scroll, k.Detach, k.Save}}
+	return screen.KeyGroup{Title: "Confirm", Bindings: []key.Binding{k.Confirm, k.Scroll, k.Detach, k.Save, k.Copy}}
 }
 
 // Help implements screen.Screen.
@@ -49,6 +50,9 @@ func (m *Model) hints() []key.Binding {
 	hints = append(hints, screen.Hint(Keys.Scroll, "move"), widget.FoldKeys.Unfold, screen.Hint(widget.FoldKeys.All, "unfold all"))
 	if m.review.savable() {
 		hints = append(hints, screen.Hint(Keys.Save, "save plan"))
+	}
+	if len(m.review.commands) > 0 {
+		hints = append(hints, screen.Hint(Keys.Copy, "copy commands"))
 	}
 	return hints
 }

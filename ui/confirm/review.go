@@ -27,17 +27,17 @@ type review struct {
 	head   widget.Head
 	list   *widget.Folds
 	// stakes names the data that goes, beside the field, wherever the list is scrolled to.
-	stakes                string
-	restores, detachHelps bool
+	stakes                              string
+	commands                            screen.Commands
+	restores, offersDetach, detachHelps bool
 }
 
 func newReview(p Proposal, hidden string, offersDetach bool) *review {
-	r := &review{restores: p.Plans[0].Undoes != ""}
+	r := &review{restores: p.Plans[0].Undoes != "", offersDetach: offersDetach}
 	r.plans = slices.DeleteFunc(slices.Clone(p.Plans), func(each *plan.Plan) bool { return len(each.Steps) == 0 })
 	if len(r.plans) > 0 {
 		r.phrase, r.stakes = text.Confirmation(screen.ClustersOf(r.plans)...), stakes(r.plans)
 	}
-	r.detachHelps = offersDetach && slices.ContainsFunc(p.Plans, (*plan.Plan).DetachHelps)
 
 	var sheet widget.Sheet
 	for _, problem := range p.Problems {
@@ -47,14 +47,14 @@ func newReview(p Proposal, hidden string, offersDetach bool) *review {
 		o := text.Plan(first, p.Prices.In(first.Snapshot.Cluster.Account))
 		r.head = widget.Head{Headline: o.Headline, Totals: o.Totals, Facts: o.Facts}
 		addIrreversible(&sheet, o.Irreversible)
-		addPlan(&sheet, o, r.restores, r.detachHelps)
+		r.addPlan(&sheet, first, o)
 	} else {
 		o := text.Plans(p.Plans, p.Prices)
 		r.head = widget.Head{Headline: o.Headline, Totals: o.Totals}
 		addIrreversible(&sheet, o.Irreversible)
 		rows := make([]widget.ClusterRow, len(p.Plans))
 		for i, each := range p.Plans {
-			rows[i] = widget.ClusterRow{Cells: o.Table[i+1], Look: style.Plain, Below: clusterSheet(each, p.Prices, offersDetach)}
+			rows[i] = widget.ClusterRow{Cells: o.Table[i+1], Look: style.Plain, Below: r.clusterSheet(each, p.Prices)}
 		}
 		sheet.Clusters(o.Table[0], rows)
 		sheet.Append(alerts(p.Plans)...)

@@ -1,9 +1,11 @@
 package confirm
 
 import (
+	"slices"
 	"strings"
 
 	"unmoor/deleter/plan"
+	"unmoor/ui/screen"
 	"unmoor/ui/style"
 	"unmoor/ui/text"
 	"unmoor/ui/widget"
@@ -21,21 +23,31 @@ func addIrreversible(sheet *widget.Sheet, losses []string) {
 	}
 }
 
-func addPlan(sheet *widget.Sheet, o text.Outline, restores, detachHelps bool) {
+// addPlan puts advice with a command after what stays, since a command can fill the screen.
+func (r *review) addPlan(sheet *widget.Sheet, p *plan.Plan, o text.Outline) {
+	withCommand := func(s text.Suggestion) bool { return s.Command != "" }
 	sheet.Sentences("✗", style.Danger, o.Problems...)
-	sheet.Advice("!", style.Warning, o.Advice...)
-	if detachHelps {
-		sheet.Sentences("→", style.Plain, "A subnet that stays holds some of it; "+Keys.Detach.Help().Key+" removes just those associations")
-	}
+	sheet.Advice("!", style.Warning, slices.DeleteFunc(slices.Clone(o.Advice), withCommand)...)
 	first, heading := 0, "To delete"
 	for first < len(o.Sections) && !o.Sections[first].Targets {
 		first++
 	}
-	if restores {
+	if r.restores {
 		heading = "To restore"
 	}
 	sheet.Sections(o.Sections[:first]...)
+	for _, hint := range p.Hints() {
+		switch {
+		case hint.Kind == plan.TryDetach && r.offersDetach:
+			r.detachHelps = true
+			sheet.Sentences("→", style.Plain, "A subnet that stays holds some of it; "+Keys.Detach.Help().Key+" removes just those associations")
+		case hint.Kind != plan.TryDetach && len(p.Steps) == 0:
+			sheet.Sentences("→", style.Plain, screen.InKeys[hint.Kind])
+		}
+	}
+	sheet.Advice("!", style.Warning, slices.DeleteFunc(slices.Clone(o.Advice), func(s text.Suggestion) bool { return !withCommand(s) })...)
 	sheet.Targets(heading, o.Sections[first:])
+	r.commands.Add(o.Advice...)
 }
 
 // alerts lifts out of the clusters' folds what a user must not confirm unread.
@@ -69,11 +81,11 @@ func alerts(plans []*plan.Plan) (sheet widget.Sheet) {
 }
 
 // clusterSheet has the plan of one of several clusters.
-func clusterSheet(p *plan.Plan, prices text.Prices, offersDetach bool) (sheet widget.Sheet) {
+func (r *review) clusterSheet(p *plan.Plan, prices text.Prices) (sheet widget.Sheet) {
 	account := p.Snapshot.Cluster.Account
 	o := text.Plan(p, prices.In(account))
 	sheet.Hanging("", style.Dim, account.String())
 	addIrreversible(&sheet, o.Irreversible)
-	addPlan(&sheet, o, false, offersDetach && p.DetachHelps())
+	r.addPlan(&sheet, p, o)
 	return sheet
 }

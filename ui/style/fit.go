@@ -54,6 +54,9 @@ func Elide(name string, width int) string {
 func Abbreviate(name, cluster string, width int) string {
 	name = text.Safe(name)
 	before, after, repeats := strings.Cut(name, cluster)
+	if repeats && before == "" && after != "" && Width(name) > width {
+		return Elide(ellipsis+after, width)
+	}
 	if !repeats || before == "" || Width(name) <= width || Width(after) > width/2 {
 		return Elide(name, width)
 	}

@@ -18,6 +18,7 @@ func TestAbbreviateKeepsWhatTellsNamesApart(t *testing.T) {
 		{"control-plane-eastus-2.masters.dev.example.com", 25, "control-plane-eastus-2.m…"},
 		{"control-plane-eastus-2.masters.dev.example.com", 18, "control-pla…stus-2"},
 		{"pvc-288c0088-fa26-5a3f", 12, "pvc-288…5a3f"},
+		{"dev.example.com-master-0", 20, "…-master-0"},
 	} {
 		if got := Abbreviate(c.name, "dev.example.com", c.width); got != c.want {
 			t.Errorf("%s in %d columns is %q, want %q", c.name, c.width, got, c.want)

@@ -6,6 +6,7 @@ import (
 
 	"unmoor/deleter"
 	"unmoor/deleter/plan"
+	"unmoor/ui/screen"
 	"unmoor/ui/style"
 	"unmoor/ui/text"
 	"unmoor/ui/widget"
@@ -19,7 +20,7 @@ type digest struct {
 	undone     []*deleter.Report
 	retries    []*plan.Plan
 	restorable bool
-	commands   []string
+	commands   screen.Commands
 }
 
 var looks = [...]style.Style{
@@ -38,11 +39,7 @@ func newDigest(reports []*deleter.Report, prices text.Prices) *digest {
 		}
 		d.restorable = d.restorable || r.Restorable()
 		o := text.Report(r, prices.In(r.Plan.Snapshot.Cluster.Account))
-		for _, advice := range o.Advice {
-			if advice.Command != "" && !slices.Contains(d.commands, advice.Command) {
-				d.commands = append(d.commands, advice.Command)
-			}
-		}
+		d.commands.Add(o.Advice...)
 		if len(reports) == 1 {
 			d.head, sheet = widget.Head{Headline: o.Headline, Totals: o.Totals, Facts: o.Facts}, sheetOf(r, o)
 		} else {
@@ -90,7 +87,7 @@ func sheetOf(r *deleter.Report, o text.Outline) (sheet widget.Sheet) {
 		fold.Open = true
 	}
 	for _, advice := range r.Next() {
-		if sentence := inKeys[advice.Kind]; sentence != "" {
+		if sentence := screen.InKeys[advice.Kind]; sentence != "" {
 			sheet.Sentences("→", style.Plain, sentence)
 		}
 	}
@@ -102,14 +99,4 @@ func sheetOf(r *deleter.Report, o text.Outline) (sheet widget.Sheet) {
 	}
 	sheet.Targets(heading, text.Gone(r))
 	return sheet
-}
-
-// inKeys words the advice for which the command line names a flag.
-var inKeys = map[plan.AdviceKind]string{
-	plan.RunAgain:          "Press r to finish",
-	plan.IncludeData:       "Data stays. To delete it too, mark it by itself in the tree",
-	plan.IncludeLikely:     "What is only likely the cluster's stays. Check its evidence in the tree, and mark it by itself",
-	plan.IncludeLikelyData: "Data that is only likely the cluster's stays. Check its evidence in the tree, and mark it by itself",
-	plan.NameKept:          "What an earlier run was told to keep stays. To delete it, mark it by itself in the tree",
-	plan.TryDetach:         "A subnet that stays holds some of it. Delete that again, and press ctrl+t when confirming to detach it",
 }

@@ -3,7 +3,6 @@ package summary
 
 import (
 	"context"
-	"strings"
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
@@ -68,11 +67,8 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 		m.host.Say(style.Plain, "This run removed nothing that can be restored")
 	case key.Matches(pressed, Keys.Restore):
 		return m.options.Restore()
-	case key.Matches(pressed, Keys.Copy) && len(d.commands) == 0:
-		m.host.Say(style.Plain, "This summary has no command to copy")
 	case key.Matches(pressed, Keys.Copy):
-		commands := strings.Join(d.commands, "\n")
-		return screen.Attempt(m.ctx, m.host, func() error { return m.options.Desktop.Copy(commands) }, "Copied "+text.Count(len(d.commands), "command"), "Could not copy")
+		return d.commands.Copy(m.ctx, m.host, m.options.Desktop)
 	default:
 		d.list.Update(msg)
 	}

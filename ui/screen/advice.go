@@ -1,0 +1,44 @@
+package screen
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"unmoor/deleter/plan"
+	"unmoor/ui/style"
+	"unmoor/ui/text"
+)
+
+// InKeys words the advice for which the command line names a flag.
+var InKeys = map[plan.AdviceKind]string{
+	plan.RunAgain:          "Press r to finish",
+	plan.IncludeData:       "Data stays. To delete it too, mark it by itself in the tree",
+	plan.IncludeLikely:     "What is only likely the cluster's stays. Check its evidence in the tree, and mark it by itself",
+	plan.IncludeLikelyData: "Data that is only likely the cluster's stays. Check its evidence in the tree, and mark it by itself",
+	plan.NameKept:          "What an earlier run was told to keep stays. To delete it, mark it by itself in the tree",
+	plan.TryDetach:         "A subnet that stays holds some of it. Delete that again, and press ctrl+t when confirming to detach it",
+}
+
+// Commands are those that a plan or a report suggests, each once.
+type Commands []string
+
+// Add takes the commands of the advice.
+func (c *Commands) Add(all ...text.Suggestion) {
+	for _, advice := range all {
+		if advice.Command != "" && !slices.Contains(*c, advice.Command) {
+			*c = append(*c, advice.Command)
+		}
+	}
+}
+
+// Copy puts the commands on the clipboard, a line for each.
+func (c Commands) Copy(ctx context.Context, host Host, desktop Desktop) tea.Cmd {
+	if len(c) == 0 {
+		host.Say(style.Plain, "There is no command to copy")
+		return nil
+	}
+	return Attempt(ctx, host, func() error { return desktop.Copy(strings.Join(c, "\n")) }, "Copied "+text.Count(len(c), "command"), "Could not copy")
+}
