@@ -60,6 +60,9 @@ func alerts(plans []*plan.Plan) (sheet widget.Sheet) {
 		if p.Snapshot.Unreadable() {
 			sheet.Sentences("✗", style.Danger, "Not all of "+name+" could be read; unfold its row to see what")
 		}
+		if len(p.Steps) == 0 {
+			sheet.Sentences("!", style.Warning, "Nothing of "+name+" goes; unfold its row to see why")
+		}
 		for _, warning := range p.Warnings() {
 			if warning.Kind != plan.Stated {
 				continue

@@ -31,10 +31,15 @@ const heading = -1
 
 func newGroups(plans []*plan.Plan) *groups {
 	g := &groups{byPlan: map[*plan.Plan]*board{}}
+	var kindWidth, nameWidth int // the steps of all clusters share their columns
 	for _, p := range plans {
 		b := newBoard(p)
 		g.boards, g.byPlan[p] = append(g.boards, b), b
 		g.nameWidth = max(g.nameWidth, style.Width(text.Safe(text.Cluster(b.cluster))))
+		kindWidth, nameWidth = max(kindWidth, b.kindWidth), max(nameWidth, b.nameWidth)
+	}
+	for _, b := range g.boards {
+		b.kindWidth, b.nameWidth = kindWidth, nameWidth
 	}
 	return g
 }

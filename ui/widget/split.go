@@ -9,6 +9,9 @@ import (
 // sideBySide is the width from which a pane is beside its list, and not below it.
 const sideBySide = 140
 
+// narrowestPane has room for a UUID with its label.
+const narrowestPane = 46
+
 // Split is a list with a pane that describes the row at its cursor.
 type Split struct {
 	List func(Area) []string
@@ -31,7 +34,7 @@ func (s Split) View(top []string, width, height int) []string {
 		rows := s.List(area)
 		return slices.Concat(top, rows, []string{style.Rule(s.Position(), width)}, style.Hang(" ", style.Fill(s.Pane(width-2, paneHeight), paneHeight)))
 	}
-	paneWidth := width * 3 / 10
+	paneWidth := max(width*3/10, narrowestPane)
 	area.Width, area.Top, area.Height = width-paneWidth-3, area.Top+1, area.Height-1
 	rows, pane := style.Fill(s.List(area), area.Height), style.Fill(s.Pane(paneWidth, area.Height), area.Height)
 	divider := style.Dim.Paint("│ ")
