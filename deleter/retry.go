@@ -102,6 +102,11 @@ func (c *coordinator) retry(r result, reason string, pause time.Duration) {
 }
 
 func (c *coordinator) sleep(t *task, pause time.Duration) {
+	// In a crowd, waking for each task alone takes more processor time than the tasks themselves.
+	const crowd, tick = 50, 250 * time.Millisecond
+	if c.sleeping.Len() >= crowd {
+		pause += tick - (time.Since(c.started)+pause)%tick
+	}
 	t.due = time.Now().Add(pause)
 	c.sleeping.push(t)
 }
