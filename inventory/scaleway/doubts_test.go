@@ -127,3 +127,15 @@ func TestServerThatIsTooNewForADateMakesTheClusterYoung(t *testing.T) {
 		wantEqual(t, "the age", time.Since(newest), 0)
 	})
 }
+
+func TestWhatMayBeAdoptedStaysWhileTheClustersAgeCannotBeRead(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{})
+		f.Backdate(k.SSHKey, 3*365*24*time.Hour)
+		defer f.expectGone(sim.Without(k.Made, []string{k.SSHKey}))()
+		f.Deny(scwsim.Block, scwsim.Reads, scwsim.Everywhere)
+		wantNote(t, f.delete(k.Name, plan.Criteria{}, deleter.OutcomeFailed).Held, k.SSHKey, "could not be read")
+		f.Heal()
+		wantVerdict(t, f.delete(k.Name, plan.Criteria{}, deleter.OutcomeDone).Plan.Snapshot, inventory.Likely, k.SSHKey)
+	})
+}

@@ -86,7 +86,7 @@ func (j *judgement) holdForGaps() judge.Rule {
 			needed[o] = j.listingsFor(o)
 		}
 		switch {
-		case slices.Contains(needed[o], gap.Listing), isDNS(gap) && mayHaveRecord(l, o, gap):
+		case slices.Contains(needed[o], gap.Listing), isDNS(gap) && mayHaveRecord(l, o, gap), j.mayHideAdoption(gap, o):
 			return judge.MayHold
 		case o.kind == server && j.mayHideService(gap, o):
 			return judge.OnlyEvidence

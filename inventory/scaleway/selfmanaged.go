@@ -61,3 +61,13 @@ func (p *reading) adopted(o *resource, who owner, madeOnce func(*resource) bool)
 	}
 	return "it is more than a day older than the rest of the cluster, which may only have adopted it"
 }
+
+// mayHideAdoption reports whether a marked resource is older than the cluster's servers, while
+// the volumes or load balancers that would show whether the cluster is as old could not be read.
+func (j *judgement) mayHideAdoption(gap inventory.Gap, o *resource) bool {
+	made := j.byOwner[j.owner]
+	return slices.Contains([]*kind{loadBalancer, sshKey, privateNetwork, gateway, securityGroup}, o.kind) && len(o.owners) > 0 && !o.Created.IsZero() &&
+		slices.Contains([]*inventory.Kind{&volume.Kind, &blockVolume.Kind, &loadBalancer.Kind}, gap.Kind) &&
+		slices.ContainsFunc(made, func(other *resource) bool { return other.Place == gap.Place }) &&
+		!slices.ContainsFunc(made, func(other *resource) bool { return other.kind == server && other.Created.Sub(o.Created) <= adoptionAge })
+}
