@@ -61,6 +61,13 @@ func TestWhatIsOlderThanTheClusterIsOnlyLikely(t *testing.T) {
 			a.SetCreated(yearsAgo(2), z.APILoadBalancer)
 			a.wantVerdict(a.deletes(withData, held, except(z.Made, z.APILoadBalancer, z.APIPublicIP)).Plan.Snapshot, inventory.Likely, z.APILoadBalancer)
 		},
+		"which does not make a second cluster of what is left in another group": func(a *account) {
+			z := a.capz(azuresim.CAPZOptions{Group: "team", UsersGroup: true, NetworkGroup: "net", UsersAPIPublicIP: true})
+			a.SetCreated(yearsAgo(2), z.APILoadBalancer)
+			a.Tag(z.NodeNSG, "unmoor-keep", "")
+			a.deletes(withData, held, except(z.Made, z.APILoadBalancer, z.NodeNSG, z.NetworkGroup))
+			a.deletes(everything, held, []string{z.APILoadBalancer})
+		},
 		"not what came a few hours earlier": func(a *account) {
 			k := a.kops(azuresim.KOpsOptions{Created: yearsAgo(1)})
 			a.SetCreated(yearsAgo(1).Add(-20*time.Hour), k.Vnet)

@@ -107,7 +107,9 @@ func (prints footprints) joinByRecords(l ledger, memory []inventory.Remembered) 
 			if m.Gone || now == nil || now.DriftFrom(m.Resource) >= inventory.Remarked {
 				continue
 			}
-			proven := m.Resource.Verdict == inventory.Owned && isLocal(now) && (!onlyMarked || l.owned(now))
+			// What the installer may only have adopted is doubted, but still shows where the cluster's home was.
+			adopted := l.owned(now) && group == "" && l.installer.atHome(l.name, now)
+			proven := (m.Resource.Verdict == inventory.Owned || adopted) && isLocal(now) && (!onlyMarked || l.owned(now))
 			if group != "" {
 				homes[group] = l.groupID(group)
 			} else if proven && homes[group] == "" {
