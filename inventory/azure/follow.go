@@ -17,6 +17,10 @@ func (s *scan) follow(x *index, ledgers []ledger) bool {
 		}
 		if s.wanted[controllerCluster(r)] {
 			s.verify(r, false)
+			// Only a network that is gone shows that backends by IP are dead, and so that these are leftovers.
+			for _, balancer := range slices.Concat(x.used(r, kindBalancer), x.users(r, kindBalancer)) {
+				s.readBackendsNetworks(x.graph, balancer)
+			}
 		}
 	}
 	if slices.ContainsFunc(ledgers, func(l ledger) bool { return len(l.ours(kindAddress)) > 0 }) {
@@ -101,9 +105,7 @@ func (s *scan) followFrom(x *index, r *resource) {
 			s.verify(content, false)
 		}
 	}
-	for _, backend := range r.unknownBackends {
-		s.readUnknown(g, backend.network)
-	}
+	s.readBackendsNetworks(g, r)
 	for _, id := range r.Uses {
 		if g.byID[arm.TopLevel(id)] == nil && rowOf(id).references != nil {
 			// A peered network may hold the far half, and a disk or NIC may be a part.
@@ -134,6 +136,12 @@ func (s *scan) followMemory(g *graph, memory []inventory.Remembered) {
 		case kind != kindPeering:
 			s.readOne(then.Ref, true)
 		}
+	}
+}
+
+func (s *scan) readBackendsNetworks(g *graph, balancer *resource) {
+	for _, backend := range balancer.unknownBackends {
+		s.readUnknown(g, backend.network)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"unmoor/internal/sim/azuresim"
 	"unmoor/inventory"
@@ -89,6 +90,16 @@ func TestAClusterOfWhichOnlyServicesAreLeftIsLikely(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestLeftoversWithBackendsByIPAreFoundOnceTheirNetworkIsGone(t *testing.T) {
+	inAccount(t, azuresim.Options{}, func(a *account) {
+		k := a.kops(azuresim.KOpsOptions{Group: "team"})
+		k.AddService(azuresim.ServiceOptions{BackendsByIP: true})
+		k.DeleteAsKOps()
+		time.Sleep(time.Hour) // until /resources has forgotten the network
+		a.deletes(everything, done, k.Made)
+	})
 }
 
 func TestALivingClusterOfAnUnknownInstallerIsNotLeftovers(t *testing.T) {
