@@ -57,3 +57,11 @@ func (c *Cloud) listAuthorization(req *request) *reply {
 		return (inherited || !atScope && within(r.parent, req.parent)) && wanted.allows("principalid", text(r.properties(), "principalId"))
 	}, c.render)
 }
+
+// AssignmentsOf returns the IDs of the role assignments that a resource's own identity has.
+func (c *Cloud) AssignmentsOf(id string) []string {
+	c.lock()
+	defer c.mu.Unlock()
+	principal := c.mustFind(id).principalID()
+	return keys(filter(c.members("", TypeRoleAssignment), func(r *resource) bool { return text(r.properties(), "principalId") == principal }))
+}

@@ -53,7 +53,7 @@ func (m *Managed) Leftovers() []string {
 }
 
 // Orphan removes the cluster and leaves its node group whole, still naming the cluster in managedBy.
-// What the cluster made outside that group turns Unproven, but for the roles of identities in it.
+// What the cluster made outside that group turns Unproven, but for the roles of identities in it and public DNS records.
 func (m *Managed) Orphan() {
 	c := m.home.cloud
 	c.lock()
@@ -67,7 +67,8 @@ func (m *Managed) Orphan() {
 	identities := c.members(m.NodeGroup, TypeIdentity)
 	for _, id := range sim.Without(m.Made, m.Unproven) {
 		principal := text(c.resources[id].properties(), "principalId")
-		if !within(id, m.NodeGroup) && !slices.ContainsFunc(identities, func(r *resource) bool { return r.principalID() == principal }) {
+		public := isRecord(c.resources[id]) && c.resources[id].container.is(TypePublicZone)
+		if !public && !within(id, m.NodeGroup) && !slices.ContainsFunc(identities, func(r *resource) bool { return r.principalID() == principal }) {
 			m.Unproven = append(m.Unproven, id)
 		}
 	}

@@ -1,0 +1,117 @@
+package property
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"unmoor/deleter"
+	"unmoor/deleter/plan"
+	"unmoor/inventory"
+)
+
+var everything = plan.Criteria{Data: true, Likely: true, Detach: true}
+
+func (a *account) flags() plan.Criteria {
+	return plan.Criteria{Data: a.maybe("--include data"), Likely: a.maybe("--include likely"), Detach: a.maybe("--detach")}
+}
+
+// process starts an engine that knows only the run records.
+func (a *account) process(declared ...inventory.Declaration) *deleter.Engine {
+	return deleter.NewEngine([]inventory.Source{a.source()}, deleter.Options{
+		Store: a.store, Parallel: either(a.dice, "--parallel", 32, 32, 2), Timeout: 20 * time.Minute, Declared: declared,
+	})
+}
+
+// find scans for the clusters to delete, and leaves out those that are said not to exist.
+func (a *account) find(engine *deleter.Engine) (snapshots []*inventory.Snapshot, err error) {
+	var wanted []deleter.Wanted
+	for _, c := range a.clusters {
+		wanted = append(wanted, deleter.Wanted{Name: c.Name})
+	}
+	for _, found := range engine.FindAll(a.Context(), inventory.Scope{}, wanted...) {
+		if _, missing := errors.AsType[*deleter.NotFoundError](found.Err); !missing {
+			snapshots, err = append(snapshots, found.Snapshot), errors.Join(err, found.Err, errors.Join(found.Problems...))
+		}
+	}
+	return snapshots, err
+}
+
+// delete runs the whole command on a healthy cloud, and checks what has gone.
+func (a *account) delete(flags plan.Criteria) []*deleter.Report {
+	engine := a.process()
+	snapshots, err := a.find(engine)
+	a.must(err)
+	return a.carryOut(engine, flags, plansOf(snapshots, flags))
+}
+
+func plansOf(snapshots []*inventory.Snapshot, flags plan.Criteria) (plans []*plan.Plan) {
+	for _, s := range snapshots {
+		plans = append(plans, plan.New(s, flags.Select(s)))
+	}
+	return plans
+}
+
+// carryOut runs plans on a healthy cloud, where nothing may fail, and checks what has gone.
+func (a *account) carryOut(engine *deleter.Engine, flags plan.Criteria, plans []*plan.Plan) []*deleter.Report {
+	if len(plans) == 0 {
+		return nil
+	}
+	run, err := engine.Start(a.Context(), plans...)
+	a.must(err)
+	reports := run.Wait()
+	a.checkWhatWent(flags, plans)
+	for _, r := range reports {
+		a.Logf("%s ended %s; held: %v; stays: %v", r.Plan.Snapshot.Cluster.Name, r.Outcome, reasons(r.Held), reasons(r.Plan.Stays))
+		if len(r.Failed)+len(r.Problems) > 0 {
+			a.Fatalf("a run on a healthy cloud failed: %v %v", reasons(r.Failed), r.Problems)
+		}
+	}
+	return reports
+}
+
+func reasons(notes []plan.Note) (words []string) {
+	for _, n := range notes {
+		words = append(words, "\n  "+n.Resource.String()+": "+n.Reason)
+	}
+	return words
+}
+
+// deleteOrphans deletes all that is listed as an orphan.
+func (a *account) deleteOrphans() {
+	engine := a.process()
+	snapshots, problems := engine.FindOrphans(a.Context(), inventory.Scope{})
+	a.must(errors.Join(problems...))
+	flags := everything
+	flags.Only = a.selector("*")
+	a.carryOut(engine, flags, plansOf(snapshots, flags))
+}
+
+func (a *account) selector(text string) []plan.Selector {
+	selector, err := plan.ParseSelector(text)
+	a.must(err)
+	return []plan.Selector{selector}
+}
+
+// sweepOf returns a sweep of the clusters to delete, which are three days old.
+func (a *account) sweepOf(flags plan.Criteria, installers []string) deleter.Sweep {
+	matches := func(name string) bool {
+		return slices.ContainsFunc(a.clusters, func(c *cluster) bool { return c.Name == name })
+	}
+	return deleter.Sweep{Match: []func(string) bool{matches}, Installers: installers, OlderThan: 24 * time.Hour, Limit: 10, Criteria: flags}
+}
+
+func (a *account) sweep(sweep deleter.Sweep) {
+	engine := a.process()
+	planned, err := engine.PlanSweep(a.Context(), inventory.Scope{}, sweep)
+	a.must(errors.Join(err, errors.Join(planned.Problems...)))
+	a.Logf("the sweep passes over %v", planned.PassedOver)
+	a.carryOut(engine, sweep.Criteria, planned.Plans)
+}
+
+func (a *account) installers() (names []string) {
+	for _, c := range a.clusters {
+		names = append(names, c.installer)
+	}
+	return names
+}

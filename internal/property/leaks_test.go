@@ -1,0 +1,82 @@
+package property
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"unmoor/deleter/plan"
+	"unmoor/internal/sim"
+	"unmoor/inventory"
+)
+
+func TestTwoRunsLeaveNoMoreThanOne(t *testing.T) { check(t, twoRunsAndOne) }
+
+// twoRunsAndOne deletes one account's clusters at once, and its twin's after a run that asked for less and so destroyed evidence.
+func twoRunsAndOne(d *dice, generate generator) {
+	once, twice := d.twins(func(d *dice) *account {
+		a := generate(d)
+		a.meddle(beforeReview)
+		return a
+	})
+	flags := everything
+	if d.seldom("fewer flags") {
+		flags = once.flags()
+	}
+	once.delete(flags)
+
+	less := plan.Criteria{Data: flags.Data && d.seldom("data at first"), Likely: flags.Likely && d.seldom("likely at first"), Detach: flags.Detach && d.maybe("--detach at first")}
+	if d.maybe("only some at first") {
+		less.Only = []plan.Selector{plan.Exactly(twice.someOf(twice.clusters[0]))}
+	}
+	twice.delete(less)
+	time.Sleep(either(d, "pause", time.Second, 48*time.Hour))
+	twice.delete(flags)
+	if more := sim.Without(twice.IDs(), once.IDs()); len(more) > 0 {
+		d.Fatalf("two runs have left what one deletes: %v", more)
+	}
+}
+
+// someOf returns a pool of the cluster's, or about half of all that it made.
+func (a *account) someOf(c *cluster) plan.Set {
+	some, pools := plan.Set{}, slices.Sorted(maps.Keys(c.Pools))
+	pool := either(a.dice, "pool", append([]string{""}, pools...)...)
+	for _, id := range c.Made {
+		some[inventory.ID(id)] = slices.Contains(c.Pools[pool], id) || pool == "" && a.roll(2) == 0
+	}
+	return some
+}
+
+func TestOrphansAreWhatNoClusterClaimsAndNothingElseIsLeft(t *testing.T) { check(t, orphansAndTheRest) }
+
+func orphansAndTheRest(d *dice, generate generator) {
+	a := generate(d)
+	if d.maybe("a teardown first") {
+		a.delete(plan.Criteria{})
+	}
+	a.allow(limit{}, "", a.orphans...)
+	limits := maps.Clone(a.limits)
+	for _, c := range a.clusters {
+		a.restrict(never, "a cluster claims it", sim.Without(c.Made, c.Unproven)...)
+	}
+	a.deleteOrphans()
+	if left := slices.DeleteFunc(slices.Clone(a.orphans), func(id string) bool { return !a.Has(id) }); len(left) > 0 {
+		a.Fatalf("orphans are left: %v", left)
+	}
+
+	a.limits = limits
+	a.delete(everything)
+	a.deleteOrphans()
+	for _, id := range sim.Without(a.left(a.clusters...), a.untraceable) {
+		// A group stays for what the user has put in it.
+		if !a.disturbed && !slices.ContainsFunc(a.existing, func(other string) bool { return strings.HasPrefix(other, id+"/providers/") && !a.wasMade(other) }) && !a.Has(wholeOf(id)) {
+			a.Fatalf("%s is left after every command with every flag", id)
+		}
+	}
+}
+
+func (a *account) wasMade(id string) bool {
+	return slices.ContainsFunc(a.clusters, func(c *cluster) bool { return slices.Contains(c.Made, id) })
+}
