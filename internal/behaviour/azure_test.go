@@ -20,6 +20,20 @@ var azureLayouts = []layout{
 		Private: true, UsersDNSGroup: "dns", NetworkGroup: "net", HubGroup: "hub", OutboundLB: true, Bastion: true, PrivateEndpoint: true,
 		Workers: 1, UniformPool: 2, FlexiblePool: 2, IdentityGroup: "identities", SystemIdentities: true,
 	})},
+	{"AKS", onAzure(func(f *fixture, c *azuresim.Cloud) *azuresim.Installation {
+		k := c.AddAKSWith(azuresim.AKSOptions{Registry: true, AgentPools: []azuresim.AgentPool{{Name: "system", Size: 1}, {Name: "apps", Size: 2}}})
+		k.AddMonitoring(azuresim.MonitoringOptions{})
+		f.service = k.ID
+		return &k.Installation
+	})},
+	{"ARO", onAzure(func(f *fixture, c *azuresim.Cloud) *azuresim.Installation {
+		o := c.AddARO(azuresim.AROOptions{Workers: 1})
+		f.service = o.ID
+		return &o.Installation
+	})},
+	{"OpenShift", onAzure(func(_ *fixture, c *azuresim.Cloud) *azuresim.Installation {
+		return &c.AddOpenShift(azuresim.OpenShiftOptions{Workers: 1}).Installation
+	})},
 }
 
 func azureKOps(options azuresim.KOpsOptions) func(*fixture) {
