@@ -102,6 +102,13 @@ func TestAgentPoolsGoThroughAKS(t *testing.T) {
 			k := a.aks(azuresim.AKSOptions{AgentPools: []azuresim.AgentPool{{Name: "old", Size: 1}, {Name: "new", Size: 1, System: true}}})
 			a.deletes(a.only("pool=old"), done, k.Pools["old"])
 		},
+		"a pool of a stopped cluster, which AKS refuses": func(a *account) {
+			k := a.aks(azuresim.AKSOptions{AgentPools: twoPools})
+			k.Stop()
+			wantText(a, notes(a.deletes(a.only("pool=apps"), held, nil)), "is stopped")
+			wantSame(a, "tries", a.writesTo(k.AgentPools["apps"]), 0)
+			a.deletes(byDefault, done, k.Made)
+		},
 		"anything else by itself": func(a *account) {
 			k := a.busyAKS(azuresim.AKSOptions{})
 			k.AddVolume(azuresim.VolumeOptions{Detached: true})

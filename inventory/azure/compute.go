@@ -26,7 +26,7 @@ type attachment struct {
 
 func readVM(r *resource, vm armcompute.VirtualMachine) {
 	p := val(vm.Properties)
-	r.Size, r.Running = string(val(val(p.HardwareProfile).VMSize)), true
+	r.Size, r.Running = strings.TrimPrefix(string(val(val(p.HardwareProfile).VMSize)), "Standard_"), true
 	r.readIdentity(val(vm.Identity).PrincipalID, val(vm.Identity).UserAssignedIdentities)
 	r.uses(val(p.AvailabilitySet).ID)
 	r.Parent = cmp.Or(referent(val(p.VirtualMachineScaleSet).ID), r.Parent)

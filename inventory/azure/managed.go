@@ -167,7 +167,7 @@ func adviseOnNodeGroup(l ledger) (advice []inventory.Advice) {
 	})
 	if i := slices.IndexFunc(data, func(r *resource) bool { return r.is(kindDisk) }); i >= 0 {
 		advice = append(advice, inventory.Advice{
-			When: inventory.WhenHeld, Text: "Or snapshot each disk into another group, and then add --include data, as in",
+			When: inventory.WhenHeld, Text: "Or snapshot each disk into another group, and then delete the cluster with its data, as in",
 			Command: inventory.Command("az", "snapshot", "create", "--resource-group", cluster.Place, "--name", data[i].Name, "--source", data[i].Ref),
 		})
 	}

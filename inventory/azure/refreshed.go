@@ -42,6 +42,9 @@ func (f *refresh) refreshed(g *graph, resources []*inventory.Resource) map[inven
 				now.Protection = cover.Inherited()
 			}
 		}
+		if cluster := g.byID[r.RunBy]; r.Kind.ViaService && cluster != nil && !cluster.Running && !f.wanted[cluster.ID] {
+			now.Obstacle = &inventory.Obstacle{Cause: inventory.InUse, Detail: cluster.String() + " is stopped, and keeps its pools meanwhile", Remedy: "start it, or delete it whole"}
+		}
 		found[reviewed.ID] = &now
 	}
 	// They go in one request, so what keeps one of them waiting keeps all.

@@ -1,14 +1,8 @@
 package azure
 
 import (
-	"cmp"
-	"crypto/sha256"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
@@ -71,92 +65,6 @@ type resource struct {
 	// backendAddresses are a load balancer's members that are given only by IP. No machine was found for unknownBackends.
 	backendAddresses, unknownBackends []backendAddress
 	idle                              bool // a zone without links, or a disk whose machine is deallocated
-}
-
-// envelope is what every ARM resource has. Providers disagree on the shapes, so a mismatch is ignored.
-type envelope struct {
-	ID, Name, Location, Etag, ManagedBy string
-	CreatedTime                         string
-	Tags                                map[string]string
-	Zones                               []string
-	ExtendedLocation, SKU               struct{ Name string }
-	SystemData                          struct{ CreatedAt, CreatedBy string }
-	Properties                          struct {
-		ProvisioningState, ResourceGUID, UniqueID, VMID               string
-		TimeCreated, CreationTime, CreationDate, CreatedAt, CreatedOn string
-		PrivateEndpointConnections                                    []struct {
-			Properties struct{ PrivateEndpoint struct{ ID string } }
-		}
-	}
-}
-
-func decode(raw json.RawMessage, fromCache bool) (*resource, error) {
-	e, err := readEnvelope(raw)
-	if err != nil {
-		return nil, err
-	}
-	r := newResource(rowOf(e.ID), e)
-	r.readManager()
-	r.readMarks()
-	if fromCache {
-		r.presence, r.inCache = cached, true
-		return r, nil
-	}
-	return r, r.readProperties(raw)
-}
-
-func readEnvelope(raw json.RawMessage) (e envelope, err error) {
-	err = json.Unmarshal(raw, &e)
-	if _, mismatch := errors.AsType[*json.UnmarshalTypeError](err); err != nil && !mismatch || e.ID == "" {
-		return e, &inventory.Error{Message: "Azure returned a resource without an ID"}
-	}
-	return e, nil
-}
-
-func newResource(kind *row, e envelope) *resource {
-	p := e.Properties
-	created := cmp.Or(p.TimeCreated, p.CreationTime, p.CreationDate, p.CreatedAt, p.CreatedOn, e.SystemData.CreatedAt)
-	r := &resource{row: kind, presence: present, etag: e.Etag, state: p.ProvisioningState, managedBy: e.ManagedBy, sku: e.SKU.Name}
-	r.Resource = inventory.Resource{
-		ID: arm.ID(e.ID), Ref: e.ID, Kind: &kind.Kind, Name: cmp.Or(e.Name, arm.NameOf(e.ID)),
-		Incarnation: cmp.Or(p.ResourceGUID, p.UniqueID, p.VMID, created),
-		Place:       arm.NameOf(arm.GroupOf(e.ID)), Location: e.Location,
-	}
-	r.Zones, r.Parent = e.Zones, arm.ParentOf(r.ID)
-	r.Creator, r.Deleting, r.Failed = e.SystemData.CreatedBy, r.state == stateDeleting, r.state == stateFailed
-	r.Role, r.Data = kind.Role, kind.Role == inventory.RoleData || kind.references == nil || kind.data
-	r.Created, _ = time.Parse(time.RFC3339, cmp.Or(created, e.CreatedTime))
-	if e.ExtendedLocation.Name != "" {
-		r.Zones = []string{"edge zone " + e.ExtendedLocation.Name}
-	}
-	r.readTags(e.Tags)
-	for _, connection := range p.PrivateEndpointConnections {
-		r.usedBy(&connection.Properties.PrivateEndpoint.ID)
-	}
-	return r
-}
-
-func (r *resource) readTags(tags map[string]string) {
-	for key, value := range tags {
-		r.Tags = append(r.Tags, inventory.Tag{Key: key, Value: value})
-	}
-	slices.SortFunc(r.Tags, func(a, b inventory.Tag) int { return cmp.Compare(a.Key, b.Key) })
-}
-
-// identifyBy gives an incarnation to a resource for which Azure has none. One made again with the same content serves the same end.
-func (r *resource) identifyBy(content string) {
-	r.Incarnation = cmp.Or(r.Incarnation, fmt.Sprintf("%.8x", sha256.Sum256([]byte(content))))
-}
-
-func (r *resource) readProperties(raw json.RawMessage) error {
-	if r.row.references == nil {
-		return nil // and no Raw either: an unknown type's properties may hold keys
-	}
-	r.Raw = raw
-	if err := r.row.references(r, raw); err != nil {
-		return &inventory.Error{Message: fmt.Sprintf("%s cannot be decoded: %v", r, err)}
-	}
-	return nil
 }
 
 // absent is the finding that nothing has this ID.
