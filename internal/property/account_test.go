@@ -52,6 +52,8 @@ type cluster struct {
 	installer string
 	// service is the resource of a managed cluster.
 	service string
+	// faint says that one listing or one living backend decides whether the cluster exists at all.
+	faint bool
 	// renew, if set, has the installer make one resource of the cluster's just now.
 	renew func()
 	// place is the group or managed cluster on which a tag speaks for the whole cluster, if there is one.

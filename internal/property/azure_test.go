@@ -70,7 +70,7 @@ func (s *subscription) kops(name string) *cluster {
 	if options.Group != "" && options.Vnet == "" && s.seldom("kOps has deleted it") {
 		k.AddService(azuresim.ServiceOptions{Name: "shop/last"})
 		k.DeleteAsKOps()
-		return &cluster{Cluster: c.Cluster}
+		return &cluster{Cluster: c.Cluster, faint: true}
 	}
 	s.etcdDisks = append(s.etcdDisks, k.EtcdDisks...)
 	if options.Vnet == "" {

@@ -55,13 +55,15 @@ func laterCommands(d *dice, generate generator) {
 func (a *account) haveTheirSay() (runID string) {
 	c, flags := a.clusters[0], plan.Criteria{}
 	var declared inventory.Declared
+	typo, spelling := "", "well"
 	if c.manifest != nil && a.maybe("a manifest") {
-		spelling := either(a.dice, "spelling", c.network, strings.ToUpper(c.network), c.network+"/", " "+c.network, c.network+"x", "$NETWORK_ID")
-		m, err := manifest.Read(strings.NewReader(c.manifest(spelling)), "cluster.yaml")
-		if err != nil {
-			a.Logf("the manifest is refused: %v", err)
+		typo = c.network[:len(c.network)-4] + "0000"
+		spelling = either(a.dice, "spelling", c.network, strings.ToUpper(c.network), c.network+"/", " "+c.network, typo, typo, "$NETWORK_ID")
+		m, err := manifest.Read(strings.NewReader(c.manifest(spelling)), c.Name)
+		if err != nil && strings.HasPrefix(spelling, "$") {
 			return ""
 		}
+		a.must(err)
 		declared = m.Declared
 	}
 	engine := a.process(declared...)
@@ -82,7 +84,7 @@ func (a *account) haveTheirSay() (runID string) {
 	before := a.limits[spared]
 	a.restrict(never, "the user kept it, or said that they brought it", spared)
 	runID = a.carryOut(engine, flags, plans)[0].RunID
-	if runID == "" || len(plans[0].Snapshot.Unmatched) > 0 { // a typo spares the network only from the command that has it
+	if runID == "" || spelling == typo { // a typo spares the network only from the command that has it
 		a.limits[spared] = before
 	}
 	return runID

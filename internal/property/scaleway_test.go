@@ -114,7 +114,7 @@ func (p *project) kapsule(name string, at scwsim.Place) (*scwsim.Cluster, *clust
 		options.Pools = []scwsim.Group{{Name: "default", Size: 1}, {Name: "apps", Size: 1}}
 	}
 	k := p.sim.AddKapsule(options)
-	return k, &cluster{service: k.KapsuleID, place: k.KapsuleID, renew: func() { p.sim.Backdate(k.KapsuleID, -72*time.Hour) }}
+	return k, &cluster{service: k.KapsuleID, place: k.KapsuleID, faint: options.KosmosZone != "", renew: func() { p.sim.Backdate(k.KapsuleID, -72*time.Hour) }}
 }
 
 // addWorkloads adds what the cloud controller, the CSI driver and external-dns make.

@@ -62,11 +62,11 @@ func (t *teardown) review() *deleter.Engine {
 	}
 	engine := t.process()
 	snapshots, err := t.find(engine)
+	mayBeMissed := (blind || t.disturbed) && slices.ContainsFunc(t.clusters, func(c *cluster) bool { return c.faint })
 	switch {
 	case err != nil && blind:
 		return engine
-	// To a key that may not list managed clusters, one whose nodes have no tags does not exist.
-	case err != nil || len(snapshots) < len(t.clusters) && !(blind && slices.Contains(t.installers(), "kapsule")):
+	case err != nil || len(snapshots) < len(t.clusters) && !mayBeMissed:
 		t.Fatalf("%d of %d clusters were found: %v", len(snapshots), len(t.clusters), err)
 	}
 	for _, s := range snapshots {
