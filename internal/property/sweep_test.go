@@ -50,7 +50,7 @@ func unattendedSweep(d *dice, generate generator) {
 	a.sweep(sweep)
 	for _, c := range stale {
 		// Data and what is unproven may hold a managed cluster, and nothing holds any other's machines.
-		mayBeHeld := a.disturbed || c.service != "" && !(sweep.Criteria.Data && sweep.Criteria.Likely)
+		mayBeHeld := a.disturbed || c.service != "" && (!sweep.Criteria.Data || !sweep.Criteria.Likely)
 		for pool, ids := range c.Pools {
 			if !mayBeHeld && slices.ContainsFunc(sim.Without(ids, c.Unproven), a.Has) {
 				a.Fatalf("the sweep has left the pool %s of %s", pool, c.Name)
