@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -135,14 +136,26 @@ func (t *teardown) checkWhatIsLeft(last []*deleter.Report) {
 		}
 	}
 	for _, c := range t.clusters {
-		// The cluster does not need its snapshots, which are data and unproven.
-		if gone := sim.Without(c.Made, t.left(c), slices.DeleteFunc(slices.Clone(c.Data), func(id string) bool { return !slices.Contains(c.Unproven, id) })); t.whole && t.Has(c.service) && !t.accepted()[c.service] && len(gone) > 0 {
-			t.Fatalf("the managed cluster stays, but not whole: %v", gone)
-		}
+		t.checkStaysWhole(c)
 		for _, id := range sim.Without(t.left(c), c.Unproven) {
 			if !t.disturbed && t.whole && !shown(id) && !shown(wholeOf(id)) {
 				t.Fatalf("%s is left behind, and no longer counts as the cluster's", id)
 			}
+		}
+	}
+}
+
+// checkStaysWhole requires that a managed cluster which was asked for and stays has lost nothing that it needs.
+func (t *teardown) checkStaysWhole(c *cluster) {
+	if !t.whole || !t.Has(c.service) || t.accepted()[c.service] {
+		return
+	}
+	refused := slices.ContainsFunc(t.Writes(), func(r sim.Request) bool { return strings.EqualFold(r.Path, c.service) })
+	for _, id := range sim.Without(c.Made, t.left(c)) {
+		snapshot := slices.Contains(c.Data, id) && slices.Contains(c.Unproven, id)
+		// A record must go before the request that releases its address, and only that request shows a policy.
+		if record := strings.Contains(id, "/dnszones/"); !snapshot && (!record || !refused) {
+			t.Fatalf("the managed cluster stays, but %s is gone", id)
 		}
 	}
 }
