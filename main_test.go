@@ -63,7 +63,7 @@ func TestASignalStopsTheRunAndExits130(t *testing.T) {
 			k := azure.AddKOps(azuresim.KOpsOptions{Name: "dev"})
 			azure.EndNextDelete(k.ScaleSets["nodes"], azuresim.Never)
 			code, output := m.signalAt("deleting    scale set nodes", signal, "delete dev --yes")
-			if code != 130 || !strings.Contains(output, "nodes.dev (and 2 along): the cloud is still working on it") || !azure.Has(k.Vnet) {
+			if code != 130 || !strings.Contains(output, "nodes.dev (with 2 more): the cloud is still working on it") || !azure.Has(k.Vnet) {
 				t.Errorf("exit %d:\n%s", code, output)
 			}
 		})

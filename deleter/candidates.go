@@ -122,7 +122,16 @@ func (s Sweep) examine(snapshot *inventory.Snapshot) candidate {
 	case c.created.IsZero():
 		c.pass(AgeUnknown, "its age is unknown: nothing that it owns has a creation time")
 	case age < s.OlderThan:
-		c.pass(TooYoung, "it is only "+max(age, 0).Round(time.Minute).String()+" old")
+		c.pass(TooYoung, "it is only "+ageInWords(age)+" old")
 	}
 	return c
+}
+
+// ageInWords gives an age as --older-than takes it. It rounds down, so that the age never seems to have reached the limit.
+func ageInWords(age time.Duration) string {
+	const day = 24 * time.Hour
+	if age >= 2*day {
+		return fmt.Sprintf("%dd", age/day)
+	}
+	return fmt.Sprintf("%dh%dm", max(age, 0)/time.Hour, max(age, 0)%time.Hour/time.Minute)
 }

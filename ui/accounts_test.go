@@ -17,7 +17,7 @@ type signedOut struct{ inventory.Source }
 func (signedOut) Provider() inventory.Provider { return inventory.Azure }
 
 func (signedOut) Open(context.Context, inventory.Scope) ([]inventory.Cloud, error) {
-	return nil, inventory.ErrNoCredentials
+	return nil, &inventory.Error{Message: "no credentials", Advice: "run `az login` or `scw init`", Cause: inventory.ErrNoCredentials}
 }
 
 func (f *fixture) signedOutOptions() Options {

@@ -11,7 +11,6 @@ import (
 	"unmoor/ui/clusters"
 	"unmoor/ui/confirm"
 	"unmoor/ui/progress"
-	"unmoor/ui/screen"
 	"unmoor/ui/style"
 	"unmoor/ui/summary"
 	"unmoor/ui/text"
@@ -49,7 +48,7 @@ func (a *app) summarize(reports []*deleter.Report) tea.Cmd {
 	engine := a.options.Engine
 	return a.Open(summary.New(a, summary.Options{
 		Reports: reports, Desktop: a.desktop, Retry: a.retry,
-		Prices: func(plans []*plan.Plan) text.Prices { return cachedPrices(engine, plans) },
+		Prices: func() text.Prices { return text.CachedPrices(engine, text.AccountsOf(text.PlansOf(reports))...) },
 		Restore: func() tea.Cmd {
 			if len(reports) > 1 {
 				return a.openRuns()
@@ -67,7 +66,7 @@ func (a *app) retry(reports []*deleter.Report, plans []*plan.Plan) tea.Cmd {
 	}
 	engine := a.options.Engine
 	return a.review(confirm.Options{
-		Clusters: screen.ClustersOf(plans),
+		Clusters: text.ClustersOf(plans),
 		Propose:  func(context.Context, bool) (confirm.Proposal, error) { return propose(engine, plans...), nil },
 	}, reports)
 }

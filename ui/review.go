@@ -83,19 +83,7 @@ func (a *app) review(options confirm.Options, supersedes []*deleter.Report) tea.
 }
 
 func propose(engine *deleter.Engine, plans ...*plan.Plan) confirm.Proposal {
-	return confirm.Proposal{Plans: plans, Prices: cachedPrices(engine, plans)}
-}
-
-// cachedPrices waits for no cloud. The screen before has usually fetched the rates.
-func cachedPrices(engine *deleter.Engine, plans []*plan.Plan) text.Prices {
-	prices := text.Prices{}
-	for _, p := range plans {
-		account := p.Snapshot.Cluster.Account
-		if _, asked := prices[account.Key()]; !asked {
-			prices[account.Key()] = engine.CachedCosts(account)
-		}
-	}
-	return prices
+	return confirm.Proposal{Plans: plans, Prices: text.CachedPrices(engine, text.AccountsOf(plans)...)}
 }
 
 func countHidden(n int, noun string) string {

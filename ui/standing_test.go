@@ -58,7 +58,7 @@ func TestBlockersShowWhatIsHeldFirst(t *testing.T) {
 		f.azure.Tag(f.dev.APIPublicIP, "unmoor-keep", "")
 		u := f.open(devName)
 		u.press("3", "g")
-		u.isOn("held, even if")
+		u.isOn("held even in a full teardown")
 		u.press("j", "j")
 		u.isOn("public IP api-dev.k8s.local")
 		u.press("j")
@@ -148,5 +148,43 @@ func TestAClusterThatWasFoundIsNotScannedAgain(t *testing.T) {
 		f.lost(f.dev.Made...)
 		u.press("enter")
 		u.awaits("2 found")
+	})
+}
+
+func TestTheFilterShowsAllThatOnlyWouldPick(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		f := newFixture(t)
+		snapshot := f.find(f.options(), devName)
+		u := f.open(devName)
+		for _, typed := range []string{"kind=scale-set name=gpu.*", "*/publicipaddresses/api-*", "tag=*cluster", "kind=virtual network", "nodes.dev.k8s.local"} {
+			selector, err := plan.ParseSelector(typed)
+			if err != nil {
+				t.Fatal(err)
+			}
+			picked := plan.Criteria{Only: []plan.Selector{selector}}.Select(snapshot).Delete
+			if len(picked) == 0 {
+				t.Fatalf("--only %s picks nothing", typed)
+			}
+			u.press("/", typed, "enter")
+			u.resize(300, 80)
+			for id := range picked {
+				u.sees(snapshot.Get(id).String())
+			}
+			u.press("a")
+			u.misses("hides")
+			u.press("u", "esc")
+		}
+	})
+}
+
+func TestANarrowTreeNamesAVolumeByItsClaim(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		f := newFixture(t)
+		f.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/postgres-0"})
+		u := f.open(devName)
+		u.resize(80, 24)
+		u.goesTo("verdict=data")
+		u.isOn("disk shop/postgres-0 256 GiB")
+		u.sees("NAME OR WORKLOAD", "disk pvc-")
 	})
 }

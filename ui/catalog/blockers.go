@@ -9,7 +9,7 @@ import (
 
 // The headings of the blockers' arrangement.
 const (
-	heldTitle = "held, even if all that is owned is marked"
+	heldTitle = "held even in a full teardown"
 	freeTitle = "the rest"
 )
 

@@ -13,7 +13,7 @@ func (m *Rows) Filter(query string) {
 		return
 	}
 	node := m.Current()
-	m.query = query
+	m.query, m.picked = query, nil
 	m.search()
 	m.refresh()
 	if m.matches != nil && (node == None || !m.nodeMatches(node)) {
@@ -57,6 +57,26 @@ func (m *Rows) search() {
 			m.matchCount--
 		}
 	}
+	for _, entry := range m.picked {
+		if !m.matches[entry] {
+			m.matches[entry] = true
+			m.matchCount++
+		}
+	}
+}
+
+// PickedBy returns the entries that --only can pick with the selector.
+func (c *Catalog) PickedBy(selector plan.Selector) (entries []int) {
+	for id := range (plan.Criteria{Only: []plan.Selector{selector}, Data: true, Likely: true}).Select(c.Snapshot).Delete {
+		entries = append(entries, c.index[id])
+	}
+	return entries
+}
+
+// SetPicked lets the answer of PickedBy pass the filter too, until the query changes. It reports whether that shows more.
+func (m *Rows) SetPicked(entries []int) bool {
+	m.picked = entries
+	return slices.ContainsFunc(entries, func(entry int) bool { return !m.Matches(entry) }) && m.searchAgain()
 }
 
 // HeldBy says for each entry whether the plan holds it. It is nil if the plan holds nothing.
@@ -72,15 +92,23 @@ func (c *Catalog) HeldBy(p *plan.Plan) (held []bool) {
 
 // SetHeld takes the answer of HeldBy, so that the filter can find what is held.
 func (m *Rows) SetHeld(held []bool) {
-	if slices.Equal(held, m.held) {
-		return
+	if !slices.Equal(held, m.held) {
+		m.held = held
+		m.searchAgain()
 	}
+}
+
+// searchAgain reports whether the matches have changed. The cursor stays with its row, or else goes to the first match.
+func (m *Rows) searchAgain() bool {
 	before, node := m.matches, m.Current()
-	m.held = held
-	if m.search(); !slices.Equal(before, m.matches) {
-		m.refresh()
-		m.Reveal(node)
+	if m.search(); slices.Equal(before, m.matches) {
+		return false
 	}
+	m.refresh()
+	if m.Reveal(node); node == None {
+		m.Cursor.Place(slices.IndexFunc(m.rows, m.nodeMatches), len(m.rows))
+	}
+	return true
 }
 
 // refresh applies the filter to a layout that may be new.

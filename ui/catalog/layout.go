@@ -1,5 +1,7 @@
 package catalog
 
+import "unmoor/inventory"
+
 // Arrangement is a way to put the resources in a tree.
 type Arrangement int
 
@@ -24,6 +26,8 @@ type Node struct {
 	// Title is set for a branch: a node whose mark stands for all that lies below it.
 	Title  string
 	Folded bool // at first
+	// Role is set for the heading of a role.
+	Role inventory.Role
 }
 
 // Indent is how far the node is drawn to the right of those at the top.

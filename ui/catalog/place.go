@@ -96,7 +96,9 @@ func (c *Catalog) byPlace() *draft {
 		case role == inventory.RoleNodes && e.Pool != "":
 			grow(place.heading("instance group "+e.Pool), t.entry)
 		default:
-			grow(place.heading(string(role)), t.entry)
+			heading := place.heading(string(role))
+			heading.Role = role
+			grow(heading, t.entry)
 		}
 	}
 	return root

@@ -19,6 +19,7 @@ type Rows struct {
 	matches     []bool // by entry; nil without a filter
 	matchCount  int
 	held        []bool // by entry; nil if nothing is
+	picked      []int  // the entries that match as a selector of --only
 	leads       []bool // by node: it or one below it matches
 	rows        []int
 }
@@ -32,7 +33,7 @@ func NewRows(c *Catalog) *Rows {
 }
 
 func (m *Rows) take(c *Catalog) {
-	m.catalog, m.held = c, nil
+	m.catalog, m.held, m.picked = c, nil, nil
 	for a, layout := range c.Layouts {
 		m.folds[a] = make([]bool, len(layout.Nodes))
 		for i := range layout.Nodes {

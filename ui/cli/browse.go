@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"unmoor/deleter"
-	"unmoor/deleter/plan"
 	"unmoor/inventory"
 	"unmoor/ui"
+	"unmoor/ui/text"
 )
 
 func (a *app) browseCommand() *cobra.Command {
@@ -54,8 +54,8 @@ func (a *app) browseFlags(c *cobra.Command) {
 		if len(reports) > 0 && errors.Is(err, context.Canceled) {
 			err = nil // the reports say whether a run was cut short
 		}
-		r := review{plans: mapped(reports, func(report *deleter.Report) *plan.Plan { return report.Plan })}
-		r.prices = a.readCosts(c.Context(), options.Engine).cached(r.accounts())
+		r := review{plans: text.PlansOf(reports)}
+		r.prices = text.CachedPrices(options.Engine, text.AccountsOf(r.plans)...)
 		return cmp.Or(err, a.conclude(a.printer(), r, reports))
 	}
 }

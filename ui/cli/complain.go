@@ -36,6 +36,10 @@ func (a *app) complainOf(err error) {
 		}
 		return
 	}
+	// `unmoor clusters` has a row of this name.
+	if missing, ok := errors.AsType[*deleter.NotFoundError](err); ok && missing.Name == inventory.OrphansOf(inventory.Account{}).Name {
+		message = "the orphans are not a cluster; `unmoor orphans` lists them, and `unmoor delete --orphans --only SELECTOR` deletes some"
+	}
 	a.note(message)
 }
 
@@ -49,7 +53,7 @@ func arguments(cluster inventory.Cluster, all []inventory.Cluster) string {
 		accounts, installers = accounts || other.Account != cluster.Account, installers || other.Installer != cluster.Installer
 	}
 	if accounts {
-		words = append(words, map[inventory.Provider]string{inventory.Azure: "--subscription", inventory.Scaleway: "--project"}[cluster.Account.Provider], cluster.Account.ID)
+		words = append(words, accountFlags[cluster.Account.Provider], cluster.Account.ID)
 	}
 	if installers {
 		words = append(words, "--installer", cluster.Installer.Name)

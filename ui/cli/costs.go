@@ -87,7 +87,7 @@ func (r *costReader) await(ctx context.Context, accounts ...inventory.Account) t
 	if missing > 0 {
 		r.app.note("no costs for " + first)
 	}
-	return r.cached(accounts)
+	return text.CachedPrices(r.engine, accounts...)
 }
 
 // atHand returns the costs that need no wait. A demo has no cache from earlier commands, so it reads them.
@@ -95,40 +95,5 @@ func (r *costReader) atHand(ctx context.Context, accounts ...inventory.Account) 
 	if r.app.demo {
 		return r.await(ctx, accounts...)
 	}
-	return r.cached(accounts)
-}
-
-func (r *costReader) cached(accounts []inventory.Account) text.Prices {
-	prices := text.Prices{}
-	for _, account := range accounts {
-		prices[account.Key()] = r.engine.CachedCosts(account)
-	}
-	return prices
-}
-
-// costFooter gives the total of a listing, and each account's if there are several. It is empty without a figure.
-func costFooter(accounts []inventory.Account, costs []inventory.Cost, prices text.Prices) (lines []string) {
-	var distinct []inventory.Account
-	totals := map[string]inventory.Cost{}
-	for i, account := range accounts {
-		total, seen := totals[account.Key()]
-		if totals[account.Key()] = total.Plus(costs[i]); !seen {
-			distinct = append(distinct, account)
-		}
-	}
-	total := text.Monthly(text.Sum(costs...))
-	switch {
-	case total == "":
-		return nil
-	case len(distinct) == 1:
-		return []string{"Total: " + total + ", " + prices.Basis(distinct...)}
-	}
-	for _, account := range distinct {
-		line := "no figure"
-		if monthly := text.Monthly(totals[account.Key()]); monthly != "" {
-			line = monthly + ", " + prices.Basis(account)
-		}
-		lines = append(lines, text.Account(account)+": "+line)
-	}
-	return append(lines, "Total: "+total)
+	return text.CachedPrices(r.engine, accounts...)
 }

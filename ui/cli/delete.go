@@ -18,7 +18,11 @@ func (a *app) deleteCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "delete CLUSTER...",
 		Short: "Print the plan, and delete after a typed confirmation or with --yes",
+		Long: "Print the plan, and delete after a typed confirmation or with --yes.\n\n" +
+			"Only what is proven to be the cluster's goes. Persistent volumes and other data stay unless you\n" +
+			"add --include data. Anything with a lock or an unmoor-keep tag always stays.",
 		Example: `  unmoor delete dev.example.com --dry-run
+  unmoor delete dev.example.com --include data --keep name=shop/postgres-0
   unmoor delete dev.example.com --only pool=gpu --yes
   unmoor delete e2e-4821 e2e-4907 --out plan.json
   unmoor delete --plan plan.json --yes
@@ -28,7 +32,8 @@ func (a *app) deleteCommand() *cobra.Command {
 	flags := a.deleteFlags(c)
 	orphans := c.Flags().Bool("orphans", false, "delete the orphans that --only names, and no cluster")
 	ignoreNotFound := c.Flags().Bool("ignore-not-found", false, "exit 0 if there is no such cluster")
-	c.MarkFlagsMutuallyExclusive("plan", "manifest", "orphans")
+	exclude(c, "plan", "manifest", "orphans")
+	exclude(c, "orphans", "manifest")
 
 	c.RunE = func(c *cobra.Command, names []string) error {
 		a.changes = flags.mayChange()

@@ -58,10 +58,8 @@ func TestOnlyAPoolOnBothClouds(t *testing.T) {
 		onScaleway := s.scaleway.AddKOps(scwsim.KOpsOptions{Name: "s.example.com", FlexibleIPs: true})
 		defer s.expectGone(onAzure.Pools["nodes"], onScaleway.Pools["nodes"])()
 		s.run(0, "delete a.example.com --yes --only pool=nodes")
-		s.contains(s.out, "Delete part of", "resources that were not selected")
-		if n := strings.Count(s.out, "\nStays ("); n != 1 {
-			t.Errorf("what was not selected is listed %d times", n)
-		}
+		s.contains(s.out, "Delete part of", "\nNot selected (")
+		s.lacks(s.out, "it was not selected") // counting those is enough
 		s.run(0, "delete s.example.com --yes --only pool=nodes")
 	})
 }
@@ -88,26 +86,29 @@ func TestBadInputIsExplainedAndDeletesNothing(t *testing.T) {
 		s.scaleway.AddKapsule(scwsim.KapsuleOptions{Name: "analytics"})
 		defer s.expectGone()()
 		for line, want := range map[string]string{
-			"delete dve.example.com --yes":                        "the nearest are: dev.example.com",
-			"delete payments-aks --yes":                           "--installer aks",
-			"delete analytics --yes":                              "--installer kapsule",
-			"delete --yes":                                        "which cluster?",
-			"delete dev.example.com extra --yes":                  `there is no cluster "extra"`,
-			"delete dev.example.com --yes --subscription Prod":    `no subscription "Prod"`,
-			"delete dev.example.com --yes --subscription=":        "it is empty",
-			"delete dev.example.com --yes --project nope":         "nope",
-			"delete dev.example.com --yes --group elsewhere":      "there is no cluster",
-			"delete dev.example.com --yes --provider aws":         "use azure or scaleway",
-			"delete dev.example.com --yes --only pool=node":       "matches nothing",
-			"delete dev.example.com --yes --keep nodes":           "matches nothing",
-			"delete dev.example.com --yes --only=":                "has no value",
-			"delete dev.example.com --yes --keep [":               "not a valid pattern",
-			"delete dev.example.com --yes --include everything":   "use data, likely",
-			"delete dev.example.com --yes --parallel 0":           "from 1 to 1000",
-			"delete dev.example.com --yes --timeout 5":            "positive duration",
-			"delete dev.example.com --yes --skip-kind disks":      "the kinds are",
-			"delete dev.example.com --yes -o yaml":                "use table, json or markdown",
-			"delete dev.example.com --yes --out plan.json":        "none of the others",
+			"delete dve.example.com --yes":                      "the nearest are: dev.example.com",
+			"delete payments-aks --yes":                         "--installer aks",
+			"delete analytics --yes":                            "--installer kapsule",
+			"delete --yes":                                      "no cluster is named",
+			"delete dev.example.com extra --yes":                `there is no cluster "extra"`,
+			"delete dev.example.com --yes --subscription Prod":  `no subscription "Prod"`,
+			"delete dev.example.com --yes --subscription=":      "it is empty",
+			"delete dev.example.com --yes --project nope":       "nope",
+			"delete dev.example.com --yes --group elsewhere":    "there is no cluster",
+			"delete dev.example.com --yes --provider aws":       "use azure or scaleway",
+			"delete dev.example.com --yes --only pool=node":     "matches nothing",
+			"delete dev.example.com --yes --keep nodes":         "matches nothing",
+			"delete dev.example.com --yes --only=":              "has no value",
+			"delete dev.example.com --yes --keep [":             "not a valid pattern",
+			"delete dev.example.com --yes --include everything": "use data, likely",
+			"delete dev.example.com --yes --parallel 0":         "from 1 to 1000",
+			"delete dev.example.com --yes --timeout 5":          "positive duration",
+			"delete dev.example.com --yes --skip-kind disks":    "the kinds are",
+			"delete dev.example.com --yes -o yaml":              "use table, json or markdown",
+			"delete dev.example.com --yes --out plan.json":      "--out cannot be used with --yes",
+			"sweep --yes": "a sweep needs --match and --older-than",
+			"restore":     "name one run",
+			"show":        "name one file",
 			"delete dev.example.com --yes --manifest missing.yml": "no such file",
 			"delete --plan missing.json --yes":                    "no such file",
 			"clusters --installer kubeadm":                        "the installers are",

@@ -26,7 +26,7 @@ func (a *app) find(ctx context.Context, names []string) (*deleter.Engine, []dele
 	case a.manifest != "":
 		return a.findDeclared(ctx, names)
 	case len(names) == 0:
-		return nil, nil, inventory.Usage("which cluster?", "name one, or pass --manifest; `unmoor clusters` lists them")
+		return nil, nil, inventory.Usage("no cluster is named", "name one, or pass --manifest; `unmoor clusters` lists them")
 	}
 	engine, err := a.engine()
 	if err != nil {

@@ -72,7 +72,7 @@ func TestMarkdownHasASummaryBeforeEachDetailAndNoEvents(t *testing.T) {
 		s.addPriced("e2e-1")
 		s.addPriced("e2e-2")
 		s.run(3, sweepE2E+"--yes -o markdown")
-		s.inOrder(s.out, "## Delete ", "| e2e-1 (Cluster API) |", "| e2e-2 (Cluster API) |", "**Cannot be undone:**", "### Delete all that is not held of e2e-1", "<details>",
+		s.inOrder(s.out, "## Delete ", "| e2e-1 (Cluster API) |", "| e2e-2 (Cluster API) |", "**Cannot be undone:**", "### Delete e2e-1 (Cluster API): 20 resources, leaving 2", "<details>",
 			"## Partly held: ", "| e2e-1 (Cluster API) | azure Platform | held |", `saves about \$20 a month`, "#### Held (1)", "\n    unmoor restore ")
 		s.lacks(s.out, "deleting")
 		s.contains(s.err, "deleting")

@@ -173,3 +173,23 @@ type reportJSON struct {
 	MonthlyCost      *costJSON      `json:"monthlyCost,omitempty"`
 	StaysMonthlyCost *costJSON      `json:"staysMonthlyCost,omitempty"`
 }
+
+type runJSON struct {
+	Run       string         `json:"run"`
+	Started   time.Time      `json:"started"`
+	Cluster   record.Cluster `json:"cluster"`
+	Undoes    string         `json:"undoes,omitempty"`
+	Outcome   string         `json:"outcome"`
+	Planned   int            `json:"planned"`
+	Done      int            `json:"done"`
+	Resources []runRowJSON   `json:"resources,omitempty"`
+}
+
+type runRowJSON struct {
+	ID     inventory.ID     `json:"id"`
+	Kind   string           `json:"kind"`
+	Name   string           `json:"name"`
+	Action inventory.Action `json:"action,omitempty"`
+	State  deleter.State    `json:"state"`
+	Reason string           `json:"reason,omitempty"`
+}

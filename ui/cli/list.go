@@ -63,9 +63,9 @@ func (a *app) printSnapshot(s *inventory.Snapshot, costs *inventory.Costs) {
 	}
 	summary := s.Summary()
 	fmt.Fprintln(a.out, text.Safe(text.Cluster(s.Cluster)+" in "+s.Cluster.Account.String()))
-	facts := [][]string{{"State", string(summary.State)}, {"Owner", summary.Owner}, {"Control plane zones", strings.Join(s.FailureDomains(), ", ")}}
-	if monthly := text.Monthly(costs.OfClusters(s)[0]); monthly != "" {
-		facts = append(facts, []string{"Cost", monthly + ", " + text.Basis(costs)})
+	facts := [][]string{
+		{"State", string(summary.State)}, {"Owner", summary.Owner}, {"Control plane zones", strings.Join(s.FailureDomains(), ", ")},
+		{"Cost", text.MonthlyOn(costs.OfClusters(s)[0], text.Basis(costs))},
 	}
 	if len(s.Orphans) > 0 {
 		facts = append(facts, []string{"Orphans nearby", text.Number(len(s.Orphans)) + "; see: unmoor orphans"})

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"html"
 	"io"
 	"strings"
 
@@ -53,9 +54,8 @@ func (m markdownPrinter) reports(r review, reports []*deleter.Report) {
 func (m markdownPrinter) document(overview text.Overview, footer []string, outlines []text.Outline) {
 	m.block("## ", overview.Headline)
 	m.listing(overview.Table, nil)
-	m.block("**Total:** ", overview.Totals)
-	if len(overview.Irreversible) > 0 {
-		m.block("**"+cannotBeUndone+":** ", strings.Join(overview.Irreversible, " · "))
+	for _, fact := range facts(overview.Head) {
+		m.block("**"+fact[0]+":** ", fact[1])
 	}
 	for _, line := range footer {
 		m.block("", line)
@@ -67,24 +67,24 @@ func (m markdownPrinter) document(overview text.Overview, footer []string, outli
 
 func (m markdownPrinter) outline(o text.Outline) {
 	m.block("### ", o.Headline)
-	for _, fact := range facts(o) {
+	for _, fact := range facts(o.Head) {
 		fmt.Fprintln(m.out, "- "+fact[0]+": "+escapeMarkdown(fact[1]))
 	}
 	fmt.Fprintln(m.out)
-	header := [][]string{{"KIND", "NAME", "NOTE"}}
 	var targets [][]string
 	for _, section := range o.Sections {
-		if section.Targets {
+		switch {
+		case section.Targets:
 			targets = append(targets, sectionRows(section)...)
-		} else {
+		case section.Minor:
+			m.folded(section.Title, sectionRows(section))
+		default:
 			m.block("#### ", section.Title)
-			m.listing(append(header, sectionRows(section)...), nil)
+			m.resources(sectionRows(section))
 		}
 	}
 	if len(targets) > 0 {
-		fmt.Fprint(m.out, "<details><summary>"+text.Count(len(targets), "target")+"</summary>\n\n")
-		m.listing(append(header, targets...), nil)
-		fmt.Fprint(m.out, "</details>\n\n")
+		m.folded(text.Count(len(targets), "target"), targets)
 	}
 	for _, problem := range o.Problems {
 		m.block("**Problem:** ", problem)
@@ -94,4 +94,14 @@ func (m markdownPrinter) outline(o text.Outline) {
 			fmt.Fprint(m.out, "    "+text.Safe(advice.Command)+"\n\n")
 		}
 	}
+}
+
+func (m markdownPrinter) resources(rows [][]string) {
+	m.listing(append([][]string{{"KIND", "NAME", "NOTE"}}, rows...), nil)
+}
+
+func (m markdownPrinter) folded(title string, rows [][]string) {
+	fmt.Fprint(m.out, "<details><summary>"+html.EscapeString(title)+"</summary>\n\n")
+	m.resources(rows)
+	fmt.Fprint(m.out, "</details>\n\n")
 }

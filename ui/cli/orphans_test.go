@@ -43,7 +43,7 @@ func TestOrphansAreListedAndGoOnlyByName(t *testing.T) {
 			"delete --orphans e2e-1 --yes --only kind=disk":                      "takes no name",
 			"delete --orphans --yes --only name=shop/db-0":                       "add --include data,likely",
 			"delete --orphans --yes --only name=shop/db-1 --include data,likely": "matches nothing",
-			"delete orphans --yes --only kind=disk --include data,likely":        "there is no cluster",
+			"delete orphans --yes --only kind=disk --include data,likely":        "the orphans are not a cluster",
 		} {
 			s.run(2, line)
 			s.contains(s.err, want)

@@ -62,17 +62,15 @@ func (p *plainPrinter) reports(r review, reports []*deleter.Report) {
 }
 
 func (p *plainPrinter) overview(o text.Overview) {
-	footer := []string{o.Headline}
-	if len(o.Irreversible) > 0 {
-		footer = append(footer, cannotBeUndone+": "+strings.Join(o.Irreversible, " · "))
+	footer, rows := []string{o.Headline}, facts(o.Head)
+	for _, fact := range append(rows[1:], rows[0]) { // the total has the last line
+		footer = append(footer, fact[0]+": "+fact[1])
 	}
-	p.listing(o.Table, append(footer, "Total: "+o.Totals))
+	p.listing(o.Table, footer)
 }
 
-const cannotBeUndone = "Cannot be undone"
-
-// facts returns the short lines that head an outline.
-func facts(o text.Outline) (rows [][]string) {
+// facts returns the short lines that follow a headline.
+func facts(o text.Head) (rows [][]string) {
 	if o.Totals != "" {
 		rows = append(rows, []string{"Total", o.Totals})
 	}
@@ -80,7 +78,7 @@ func facts(o text.Outline) (rows [][]string) {
 		rows = append(rows, []string{fact.Label, fact.Value})
 	}
 	if len(o.Irreversible) > 0 {
-		rows = append(rows, []string{cannotBeUndone, strings.Join(o.Irreversible, " · ")})
+		rows = append(rows, []string{"Cannot be undone", strings.Join(o.Irreversible, " · ")})
 	}
 	return rows
 }
@@ -96,13 +94,16 @@ func sectionRows(section text.Section) [][]string {
 
 func (p *plainPrinter) outline(o text.Outline) {
 	p.line(o.Headline)
-	writeColumns(p.out, "  ", facts(o))
+	writeColumns(p.out, "  ", facts(o.Head))
 	for i, section := range o.Sections {
 		if i == 0 || !o.Sections[i-1].Targets {
 			p.line("")
 		}
-		p.line(section.Title)
-		writeColumns(p.out, "  ", sectionRows(section))
+		if p.line(section.Title); section.Minor {
+			p.line("  " + section.Kinds())
+		} else {
+			writeColumns(p.out, "  ", sectionRows(section))
+		}
 	}
 	if len(o.Problems)+len(o.Advice) > 0 {
 		p.line("")
@@ -138,7 +139,7 @@ func (p *plainPrinter) subject(e deleter.StepEvent) string {
 		line = e.Plan.Snapshot.Cluster.FullName() + ": " + line
 	}
 	if n := len(e.Step.Along); n > 0 {
-		line += " (and " + text.Number(n) + " along)"
+		line += " (with " + text.Number(n) + " more)"
 	}
 	if e.Reason != "" {
 		line += ": " + e.Reason

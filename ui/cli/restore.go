@@ -12,7 +12,7 @@ func (a *app) restoreCommand() *cobra.Command {
 		Short: "Create again what a run deleted, except machines and data",
 		Example: `  unmoor restore last --dry-run
   unmoor restore last --only kind=network-security-group`,
-		Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeRun,
+		Args: oneArgument("run, or last; `unmoor runs` lists them"), ValidArgsFunction: a.completeRun,
 	}
 	var flags runFlags
 	var only []plan.Selector
@@ -25,6 +25,7 @@ func (a *app) restoreCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		a.noteDemoHasNoRuns()
 		ctx, done := a.work(c.Context())
 		p, err := engine.PlanRestore(ctx, a.scope, args[0], only)
 		done()

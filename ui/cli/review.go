@@ -22,14 +22,6 @@ type review struct {
 	pending bool
 }
 
-func (r review) clusters() []inventory.Cluster {
-	return mapped(r.plans, func(p *plan.Plan) inventory.Cluster { return p.Snapshot.Cluster })
-}
-
-func (r review) accounts() []inventory.Account {
-	return mapped(r.plans, func(p *plan.Plan) inventory.Account { return p.Snapshot.Cluster.Account })
-}
-
 func (r review) costs(p *plan.Plan) *inventory.Costs { return r.prices.In(p.Snapshot.Cluster.Account) }
 
 // savings returns what each plan saves, and the rates that give those figures their basis. A file has its own.
@@ -50,7 +42,7 @@ func (r review) savings() ([]inventory.Cost, text.Prices) {
 // outlines returns each plan's outline, and their overview.
 func (r review) outlines() ([]text.Outline, text.Overview) {
 	savings, prices := r.savings()
-	outlines, accounts := make([]text.Outline, len(r.plans)), r.accounts()
+	outlines, accounts := make([]text.Outline, len(r.plans)), text.AccountsOf(r.plans)
 	for i, p := range r.plans {
 		outlines[i] = text.Plan(p, r.costs(p))
 		if r.saved != nil {
@@ -59,7 +51,10 @@ func (r review) outlines() ([]text.Outline, text.Overview) {
 			outlines[i].Advice = append(outlines[i].Advice, text.WithFlags(p.Hints())...)
 		}
 	}
-	return withoutRepeats(outlines), r.withPassedOver(text.PlansSaving(r.plans, savings, prices.Basis(accounts...)))
+	if r.saved != nil {
+		return outlines, text.PlansSaving(r.plans, savings, prices.Basis(accounts...))
+	}
+	return withoutRepeats(outlines), r.withPassedOver(text.Plans(r.plans, prices))
 }
 
 // outcomes returns each report's outline, and their overview.

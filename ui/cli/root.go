@@ -1,11 +1,7 @@
 package cli
 
 import (
-	"cmp"
-
 	"github.com/spf13/cobra"
-
-	"unmoor/inventory"
 )
 
 func (a *app) rootCommand() *cobra.Command {
@@ -19,7 +15,7 @@ func (a *app) rootCommand() *cobra.Command {
   unmoor delete dev.example.com --dry-run`,
 		Version: a.Version, SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRunE: func(c *cobra.Command, _ []string) error {
-			err := cmp.Or(c.ValidateFlagGroups(), checkRepeats(c))
+			err := checkFlags(c)
 			a.parsed = err == nil
 			return err
 		},
@@ -29,12 +25,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetErr(a.stderr)
 
 	flags := root.PersistentFlags()
-	provider := choiceFlag("", func(choice string) { a.scope.Provider = inventory.Provider(choice) }, string(inventory.Azure), string(inventory.Scaleway))
-	flags.Var(once(provider), "provider", "work on one cloud (default: each that has credentials)")
+	a.scopeFlags(flags)
 	flags.Var(wordsFlag(&a.installers, "NAME"), "installer", "only clusters of this installer; --yes needs it for some (repeatable)")
-	flags.Var(once(nameFlag(&a.scope.Subscription, "NAME|ID")), "subscription", "Azure subscription (default: AZURE_SUBSCRIPTION_ID, else every enabled one)")
-	flags.Var(once(nameFlag(&a.scope.Project, "NAME|ID")), "project", "Scaleway project (default: the profile's)")
-	flags.Var(once(nameFlag(&a.scope.Profile, "NAME")), "profile", "Scaleway profile")
 	flags.Var(once(nameFlag(&a.group, "NAME")), "group", "pick one of several same-named clusters by its resource group (Scaleway: zone)")
 	flags.StringSliceVar(&a.skip, "skip-kind", nil, "do not read this `KIND`; what it could hold stays (repeatable)")
 	flags.Var(nameFlag(&a.logFile, "FILE"), "log-file", "append a line for each request to this file")

@@ -7,6 +7,7 @@ import (
 	"unmoor/deleter"
 	"unmoor/deleter/plan"
 	"unmoor/inventory"
+	"unmoor/ui/text"
 )
 
 // propose prints plans that delete, and then saves them or carries them out.
@@ -16,7 +17,7 @@ func (a *app) propose(ctx context.Context, engine *deleter.Engine, flags *delete
 			return err
 		}
 	}
-	costs, accounts := a.readCosts(ctx, engine), r.accounts()
+	costs, accounts := a.readCosts(ctx, engine), text.AccountsOf(r.plans)
 	if r.sweep {
 		r.prices = costs.await(ctx, accounts...)
 	} else {
@@ -41,7 +42,7 @@ func (a *app) propose(ctx context.Context, engine *deleter.Engine, flags *delete
 	if len(reports) == 0 {
 		return err
 	}
-	r.prices = costs.cached(accounts)
+	r.prices = text.CachedPrices(engine, accounts...)
 	return a.conclude(printer, r, reports)
 }
 

@@ -49,10 +49,8 @@ func (a *app) deleteFlags(c *cobra.Command) *deleteFlags {
 	c.Flags().BoolVar(&f.criteria.Detach, "detach", false, "take the cluster's security group, NAT gateway and route table off an empty shared subnet")
 	c.Flags().Var(nameFlag(&f.out, "FILE"), "out", "save the plan for review, and delete nothing")
 	c.Flags().Var(once(nameFlag(&f.saved, "FILE")), "plan", "delete only what this saved plan names")
-	c.MarkFlagsMutuallyExclusive("out", "yes")
-	for _, other := range []string{"out", "only", "keep", "detach"} {
-		c.MarkFlagsMutuallyExclusive("plan", other)
-	}
+	exclude(c, "out", "yes")
+	exclude(c, "plan", "out", "only", "keep", "detach")
 	return f
 }
 

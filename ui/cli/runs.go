@@ -9,7 +9,6 @@ import (
 
 	"unmoor/deleter"
 	"unmoor/deleter/record"
-	"unmoor/inventory"
 	"unmoor/ui/text"
 )
 
@@ -27,6 +26,7 @@ func (a *app) runsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		a.noteDemoHasNoRuns()
 		ctx, done := a.work(c.Context())
 		defer done()
 		if len(args) == 0 {
@@ -45,24 +45,10 @@ func (a *app) runsCommand() *cobra.Command {
 	return c
 }
 
-type runJSON struct {
-	Run       string         `json:"run"`
-	Started   time.Time      `json:"started"`
-	Cluster   record.Cluster `json:"cluster"`
-	Undoes    string         `json:"undoes,omitempty"`
-	Outcome   string         `json:"outcome"`
-	Planned   int            `json:"planned"`
-	Done      int            `json:"done"`
-	Resources []runRowJSON   `json:"resources,omitempty"`
-}
-
-type runRowJSON struct {
-	ID     inventory.ID     `json:"id"`
-	Kind   string           `json:"kind"`
-	Name   string           `json:"name"`
-	Action inventory.Action `json:"action,omitempty"`
-	State  deleter.State    `json:"state"`
-	Reason string           `json:"reason,omitempty"`
+func (a *app) noteDemoHasNoRuns() {
+	if a.demo {
+		a.note("each demo starts afresh; to try a restore, delete a cluster in the screens of `unmoor --demo`, and press u")
+	}
 }
 
 func describeRun(run record.Summary) runJSON {

@@ -21,7 +21,7 @@ func (a *app) showCommand() *cobra.Command {
 		Short: "Print a saved plan; needs no credentials",
 		Example: `  unmoor delete e2e-4821 --out plan.json
   unmoor show plan.json -o markdown`,
-		Args: cobra.ExactArgs(1),
+		Args: oneArgument("file that --out saved"),
 	}
 	a.outputFlag(c, formatMarkdown)
 	c.RunE = func(c *cobra.Command, args []string) error {
@@ -95,13 +95,9 @@ func (a *app) save(engine *deleter.Engine, flags *deleteFlags, plans []*plan.Pla
 	if err := engine.Save(flags.out, plans...); err != nil {
 		return err
 	}
-	words := []string{"unmoor", "delete", "--plan", flags.out, "--yes"}
-	for _, flag := range [][2]string{
-		{"--subscription", a.scope.Subscription}, {"--project", a.scope.Project}, {"--profile", a.scope.Profile}, {"--skip-kind", strings.Join(a.skip, ",")},
-	} {
-		if flag[1] != "" {
-			words = append(words, flag[:]...)
-		}
+	words := append([]string{"unmoor", "delete", "--plan", flags.out, "--yes"}, scopeArguments(a.scope)...)
+	if len(a.skip) > 0 {
+		words = append(words, "--skip-kind", strings.Join(a.skip, ","))
 	}
 	if slices.ContainsFunc(plans, func(p *plan.Plan) bool { return p.Snapshot.Cluster.Installer.OptIn }) {
 		words = append(words, installerFlags(plans)...)

@@ -105,3 +105,25 @@ func TestASweepThatFindsNothingReplacesYesterdaysPlan(t *testing.T) {
 		}
 	})
 }
+
+func TestTheTotalOfSeveralClustersSaysWhatIsStillBilled(t *testing.T) {
+	inShell(t, func(s *shell) {
+		for _, name := range []string{"a", "b"} {
+			k := s.azure.AddCAPZ(azuresim.CAPZOptions{Name: name, Group: "platform", UsersGroup: true, Created: time.Now().Add(-30 * day)})
+			s.azure.SetCost(k.AddVolume(azuresim.VolumeOptions{Claim: name + "/db-0"}), 20)
+		}
+		s.azure.AddOrphans(azuresim.OrphanOptions{Group: "platform"})
+		s.run(0, "clusters") // for the costs
+		s.run(0, "delete a b --yes")
+		s.inOrder(s.out[strings.LastIndex(s.out, "OUTCOME"):], "\nStill billed: about $40 a month\n", "Orphans nearby: ", "\nTotal: 2 clusters")
+	})
+}
+
+func TestABareClaimIsToldHowToBeWritten(t *testing.T) {
+	inShell(t, func(s *shell) {
+		s.azure.AddKOps(azuresim.KOpsOptions{Name: dev}).AddVolume(azuresim.VolumeOptions{Claim: "shop/db-0"})
+		defer s.expectGone()()
+		s.run(2, "delete --yes --include data --keep shop/db-0", dev)
+		s.contains(s.err, "write name=shop/db-0")
+	})
+}

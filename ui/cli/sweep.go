@@ -24,6 +24,8 @@ func (a *app) sweepCommand() *cobra.Command {
 	flags, sweep := a.deleteFlags(c), sweepFlags(c)
 	c.RunE = func(c *cobra.Command, _ []string) error {
 		switch {
+		case flags.saved == "" && (len(sweep.Match) == 0 || sweep.OlderThan == 0):
+			return inventory.Usage("a sweep needs --match and --older-than", "for example: unmoor sweep --match 'e2e-*' --older-than 7d --dry-run")
 		case a.group != "":
 			return inventory.Usage("a sweep takes no --group", "use `unmoor delete` for a cluster whose name is ambiguous")
 		case flags.yes && !flags.dryRun && flags.saved == "" && !namesItsAccounts(a.scope):
@@ -75,16 +77,6 @@ func sweepFlags(c *cobra.Command) *deleter.Sweep {
 	ageFrom := once(choiceFlag("newest", func(choice string) { sweep.FromOldest = choice == "oldest" }, "newest", "oldest"))
 	c.Flags().Var(ageFrom, "age-from", "which owned resource gives a cluster its age")
 	c.Flags().Bool("ignore-not-found", false, "has no effect: a sweep that finds nothing succeeds")
-	c.MarkFlagsOneRequired("match", "plan")
-	c.MarkFlagsRequiredTogether("match", "older-than")
-	for _, picking := range []string{"match", "limit", "age-from"} {
-		c.MarkFlagsMutuallyExclusive("plan", picking)
-	}
+	exclude(c, "plan", "match", "older-than", "limit", "age-from")
 	return sweep
-}
-
-// namesItsAccounts reports whether every provider in scope has its account named by a flag.
-func namesItsAccounts(scope inventory.Scope) bool {
-	named := map[inventory.Provider]bool{inventory.Azure: scope.Subscription != "", inventory.Scaleway: scope.Project != ""}
-	return named[scope.Provider] || scope.Provider == "" && (scope.Project != "" || scope.Subscription != "" && scope.Profile == "")
 }

@@ -57,12 +57,9 @@ func (m *Model) viewPreview(width, height int) []string {
 	if !exists {
 		return nil
 	}
-	title, cost := text.Cluster(r.Cluster), ""
+	title, cost := text.Cluster(r.Cluster), text.MonthlyOn(r.cost, m.shown.prices.Basis(r.Cluster.Account))
 	if r.Cluster.IsOrphans() {
 		title = "Orphans: made by Kubernetes, and claimed by no cluster"
-	}
-	if monthly := text.Monthly(r.cost); monthly != "" {
-		cost = monthly + ", " + text.Basis(m.shown.prices.In(r.Cluster.Account))
 	}
 	if height < tall {
 		lines := []string{

@@ -117,7 +117,9 @@ func byAge(a, b *row) int {
 
 func byCost(a, b *row) int { return compareCosts(a.cost, b.cost) }
 
-// compareCosts goes by the figures alone, whatever their currencies. A cost without a figure is the least.
+// compareCosts keeps each currency's figures together, since it knows no exchange rate. A cost without a figure is the least.
 func compareCosts(a, b inventory.Cost) int {
-	return slices.CompareFunc(a.Amounts, b.Amounts, func(a, b inventory.Money) int { return cmp.Compare(a.Amount, b.Amount) })
+	return slices.CompareFunc(a.Amounts, b.Amounts, func(a, b inventory.Money) int {
+		return cmp.Or(cmp.Compare(a.Currency, b.Currency), cmp.Compare(a.Amount, b.Amount))
+	})
 }

@@ -114,10 +114,11 @@ func (m *Model) viewEmpty(width int) []string {
 }
 
 func (m *Model) viewSignIn(width int) []string {
-	lines := slices.Concat(style.Strong.Wrap("There are no cloud credentials", width), []string{""}, style.Facts([]inventory.Fact{
-		{Label: "Azure", Value: "Run `az login`, or set AZURE_TENANT_ID, AZURE_CLIENT_ID and AZURE_CLIENT_SECRET."},
-		{Label: "Scaleway", Value: "Run `scw init`, or set SCW_ACCESS_KEY, SCW_SECRET_KEY and SCW_DEFAULT_PROJECT_ID."},
-	}, width), []string{"", "Then start unmoor again."})
+	lines := append(style.Strong.Wrap("There are no cloud credentials", width), "")
+	for _, failure := range m.shown.failures() { // each says how to sign in
+		lines = append(lines, style.Plain.Wrap(failure, width)...)
+	}
+	lines = append(lines, "", "Then start unmoor again.")
 	if m.offersDemo() {
 		lines = append(append(lines, ""), style.Accent.Wrap("Or press d for the demo: simulated accounts, where nothing real can be deleted.", width)...)
 	}

@@ -36,7 +36,7 @@ func newReview(p Proposal, hidden string, offersDetach bool) *review {
 	r := &review{restores: p.Plans[0].Undoes != "", offersDetach: offersDetach}
 	r.plans = slices.DeleteFunc(slices.Clone(p.Plans), func(each *plan.Plan) bool { return len(each.Steps) == 0 })
 	if len(r.plans) > 0 {
-		r.phrase, r.stakes = text.Confirmation(screen.ClustersOf(r.plans)...), stakes(r.plans)
+		r.phrase, r.stakes = text.Confirmation(text.ClustersOf(r.plans)...), stakes(r.plans)
 	}
 
 	var sheet widget.Sheet
@@ -45,12 +45,12 @@ func newReview(p Proposal, hidden string, offersDetach bool) *review {
 	}
 	if first := p.Plans[0]; len(p.Plans) == 1 {
 		o := text.Plan(first, p.Prices.In(first.Snapshot.Cluster.Account))
-		r.head = widget.Head{Headline: o.Headline, Totals: o.Totals, Facts: o.Facts}
+		r.head = widget.Head{Head: o.Head}
 		addIrreversible(&sheet, o.Irreversible)
 		r.addPlan(&sheet, first, o)
 	} else {
 		o := text.Plans(p.Plans, p.Prices)
-		r.head = widget.Head{Headline: o.Headline, Totals: o.Totals}
+		r.head = widget.Head{Head: o.Head}
 		addIrreversible(&sheet, o.Irreversible)
 		rows := make([]widget.ClusterRow, len(p.Plans))
 		for i, each := range p.Plans {

@@ -13,7 +13,7 @@ import (
 // Status implements screen.Screen.
 func (m *Model) Status() screen.Status {
 	return screen.Status{
-		Title: screen.ClusterTitle(screen.ClustersOf(m.options.Plans)...), Hints: m.hints(), Busy: true, Running: true,
+		Title: screen.ClusterTitle(text.ClustersOf(m.options.Plans)...), Hints: m.hints(), Busy: true, Running: true,
 		NamesWaits: m.groups != nil && m.working(),
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"unmoor/deleter/plan"
 	"unmoor/inventory"
 	"unmoor/ui/style"
 	"unmoor/ui/text"
@@ -24,13 +23,4 @@ func ClusterTitle(clusters ...inventory.Cluster) string {
 		account = style.Dim.Paint("in several accounts")
 	}
 	return style.Dotted(title, account)
-}
-
-// ClustersOf returns the cluster of each plan.
-func ClustersOf(plans []*plan.Plan) []inventory.Cluster {
-	clusters := make([]inventory.Cluster, len(plans))
-	for i, p := range plans {
-		clusters[i] = p.Snapshot.Cluster
-	}
-	return clusters
 }

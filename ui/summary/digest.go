@@ -41,14 +41,14 @@ func newDigest(reports []*deleter.Report, prices text.Prices) *digest {
 		o := text.Report(r, prices.In(r.Plan.Snapshot.Cluster.Account))
 		d.commands.Add(o.Advice...)
 		if len(reports) == 1 {
-			d.head, sheet = widget.Head{Headline: o.Headline, Totals: o.Totals, Facts: o.Facts}, sheetOf(r, o)
+			d.head, sheet = widget.Head{Head: o.Head}, sheetOf(r, o)
 		} else {
 			rows = append(rows, widget.ClusterRow{Look: looks[r.Outcome], Below: sheetOf(r, o)})
 		}
 	}
 	if len(reports) > 1 {
 		o := text.Reports(reports, prices)
-		d.head = widget.Head{Headline: o.Headline, Totals: o.Totals}
+		d.head = widget.Head{Head: o.Head}
 		for i := range rows {
 			rows[i].Cells = o.Table[i+1]
 		}

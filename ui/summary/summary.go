@@ -18,7 +18,7 @@ import (
 type Options struct {
 	Reports []*deleter.Report
 	// Prices runs in a command.
-	Prices  func([]*plan.Plan) text.Prices
+	Prices  func() text.Prices
 	Desktop screen.Desktop
 	// Retry gets the reports that left something undone, and a plan for each.
 	Retry          func([]*deleter.Report, []*plan.Plan) tea.Cmd
@@ -30,23 +30,18 @@ type Model struct {
 	host    screen.Host
 	options Options
 	ctx     context.Context
-	plans   []*plan.Plan
 	digest  *digest // nil until it is made
 }
 
 // New returns the summary of a run.
 func New(host screen.Host, options Options) *Model {
-	m := &Model{host: host, options: options}
-	for _, report := range options.Reports {
-		m.plans = append(m.plans, report.Plan)
-	}
-	return m
+	return &Model{host: host, options: options}
 }
 
 // Init implements screen.Screen.
 func (m *Model) Init(ctx context.Context) tea.Cmd {
 	m.ctx = ctx
-	return screen.Work(ctx, func() *digest { return newDigest(m.options.Reports, m.options.Prices(m.plans)) }, func(d *digest) tea.Cmd {
+	return screen.Work(ctx, func() *digest { return newDigest(m.options.Reports, m.options.Prices()) }, func(d *digest) tea.Cmd {
 		m.digest = d
 		return nil
 	})
@@ -86,5 +81,5 @@ func (m *Model) View(width, height int) []string {
 
 // Status implements screen.Screen.
 func (m *Model) Status() screen.Status {
-	return screen.Status{Title: screen.ClusterTitle(screen.ClustersOf(m.plans)...), Hints: m.hints(), Busy: m.digest == nil}
+	return screen.Status{Title: screen.ClusterTitle(text.ClustersOf(text.PlansOf(m.options.Reports))...), Hints: m.hints(), Busy: m.digest == nil}
 }

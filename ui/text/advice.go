@@ -24,7 +24,7 @@ func Advise(a plan.Advice) Suggestion {
 	case plan.PauseController:
 		return Suggestion{Text: "Something is still running this cluster. Pause its controller or autoscaler, then run again"}
 	case plan.CanRestore:
-		return Suggestion{"To bring back what holds no data and is not a machine", restore}
+		return Suggestion{"To restore what can return (not machines or data)", restore}
 	case plan.RestoreLaterRun:
 		return Suggestion{"A later run deleted more, which this may need. Undo that one first", restore}
 	case plan.RestoreFormerRun:
@@ -61,11 +61,7 @@ func WithFlags(all []plan.Advice) (worded []Suggestion) {
 
 // Advice is WithFlags as whole sentences. It is never nil.
 func Advice(all []plan.Advice) []string {
-	sentences := make([]string, len(all))
-	for i, suggestion := range WithFlags(all) {
-		sentences[i] = suggestion.String()
-	}
-	return sentences
+	return mapped(WithFlags(all), Suggestion.String)
 }
 
 // Hold says why a resource is held and, if the cause lies in the resource itself, what frees it.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"unmoor/deleter"
 	"unmoor/inventory"
 )
 
@@ -61,6 +62,11 @@ func Monthly(c inventory.Cost) string {
 	return "about " + amounts(c) + " a month"
 }
 
+// MonthlyOn is Monthly with the figure's basis, as in "about €540 a month, as billed".
+func MonthlyOn(c inventory.Cost, basis string) string {
+	return when(len(c.Amounts) > 0, join(", ", Monthly(c), basis))
+}
+
 // Basis says what kind of figures an account's costs are, such as "as billed". It is empty for nil.
 func Basis(costs *inventory.Costs) string {
 	switch {
@@ -74,6 +80,17 @@ func Basis(costs *inventory.Costs) string {
 
 // Prices holds the rates of the accounts for which they are known, by Account.Key. Nil knows none.
 type Prices map[string]*inventory.Costs
+
+// CachedPrices returns the rates that the engine has for the accounts. It waits for no cloud.
+func CachedPrices(engine *deleter.Engine, accounts ...inventory.Account) Prices {
+	prices := Prices{}
+	for _, account := range accounts {
+		if _, asked := prices[account.Key()]; !asked {
+			prices[account.Key()] = engine.CachedCosts(account)
+		}
+	}
+	return prices
+}
 
 // In returns an account's rates, which are nil if they are unknown.
 func (p Prices) In(account inventory.Account) *inventory.Costs { return p[account.Key()] }

@@ -8,28 +8,45 @@ import (
 
 // Overview sums up the plans or the reports of several clusters.
 type Overview struct {
-	Headline, Totals string
-	Irreversible     []string
+	Head
 	// Table has a header, and then a row for each cluster in the order given.
 	Table [][]string
 }
 
 // Plans sums up plans that delete.
 func Plans(plans []*plan.Plan, prices Prices) Overview {
-	savings, accounts := make([]inventory.Cost, len(plans)), make([]inventory.Account, len(plans))
+	savings := make([]inventory.Cost, len(plans))
+	var remaining inventory.Cost
 	for i, p := range plans {
-		accounts[i] = p.Snapshot.Cluster.Account
-		savings[i] = p.Saving(prices.In(accounts[i]))
+		costs := prices.In(p.Snapshot.Cluster.Account)
+		savings[i], remaining = p.Saving(costs), remaining.Plus(p.CostOfStaying(costs))
 	}
-	return PlansSaving(plans, savings, prices.Basis(accounts...))
+	o := PlansSaving(plans, savings, prices.Basis(AccountsOf(plans)...))
+	o.addBills(remaining, plans, prices)
+	return o
+}
+
+// addBills says what goes on costing money, which the table does not show.
+func (o *Overview) addBills(remaining inventory.Cost, plans []*plan.Plan, prices Prices) {
+	var cost inventory.Cost
+	counted := plan.Set{} // an orphan can lie beside several clusters
+	for _, p := range plans {
+		for _, orphan := range p.Snapshot.Orphans {
+			if !counted[orphan.ID] {
+				counted[orphan.ID], cost = true, cost.Plus(prices.In(p.Snapshot.Cluster.Account).Of(orphan))
+			}
+		}
+	}
+	o.addFact("Still billed", Monthly(remaining))
+	o.addFact("Orphans nearby", when(len(counted) > 0, join(", ", Number(len(counted)), Monthly(cost))))
 }
 
 // PlansSaving is Plans where each plan's saving is given, as a saved plan gives it.
 func PlansSaving(plans []*plan.Plan, savings []inventory.Cost, basis string) Overview {
 	d := plan.Digested(plans...)
 	o := Overview{
-		Headline: "Delete " + Count(d.Going, "resource") + " of " + Count(len(plans), "cluster"), Totals: planTotals(d, Sum(savings...), basis),
-		Irreversible: Irreversible(d), Table: [][]string{{"CLUSTER", "ACCOUNT", "GO", "HELD", "STAY", "SAVES MONTHLY"}},
+		Head:  Head{Headline: "Delete " + Count(d.Going, "resource") + " of " + Count(len(plans), "cluster"), Totals: planTotals(d, Sum(savings...), basis), Irreversible: Irreversible(d)},
+		Table: [][]string{{"CLUSTER", "ACCOUNT", "GO", "HELD", "STAY", "SAVES MONTHLY"}},
 	}
 	for i, p := range plans {
 		cluster := p.Snapshot.Cluster
@@ -45,18 +62,19 @@ func PlansSaving(plans []*plan.Plan, savings []inventory.Cost, basis string) Ove
 
 // Reports sums up what became of plans that delete.
 func Reports(reports []*deleter.Report, prices Prices) Overview {
-	o := Overview{Headline: reportHeadline(reports...), Table: [][]string{{"CLUSTER", "ACCOUNT", "OUTCOME", "GONE", "HELD", "FAILED", "STAY", "SAVES MONTHLY", "RUN"}}}
-	var total inventory.Cost
-	var accounts []inventory.Account
+	o := Overview{Head: Head{Headline: reportHeadline(reports...)}, Table: [][]string{{"CLUSTER", "ACCOUNT", "OUTCOME", "GONE", "HELD", "FAILED", "STAY", "SAVES MONTHLY", "RUN"}}}
+	var total, remaining inventory.Cost
+	plans := PlansOf(reports)
 	for _, r := range reports {
 		cluster := r.Plan.Snapshot.Cluster
 		saving := Saved(r, prices.In(cluster.Account))
-		total, accounts = total.Plus(saving), append(accounts, cluster.Account)
+		total, remaining = total.Plus(saving), remaining.Plus(Remaining(r, prices.In(cluster.Account)))
 		o.Table = append(o.Table, []string{
 			Cluster(cluster), Account(cluster.Account), r.Outcome.String(),
 			Number(len(r.Done)), Number(len(r.Held)), Number(len(r.Failed) + len(r.Recreated)), Number(len(r.Plan.Stays)), Cost(saving), r.RunID,
 		})
 	}
-	o.Totals = join(" · ", Count(len(reports), "cluster"), saves(total, prices.Basis(accounts...)))
+	o.Totals = join(" · ", Count(len(reports), "cluster"), saves(total, prices.Basis(AccountsOf(plans)...)))
+	o.addBills(remaining, plans, prices)
 	return o
 }

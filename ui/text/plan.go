@@ -12,7 +12,7 @@ import (
 // Plan outlines what confirming a plan would do: the totals, what cannot be undone, what stays, and then every target.
 func Plan(p *plan.Plan, costs *inventory.Costs) Outline {
 	d := plan.Digested(p)
-	o := Outline{Headline: planHeadline(p, d), Irreversible: Irreversible(d)}
+	o := Outline{Head: Head{Headline: planHeadline(p, d), Irreversible: Irreversible(d)}}
 	if p.Undoes == "" {
 		o.Totals = planTotals(d, p.Saving(costs), Basis(costs))
 	}
@@ -24,15 +24,15 @@ func Plan(p *plan.Plan, costs *inventory.Costs) Outline {
 		o.Problems = append(o.Problems, gap.String())
 	}
 
-	o.add(join(", ", "Data to be destroyed", Bytes(d.DataBytes)), Danger, resourceRows(d.Data, nil))
-	o.add("Loses its machine", Warning, rowsOf(d.Attached, attachmentRow))
-	o.add("Side effects", Warning, noteRows(d.SideEffects))
-	o.add("Held", Warning, heldRows(p, p.HeldNotes()))
-	o.add("Created again since the review", Warning, noteRows(p.Replaced))
-	o.add("Stays", Neutral, stayingRows(p.Stays, costs))
+	o.add(Section{Title: join(", ", "Data to be destroyed", Bytes(d.DataBytes)), Tone: Danger, Rows: resourceRows(d.Data, nil)})
+	o.addHeld(p, p.HeldNotes())
+	o.add(Section{Title: "Created again since the review", Tone: Warning, Rows: noteRows(p.Replaced)})
+	o.addStays(p.Stays, costs)
+	o.add(Section{Title: "Loses its machine", Tone: Warning, Rows: mapped(d.Attached, attachmentRow)})
+	o.add(Section{Title: "Side effects", Tone: Warning, Rows: noteRows(d.SideEffects)})
 	o.addOrphans(p.Snapshot, costs)
-	o.add("Cannot return", Warning, resourceRows(p.Lost, nil))
-	o.add("Already in place", Good, resourceRows(p.InPlace, nil))
+	o.add(Section{Title: "Cannot return", Tone: Warning, Rows: resourceRows(p.Lost, nil)})
+	o.add(Section{Title: "Already in place", Tone: Good, Rows: resourceRows(p.InPlace, nil)})
 	for _, group := range d.Groups {
 		o.Sections = append(o.Sections, targets(p, group))
 	}
@@ -50,10 +50,10 @@ func planHeadline(p *plan.Plan, d plan.Digest) string {
 		return "Nothing to delete of " + cluster
 	case p.Snapshot.Cluster.IsOrphans():
 		return "Delete " + Count(d.Going, "orphan")
-	case p.Whole() && len(p.Held) == 0:
+	case p.Whole() && d.Held+d.Staying == 0:
 		return "Delete all of " + cluster + ": " + targets
 	case p.Whole():
-		return "Delete all that is not held of " + cluster + ": " + targets
+		return "Delete " + cluster + ": " + targets + ", leaving " + Number(d.Held+d.Staying)
 	}
 	return "Delete part of " + cluster + ": " + targets
 }
@@ -64,7 +64,7 @@ func planTotals(d plan.Digest, saving inventory.Cost, basis string) string {
 }
 
 func saves(saving inventory.Cost, basis string) string {
-	return when(len(saving.Amounts) > 0, join(", ", "saves "+Monthly(saving), basis))
+	return when(len(saving.Amounts) > 0, "saves "+MonthlyOn(saving, basis))
 }
 
 func expected(p *plan.Plan) string {
@@ -88,13 +88,9 @@ func attachmentRow(a plan.Attachment) Row {
 
 // targets lists the steps for one kind, under a title such as "5 scale sets with 9 instances".
 func targets(p *plan.Plan, group plan.Group) Section {
-	var along []string
-	for _, kind := range group.Along {
-		along = append(along, Count(kind.Count, kind.Kind.Label))
-	}
 	verb := map[inventory.Action]string{inventory.Detach: "detach from", inventory.Attach: "attach to"}[group.Action]
 	section := Section{Targets: true, Title: join(" ", verb, Count(len(group.Steps), group.Kind.Label),
-		when(len(along) > 0, "with "+english.WordSeries(along, "and")), when(group.Undoable, "(restorable)"))}
+		when(len(group.Along) > 0, "with "+countKinds(group.Along)), when(group.Undoable, "(restorable)"))}
 	if group.Action == inventory.Detach {
 		section.Tone = Warning
 	}

@@ -10,13 +10,10 @@ import (
 	"unmoor/inventory"
 )
 
-// mostUnselected is how many unselected resources a report lists. More would push its outcome off the screen.
-const mostUnselected = 10
-
 // Report outlines what became of a plan. What is gone is only counted, and Gone lists it.
 func Report(r *deleter.Report, costs *inventory.Costs) Outline {
 	s := r.Plan.Snapshot
-	o := Outline{Headline: reportHeadline(r), Totals: saves(Saved(r, costs), Basis(costs))}
+	o := Outline{Head: Head{Headline: reportHeadline(r), Totals: saves(Saved(r, costs), Basis(costs))}}
 	o.addFact("Cluster", Cluster(s.Cluster))
 	o.addFact("Account", s.Cluster.Account.String())
 	o.addFact("Run", r.RunID)
@@ -30,20 +27,14 @@ func Report(r *deleter.Report, costs *inventory.Costs) Outline {
 			o.Problems = append(o.Problems, gap.String())
 		}
 	}
-	o.add("Failed", Danger, noteRows(r.Failed))
-	o.add("Created again", Danger, noteRows(r.Recreated))
-	o.add("Unfinished", Warning, noteRows(r.Unfinished))
-	o.add("Held", Warning, heldRows(r.Plan, r.Held))
-	o.add("Appeared meanwhile", Warning, resourceRows(r.Appeared, costs))
-	stays := r.Plan.Stays
-	special := slices.DeleteFunc(slices.Clone(stays), func(n plan.Note) bool { return n.Cause == plan.Unselected })
-	if len(stays)-len(special) > mostUnselected {
-		o.addFact("Kept", Count(len(stays)-len(special), "resource")+" that were not selected")
-		stays = special
-	}
-	o.add("Stays", Neutral, stayingRows(stays, costs))
+	o.add(Section{Title: "Failed", Tone: Danger, Rows: noteRows(r.Failed)})
+	o.add(Section{Title: "Created again", Tone: Danger, Rows: noteRows(r.Recreated)})
+	o.add(Section{Title: "Unfinished", Tone: Warning, Rows: noteRows(r.Unfinished)})
+	o.addHeld(r.Plan, r.Held)
+	o.add(Section{Title: "Appeared meanwhile", Tone: Warning, Rows: resourceRows(r.Appeared, costs)})
+	o.addStays(r.Plan.Stays, costs)
 	o.addOrphans(s, costs)
-	o.add("Cannot return", Neutral, resourceRows(r.Plan.Lost, nil))
+	o.add(Section{Title: "Cannot return", Tone: Neutral, Rows: resourceRows(r.Plan.Lost, nil)})
 	return o
 }
 
@@ -99,4 +90,21 @@ func Gone(r *deleter.Report) (sections []Section) {
 		sections, byLabel = append(sections, Section{Title: Count(n, label), Rows: resourceRows(byLabel[:n], nil), Targets: true}), byLabel[n:]
 	}
 	return sections
+}
+
+// StateWord is what a step's state is called, given what the step does.
+func StateWord(action inventory.Action, state deleter.State) string {
+	words := map[inventory.Action][2]string{
+		inventory.Delete: {"deleting", "gone"},
+		inventory.Detach: {"detaching", "detached"},
+		inventory.Create: {"creating", "restored"},
+		inventory.Attach: {"attaching", "attached"},
+	}[action]
+	switch state {
+	case deleter.Working:
+		return words[0]
+	case deleter.Done:
+		return words[1]
+	}
+	return string(state)
 }

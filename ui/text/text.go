@@ -2,12 +2,14 @@
 package text
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
+	"unmoor/inventory"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
@@ -73,3 +75,6 @@ func Age(then, now time.Time) string {
 		return fmt.Sprintf("%dd", age/(24*time.Hour))
 	}
 }
+
+// Size returns a resource's size in a few words, or "".
+func Size(r *inventory.Resource) string { return cmp.Or(Bytes(r.Bytes), r.Gist()) }

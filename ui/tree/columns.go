@@ -26,6 +26,8 @@ var titles = [columnCount]string{"SIZE", "WORKLOAD", "COST", "STATUS"}
 type columns struct {
 	nameAt, width int
 	widths        [columnCount]int
+	// workloadAsName is set if the workloads have no column. A claim or a Service says more than a generated name.
+	workloadAsName bool
 }
 
 func indentWidth(n catalog.Node) int { return 2 + n.Indent() }
@@ -43,15 +45,13 @@ func (m *Model) fitColumns(width int) columns {
 		}
 	}
 	// Up to the width roomForName, a name matters more than the spare columns.
-	roomForName, spare := 17, []int{workloadColumn, sizeColumn, costColumn}
-	if m.options.Cluster.IsOrphans() { // an orphan's name says less than its claim or Service
-		roomForName, spare = 10, []int{sizeColumn, costColumn, workloadColumn}
-	}
-	for _, i := range spare {
+	const roomForName = 17
+	for _, i := range []int{workloadColumn, sizeColumn, costColumn} {
 		if room < roomForName && c.widths[i] > 0 {
 			room, c.widths[i] = room+c.widths[i]+columnGap, 0
 		}
 	}
+	c.workloadAsName = widest.Workload > 0 && c.widths[workloadColumn] == 0
 	return c
 }
 
@@ -70,6 +70,9 @@ func (c columns) right(cells [columnCount]string) (line string) {
 }
 
 func (c columns) titles() string {
-	right := c.right(titles)
-	return style.Dim.Paint(style.Fit(style.Spaces(c.nameAt)+"NAME", c.width-style.Width(right)) + right)
+	name, right := "NAME", c.right(titles)
+	if c.workloadAsName {
+		name = "NAME OR WORKLOAD"
+	}
+	return style.Dim.Paint(style.Fit(style.Spaces(c.nameAt)+name, c.width-style.Width(right)) + right)
 }

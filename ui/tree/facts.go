@@ -11,16 +11,13 @@ import (
 
 // basicFacts are those that fit a low pane. Some may be empty.
 func (m details) basicFacts(r *inventory.Resource) []inventory.Fact {
-	size, cost := "Size", text.Monthly(m.rates.Of(r))
+	size, cost := "Size", text.MonthlyOn(m.rates.Of(r), text.Basis(m.rates))
 	if r.Size == "" && r.DNS == nil && len(r.Addresses) > 0 {
 		size = "Address"
 	}
 	detached := since(r.Detached)
 	if len(m.catalog.Snapshot.Blockers(r.ID)) > 0 { // it is on a machine again
 		detached = ""
-	}
-	if cost != "" {
-		cost += ", " + text.Basis(m.rates)
 	}
 	return []inventory.Fact{
 		{Label: "For", Value: r.Workload}, {Label: size, Value: text.Size(r)}, {Label: "Age", Value: since(r.Created)},

@@ -1,7 +1,7 @@
 package tree
 
 import (
-	"strings"
+	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -105,21 +105,14 @@ func (m *Model) toggleAll(entries []int) tea.Cmd {
 
 // leftOut says why some of the entries are not marked, as a further sentence.
 func (m *Model) leftOut(entries []int) string {
-	var byHand, never bool
-	for _, entry := range entries {
-		if !m.marks.Has(entry) {
-			deletable := m.catalog.Entries[entry].Verdict.Deletable()
-			byHand, never = byHand || deletable, never || !deletable
-		}
+	left := slices.DeleteFunc(slices.Clone(entries), m.marks.Has)
+	switch {
+	case slices.ContainsFunc(left, func(entry int) bool { return m.catalog.Entries[entry].Verdict.Deletable() }):
+		return ". Data, likely and kept resources are marked one by one"
+	case len(left) > 0:
+		return ". What is shared or foreign always stays"
 	}
-	var b strings.Builder
-	if byHand {
-		b.WriteString(". Data, likely and kept resources are marked one by one")
-	}
-	if never {
-		b.WriteString(". What is shared or foreign always stays")
-	}
-	return b.String()
+	return ""
 }
 
 func (m *Model) toggleRange() {

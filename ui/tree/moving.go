@@ -3,31 +3,10 @@ package tree
 import (
 	tea "github.com/charmbracelet/bubbletea"
 
-	"unmoor/deleter/plan"
 	"unmoor/inventory"
 	"unmoor/ui/catalog"
-	"unmoor/ui/screen"
 	"unmoor/ui/style"
 )
-
-func (m *Model) applyFilter() {
-	m.anchor = catalog.None
-	m.rows.Filter(m.filter.Query())
-	m.recount()
-}
-
-// explainMiss has the nearest kinds or pools suggested, as --keep would, if a selector matches nothing.
-func (m *Model) explainMiss() tea.Cmd {
-	ctx, snapshot := m.missing.Restart(m.ctx), m.catalog.Snapshot
-	selector, err := plan.ParseSelector(m.filter.Query())
-	if m.miss = ""; err != nil || m.rows.MatchCount() > 0 {
-		return nil
-	}
-	return screen.Work(ctx, func() string { return selector.Suggestion(snapshot) }, func(miss string) tea.Cmd {
-		m.miss = miss
-		return nil
-	})
-}
 
 func (m *Model) arrange(a catalog.Arrangement) {
 	m.anchor = catalog.None
@@ -73,7 +52,7 @@ func (m *Model) jumpBack() {
 func (m *Model) jump(id inventory.ID) {
 	if entry := m.catalog.Index(id); entry != catalog.None && !m.rows.Matches(entry) {
 		m.filter.Clear()
-		m.applyFilter()
+		m.applyFilter() // an empty filter starts no work
 		m.host.Say(style.Plain, "Cleared the filter, which hid it")
 	}
 	m.rows.Reveal(m.rows.Layout().Find(string(id)))

@@ -39,9 +39,9 @@ func (m details) remedy(entry int, hold *plan.Hold) string {
 		if slices.Contains(m.marks.Blockers(entry), m.catalog.Index(hold.Root.ID)) {
 			return "press b to mark all that blocks it"
 		}
-		return "mark " + hold.Root.String() + " too; ] leads there"
+		return "jump to " + hold.Root.String() + " with ], and mark it too"
 	case plan.Data, plan.Unproven, plan.Kept:
-		return "if that " + hold.Root.Kind.Label + " may go, mark it by itself; ] leads there"
+		return "if that " + hold.Root.Kind.Label + " may go, jump to it with ] and mark it"
 	case plan.Associated:
 		return "detach it from " + hold.Root.String() + ": press d, and then ctrl+t"
 	case plan.Stranger:

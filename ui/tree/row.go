@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"unmoor/inventory"
 	"unmoor/ui/catalog"
 	"unmoor/ui/style"
@@ -40,8 +41,11 @@ func (m *Model) viewRow(node int, c columns) string {
 	case !e.Verdict.Deletable() || !m.rows.Matches(n.Entry):
 		look = style.Dim
 	}
-	room := c.width - style.Width(right)
-	return style.Fit(left+look.Paint(style.Abbreviate(e.Name, m.options.Cluster.Name, max(room-style.Width(left), 8))), room) + right
+	name, room := e.Name, c.width-style.Width(right)
+	if c.workloadAsName {
+		name = cmp.Or(e.Workload, name)
+	}
+	return style.Fit(left+look.Paint(style.Abbreviate(name, m.options.Cluster.Name, max(room-style.Width(left), 8))), room) + right
 }
 
 // viewCost is empty for what is free, so that the figures stand out.
@@ -83,8 +87,7 @@ func (m *Model) marksIn(node int) (marked, markable int) {
 }
 
 func (m *Model) headingNote(node int) string {
-	title := m.rows.Layout().Nodes[node].Title
-	if domains := m.catalog.FailureDomains; title == string(inventory.RoleControlPlane) && len(domains) > 0 {
+	if domains := m.catalog.FailureDomains; m.rows.Layout().Nodes[node].Role == inventory.RoleControlPlane && len(domains) > 0 {
 		return style.Dim.Paint(text.Count(len(domains), "failure domain"))
 	}
 	if _, markable := m.marksIn(node); markable > 0 && m.rows.Folded(node) {

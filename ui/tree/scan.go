@@ -71,7 +71,7 @@ func (m *Model) take(f scanned) tea.Cmd {
 	} else if len(dropped) > 0 {
 		m.host.Say(style.Warning, "Dropped "+text.Count(len(dropped), "mark")+": "+dropped[0].String()+others(len(dropped)-1)+" changed since you marked it")
 	}
-	return tea.Batch(m.marksChanged(), m.price())
+	return tea.Batch(m.marksChanged(), m.price(), m.applySelector())
 }
 
 func others(n int) string {

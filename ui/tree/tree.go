@@ -47,9 +47,9 @@ type Model struct {
 	marks   *catalog.Marks
 	tally   tally
 	pricing pricing
-	// miss says why the filter matches nothing, once missing has worked that out.
-	miss    string
-	missing screen.Job
+	// miss says why the filter matches nothing, once selecting has worked that out.
+	miss      string
+	selecting screen.Job
 
 	// plan says which marks are held. It lags behind the marks while planning is under way.
 	plan               *plan.Plan
@@ -94,8 +94,7 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	case m.anchor != catalog.None && key.Matches(pressed, screen.Keys.Back):
 		m.anchor = catalog.None
 	case m.filter.Update(pressed):
-		m.applyFilter()
-		return m.explainMiss()
+		return m.applyFilter()
 	case key.Matches(pressed, screen.Keys.Back):
 		return m.leave(leaving)
 	case key.Matches(pressed, Keys.Rescan):

@@ -53,7 +53,7 @@ func (m *Model) viewPane(width, height int) []string {
 		return style.Fill(append(lines, style.Plain.Wrap("Nothing here can be deleted.", width)...), height)
 	}
 	lines = append(lines, style.Plain.Wrap(text.Count(markable, "resource")+", "+text.Number(marked)+" marked.", width)...)
-	if domains := m.catalog.FailureDomains; len(domains) > 0 && n.Title == string(inventory.RoleControlPlane) {
+	if domains := m.catalog.FailureDomains; len(domains) > 0 && n.Role == inventory.RoleControlPlane {
 		lines = append(lines, style.Plain.Wrap("Failure domains: "+strings.Join(domains, ", "), width)...)
 	}
 	hint := "Space marks what is owned, and neither data nor kept."

@@ -5,13 +5,13 @@ import (
 
 	"unmoor/inventory"
 	"unmoor/ui/style"
+	"unmoor/ui/text"
 )
 
 // Head is the part of a plan or a report that stays in view.
 type Head struct {
-	Look             style.Style
-	Headline, Totals string
-	Facts            []inventory.Fact
+	text.Head
+	Look style.Style
 	// Warning, if set, is a sentence that must not scroll away.
 	Warning string
 }
@@ -27,7 +27,7 @@ func (h Head) View(width, height int) []string {
 		lines = append(lines, style.Warning.Wrap(h.Warning, width-2)...)
 	}
 	if height >= airy {
-		lines = slices.Concat([]string{""}, lines, []string{""}, style.Facts(h.Facts, width-2))
+		lines = slices.Concat([]string{""}, lines, []string{""}[:min(len(h.Facts), 1)], style.Facts(h.Facts, width-2))
 	} else {
 		var facts []string
 		for _, fact := range h.Facts {

@@ -15,7 +15,8 @@ func (s *Sheet) Sections(sections ...text.Section) {
 		if section.Tone == text.Neutral {
 			t.remarks = style.Dim
 		}
-		fold := &Fold{urgent: !section.Targets, Draw: func(width int, open bool) []string { return sectionTitle(section, width, open) }}
+		contents := contentsOf(section)
+		fold := &Fold{urgent: !section.Targets && !section.Minor, Draw: func(width int, open bool) []string { return sectionTitle(section, contents, width, open) }}
 		for i := range section.Rows {
 			fold.Below = append(fold.Below, &Fold{Draw: func(width int, _ bool) []string { return t.row(section.Rows[i], width) }})
 		}
@@ -23,25 +24,34 @@ func (s *Sheet) Sections(sections ...text.Section) {
 	}
 }
 
-// sectionTitle names what it can of a folded section's resources.
-func sectionTitle(section text.Section, width int, open bool) []string {
+// sectionTitle says beside the title of a folded section what it can of the contents.
+func sectionTitle(section text.Section, contents string, width int, open bool) []string {
 	const roomToName = 12
-	titleLook, namesLook := style.OfTone(section.Tone).Bold(), style.Plain
+	titleLook, contentsLook := style.OfTone(section.Tone).Bold(), style.Plain
 	if section.Targets {
-		titleLook, namesLook = style.OfTone(section.Tone), style.Dim
+		titleLook, contentsLook = style.OfTone(section.Tone), style.Dim
 	}
 	room := width - style.Width(text.Safe(section.Title)) - 2
 	if open || room < roomToName {
 		return titleLook.Wrap(section.Title, width)
 	}
+	return []string{titleLook.Paint(section.Title) + "  " + style.Cut(contentsLook.Paint(contents), room)}
+}
+
+// contentsOf names as many of a section's resources as any line has room for.
+func contentsOf(section text.Section) string {
+	const longestLine = 400
+	if section.Minor {
+		return section.Kinds()
+	}
 	var names []string
-	for i, length := 0, 0; i < len(section.Rows) && length <= room; i++ {
-		row := section.Rows[i]
-		if name := gist(section, row); !row.Along {
+	for i, length := 0, 0; i < len(section.Rows) && length <= longestLine; i++ {
+		if row := section.Rows[i]; !row.Along {
+			name := gist(section, row)
 			names, length = append(names, name), length+len(name)
 		}
 	}
-	return []string{titleLook.Paint(section.Title) + "  " + style.Cut(namesLook.Paint(strings.Join(names, ", ")), room)}
+	return strings.Join(names, ", ")
 }
 
 // gist names a row in few words. A claim or a Service says more than a generated name.

@@ -18,9 +18,9 @@ const Pace = 0.25
 // daysAgo gives every demo of a day the same time, so that a plan saved in one fits the next.
 func daysAgo(days int) time.Time { return time.Now().UTC().Truncate(24*time.Hour).AddDate(0, 0, -days) }
 
-// Azure returns a subscription whose clusters go in about 15 seconds each.
+// Azure returns a subscription whose clusters go in about 15 seconds each, and AKS in a minute.
 func Azure() *azuresim.Cloud {
-	cloud := azuresim.New(azuresim.Options{TimeScale: Pace, Currency: "EUR", Durations: map[string]time.Duration{azuresim.TypeAKS: time.Minute}})
+	cloud := azuresim.New(azuresim.Options{TimeScale: Pace, Currency: "EUR"})
 	zone := cloud.AddPublicZone("dns", "example.com")
 	cloud.AddRecord(zone, "A", "blog", "203.0.113.7")
 	addKOpsClusters(cloud, zone)

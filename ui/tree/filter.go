@@ -1,0 +1,42 @@
+package tree
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"unmoor/deleter/plan"
+	"unmoor/ui/catalog"
+	"unmoor/ui/screen"
+)
+
+// applyFilter narrows the rows at once, by the words that they contain.
+func (m *Model) applyFilter() tea.Cmd {
+	m.anchor = catalog.None
+	m.rows.Filter(m.filter.Query())
+	m.recount()
+	return m.applySelector()
+}
+
+// applySelector adds the rows that --only would pick with the same text, such as a machine's parts or a match
+// by ID. That is too slow for a key press. If nothing matches at all, it has the nearest values suggested.
+func (m *Model) applySelector() tea.Cmd {
+	type selected struct {
+		picked []int
+		miss   string
+	}
+	ctx, c, missed := m.selecting.Restart(m.ctx), m.catalog, m.rows.MatchCount() == 0
+	selector, err := plan.ParseSelector(m.filter.Query())
+	if m.miss = ""; err != nil {
+		return nil
+	}
+	return screen.Work(ctx, func() (s selected) {
+		if s.picked = c.PickedBy(selector); missed && len(s.picked) == 0 {
+			s.miss = selector.Suggestion(c.Snapshot)
+		}
+		return s
+	}, func(s selected) tea.Cmd {
+		if m.miss = s.miss; m.rows.SetPicked(s.picked) {
+			m.recount()
+		}
+		return nil
+	})
+}
