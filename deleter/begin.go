@@ -3,7 +3,6 @@ package deleter
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
@@ -25,7 +24,7 @@ func (e *Engine) begin(plans []*plan.Plan) (jobs []*job, unlock func()) {
 	var locked []*job
 	for _, p := range plans {
 		j, key := &job{plan: p}, p.Snapshot.Cluster.Key()
-		if jobs, j.err = append(jobs, j), e.admit(j); j.err != nil || !needsRecord(p) {
+		if jobs, j.err = append(jobs, j), e.admit(j); j.err != nil || len(p.Steps) == 0 && !keepsMore(p) {
 			continue
 		}
 		if locks[key] == nil {
@@ -55,14 +54,14 @@ func (e *Engine) admit(j *job) (err error) {
 	return j.plan.Check()
 }
 
-// needsRecord reports whether the plan changes the cloud, or is the first to keep something.
-func needsRecord(p *plan.Plan) bool {
+// keepsMore reports whether the plan is the first to keep something of the cluster's, which a record must then say.
+func keepsMore(p *plan.Plan) bool {
 	for id := range p.Kept {
 		if !p.Snapshot.Kept[id] && p.Snapshot.Get(id).Verdict.Deletable() {
 			return true
 		}
 	}
-	return len(p.Steps) > 0
+	return false
 }
 
 // record reads the records again, now that no other run can add to them, and starts a journal for each plan that still stands.
@@ -95,7 +94,7 @@ func (e *Engine) record(jobs []*job) {
 	}
 }
 
-// stillStands refuses a plan that deletes what another run has, since the scan, recorded as borrowed or kept.
+// stillStands refuses a plan if another run has, since the scan, recorded a part of the cluster as borrowed, or kept what the plan changes.
 func stillStands(p *plan.Plan, records *record.Account) error {
 	if p.Undoes != "" {
 		return nil
@@ -104,15 +103,21 @@ func stillStands(p *plan.Plan, records *record.Account) error {
 	if err != nil {
 		return err
 	}
-	targets, kept := p.Targets(), records.Kept()
-	outdated := func(i int, what string) error {
-		return &inventory.Error{Message: fmt.Sprintf("since the review, another run has recorded that %s is %s", targets[i], what), Advice: "review the plan again"}
+	outdated := func(r *inventory.Resource, what string) error {
+		return &inventory.Error{Message: fmt.Sprintf("since the review, another run has recorded that %s is %s", r, what), Advice: "review the plan again"}
 	}
-	if i := slices.IndexFunc(targets, history.Declared.Covers); i >= 0 {
-		return outdated(i, "borrowed")
+	for _, r := range p.Snapshot.Deletable() { // even if it stays, the verdicts of its parts rest on its own
+		if history.Declared.Covers(r) {
+			return outdated(r, "borrowed")
+		}
 	}
-	if i := slices.IndexFunc(targets, func(r *inventory.Resource) bool { return kept.Has(r) && !p.Snapshot.Kept[r.ID] }); i >= 0 {
-		return outdated(i, "to be kept")
+	kept := keptIn(p.Snapshot, records.Kept())
+	for _, step := range p.Steps {
+		for _, r := range step.Members() {
+			if kept[r.ID] && !p.Snapshot.Kept[r.ID] {
+				return outdated(r, "to be kept")
+			}
+		}
 	}
 	return nil
 }

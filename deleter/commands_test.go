@@ -15,24 +15,24 @@ import (
 )
 
 // restart begins a new process, which knows only the files.
-func (w *world) restart() *deleter.Engine {
-	w.engine = deleter.NewEngine([]inventory.Source{w.source()}, w.options)
-	return w.engine
+func (f *fixture) restart() *deleter.Engine {
+	f.engine = deleter.NewEngine([]inventory.Source{f.source()}, f.options)
+	return f.engine
 }
 
-func (w *world) selectors(texts ...string) (selectors []plan.Selector) {
-	w.Helper()
+func (f *fixture) selectors(texts ...string) (selectors []plan.Selector) {
+	f.Helper()
 	for _, text := range texts {
 		selector, err := plan.ParseSelector(text)
-		w.must(err)
+		f.must(err)
 		selectors = append(selectors, selector)
 	}
 	return selectors
 }
 
 // review plans the cluster in a new process, as the command line does.
-func (w *world) review(criteria plan.Criteria) (*plan.Plan, error) {
-	snapshot, _, err := w.restart().Find(w.Context(), inventory.Scope{}, deleter.Wanted{Name: w.cluster.Name})
+func (f *fixture) review(criteria plan.Criteria) (*plan.Plan, error) {
+	snapshot, _, err := f.restart().Find(f.Context(), inventory.Scope{}, deleter.Wanted{Name: f.cluster.Name})
 	if err != nil {
 		return nil, err
 	}
@@ -43,26 +43,26 @@ func (w *world) review(criteria plan.Criteria) (*plan.Plan, error) {
 	return plans[0], nil
 }
 
-func (w *world) planFor(criteria plan.Criteria) *plan.Plan {
-	w.Helper()
-	p, err := w.review(criteria)
-	w.must(err)
+func (f *fixture) planFor(criteria plan.Criteria) *plan.Plan {
+	f.Helper()
+	p, err := f.review(criteria)
+	f.must(err)
 	return p
 }
 
-func (w *world) delete(criteria plan.Criteria, want deleter.Outcome) *deleter.Report {
-	w.Helper()
-	return w.finish(w.start(w.planFor(criteria)), want)
+func (f *fixture) delete(criteria plan.Criteria, want deleter.Outcome) *deleter.Report {
+	f.Helper()
+	return f.finish(f.start(f.planFor(criteria)), want)
 }
 
 // runAll carries out plans in one run, each of which must succeed.
-func (w *world) runAll(plans []*plan.Plan) {
-	w.Helper()
-	run, err := w.engine.Start(w.Context(), plans...)
-	w.must(err)
+func (f *fixture) runAll(plans []*plan.Plan) {
+	f.Helper()
+	run, err := f.engine.Start(f.Context(), plans...)
+	f.must(err)
 	for _, r := range run.Wait() {
 		if r.Outcome != deleter.OutcomeDone {
-			w.Errorf("%s ended %s: held %v, failed %v, problems %v", r.Plan.Snapshot.Cluster.Name, r.Outcome, r.Held, r.Failed, r.Problems)
+			f.Errorf("%s ended %s: held %v, failed %v, problems %v", r.Plan.Snapshot.Cluster.Name, r.Outcome, r.Held, r.Failed, r.Problems)
 		}
 	}
 }
@@ -73,11 +73,11 @@ func everyCluster() deleter.Sweep {
 }
 
 // sweep carries out a sweep in a new process, and returns why it passed over each name.
-func (w *world) sweep(sweep deleter.Sweep) map[string]deleter.PassCause {
-	w.Helper()
-	planned, err := w.restart().PlanSweep(w.Context(), inventory.Scope{}, sweep)
-	w.must(errors.Join(err, errors.Join(planned.Problems...)))
-	w.runAll(planned.Plans)
+func (f *fixture) sweep(sweep deleter.Sweep) map[string]deleter.PassCause {
+	f.Helper()
+	planned, err := f.restart().PlanSweep(f.Context(), inventory.Scope{}, sweep)
+	f.must(errors.Join(err, errors.Join(planned.Problems...)))
+	f.runAll(planned.Plans)
 	causes := map[string]deleter.PassCause{}
 	for _, passed := range planned.PassedOver {
 		causes[passed.Cluster.Name] = passed.Cause
@@ -86,47 +86,47 @@ func (w *world) sweep(sweep deleter.Sweep) map[string]deleter.PassCause {
 }
 
 // save writes plans to a file and reads that back.
-func (w *world) save(plans ...*plan.Plan) record.SavedPlan {
-	w.Helper()
-	path := filepath.Join(w.TempDir(), "plan.json")
-	w.must(w.engine.Save(path, plans...))
+func (f *fixture) save(plans ...*plan.Plan) record.SavedPlan {
+	f.Helper()
+	path := filepath.Join(f.TempDir(), "plan.json")
+	f.must(f.engine.Save(path, plans...))
 	saved, err := record.LoadPlan(path)
-	w.must(err)
+	f.must(err)
 	return saved
 }
 
-func (w *world) reopen(saved record.SavedPlan) []*plan.Plan {
-	w.Helper()
-	plans, err := w.restart().Reopen(w.Context(), inventory.Scope{}, saved, false)
-	w.must(err)
+func (f *fixture) reopen(saved record.SavedPlan) []*plan.Plan {
+	f.Helper()
+	plans, err := f.restart().Reopen(f.Context(), inventory.Scope{}, saved, false)
+	f.must(err)
 	return plans
 }
 
-func (w *world) recordPath(runID string) string {
-	return filepath.Join(w.options.Store.Dir, "runs", runID+".jsonl")
+func (f *fixture) recordPath(runID string) string {
+	return filepath.Join(f.options.Store.Dir, "runs", runID+".jsonl")
 }
 
-func (w *world) read(path string) string {
-	w.Helper()
+func (f *fixture) read(path string) string {
+	f.Helper()
 	content, err := os.ReadFile(path)
-	w.must(err)
+	f.must(err)
 	return string(content)
 }
 
-func (w *world) expectError(err error, parts ...string) {
-	w.Helper()
+func (f *fixture) expectError(err error, parts ...string) {
+	f.Helper()
 	for _, part := range parts {
 		if !strings.Contains(fmt.Sprint(err), part) {
-			w.Errorf("%q is missing from: %v", part, err)
+			f.Errorf("%q is missing from: %v", part, err)
 		}
 	}
 }
 
-func (w *world) expectAll(exist bool, ids ...string) {
-	w.Helper()
+func (f *fixture) expectAll(exist bool, ids ...string) {
+	f.Helper()
 	for _, id := range ids {
-		if w.cloud.Has(id) != exist {
-			w.Errorf("%s exists: %v", id, !exist)
+		if f.cloud.Has(id) != exist {
+			f.Errorf("%s exists: %v", id, !exist)
 		}
 	}
 }

@@ -48,13 +48,10 @@ func newCoordinator(run *Run, jobs []*job, parallel int) *coordinator {
 	c.sleeping.before = func(a, b *task) bool { return a.due.Before(b.due) }
 	for _, j := range jobs {
 		for _, t := range j.tasks {
-			t.index = len(c.tasks)
-			c.tasks = append(c.tasks, t)
-			if t.pending == 0 {
-				c.ready.push(t)
-			}
+			t.index, c.tasks = len(c.tasks), append(c.tasks, t)
 		}
 	}
+	c.link()
 	return c
 }
 
@@ -111,6 +108,10 @@ func (c *coordinator) dispatch(reads, writes context.Context) {
 		if !c.takeTurn(t) {
 			continue
 		}
+		if t.followAgain() {
+			c.endTurn(t)
+			continue
+		}
 		batch := c.ready.batchWith(t)
 		window := guardWindowOf(batch)
 		c.attempting++
@@ -157,7 +158,7 @@ func (c *coordinator) showThrottling() {
 	for _, notice := range c.notices.drain() {
 		if t := notice.task; t.operation != nil {
 			c.enter(t, Working, reason, time.Time{})
-		} else {
+		} else if !t.state.Ended() {
 			c.enter(t, Retrying, reason, notice.until)
 		}
 	}

@@ -12,14 +12,14 @@ import (
 )
 
 // costQueries asks for the costs in a new process, and returns how many queries the cloud has had in all.
-func (w *world) costQueries() (queries int) {
-	w.Helper()
-	p := w.plan()
-	costs, err := w.engine.Costs(w.Context(), p.Snapshot.Cluster.Account)
+func (f *fixture) costQueries() (queries int) {
+	f.Helper()
+	p := f.plan()
+	costs, err := f.engine.Costs(f.Context(), p.Snapshot.Cluster.Account)
 	if err != nil || len(p.Saving(costs).Amounts) == 0 {
-		w.Fatalf("no saving is known: %v", err)
+		f.Fatalf("no saving is known: %v", err)
 	}
-	for _, request := range w.cloud.Requests() {
+	for _, request := range f.cloud.Requests() {
 		if request.Method == http.MethodPost {
 			queries++
 		}
@@ -28,28 +28,28 @@ func (w *world) costQueries() (queries int) {
 }
 
 func TestCostsAreCachedForHalfADay(t *testing.T) {
-	inWorld(t, func(w *world) {
-		w.options.CacheDir = filepath.Join(t.TempDir(), "unmoor")
+	withFixture(t, func(f *fixture) {
+		f.options.CacheDir = filepath.Join(t.TempDir(), "unmoor")
 		account := inventory.Account{Provider: inventory.Azure, ID: azuresim.SubscriptionID}
-		if w.restart().CachedCosts(account) != nil || w.costQueries() != 1 {
+		if f.restart().CachedCosts(account) != nil || f.costQueries() != 1 {
 			t.Error("the first command should ask once")
 		}
 		time.Sleep(11 * time.Hour)
-		if w.restart().CachedCosts(account) == nil || w.costQueries() != 1 {
+		if f.restart().CachedCosts(account) == nil || f.costQueries() != 1 {
 			t.Error("the second should use the cache")
 		}
 		time.Sleep(2 * time.Hour)
-		if w.restart().CachedCosts(account) != nil || w.costQueries() != 2 {
+		if f.restart().CachedCosts(account) != nil || f.costQueries() != 2 {
 			t.Error("the third should ask again")
 		}
 
-		files, err := filepath.Glob(filepath.Join(w.options.CacheDir, "*"))
-		w.must(err)
-		w.must(os.WriteFile(files[0], []byte(`{"fetched":`), 0o600))
-		if w.costQueries() != 3 {
+		files, err := filepath.Glob(filepath.Join(f.options.CacheDir, "*"))
+		f.must(err)
+		f.must(os.WriteFile(files[0], []byte(`{"fetched":`), 0o600))
+		if f.costQueries() != 3 {
 			t.Error("a damaged cache should count as none")
 		}
-		if w.options.CacheDir = filepath.Join(files[0], "below-a-file"); w.costQueries() != 4 {
+		if f.options.CacheDir = filepath.Join(files[0], "below-a-file"); f.costQueries() != 4 {
 			t.Error("a cache that cannot be written should do no harm")
 		}
 	})

@@ -76,7 +76,7 @@ func (f *Found) decide(w Wanted, answers []answer) {
 		for _, s := range answer.Snapshots {
 			switch {
 			case !w.allows(s.Cluster.Installer.Name):
-			case NeedsOptingIn(s.Cluster, append([]string{w.Installer}, w.Installers...)):
+			case NeedsOptingIn(s.Cluster, w.Installers):
 				optIn = append(optIn, s)
 			default:
 				snapshots = append(snapshots, s)

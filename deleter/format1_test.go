@@ -61,15 +61,15 @@ var releasedClusters = map[string]func() released{
 }
 
 // withReleased runs a test on each cluster, and checks that it deletes all of that cluster and nothing else.
-func withReleased(t *testing.T, test func(w *world, r released, fixtures string) []*plan.Plan) {
+func withReleased(t *testing.T, test func(f *fixture, r released, fixtures string) []*plan.Plan) {
 	t.Helper()
 	for name, build := range releasedClusters {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				r, w := build(), &world{T: t, options: deleter.Options{Store: record.Store{Dir: t.TempDir()}}}
-				w.engine = deleter.NewEngine([]inventory.Source{r.source}, w.options)
+				r, f := build(), &fixture{T: t, options: deleter.Options{Store: record.Store{Dir: t.TempDir()}}}
+				f.engine = deleter.NewEngine([]inventory.Source{r.source}, f.options)
 				want := sim.Without(r.IDs(), r.cluster.Made)
-				w.runAll(test(w, r, filepath.Join("testdata", "format1", name)))
+				f.runAll(test(f, r, filepath.Join("testdata", "format1", name)))
 				if got := r.IDs(); !slices.Equal(got, want) {
 					t.Errorf("left behind %v, wrongly deleted %v", sim.Without(got, want), sim.Without(want, got))
 				}
@@ -79,29 +79,29 @@ func withReleased(t *testing.T, test func(w *world, r released, fixtures string)
 }
 
 func TestTheReleasedBuildsPlanIsCarriedOut(t *testing.T) {
-	withReleased(t, func(w *world, _ released, fixtures string) []*plan.Plan {
+	withReleased(t, func(f *fixture, _ released, fixtures string) []*plan.Plan {
 		saved, err := record.LoadPlan(fixtures + ".plan.json")
-		w.must(err)
-		plans, err := w.engine.Reopen(w.Context(), inventory.Scope{}, saved, false)
-		w.must(err)
+		f.must(err)
+		plans, err := f.engine.Reopen(f.Context(), inventory.Scope{}, saved, false)
+		f.must(err)
 		return plans
 	})
 }
 
 func TestTheReleasedBuildsKilledRunIsFinished(t *testing.T) {
-	withReleased(t, func(w *world, r released, fixtures string) []*plan.Plan {
-		path := w.recordPath("20000101-000001-test")
-		w.must(os.MkdirAll(filepath.Dir(path), 0o700))
-		w.must(os.WriteFile(path, []byte(w.read(fixtures+".run.jsonl")), 0o600))
-		for id := range strings.FieldsSeq(w.read(fixtures + ".gone.txt")) {
+	withReleased(t, func(f *fixture, r released, fixtures string) []*plan.Plan {
+		path := f.recordPath("20000101-000001-test")
+		f.must(os.MkdirAll(filepath.Dir(path), 0o700))
+		f.must(os.WriteFile(path, []byte(f.read(fixtures+".run.jsonl")), 0o600))
+		for id := range strings.FieldsSeq(f.read(fixtures + ".gone.txt")) {
 			r.Remove(id)
 		}
 		time.Sleep(24 * time.Hour)
 
-		snapshot, _, err := w.engine.Find(w.Context(), inventory.Scope{}, deleter.Wanted{Name: r.cluster.Name})
-		w.must(err)
+		snapshot, _, err := f.engine.Find(f.Context(), inventory.Scope{}, deleter.Wanted{Name: r.cluster.Name})
+		f.must(err)
 		plans, err := plan.Criteria{Data: true}.Plans(snapshot)
-		w.must(err)
+		f.must(err)
 		return plans
 	})
 }

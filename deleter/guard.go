@@ -30,7 +30,6 @@ func checkGuards(p *plan.Plan, step *plan.Step, found map[inventory.ID]*inventor
 	}
 	// A member's blockers must be gone by now. Those of a guarded resource may still have their turn to come.
 	goesNow := func(id inventory.ID) bool { return together[id] }
-	goesLater := func(id inventory.ID) bool { return p.StepOf(id) != nil }
 
 	for i, reviewed := range checked {
 		now := found[reviewed.ID]
@@ -39,7 +38,7 @@ func checkGuards(p *plan.Plan, step *plan.Step, found map[inventory.ID]*inventor
 		}
 		goes := goesNow
 		if i >= len(members) {
-			goes = goesLater
+			goes = p.Removes
 		}
 		if refused := checkResource(p, reviewed, now, goes); refused != nil {
 			refused.root = reviewed

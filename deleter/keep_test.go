@@ -11,101 +11,139 @@ import (
 	"unmoor/inventory"
 )
 
-func (w *world) keepingTheAddress() plan.Criteria {
-	return plan.Criteria{Keep: w.selectors(w.cluster.APIPublicIP)}
+func (f *fixture) keepingTheAddress() plan.Criteria {
+	return plan.Criteria{Keep: f.selectors(f.cluster.APIPublicIP)}
 }
 
 func TestWhatWasKeptStaysUntilOnlyNamesIt(t *testing.T) {
-	for name, keep := range map[string]func(*world){
-		"by a run":        func(w *world) { w.delete(w.keepingTheAddress(), deleter.OutcomeDone) },
-		"by a saved plan": func(w *world) { w.runAll(w.reopen(w.save(w.planFor(w.keepingTheAddress())))) },
-		"by a run with nothing else to do": func(w *world) {
-			criteria := w.keepingTheAddress()
+	for name, keep := range map[string]func(*fixture){
+		"by a run":        func(f *fixture) { f.delete(f.keepingTheAddress(), deleter.OutcomeDone) },
+		"by a saved plan": func(f *fixture) { f.runAll(f.reopen(f.save(f.planFor(f.keepingTheAddress())))) },
+		"by a run with nothing else to do": func(f *fixture) {
+			criteria := f.keepingTheAddress()
 			criteria.Only = criteria.Keep
-			w.delete(criteria, deleter.OutcomeDone)
+			f.delete(criteria, deleter.OutcomeDone)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			inWorld(t, func(w *world) {
-				keep(w)
-				w.delete(plan.Criteria{Data: true, Likely: true}, deleter.OutcomeDone)
-				if cause := w.sweep(everyCluster())[w.cluster.Name]; cause != deleter.NothingCanGo {
+			withFixture(t, func(f *fixture) {
+				keep(f)
+				f.delete(plan.Criteria{Data: true, Likely: true}, deleter.OutcomeDone)
+				if cause := f.sweep(everyCluster())[f.cluster.Name]; cause != deleter.NothingCanGo {
 					t.Errorf("the sweep's cause is %d", cause)
 				}
-				w.expectLeft(w.cluster.APIPublicIP, w.cluster.Group)
+				f.expectLeft(f.cluster.APIPublicIP, f.cluster.Group)
 
-				w.runAll(w.reopen(w.save(w.planFor(plan.Criteria{Only: w.selectors("kind=public IP")}))))
-				w.delete(plan.Criteria{}, deleter.OutcomeDone)
-				w.expectLeft()
+				f.runAll(f.reopen(f.save(f.planFor(plan.Criteria{Only: f.selectors("kind=public IP")}))))
+				f.delete(plan.Criteria{}, deleter.OutcomeDone)
+				f.expectLeft()
 			})
 		})
 	}
 }
 
 func TestALaterResourceOfTheSameNameIsNotKept(t *testing.T) {
-	inWorld(t, func(w *world) {
-		w.delete(w.keepingTheAddress(), deleter.OutcomeDone)
-		w.cloud.Recreate(w.cluster.APIPublicIP)
-		w.delete(plan.Criteria{}, deleter.OutcomeDone)
-		w.expectLeft()
+	withFixture(t, func(f *fixture) {
+		f.delete(f.keepingTheAddress(), deleter.OutcomeDone)
+		f.cloud.Recreate(f.cluster.APIPublicIP)
+		f.delete(plan.Criteria{}, deleter.OutcomeDone)
+		f.expectLeft()
 	})
 }
 
 func TestAnOlderSavedPlanSparesWhatWasKeptSince(t *testing.T) {
-	inWorld(t, func(w *world) {
-		saved := w.save(w.plan())
-		w.delete(w.keepingTheAddress(), deleter.OutcomeDone)
-		w.runAll(w.reopen(saved))
-		w.expectLeft(w.cluster.APIPublicIP, w.cluster.Group)
+	withFixture(t, func(f *fixture) {
+		saved := f.save(f.plan())
+		f.delete(f.keepingTheAddress(), deleter.OutcomeDone)
+		f.runAll(f.reopen(saved))
+		f.expectLeft(f.cluster.APIPublicIP, f.cluster.Group)
 	})
 }
 
 func TestAPlanIsRefusedOnceAnotherRunHasClaimedItsTarget(t *testing.T) {
-	for want, other := range map[string]func(*world){
-		"virtual network dev.k8s.local is borrowed": func(w *world) {
-			w.options.Declared = inventory.Declared{{Kind: "virtual-network", Name: w.cluster.Vnet}}
-			w.delete(plan.Criteria{Only: w.selectors("pool=nodes")}, deleter.OutcomeDone)
+	for want, other := range map[string]func(*fixture){
+		"virtual network dev.k8s.local is borrowed": func(f *fixture) {
+			f.options.Declared = inventory.Declared{{Kind: "virtual-network", Name: f.cluster.Vnet}}
+			f.delete(plan.Criteria{Only: f.selectors("pool=nodes")}, deleter.OutcomeDone)
 		},
-		"virtual network dev.k8s.local is to be kept": func(w *world) {
-			w.delete(plan.Criteria{Only: w.selectors("pool=nodes"), Keep: w.selectors(w.cluster.Vnet)}, deleter.OutcomeDone)
+		"virtual network dev.k8s.local is to be kept": func(f *fixture) {
+			f.delete(plan.Criteria{Only: f.selectors("pool=nodes"), Keep: f.selectors(f.cluster.Vnet)}, deleter.OutcomeDone)
 		},
 	} {
-		inWorld(t, func(w *world) {
-			atThePrompt := w.plan()
-			prompting := w.engine
-			other(w)
-			before := w.cloud.IDs()
-			_, err := prompting.Start(w.Context(), atThePrompt)
-			w.expectError(err, want, "review the plan again")
+		withFixture(t, func(f *fixture) {
+			atThePrompt := f.plan()
+			prompting := f.engine
+			other(f)
+			before := f.cloud.IDs()
+			_, err := prompting.Start(f.Context(), atThePrompt)
+			f.expectError(err, want, "review the plan again")
 			time.Sleep(time.Minute)
-			w.expectAll(true, before...)
-			w.delete(plan.Criteria{Only: w.selectors("kind=scale-set")}, deleter.OutcomeDone) // the lock is free again
+			f.expectAll(true, before...)
+			f.delete(plan.Criteria{Only: f.selectors("kind=scale-set")}, deleter.OutcomeDone) // the lock is free again
 		})
 	}
 }
 
 func TestADeclarationThatMatchesNothingStopsItsKindFromGoing(t *testing.T) {
-	inWorld(t, func(w *world) {
-		w.options.Declared = inventory.Declared{{Kind: "virtual-network", Name: "dev.k8s.locl", Field: "spec.networkID"}}
-		_, err := w.review(plan.Criteria{})
-		if w.expectError(err, `spec.networkID is "dev.k8s.locl"`, "virtual network dev.k8s.local"); !errors.Is(err, inventory.ErrUsage) {
+	withFixture(t, func(f *fixture) {
+		f.options.Declared = inventory.Declared{{Kind: "virtual-network", Name: "dev.k8s.locl", Field: "spec.networkID"}}
+		_, err := f.review(plan.Criteria{})
+		if f.expectError(err, `spec.networkID is "dev.k8s.locl"`, "virtual network dev.k8s.local"); !errors.Is(err, inventory.ErrUsage) {
 			t.Errorf("%v is no usage error", err)
 		}
-		unchecked := w.plan() // as the screens make it
-		_, err = w.engine.Start(w.Context(), unchecked)
-		w.expectError(err, "spec.networkID")
-		w.expectLeft(w.cluster.Made...)
-		w.delete(plan.Criteria{Only: w.selectors("pool=nodes")}, deleter.OutcomeDone)
+		unchecked := f.plan() // as the screens make it
+		_, err = f.engine.Start(f.Context(), unchecked)
+		f.expectError(err, "spec.networkID")
+		f.expectLeft(f.cluster.Made...)
+		f.delete(plan.Criteria{Only: f.selectors("pool=nodes")}, deleter.OutcomeDone)
 	})
 }
 
 func TestADeclarationThatOnlyARecordMatchesIsNoTypo(t *testing.T) {
-	inWorld(t, func(w *world) {
-		service := w.cluster.AddService(azuresim.ServiceOptions{IPGroup: "addresses"})
-		w.options.Declared = inventory.Declared{{Kind: "public-ip", Name: service.PublicIP, Field: "spec.address"}}
-		w.delete(plan.Criteria{Only: w.selectors("kind=scale-set", "kind=load-balancer")}, deleter.OutcomeDone)
-		w.cloud.Remove(service.PublicIP)
-		w.delete(plan.Criteria{}, deleter.OutcomeDone)
-		w.expectLeft()
+	withFixture(t, func(f *fixture) {
+		service := f.cluster.AddService(azuresim.ServiceOptions{IPGroup: "addresses"})
+		f.options.Declared = inventory.Declared{{Kind: "public-ip", Name: service.PublicIP, Field: "spec.address"}}
+		f.delete(plan.Criteria{Only: f.selectors("kind=scale-set", "kind=load-balancer")}, deleter.OutcomeDone)
+		f.cloud.Remove(service.PublicIP)
+		f.delete(plan.Criteria{}, deleter.OutcomeDone)
+		f.expectLeft()
+	})
+}
+
+func TestAKeptScaleSetKeepsItsLaterMachines(t *testing.T) {
+	withFixture(t, func(f *fixture) {
+		nodes := f.cluster.ScaleSets["nodes"]
+		f.delete(plan.Criteria{Keep: f.selectors(nodes)}, deleter.OutcomeDone)
+		machine := nodes + "/virtualmachines/0"
+		if !f.cloud.Recreate(machine) {
+			t.Fatalf("there is no %s", machine)
+		}
+		f.sweep(everyCluster())
+		f.expectAll(true, machine)
+	})
+}
+
+func TestASweepWithNothingToDeleteStillRemembersItsKeep(t *testing.T) {
+	withFixture(t, func(f *fixture) {
+		lock := f.cloud.Lock(f.cluster.APIPublicIP)
+		f.delete(plan.Criteria{}, deleter.OutcomeHeld)
+		f.cloud.Remove(lock)
+		sweep := everyCluster()
+		sweep.Criteria = f.keepingTheAddress()
+		f.sweep(sweep)
+		f.expectPassed(f.sweep(everyCluster()), map[string]deleter.PassCause{f.cluster.Name: deleter.NothingCanGo})
+		f.expectLeft(f.cluster.APIPublicIP, f.cluster.Group)
+	})
+}
+
+func TestCredentialsThatSeeNothingEraseNoKeep(t *testing.T) {
+	withFixture(t, func(f *fixture) {
+		f.delete(f.keepingTheAddress(), deleter.OutcomeDone)
+		seeing := f.cloud
+		f.cloud = azuresim.New(azuresim.Options{})
+		f.sweep(everyCluster())
+		f.cloud = seeing
+		f.sweep(everyCluster())
+		f.expectLeft(f.cluster.APIPublicIP, f.cluster.Group)
 	})
 }

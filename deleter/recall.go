@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
 	"unmoor/inventory"
 )
@@ -29,12 +30,7 @@ func (a account) recall(query *inventory.Query) (*record.History, error) {
 func (a account) annotate(s *inventory.Snapshot, history *record.History, claimed func(*inventory.Resource) bool) {
 	key := s.Cluster.Key()
 	s.Memory = slices.DeleteFunc(slices.Clone(history.Memory), func(m inventory.Remembered) bool { return m.Cluster.Key() != key })
-	s.Pace, s.Kept = a.options.Pace, map[inventory.ID]bool{}
-	for _, r := range s.Resources() {
-		if a.records.Kept().Has(r) {
-			s.Kept[r.ID] = true
-		}
-	}
+	s.Pace, s.Kept = a.options.Pace, keptIn(s, a.records.Kept())
 	if len(s.Orphans) > 0 { // the cloud was given no other cluster's records
 		s.Orphans = slices.DeleteFunc(slices.Clone(s.Orphans), claimed)
 	}
@@ -44,6 +40,11 @@ func (a account) annotate(s *inventory.Snapshot, history *record.History, claime
 			s.Unmatched = append(s.Unmatched, d)
 		}
 	}
+}
+
+// keptIn returns what is kept in a cluster. That includes the parts that a kept resource has gained since, such as a scale set's new machines.
+func keptIn(s *inventory.Snapshot, kept record.Kept) plan.Set {
+	return plan.WithParts(s.Graph, slices.DeleteFunc(slices.Clone(s.Resources()), func(r *inventory.Resource) bool { return !kept.Has(r) })...)
 }
 
 // claimTest returns a test for what any cluster's records claim. It reads those only once it is used.

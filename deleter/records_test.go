@@ -3,6 +3,7 @@ package deleter_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -21,56 +22,57 @@ func TestADamagedRecordFailsOnlyItsOwnCluster(t *testing.T) {
 		"with a garbled header": func(lines []string) string { return "\x00\x00\n" + strings.Join(lines[1:], "") },
 	} {
 		t.Run(name, func(t *testing.T) {
-			inWorld(t, func(w *world) {
-				other := w.cloud.AddCAPZ(azuresim.CAPZOptions{})
-				path := w.recordPath(w.delete(plan.Criteria{Only: w.selectors("pool=nodes")}, deleter.OutcomeDone).RunID)
-				w.must(os.WriteFile(path, []byte(damage(strings.SplitAfter(w.read(path), "\n"))), 0o600))
+			withFixture(t, func(f *fixture) {
+				other := f.cloud.AddCAPZ(azuresim.CAPZOptions{})
+				path := f.recordPath(f.delete(plan.Criteria{Only: f.selectors("pool=nodes")}, deleter.OutcomeDone).RunID)
+				f.must(os.WriteFile(path, []byte(damage(strings.SplitAfter(f.read(path), "\n"))), 0o600))
 
-				_, err := w.review(plan.Criteria{})
-				w.expectError(err, path, "move it away")
-				w.expectPassed(w.sweep(everyCluster()), map[string]deleter.PassCause{w.cluster.Name: deleter.Unreadable})
-				w.expectAll(false, other.Made...)
-				runs, err := w.engine.Runs()
-				if w.expectError(err, path); len(runs) != 1 {
+				_, err := f.review(plan.Criteria{})
+				f.expectError(err, path, "move it away")
+				f.expectPassed(f.sweep(everyCluster()), map[string]deleter.PassCause{f.cluster.Name: deleter.Unreadable})
+				f.expectAll(false, other.Made...)
+				runs, err := f.engine.Runs()
+				if f.expectError(err, path); len(runs) != 1 {
 					t.Errorf("the other cluster's run should be listed: %v", runs)
 				}
 
-				w.must(os.Remove(path))
-				w.delete(plan.Criteria{}, deleter.OutcomeDone)
+				f.must(os.Remove(path))
+				f.delete(plan.Criteria{}, deleter.OutcomeDone)
 			})
 		})
 	}
 }
 
 func TestOtherFilesAmongTheRecordsBlockNothing(t *testing.T) {
-	inWorld(t, func(w *world) {
-		dir := filepath.Join(w.options.Store.Dir, "runs")
-		w.must(os.MkdirAll(filepath.Join(dir, "20240101-000000-abcd.jsonl"), 0o700))
+	withFixture(t, func(f *fixture) {
+		dir := filepath.Join(f.options.Store.Dir, "runs")
+		f.must(os.MkdirAll(filepath.Join(dir, "20240101-000000-abcd.jsonl"), 0o700))
 		for _, name := range []string{"._20240101-000000-abcd.jsonl", "notes.jsonl"} {
-			w.must(os.WriteFile(filepath.Join(dir, name), []byte("about dev.k8s.local\nand more\n"), 0o600))
+			f.must(os.WriteFile(filepath.Join(dir, name), []byte("about dev.k8s.local\nand more\n"), 0o600))
 		}
-		id := w.delete(plan.Criteria{}, deleter.OutcomeDone).RunID
-		if last, err := w.options.Store.Run(record.Last); err != nil || last.ID != id {
+		f.must(os.WriteFile(filepath.Join(dir, "jobs.jsonl"), []byte(`{"run":"nightly"}`+"\n{}\n"), 0o600))
+		id := f.delete(plan.Criteria{}, deleter.OutcomeDone).RunID
+		if last, err := f.options.Store.Run(record.Last); err != nil || last.ID != id {
 			t.Errorf("the last run is %v, %v", last, err)
 		}
-		_, err := w.engine.Runs()
-		w.must(err)
+		_, err := f.engine.Runs()
+		f.must(err)
 	})
 }
 
 func TestARecordWithoutATallyIsSummedUpTheSame(t *testing.T) {
-	inWorld(t, func(w *world) {
-		report := w.delete(plan.Criteria{Only: w.selectors("pool=nodes")}, deleter.OutcomeDone)
-		runs, err := w.engine.Runs()
-		w.must(err)
+	withFixture(t, func(f *fixture) {
+		report := f.delete(plan.Criteria{Only: f.selectors("pool=nodes")}, deleter.OutcomeDone)
+		runs, err := f.engine.Runs()
+		f.must(err)
 		want := runs[0]
 		if want.Done != len(report.Done) || want.Planned != want.Done || want.Left != len(report.Plan.Stays) {
 			t.Errorf("the summary is %+v", want)
 		}
-		withoutTally, _, _ := strings.Cut(w.read(w.recordPath(want.ID)), `,"tally"`)
-		w.must(os.WriteFile(w.recordPath(want.ID), []byte(withoutTally+"}\n"), 0o600))
+		withoutTally, _, _ := strings.Cut(f.read(f.recordPath(want.ID)), `,"tally"`)
+		f.must(os.WriteFile(f.recordPath(want.ID), []byte(withoutTally+"}\n"), 0o600))
 		for range 2 { // the second time, the tally lies beside the record
-			if runs, err = w.engine.Runs(); err != nil || runs[0] != want {
+			if runs, err = f.engine.Runs(); err != nil || runs[0] != want {
 				t.Errorf("the summary is %+v, %v", runs, err)
 			}
 		}
@@ -78,29 +80,29 @@ func TestARecordWithoutATallyIsSummedUpTheSame(t *testing.T) {
 }
 
 func TestALeftoverThatHasChangedIsLikelyAndData(t *testing.T) {
-	for name, change := range map[string]func(w *world, disk string){
+	for name, change := range map[string]func(f *fixture, disk string){
 		"nothing": nil,
-		"tagged":  func(w *world, disk string) { w.cloud.Tag(disk, "app", "customer-db") },
-		"on a machine a minute after the run": func(w *world, disk string) {
-			vm := w.cloud.AddVM(azuresim.VMOptions{Group: "others", Name: "borrower"})
-			w.cloud.AttachDisk(disk, vm.ID, false)
-			w.cloud.Remove(vm.ID)
+		"tagged":  func(f *fixture, disk string) { f.cloud.Tag(disk, "app", "customer-db") },
+		"on a machine a minute after the run": func(f *fixture, disk string) {
+			vm := f.cloud.AddVM(azuresim.VMOptions{Group: "others", Name: "borrower"})
+			f.cloud.AttachDisk(disk, vm.ID, false)
+			f.cloud.Remove(vm.ID)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			inWorld(t, func(w *world) {
-				z := w.cloud.AddCAPZ(azuresim.CAPZOptions{Group: "team", UsersGroup: true})
+			withFixture(t, func(f *fixture) {
+				z := f.cloud.AddCAPZ(azuresim.CAPZOptions{Group: "team", UsersGroup: true})
 				disk := z.Workers[0].OSDisk
-				snapshot := w.planAll(deleter.Wanted{Name: z.Name})[0].Snapshot
+				snapshot := f.planAll(deleter.Wanted{Name: z.Name})[0].Snapshot
 				selection := plan.Criteria{}.Select(snapshot)
 				delete(selection.Delete, inventory.ID(disk))
-				w.finish(w.start(plan.New(snapshot, selection)), deleter.OutcomeDone)
+				f.finish(f.start(plan.New(snapshot, selection)), deleter.OutcomeDone)
 
 				time.Sleep(time.Minute)
 				if change != nil {
-					change(w, disk)
+					change(f, disk)
 				}
-				r := w.planAll(deleter.Wanted{Name: z.Name})[0].Snapshot.Get(inventory.ID(disk))
+				r := f.planAll(deleter.Wanted{Name: z.Name})[0].Snapshot.Get(inventory.ID(disk))
 				if doubted := r.Verdict == inventory.Likely && r.Data; doubted != (change != nil) || !doubted && r.Verdict != inventory.Owned {
 					t.Errorf("it is %s, data %v: %s", r.Verdict, r.Data, r.Evidence)
 				}
@@ -120,23 +122,23 @@ func TestAPlanOfEmptyEntriesIsRefusedUnread(t *testing.T) {
 }
 
 func TestOpenRecordsCostRequestsOnlyWhereTheyAddSomething(t *testing.T) {
-	inWorld(t, func(w *world) {
+	withFixture(t, func(f *fixture) {
 		requestsOf := func(command func()) int {
 			time.Sleep(time.Hour)
-			before := len(w.cloud.Requests())
+			before := len(f.cloud.Requests())
 			command()
-			return len(w.cloud.Requests()) - before
+			return len(f.cloud.Requests()) - before
 		}
-		list := func() { w.restart().Clusters(w.Context(), inventory.Scope{}, nil) }
-		sweep := func() { w.sweep(everyCluster()) }
+		list := func() { f.restart().Clusters(f.Context(), inventory.Scope{}, nil) }
+		sweep := func() { f.sweep(everyCluster()) }
 
-		w.cluster.AddVolume(azuresim.VolumeOptions{})
+		f.cluster.AddVolume(azuresim.VolumeOptions{})
 		unrecorded := requestsOf(list)
-		w.delete(plan.Criteria{}, deleter.OutcomeHeld)
+		f.delete(plan.Criteria{}, deleter.OutcomeHeld)
 		if n := requestsOf(list); n > unrecorded {
 			t.Errorf("the list shows the leftovers anyway, but took %d requests for %d", n, unrecorded)
 		}
-		w.cloud.Remove(w.cluster.Group)
+		f.cloud.Remove(f.cluster.Group)
 		if first, second := requestsOf(sweep), requestsOf(sweep); second >= first {
 			t.Errorf("the first sweep found nothing left in %d requests, and the second took %d", first, second)
 		}
@@ -144,10 +146,27 @@ func TestOpenRecordsCostRequestsOnlyWhereTheyAddSomething(t *testing.T) {
 }
 
 func TestARecordThatNoLongerSaysWhoseItIsStopsEveryCluster(t *testing.T) {
-	inWorld(t, func(w *world) {
-		path := w.recordPath(w.delete(w.keepingTheAddress(), deleter.OutcomeDone).RunID)
-		w.must(os.Truncate(path, 0))
-		_, err := w.review(plan.Criteria{})
-		w.expectError(err, path, "move it away")
+	withFixture(t, func(f *fixture) {
+		path := f.recordPath(f.delete(f.keepingTheAddress(), deleter.OutcomeDone).RunID)
+		f.must(os.Truncate(path, 0))
+		_, err := f.review(plan.Criteria{})
+		f.expectError(err, path, "it is empty", "move it away")
+	})
+}
+
+func TestARecordThatAnEditorSavedIsReadOrItsCauseNamed(t *testing.T) {
+	withFixture(t, func(f *fixture) {
+		path := f.recordPath(f.delete(f.keepingTheAddress(), deleter.OutcomeDone).RunID)
+		clean := f.read(path)
+		f.must(os.WriteFile(path, []byte("\ufeff"+strings.ReplaceAll(clean, "\n", "\r\n\r\n")), 0o600))
+		if !f.plan().Kept[inventory.ID(f.cluster.APIPublicIP)] {
+			t.Error("the address is no longer kept")
+		}
+		f.must(os.WriteFile(path, []byte(strings.Replace(clean, "2000-01-01T", "2000-01-01 ", 1)), 0o600))
+		_, err := f.review(plan.Criteria{})
+		f.expectError(err, path, `line 1: the date "2000-01-01 00:00`)
+		f.must(os.WriteFile(path, []byte(strings.Join(slices.Delete(strings.SplitAfter(clean, "\n"), 1, 2), "")), 0o600))
+		_, err = f.review(plan.Criteria{})
+		f.expectError(err, path, "line 2: it is not the run's plan")
 	})
 }

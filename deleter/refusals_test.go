@@ -19,10 +19,10 @@ func advises(r *deleter.Report, kind plan.AdviceKind) bool {
 }
 
 func TestARefusedMachineKeepsItsRoles(t *testing.T) {
-	inWorld(t, func(w *world) {
-		w.cloud.DenyAction(w.cluster.Group, azuresim.TypeScaleSet)
-		report := w.delete(plan.Criteria{}, deleter.OutcomeHeld)
-		w.expectAll(true, w.cluster.RoleAssignments...)
+	withFixture(t, func(f *fixture) {
+		f.cloud.DenyAction(f.cluster.Group, azuresim.TypeScaleSet)
+		report := f.delete(plan.Criteria{}, deleter.OutcomeHeld)
+		f.expectAll(true, f.cluster.RoleAssignments...)
 		if i := slices.IndexFunc(report.Held, func(n plan.Note) bool { return n.Cause != plan.Protected }); i >= 0 || advises(report, plan.RunAgain) {
 			t.Errorf("want only holds for protection, and no advice to run again: %v, %v", report.Held, report.Next())
 		}
@@ -30,20 +30,20 @@ func TestARefusedMachineKeepsItsRoles(t *testing.T) {
 }
 
 func TestARoleGoesWhileItsMachineIsStillGoing(t *testing.T) {
-	inWorld(t, func(w *world) {
-		run := w.start(w.plan())
+	withFixture(t, func(f *fixture) {
+		run := f.start(f.plan())
 		time.Sleep(10 * time.Second)
-		w.expectAll(false, w.cluster.RoleAssignments...)
-		w.expectAll(true, w.cluster.ScaleSets["control-plane-eastus-1"])
-		w.finish(run, deleter.OutcomeDone)
+		f.expectAll(false, f.cluster.RoleAssignments...)
+		f.expectAll(true, f.cluster.ScaleSets["control-plane-eastus-1"])
+		f.finish(run, deleter.OutcomeDone)
 	})
 }
 
 func TestRunningAgainIsAdvisedOnlyWhereItCanHelp(t *testing.T) {
 	for status, helps := range map[int]bool{http.StatusForbidden: false, http.StatusServiceUnavailable: true} {
-		inWorld(t, func(w *world) {
-			w.cloud.Inject(sim.Fault{Method: http.MethodDelete, Path: w.cluster.APIPublicIP, Status: status})
-			if report := w.delete(plan.Criteria{}, deleter.OutcomeFailed); advises(report, plan.RunAgain) != helps {
+		withFixture(t, func(f *fixture) {
+			f.cloud.Inject(sim.Fault{Method: http.MethodDelete, Path: f.cluster.APIPublicIP, Status: status})
+			if report := f.delete(plan.Criteria{}, deleter.OutcomeFailed); advises(report, plan.RunAgain) != helps {
 				t.Errorf("after a %d the advice is %v", status, report.Next())
 			}
 		})
@@ -51,43 +51,43 @@ func TestRunningAgainIsAdvisedOnlyWhereItCanHelp(t *testing.T) {
 }
 
 func TestAGuardThatCannotBeFreshFailsWithinFiveMinutes(t *testing.T) {
-	for name, slow := range map[string]func(*world){
-		"slow":                      func(w *world) { w.cloud.Before(func(*http.Request) { time.Sleep(11 * time.Second) }) },
-		"throttled again and again": func(w *world) { w.cloud.Throttle(24*time.Hour, time.Minute) },
-		"silent":                    func(w *world) { w.cloud.Inject(sim.Fault{Hang: true}) },
+	for name, slow := range map[string]func(*fixture){
+		"slow":                      func(f *fixture) { f.cloud.Before(func(*http.Request) { time.Sleep(11 * time.Second) }) },
+		"throttled again and again": func(f *fixture) { f.cloud.Throttle(24*time.Hour, time.Minute) },
+		"silent":                    func(f *fixture) { f.cloud.Inject(sim.Fault{Hang: true}) },
 	} {
-		inWorld(t, func(w *world) {
-			p := w.plan()
-			slow(w)
-			began, run := time.Now(), w.start(p)
-			w.await(run, w.cluster.ScaleSets["nodes"], deleter.Failed)
+		withFixture(t, func(f *fixture) {
+			p := f.plan()
+			slow(f)
+			began, run := time.Now(), f.start(p)
+			f.await(run, f.cluster.ScaleSets["nodes"], deleter.Failed)
 			if took := time.Since(began); took > 5*time.Minute+11*time.Second { // the hook cannot be cut short
 				t.Errorf("%s: it failed after %s on the simulated clock", name, took)
 			}
-			w.finish(run, deleter.OutcomeFailed)
-			w.expectLeft(w.cluster.Made...)
+			f.finish(run, deleter.OutcomeFailed)
+			f.expectLeft(f.cluster.Made...)
 		})
 	}
 }
 
 func TestARetryAfterPastTheDeadlineFailsAtOnce(t *testing.T) {
-	inWorld(t, func(w *world) {
-		w.cloud.Inject(sim.Fault{Method: http.MethodDelete, Path: w.cluster.Group + "/providers/microsoft.network/routetables", Status: http.StatusConflict, Header: http.Header{"Retry-After": {"7200"}},
+	withFixture(t, func(f *fixture) {
+		f.cloud.Inject(sim.Fault{Method: http.MethodDelete, Path: f.cluster.Group + "/providers/microsoft.network/routetables", Status: http.StatusConflict, Header: http.Header{"Retry-After": {"7200"}},
 			Body: `{"error":{"code":"AnotherOperationInProgress","message":"Wait."}}`})
-		if report := w.delete(plan.Criteria{}, deleter.OutcomeFailed); len(report.Failed) != 1 || len(report.Skipped)+len(report.Unfinished) > 0 {
+		if report := f.delete(plan.Criteria{}, deleter.OutcomeFailed); len(report.Failed) != 1 || len(report.Skipped)+len(report.Unfinished) > 0 {
 			t.Errorf("failed %v, skipped %v, unfinished %v", report.Failed, report.Skipped, report.Unfinished)
 		}
 	})
 }
 
 func TestTheCommandsDeadlineEndsTheRunWithAReport(t *testing.T) {
-	inWorld(t, func(w *world) {
-		p, timedOut := w.plan(), errors.New("--timeout is up")
-		ctx, cancel := context.WithTimeoutCause(w.Context(), 10*time.Second, timedOut)
+	withFixture(t, func(f *fixture) {
+		p, timedOut := f.plan(), errors.New("--timeout is up")
+		ctx, cancel := context.WithTimeoutCause(f.Context(), 10*time.Second, timedOut)
 		defer cancel()
-		run, err := w.engine.Start(ctx, p)
-		w.must(err)
-		report := w.finish(run, deleter.OutcomeFailed)
+		run, err := f.engine.Start(ctx, p)
+		f.must(err)
+		report := f.finish(run, deleter.OutcomeFailed)
 		if !slices.Equal(report.Problems, []error{timedOut}) || len(report.Unfinished) == 0 || report.Took > 12*time.Second {
 			t.Errorf("after %s on the simulated clock: problems %v, unfinished %v", report.Took, report.Problems, report.Unfinished)
 		}
@@ -95,21 +95,50 @@ func TestTheCommandsDeadlineEndsTheRunWithAReport(t *testing.T) {
 }
 
 func TestASilentClosingScanStillReports(t *testing.T) {
-	inWorld(t, func(w *world) {
-		p := w.planFor(plan.Criteria{Only: w.selectors("pool=nodes")})
-		w.cloud.Inject(sim.Fault{Hang: true, Path: "/loadBalancers"})
-		report := w.finish(w.start(p), deleter.OutcomeFailed)
-		if w.expectError(errors.Join(report.Problems...), "the closing scan is incomplete"); len(report.Done) == 0 || report.Took > 3*time.Minute {
+	withFixture(t, func(f *fixture) {
+		p := f.planFor(plan.Criteria{Only: f.selectors("pool=nodes")})
+		f.cloud.Inject(sim.Fault{Hang: true, Path: "/loadBalancers"})
+		report := f.finish(f.start(p), deleter.OutcomeFailed)
+		if f.expectError(errors.Join(report.Problems...), "the closing scan is incomplete"); len(report.Done) == 0 || report.Took > 3*time.Minute {
 			t.Errorf("after %s on the simulated clock, done %v", report.Took, report.Done)
 		}
 	})
 }
 
 func TestALongThrottleWithinTheDeadlineIsWaitedOut(t *testing.T) {
-	inWorld(t, func(w *world) {
-		p := w.plan()
-		w.cloud.Throttle(20*time.Minute, 20*time.Minute)
-		w.finish(w.start(p), deleter.OutcomeDone)
-		w.expectLeft()
+	withFixture(t, func(f *fixture) {
+		p := f.plan()
+		f.cloud.Throttle(20*time.Minute, 20*time.Minute)
+		f.finish(f.start(p), deleter.OutcomeDone)
+		f.expectLeft()
+	})
+}
+
+func TestARoleThatHasNotGoneStaysOnceItsMachineFails(t *testing.T) {
+	withFixture(t, func(f *fixture) {
+		machines := f.cluster.ScaleSets["control-plane-eastus-1"]
+		f.cloud.EndNextDelete(machines, azuresim.Failed)
+		f.cloud.Inject(sim.Fault{Method: http.MethodDelete, Path: "/roleAssignments/", Status: http.StatusServiceUnavailable})
+		run := f.start(f.plan())
+		f.await(run, machines, deleter.Working)
+		f.cloud.Inject(sim.Fault{Method: http.MethodDelete, Path: machines, Status: http.StatusForbidden})
+		f.await(run, machines, deleter.Failed)
+		time.Sleep(time.Second)
+		f.cloud.Heal()
+		f.finish(run, deleter.OutcomeFailed)
+		f.expectAll(true, f.cluster.RoleAssignments...)
+	})
+}
+
+func TestWhatAVanishedManagedClusterLeftIsNotCalledDeleted(t *testing.T) {
+	withFixture(t, func(f *fixture) {
+		managed := f.cloud.AddAKSWith(azuresim.AKSOptions{})
+		p := f.planAll(deleter.Wanted{Name: managed.Name})[0]
+		managed.Orphan()
+		if report := f.finish(f.start(p), deleter.OutcomeFailed); !advises(report, plan.RunAgain) {
+			t.Errorf("the advice is %v", report.Next())
+		}
+		f.runAll(f.planAll(deleter.Wanted{Name: managed.Name}))
+		f.expectAll(false, managed.Made...)
 	})
 }

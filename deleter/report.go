@@ -49,7 +49,7 @@ type Report struct {
 	mayClear bool
 }
 
-// newReport sums up a job's tasks. ended says why the work ended early, if it did.
+// newReport sums up a job's tasks. ended says why any of them was skipped or left unfinished.
 func newReport(j *job, ended error) *Report {
 	r := &Report{Plan: j.plan, Recreated: slices.Clone(j.plan.Replaced)}
 	r.sortTasks(j.tasks)

@@ -53,7 +53,7 @@ func (c *coordinator) apply(r result) {
 func (c *coordinator) applyFailure(r result) {
 	t, failure := r.task, inventory.AsError(r.err)
 	// A refusal that names something the plan does not remove will not clear by waiting.
-	stranger := slices.IndexFunc(failure.Holders, func(id inventory.ID) bool { return t.job.plan.StepOf(id) == nil })
+	stranger := slices.IndexFunc(failure.Holders, func(id inventory.ID) bool { return !t.job.plan.Removes(id) })
 	switch deadline, _ := c.run.live.Deadline(); {
 	case stranger >= 0:
 		holder := failure.Holders[stranger]

@@ -84,8 +84,7 @@ func (r *Run) carryOut(ctx context.Context, e *Engine, jobs []*job) {
 	r.announce(Running)
 	c := newCoordinator(r, jobs, cmp.Or(e.options.Parallel, DefaultParallel))
 	c.work(r.live)
-	ended := ending(r.live)
-	c.closeOut(ended)
+	ended := c.closeOut(ending(r.live))
 
 	r.reports = make([]*Report, len(jobs))
 	for i, j := range jobs {

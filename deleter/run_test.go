@@ -20,11 +20,11 @@ import (
 )
 
 func TestAStepStartsWhenItsOwnBlockersAreGone(t *testing.T) {
-	inWorld(t, func(w *world) {
-		w.cloud.EndNextDelete(w.cluster.ScaleSets["nodes"], azuresim.Never)
-		run := w.start(w.plan())
-		w.await(run, w.cluster.APIPublicIP, deleter.Done)
-		if !w.cloud.Has(w.cluster.ScaleSets["nodes"]) || w.cloud.Has(w.cluster.APIPublicIP) {
+	withFixture(t, func(f *fixture) {
+		f.cloud.EndNextDelete(f.cluster.ScaleSets["nodes"], azuresim.Never)
+		run := f.start(f.plan())
+		f.await(run, f.cluster.APIPublicIP, deleter.Done)
+		if !f.cloud.Has(f.cluster.ScaleSets["nodes"]) || f.cloud.Has(f.cluster.APIPublicIP) {
 			t.Error("the API's address should go while the nodes are still being deleted")
 		}
 		run.Stop()
@@ -33,50 +33,50 @@ func TestAStepStartsWhenItsOwnBlockersAreGone(t *testing.T) {
 }
 
 func TestPauseStartsNothingUntilResume(t *testing.T) {
-	inWorld(t, func(w *world) {
-		run := w.start(w.plan())
+	withFixture(t, func(f *fixture) {
+		run := f.start(f.plan())
 		time.Sleep(5 * time.Second)
 		run.Pause()
-		writes := len(w.cloud.Writes())
+		writes := len(f.cloud.Writes())
 		time.Sleep(10 * time.Minute)
-		if got := len(w.cloud.Writes()); got != writes || w.cloud.Has(w.cluster.ScaleSets["nodes"]) {
+		if got := len(f.cloud.Writes()); got != writes || f.cloud.Has(f.cluster.ScaleSets["nodes"]) {
 			t.Errorf("%d writes during the pause; what was accepted before it should have finished", got-writes)
 		}
 		run.Resume()
-		w.finish(run, deleter.OutcomeDone)
-		w.expectLeft()
+		f.finish(run, deleter.OutcomeDone)
+		f.expectLeft()
 	})
 }
 
 func TestPauseHoldsBackAWriteThatIsWaitingOutThrottling(t *testing.T) {
-	inWorld(t, func(w *world) {
-		w.cloud.Inject(sim.Fault{Method: http.MethodDelete, Times: 1, Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"5"}}})
-		w.options.Parallel = 2
-		run := w.start(w.plan())
+	withFixture(t, func(f *fixture) {
+		f.cloud.Inject(sim.Fault{Method: http.MethodDelete, Times: 1, Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"5"}}})
+		f.options.Parallel = 2
+		run := f.start(f.plan())
 		time.Sleep(2 * time.Second)
 		run.Pause()
-		writes := len(w.cloud.Writes())
+		writes := len(f.cloud.Writes())
 		time.Sleep(time.Minute)
-		if got := len(w.cloud.Writes()); got != writes {
+		if got := len(f.cloud.Writes()); got != writes {
 			t.Errorf("%d writes left during the pause", got-writes)
 		}
 		run.Resume()
-		w.finish(run, deleter.OutcomeDone)
-		w.expectLeft()
+		f.finish(run, deleter.OutcomeDone)
+		f.expectLeft()
 	})
 }
 
 func TestAGuardIsNeverOlderThanTenSeconds(t *testing.T) {
-	inWorld(t, func(w *world) {
+	withFixture(t, func(f *fixture) {
 		// The first write's guards pass, and then everything is throttled while the others queue.
-		w.cloud.Inject(sim.Fault{Method: http.MethodDelete, Times: 1, Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"90"}}})
-		run := w.start(w.plan())
+		f.cloud.Inject(sim.Fault{Method: http.MethodDelete, Times: 1, Status: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {"90"}}})
+		run := f.start(f.plan())
 		time.Sleep(20 * time.Second)
-		w.cloud.Tag(w.cluster.Group, "unmoor-keep", "")
-		before := len(w.cloud.Writes())
-		w.finish(run, deleter.OutcomeHeld)
-		for _, late := range w.cloud.Writes()[before:] {
-			if strings.HasPrefix(strings.ToLower(late.Path), w.cluster.Group) {
+		f.cloud.Tag(f.cluster.Group, "unmoor-keep", "")
+		before := len(f.cloud.Writes())
+		f.finish(run, deleter.OutcomeHeld)
+		for _, late := range f.cloud.Writes()[before:] {
+			if strings.HasPrefix(strings.ToLower(late.Path), f.cluster.Group) {
 				t.Errorf("sent on stale guards: %v", late)
 			}
 		}
@@ -84,63 +84,63 @@ func TestAGuardIsNeverOlderThanTenSeconds(t *testing.T) {
 }
 
 func TestStopSaysWhatTheCloudIsStillWorkingOn(t *testing.T) {
-	inWorld(t, func(w *world) {
-		run := w.start(w.plan())
+	withFixture(t, func(f *fixture) {
+		run := f.start(f.plan())
 		time.Sleep(5 * time.Second)
-		writes := len(w.cloud.Writes())
+		writes := len(f.cloud.Writes())
 		run.Stop()
-		report := w.finish(run, deleter.OutcomeInterrupted)
-		for _, set := range w.cluster.ScaleSets {
+		report := f.finish(run, deleter.OutcomeInterrupted)
+		for _, set := range f.cluster.ScaleSets {
 			if !slices.ContainsFunc(report.Unfinished, func(n plan.Note) bool { return string(n.Resource.ID) == set }) {
 				t.Errorf("%s is not reported as unfinished: %v", set, report.Unfinished)
 			}
 		}
 		time.Sleep(time.Minute)
-		if got := len(w.cloud.Writes()); got != writes {
+		if got := len(f.cloud.Writes()); got != writes {
 			t.Errorf("%d writes after the stop", got-writes)
 		}
-		w.finish(w.start(w.plan()), deleter.OutcomeDone)
-		w.expectLeft()
+		f.finish(f.start(f.plan()), deleter.OutcomeDone)
+		f.expectLeft()
 	})
 }
 
 var forbidden = sim.Fault{Method: http.MethodDelete, Status: http.StatusForbidden, Body: `{"error":{"code":"AuthorizationFailed","message":"No."}}`}
 
 func TestRetryFailedWhileTheRunGoesOn(t *testing.T) {
-	inWorld(t, func(w *world) {
+	withFixture(t, func(f *fixture) {
 		fault := forbidden
-		fault.Path, fault.Times = w.cluster.ScaleSets["nodes"], 1
-		w.cloud.Inject(fault)
-		run := w.start(w.plan())
-		w.await(run, fault.Path, deleter.Failed)
+		fault.Path, fault.Times = f.cluster.ScaleSets["nodes"], 1
+		f.cloud.Inject(fault)
+		run := f.start(f.plan())
+		f.await(run, fault.Path, deleter.Failed)
 		run.RetryFailed()
-		w.finish(run, deleter.OutcomeDone)
-		w.expectLeft()
+		f.finish(run, deleter.OutcomeDone)
+		f.expectLeft()
 	})
 }
 
 func TestAFailureHoldsOnlyWhatWaitsForItAndRetryFinishes(t *testing.T) {
-	inWorld(t, func(w *world) {
+	withFixture(t, func(f *fixture) {
 		fault := forbidden
-		fault.Path = w.cluster.APILoadBalancer
-		w.cloud.Inject(fault)
-		report := w.finish(w.start(w.plan()), deleter.OutcomeFailed)
-		w.expectLeft(w.cluster.APILoadBalancer, w.cluster.APIPublicIP, w.cluster.Group)
+		fault.Path = f.cluster.APILoadBalancer
+		f.cloud.Inject(fault)
+		report := f.finish(f.start(f.plan()), deleter.OutcomeFailed)
+		f.expectLeft(f.cluster.APILoadBalancer, f.cluster.APIPublicIP, f.cluster.Group)
 		if len(report.Failed) != 1 || len(report.Held) != 2 || !strings.Contains(report.Held[1].Reason, "load balancer api-dev.k8s.local, which failed") {
 			t.Errorf("want one failure as the root cause of two holds; failed %v, held %v", report.Failed, report.Held)
 		}
 
-		w.cloud.Heal()
-		w.finish(w.start(report.Retry()), deleter.OutcomeDone)
-		w.expectLeft()
+		f.cloud.Heal()
+		f.finish(f.start(report.Retry()), deleter.OutcomeDone)
+		f.expectLeft()
 	})
 }
 
 func TestARefusalThatNeverClearsEndsInAFailure(t *testing.T) {
-	inWorld(t, func(w *world) {
-		w.cloud.RefuseDeletes(w.cluster.APIPublicIP, 1000, azuresim.AnotherOperationInProgress)
-		report := w.finish(w.start(w.plan()), deleter.OutcomeFailed)
-		w.expectLeft(w.cluster.APIPublicIP, w.cluster.Group)
+	withFixture(t, func(f *fixture) {
+		f.cloud.RefuseDeletes(f.cluster.APIPublicIP, 1000, azuresim.AnotherOperationInProgress)
+		report := f.finish(f.start(f.plan()), deleter.OutcomeFailed)
+		f.expectLeft(f.cluster.APIPublicIP, f.cluster.Group)
 		if !strings.Contains(report.Failed[0].Reason, "gave up after 5m0s") {
 			t.Errorf("the reason is %q", report.Failed[0].Reason)
 		}
@@ -148,10 +148,10 @@ func TestARefusalThatNeverClearsEndsInAFailure(t *testing.T) {
 }
 
 func TestParallelBoundsTheWritesUnderWay(t *testing.T) {
-	inWorld(t, func(w *world) {
-		w.options.Parallel = 2
+	withFixture(t, func(f *fixture) {
+		f.options.Parallel = 2
 		var now, most atomic.Int32
-		w.cloud.Before(func(req *http.Request) {
+		f.cloud.Before(func(req *http.Request) {
 			if req.Method == http.MethodDelete {
 				if n := now.Add(1); n > most.Load() {
 					most.Store(n)
@@ -160,7 +160,7 @@ func TestParallelBoundsTheWritesUnderWay(t *testing.T) {
 				now.Add(-1)
 			}
 		})
-		w.finish(w.start(w.plan()), deleter.OutcomeDone)
+		f.finish(f.start(f.plan()), deleter.OutcomeDone)
 		if most.Load() != 2 {
 			t.Errorf("%d writes at once, want 2", most.Load())
 		}
@@ -168,19 +168,19 @@ func TestParallelBoundsTheWritesUnderWay(t *testing.T) {
 }
 
 func TestTheRecordIsOnDiskBeforeTheFirstWrite(t *testing.T) {
-	inWorld(t, func(w *world) {
-		volume := w.cluster.AddVolume(azuresim.VolumeOptions{})
-		w.cloud.Before(func(req *http.Request) {
+	withFixture(t, func(f *fixture) {
+		volume := f.cluster.AddVolume(azuresim.VolumeOptions{})
+		f.cloud.Before(func(req *http.Request) {
 			if req.Method != http.MethodDelete {
 				return
 			}
-			run, err := w.options.Store.Run(record.Last)
+			run, err := f.options.Store.Run(record.Last)
 			if err != nil || !slices.ContainsFunc(run.Resources, func(r record.Resource) bool { return string(r.ID) == volume && r.Evidence != "" }) {
 				t.Errorf("at a delete, the record lacks the volume that was not selected (%v)", err)
 			}
 		})
-		report := w.finish(w.start(w.plan()), deleter.OutcomeHeld)
-		info, err := os.Stat(filepath.Join(w.options.Store.Dir, "runs", report.RunID+".jsonl"))
+		report := f.finish(f.start(f.plan()), deleter.OutcomeHeld)
+		info, err := os.Stat(filepath.Join(f.options.Store.Dir, "runs", report.RunID+".jsonl"))
 		if err != nil || info.Mode().Perm() != 0o600 {
 			t.Errorf("the record is %v, %v", info, err)
 		}
@@ -188,43 +188,43 @@ func TestTheRecordIsOnDiskBeforeTheFirstWrite(t *testing.T) {
 }
 
 func TestARecordThatCannotBeWrittenStopsTheRun(t *testing.T) {
-	inWorld(t, func(w *world) {
-		plan := w.plan()
-		w.must(os.WriteFile(filepath.Join(w.options.Store.Dir, "runs"), nil, 0o600))
-		if _, err := w.engine.Start(w.Context(), plan); err == nil || !strings.Contains(err.Error(), "record cannot be written") {
+	withFixture(t, func(f *fixture) {
+		plan := f.plan()
+		f.must(os.WriteFile(filepath.Join(f.options.Store.Dir, "runs"), nil, 0o600))
+		if _, err := f.engine.Start(f.Context(), plan); err == nil || !strings.Contains(err.Error(), "record cannot be written") {
 			t.Errorf("Start returned %v", err)
 		}
 		time.Sleep(time.Minute)
-		w.expectLeft(w.cluster.Made...)
+		f.expectLeft(f.cluster.Made...)
 	})
 }
 
 func TestASecondRunIsRefusedWhileTheFirstLives(t *testing.T) {
-	inWorld(t, func(w *world) {
-		first := w.start(w.plan())
-		second := w.plan()
-		if _, err := w.engine.Start(w.Context(), second); err == nil || !strings.Contains(err.Error(), "another unmoor") {
+	withFixture(t, func(f *fixture) {
+		first := f.start(f.plan())
+		second := f.plan()
+		if _, err := f.engine.Start(f.Context(), second); err == nil || !strings.Contains(err.Error(), "another unmoor") {
 			t.Errorf("Start returned %v", err)
 		}
-		w.finish(first, deleter.OutcomeDone)
-		w.finish(w.start(second), deleter.OutcomeDone)
-		w.expectLeft()
+		f.finish(first, deleter.OutcomeDone)
+		f.finish(f.start(second), deleter.OutcomeDone)
+		f.expectLeft()
 	})
 }
 
 func TestAPartialSnapshotIsNeverRun(t *testing.T) {
-	inWorld(t, func(w *world) {
+	withFixture(t, func(f *fixture) {
 		var partial *inventory.Snapshot
-		cluster := w.plan().Snapshot.Cluster
-		_, err := w.engine.Scan(w.Context(), cluster, func(p inventory.Progress) {
+		cluster := f.plan().Snapshot.Cluster
+		_, err := f.engine.Scan(f.Context(), cluster, func(p inventory.Progress) {
 			if len(p.Snapshots) > 0 {
 				partial = p.Snapshots[0]
 			}
 		})
-		w.must(err)
-		if _, err := w.engine.Start(w.Context(), plan.New(partial, plan.Criteria{}.Select(partial))); err == nil {
+		f.must(err)
+		if _, err := f.engine.Start(f.Context(), plan.New(partial, plan.Criteria{}.Select(partial))); err == nil {
 			t.Error("a run started from a scan that had not finished")
 		}
-		w.expectLeft(w.cluster.Made...)
+		f.expectLeft(f.cluster.Made...)
 	})
 }

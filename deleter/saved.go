@@ -20,7 +20,8 @@ func (e *Engine) Save(path string, plans ...*plan.Plan) error {
 		}
 		stored[i] = record.ClusterPlan{Cluster: record.NewCluster(p.Snapshot.Cluster), Plan: toRecord(p)}
 		for j := range stored[i].Resources {
-			stored[i].Resources[j].Definition, stored[i].Resources[j].Tags = nil, nil
+			r := &stored[i].Resources[j] // these serve only a run's record
+			r.Definition, r.Tags, r.Created, r.Detached = nil, nil, time.Time{}, time.Time{}
 		}
 		costs := e.CachedCosts(p.Snapshot.Cluster.Account)
 		if saving := p.Saving(costs); len(saving.Amounts) > 0 {
@@ -73,6 +74,7 @@ func (e *Engine) Reopen(ctx context.Context, scope inventory.Scope, saved record
 	}
 
 	scanned, began := e.scanClusters(ctx, clusters, declared, nil), time.Now()
+	planners := make([]plan.Planner, len(plans))
 	for i, reviewed := range plans {
 		if scanned[i].Err != nil {
 			return nil, scanned[i].Err
@@ -88,7 +90,7 @@ func (e *Engine) Reopen(ctx context.Context, scope inventory.Scope, saved record
 				strangers[id] = true
 			}
 		}
-		plans[i] = reviewed.Replan(scanned[i].Snapshot, likely, strangers)
+		planners[i] = reviewed.Replan(scanned[i].Snapshot, likely, strangers)
 	}
-	return plans, nil
+	return plan.Together(planners...), nil
 }

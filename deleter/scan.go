@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"unmoor/deleter/record"
@@ -119,13 +118,4 @@ func cutShort(ctx context.Context) error {
 		return ctx.Err()
 	}
 	return fmt.Errorf("it gave no complete answer in time: %w", context.Cause(ctx))
-}
-
-func ambiguous(snapshots []*inventory.Snapshot) error {
-	choices := make([]inventory.Cluster, len(snapshots))
-	for i, s := range snapshots {
-		choices[i] = s.Cluster
-	}
-	slices.SortFunc(choices, compareClusters)
-	return &AmbiguousError{choices}
 }

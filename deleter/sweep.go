@@ -115,24 +115,30 @@ func (s Sweep) choose(candidates []candidate, clusters []inventory.Cluster) (res
 		return cmp.Or(a.created.Compare(b.created), compareClusters(a.Cluster, b.Cluster))
 	})
 
+	var taken []plan.Planner
+	var keepOnly []*plan.Plan
 	for _, c := range candidates {
 		if c.Cause == 0 || c.Cause == AgeUnknown {
-			switch p := plan.New(c.snapshot, s.Criteria.Select(c.snapshot)); {
+			planner := s.Criteria.Planner(c.snapshot)
+			switch p := planner(nil); {
+			case len(p.Steps) == 0 && c.Cause == 0 && keepsMore(p): // the next sweep must know, though nothing goes in this one
+				keepOnly = append(keepOnly, plan.New(c.snapshot, plan.Selection{Keep: p.Kept}))
+				continue
 			case len(p.Steps) == 0 && len(p.Held) > 0:
 				c.pass(NothingCanGo, fmt.Sprintf("nothing more of it can go; %s is held: %s", p.Held[0].Resource, p.Held[0].Reason))
 			case len(p.Steps) == 0:
 				c.pass(NothingCanGo, "nothing that is left of it is selected")
 			case c.Cause == AgeUnknown:
-			case len(result.Plans) == s.Limit:
+			case len(taken) == s.Limit:
 				c.pass(OverLimit, s.limitReached())
 			default:
-				result.Plans = append(result.Plans, p)
+				taken = append(taken, planner)
 				continue
 			}
 		}
 		result.PassedOver = append(result.PassedOver, c.PassedOver)
 	}
-	if !qualified {
+	if result.Plans = append(plan.Together(taken...), keepOnly...); !qualified {
 		return result, nil
 	}
 	// A --keep that names a cluster is no typo, even if that cluster is not swept today.

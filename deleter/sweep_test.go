@@ -19,93 +19,93 @@ import (
 	"unmoor/inventory/transport"
 )
 
-func (w *world) expectPassed(got, want map[string]deleter.PassCause) {
-	w.Helper()
+func (f *fixture) expectPassed(got, want map[string]deleter.PassCause) {
+	f.Helper()
 	if !maps.Equal(got, want) {
-		w.Errorf("passed over %v, want %v", got, want)
+		f.Errorf("passed over %v, want %v", got, want)
 	}
 }
 
 func TestAKeepOnItsNameOrGroupSparesAWholeCluster(t *testing.T) {
 	for _, keep := range []string{"e2e-4907", "name=e2e-49*", "tag=owner=team-b"} {
-		inWorld(t, func(w *world) {
-			spared, sweep := w.cloud.AddCAPZ(azuresim.CAPZOptions{Name: "e2e-4907"}), everyCluster()
-			w.cloud.Tag(spared.Group, "owner", "team-b")
-			sweep.Criteria.Keep = w.selectors(keep)
-			w.expectPassed(w.sweep(sweep), map[string]deleter.PassCause{spared.Name: deleter.Spared})
-			w.expectAll(true, spared.Made...)
-			w.expectLeft()
+		withFixture(t, func(f *fixture) {
+			spared, sweep := f.cloud.AddCAPZ(azuresim.CAPZOptions{Name: "e2e-4907"}), everyCluster()
+			f.cloud.Tag(spared.Group, "owner", "team-b")
+			sweep.Criteria.Keep = f.selectors(keep)
+			f.expectPassed(f.sweep(sweep), map[string]deleter.PassCause{spared.Name: deleter.Spared})
+			f.expectAll(true, spared.Made...)
+			f.expectLeft()
 		})
 	}
 }
 
 func TestAMistypedKeepStopsASweep(t *testing.T) {
-	inWorld(t, func(w *world) {
+	withFixture(t, func(f *fixture) {
 		sweep := everyCluster()
-		sweep.Criteria.Keep = w.selectors("dev.k8s.locl")
-		_, err := w.restart().PlanSweep(w.Context(), inventory.Scope{}, sweep)
-		w.expectError(err, "matches nothing")
+		sweep.Criteria.Keep = f.selectors("dev.k8s.locl")
+		_, err := f.restart().PlanSweep(f.Context(), inventory.Scope{}, sweep)
+		f.expectError(err, "matches nothing")
 	})
 }
 
 func TestResourcesTooNewToHaveADateMakeAClusterYoung(t *testing.T) {
-	inWorld(t, func(w *world) {
-		w.sweep(everyCluster()) // from now on, the list that has the dates lags
-		building := w.cloud.AddKOps(azuresim.KOpsOptions{Name: "building", Created: time.Now()})
+	withFixture(t, func(f *fixture) {
+		f.sweep(everyCluster()) // from now on, the list that has the dates lags
+		building := f.cloud.AddKOps(azuresim.KOpsOptions{Name: "building", Created: time.Now()})
 		for _, id := range building.Made {
-			w.cloud.Edit(id, func(body map[string]any) {
+			f.cloud.Edit(id, func(body map[string]any) {
 				if properties, ok := body["properties"].(map[string]any); ok {
 					delete(properties, "timeCreated")
 				}
 			})
 		}
-		w.cloud.SetCreated(time.Now().AddDate(0, -1, 0), building.EtcdDisks[0])
-		w.expectPassed(w.sweep(everyCluster()), map[string]deleter.PassCause{"building": deleter.TooYoung})
-		w.expectAll(true, building.Made...)
+		f.cloud.SetCreated(time.Now().AddDate(0, -1, 0), building.EtcdDisks[0])
+		f.expectPassed(f.sweep(everyCluster()), map[string]deleter.PassCause{"building": deleter.TooYoung})
+		f.expectAll(true, building.Made...)
 	})
 }
 
 func TestASweepPassesOverAClusterInWhichNothingCanGo(t *testing.T) {
-	inWorld(t, func(w *world) {
-		database := w.cloud.AddDatabase(w.cluster.Group, "orders")
-		w.delete(plan.Criteria{}, deleter.OutcomeHeld)
-		w.expectPassed(w.sweep(everyCluster()), map[string]deleter.PassCause{w.cluster.Name: deleter.NothingCanGo})
-		w.expectAll(true, database)
+	withFixture(t, func(f *fixture) {
+		database := f.cloud.AddDatabase(f.cluster.Group, "orders")
+		f.delete(plan.Criteria{}, deleter.OutcomeHeld)
+		f.expectPassed(f.sweep(everyCluster()), map[string]deleter.PassCause{f.cluster.Name: deleter.NothingCanGo})
+		f.expectAll(true, database)
 	})
 }
 
 func TestASweepTakesEveryPatternAndOnlyTheNamedInstallers(t *testing.T) {
-	inWorld(t, func(w *world) {
-		second, unmatched := w.cloud.AddKOps(azuresim.KOpsOptions{Name: "e2e-1"}), w.cloud.AddKOps(azuresim.KOpsOptions{Name: "prod"})
-		other, sweep := w.cloud.AddCAPZ(azuresim.CAPZOptions{Name: "e2e-2"}), everyCluster()
+	withFixture(t, func(f *fixture) {
+		second, unmatched := f.cloud.AddKOps(azuresim.KOpsOptions{Name: "e2e-1"}), f.cloud.AddKOps(azuresim.KOpsOptions{Name: "prod"})
+		other, sweep := f.cloud.AddCAPZ(azuresim.CAPZOptions{Name: "e2e-2"}), everyCluster()
 		sweep.Match, sweep.Installers = nil, []string{"kops", "aks"}
 		for _, pattern := range []string{"dev.*", "e2e-*"} {
 			match, err := plan.Glob(pattern)
-			w.must(err)
+			f.must(err)
 			sweep.Match = append(sweep.Match, match)
 		}
-		w.sweep(sweep)
-		w.expectLeft()
-		w.expectAll(false, second.Made...)
-		w.expectAll(true, append(unmatched.Made, other.Made...)...)
+		f.sweep(sweep)
+		f.expectLeft()
+		f.expectAll(false, second.Made...)
+		f.expectAll(true, append(unmatched.Made, other.Made...)...)
 	})
 }
 
 func TestASweepAmongManyScansLittleMoreThanItTakes(t *testing.T) {
 	requests := map[int]int{}
 	for _, clusters := range []int{30, 90} {
-		inWorld(t, func(w *world) {
+		withFixture(t, func(f *fixture) {
 			for i := range clusters {
-				k := w.cloud.AddCAPZ(azuresim.CAPZOptions{Name: fmt.Sprint("e2e-", i), Workers: -1, Created: time.Now().AddDate(0, 0, i-clusters-9)})
+				k := f.cloud.AddCAPZ(azuresim.CAPZOptions{Name: fmt.Sprint("e2e-", i), Workers: -1, Created: time.Now().AddDate(0, 0, i-clusters-9)})
 				if i < 21 {
-					w.cloud.Lock(k.Group) // the oldest do not count towards the limit
+					f.cloud.Lock(k.Group) // the oldest do not count towards the limit
 				}
-				w.cloud.AddCAPZ(azuresim.CAPZOptions{Name: fmt.Sprint("young-", i), Workers: -1, Created: time.Now().Add(-time.Minute)})
+				f.cloud.AddCAPZ(azuresim.CAPZOptions{Name: fmt.Sprint("young-", i), Workers: -1, Created: time.Now().Add(-time.Minute)})
 			}
 			sweep := everyCluster()
 			sweep.Limit = 2
-			planned, err := w.restart().PlanSweep(w.Context(), inventory.Scope{}, sweep)
-			w.must(err)
+			planned, err := f.restart().PlanSweep(f.Context(), inventory.Scope{}, sweep)
+			f.must(err)
 			if len(planned.Plans) != 2 || planned.Plans[0].Snapshot.Cluster.Name != "e2e-21" || planned.Plans[1].Snapshot.Partial {
 				t.Errorf("the plans are %v", planned.Plans)
 			}
@@ -117,7 +117,7 @@ func TestASweepAmongManyScansLittleMoreThanItTakes(t *testing.T) {
 			if !maps.Equal(causes, want) {
 				t.Errorf("the causes are %v, want %v", causes, want)
 			}
-			requests[clusters] = len(w.cloud.Requests())
+			requests[clusters] = len(f.cloud.Requests())
 		})
 	}
 	if requests[90] > requests[30]*3/2 {
@@ -127,49 +127,49 @@ func TestASweepAmongManyScansLittleMoreThanItTakes(t *testing.T) {
 
 func TestASilentAccountHidesNoOther(t *testing.T) {
 	const silent = "22222222-2222-2222-2222-222222222222"
-	inWorld(t, func(w *world) {
-		w.cloud = azuresim.New(azuresim.Options{Subscriptions: []azuresim.Subscription{{ID: azuresim.SubscriptionID, Name: "Platform"}, {ID: silent, Name: "Silent"}}})
-		w.cluster = w.cloud.AddKOps(azuresim.KOpsOptions{})
-		w.cloud.Inject(sim.Fault{Method: http.MethodGet, Path: silent, Hang: true})
+	withFixture(t, func(f *fixture) {
+		f.cloud = azuresim.New(azuresim.Options{Subscriptions: []azuresim.Subscription{{ID: azuresim.SubscriptionID, Name: "Platform"}, {ID: silent, Name: "Silent"}}})
+		f.cluster = f.cloud.AddKOps(azuresim.KOpsOptions{})
+		f.cloud.Inject(sim.Fault{Method: http.MethodGet, Path: silent, Hang: true})
 
-		ctx, cancel := context.WithTimeout(w.Context(), 10*time.Second)
+		ctx, cancel := context.WithTimeout(f.Context(), 10*time.Second)
 		defer cancel()
-		rows, problems := w.restart().Clusters(ctx, inventory.Scope{}, nil)
+		rows, problems := f.restart().Clusters(ctx, inventory.Scope{}, nil)
 		if len(rows) != 1 || len(problems) != 1 {
 			t.Fatalf("rows %v, problems %v", rows, problems)
 		}
-		w.expectError(problems[0], "Silent", "in time")
+		f.expectError(problems[0], "Silent", "in time")
 
-		ctx, cancel = context.WithTimeout(w.Context(), 2*time.Minute)
+		ctx, cancel = context.WithTimeout(f.Context(), 2*time.Minute)
 		defer cancel()
-		planned, err := w.restart().PlanSweep(ctx, inventory.Scope{}, everyCluster())
-		w.must(err)
-		w.expectError(planned.Problems[0], "Silent")
-		run, err := w.engine.Start(ctx, planned.Plans...)
-		w.must(err)
-		w.finish(run, deleter.OutcomeDone)
-		w.expectLeft()
+		planned, err := f.restart().PlanSweep(ctx, inventory.Scope{}, everyCluster())
+		f.must(err)
+		f.expectError(planned.Problems[0], "Silent")
+		run, err := f.engine.Start(ctx, planned.Plans...)
+		f.must(err)
+		f.finish(run, deleter.OutcomeDone)
+		f.expectLeft()
 	})
 }
 
 func TestAManagedClusterIsTakenOnlyByNamingItsInstaller(t *testing.T) {
-	inWorld(t, func(w *world) {
+	withFixture(t, func(f *fixture) {
 		cloud := scwsim.New(scwsim.Options{})
 		old := scwsim.Place{Created: time.Now().AddDate(0, 0, -3)}
 		managed, namesake := cloud.AddKapsule(scwsim.KapsuleOptions{Name: "dev", Place: old}), cloud.AddKOps(scwsim.KOpsOptions{Name: "dev", Place: old})
-		w.source = func() inventory.Source { return rig.Scaleway(cloud, rig.ScalewayLatency, transport.Options{}) }
+		f.source = func() inventory.Source { return rig.Scaleway(cloud, rig.ScalewayLatency, transport.Options{}) }
 
-		found := w.restart().FindAll(w.Context(), inventory.Scope{}, deleter.Wanted{Name: "dev"})[0]
+		found := f.restart().FindAll(f.Context(), inventory.Scope{}, deleter.Wanted{Name: "dev"})[0]
 		if found.Err != nil || found.Snapshot.Cluster.Installer.OptIn || len(found.PassedOver) != 1 {
 			t.Errorf("want the kOps cluster, and the other named: %+v", found)
 		}
 		sweep := everyCluster()
-		w.expectPassed(w.sweep(sweep), map[string]deleter.PassCause{"dev": deleter.NeedsOptIn})
+		f.expectPassed(f.sweep(sweep), map[string]deleter.PassCause{"dev": deleter.NeedsOptIn})
 		if slices.ContainsFunc(namesake.Made, cloud.Has) || len(sim.Without(managed.Made, cloud.IDs())) > 0 {
 			t.Errorf("want only the kOps cluster gone: %v", cloud.IDs())
 		}
 		sweep.Installers = []string{"kapsule"}
-		if w.sweep(sweep); slices.ContainsFunc(managed.Made, cloud.Has) || len(cloud.Violations()) > 0 {
+		if f.sweep(sweep); slices.ContainsFunc(managed.Made, cloud.Has) || len(cloud.Violations()) > 0 {
 			t.Errorf("left: %v; past the service: %v", cloud.IDs(), cloud.Violations())
 		}
 	})

@@ -1,7 +1,6 @@
 package deleter
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,16 +11,15 @@ import (
 // Wanted is a cluster as the user names it.
 type Wanted struct {
 	Name string // or namespace/name
-	// Installer is the only one to look for. Installers, if it has any, are those among which to look.
-	Installer  string
+	// Installers, if it has any, are those among which to look.
 	Installers []string
 	Group      string
 }
 
 func (w Wanted) query() inventory.Query {
-	query := inventory.Query{Name: w.Name, Installer: w.Installer, Group: w.Group}
+	query := inventory.Query{Name: w.Name, Group: w.Group}
 	if len(w.Installers) == 1 {
-		query.Installer = cmp.Or(w.Installer, w.Installers[0])
+		query.Installer = w.Installers[0]
 	}
 	if namespace, name, qualified := strings.Cut(w.Name, "/"); qualified {
 		query.Namespace, query.Name = namespace, name
@@ -61,3 +59,12 @@ func (e *AmbiguousError) Error() string {
 }
 
 func (e *AmbiguousError) Unwrap() error { return inventory.ErrUsage }
+
+func ambiguous(snapshots []*inventory.Snapshot) error {
+	choices := make([]inventory.Cluster, len(snapshots))
+	for i, s := range snapshots {
+		choices[i] = s.Cluster
+	}
+	slices.SortFunc(choices, compareClusters)
+	return &AmbiguousError{choices}
+}

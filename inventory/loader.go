@@ -52,7 +52,7 @@ const (
 	progressInterval   = 200 * time.Millisecond
 )
 
-// Loader runs a scan's listings concurrently and gathers their items and gaps.
+// Loader runs a scan's listings concurrently and gathers their results and gaps.
 type Loader[T any] struct {
 	ctx     context.Context
 	skip    Skipped
@@ -61,7 +61,7 @@ type Loader[T any] struct {
 
 	mu       sync.Mutex // guards the rest
 	asked    map[Listing]bool
-	items    []T
+	results  []T
 	progress Progress
 }
 
@@ -94,14 +94,14 @@ func (l *Loader[T]) Go(listing Listing, read func(context.Context) ([]T, error))
 	l.running.Go(func() {
 		l.slots <- struct{}{}
 		done := Waiting(l.ctx, "the listing of "+listing.String())
-		items, err := read(l.ctx)
+		results, err := read(l.ctx)
 		done()
 		<-l.slots
 
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		l.progress.Done++
-		l.items = append(l.items, items...)
+		l.results = append(l.results, results...)
 		if err != nil {
 			l.progress.Gaps = append(l.progress.Gaps, Gap{listing, err})
 		}
@@ -115,7 +115,7 @@ func (l *Loader[T]) Started() int {
 	return l.progress.Total
 }
 
-// Wait returns all items and gaps so far, once no listing is running. Meanwhile it calls
+// Wait returns all results and gaps so far, once no listing is running. Meanwhile it calls
 // report, if that is set, with the snapshots that assemble makes of what has arrived.
 // Go may be called again afterwards.
 func (l *Loader[T]) Wait(report func(Progress), assemble func([]T, []Gap) []*Snapshot) ([]T, []Gap) {
@@ -127,8 +127,8 @@ func (l *Loader[T]) Wait(report func(Progress), assemble func([]T, []Gap) []*Sna
 	for {
 		var tick <-chan time.Time
 		if report != nil {
-			items, progress := l.state()
-			progress.Snapshots = assemble(items, progress.Gaps)
+			results, progress := l.state()
+			progress.Snapshots = assemble(results, progress.Gaps)
 			for _, s := range progress.Snapshots {
 				s.Partial = true
 			}
@@ -137,8 +137,8 @@ func (l *Loader[T]) Wait(report func(Progress), assemble func([]T, []Gap) []*Sna
 		}
 		select {
 		case <-idle:
-			items, progress := l.state()
-			return items, progress.Gaps
+			results, progress := l.state()
+			return results, progress.Gaps
 		case <-tick:
 		}
 	}
@@ -151,7 +151,7 @@ func (l *Loader[T]) state() ([]T, Progress) {
 	progress.Gaps = slices.SortedFunc(slices.Values(progress.Gaps), func(a, b Gap) int {
 		return cmp.Or(cmp.Compare(a.Kind.Name, b.Kind.Name), cmp.Compare(a.Place, b.Place), cmp.Compare(a.Key, b.Key))
 	})
-	return slices.Clone(l.items), progress
+	return slices.Clone(l.results), progress
 }
 
 // FirstFailure returns an error that describes the first failed listing among gaps, or nil.

@@ -124,5 +124,5 @@ func (p *Plan) DetachHelps() bool {
 	for _, r := range p.Targets() {
 		asked[r.ID] = true
 	}
-	return len(New(p.Snapshot, Selection{Delete: asked, Detach: Detachable(p.Snapshot), Keep: p.Kept}).Steps) > len(p.Steps)
+	return len(New(p.Snapshot, Selection{Delete: asked, Detach: Detachable(p.Snapshot), Keep: p.Kept, Elsewhere: p.elsewhere}).Steps) > len(p.Steps)
 }

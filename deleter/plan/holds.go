@@ -14,11 +14,11 @@ type holdFinder struct {
 	graph *inventory.Graph
 	asked resourceSet
 	// detaching resources stay, but release their associations unless they are held themselves.
-	detaching resourceSet
-	kept      Set
+	detaching       resourceSet
+	kept, elsewhere Set
 
-	// takers would take a resource along, and companions go only with it.
-	takers, companions map[*inventory.Resource][]*inventory.Resource
+	// cascadeFrom has what would take each resource along, and companions what goes only with it.
+	cascadeFrom, companions map[*inventory.Resource][]*inventory.Resource
 
 	holds map[*inventory.Resource]*Hold
 	queue []*Hold // found, but not yet followed
@@ -26,12 +26,12 @@ type holdFinder struct {
 	forKept []*Hold
 }
 
-func findHolds(g *inventory.Graph, asked, detaching resourceSet, kept Set) map[*inventory.Resource]*Hold {
+func findHolds(p *Plan, asked, detaching resourceSet) map[*inventory.Resource]*Hold {
 	f := &holdFinder{
-		graph: g, asked: asked, detaching: detaching, kept: kept, holds: map[*inventory.Resource]*Hold{},
-		takers: map[*inventory.Resource][]*inventory.Resource{}, companions: map[*inventory.Resource][]*inventory.Resource{},
+		graph: p.Snapshot.Graph, asked: asked, detaching: detaching, kept: p.Kept, elsewhere: p.elsewhere, holds: map[*inventory.Resource]*Hold{},
+		cascadeFrom: map[*inventory.Resource][]*inventory.Resource{}, companions: map[*inventory.Resource][]*inventory.Resource{},
 	}
-	for _, r := range g.Resources() {
+	for _, r := range f.graph.Resources() {
 		if asked[r] || detaching[r] {
 			f.examine(r)
 		}
@@ -60,8 +60,8 @@ func (f *holdFinder) examine(r *inventory.Resource) {
 	for _, id := range r.Cascades {
 		if taken := f.graph.Get(id); taken == nil {
 			f.add(predicated(r, "would take along "+string(id)+", which could not be read", Unreadable, r, nil))
-		} else {
-			f.takes(r, taken)
+		} else if !f.elsewhere[id] {
+			f.cascades(r, taken)
 		}
 	}
 	if machine := f.graph.Get(r.Follows); machine != nil {
@@ -73,7 +73,7 @@ func (f *holdFinder) examine(r *inventory.Resource) {
 		}
 	}
 	for _, blocker := range f.graph.Blockers(r.ID) {
-		if f.asked[blocker] || f.holds[r] != nil {
+		if f.asked[blocker] || f.holds[r] != nil || f.elsewhere[blocker.ID] {
 			continue
 		}
 		associated := slices.ContainsFunc(blocker.Associations, func(a inventory.Association) bool { return a.Target == r.ID })
@@ -89,9 +89,9 @@ func (f *holdFinder) examine(r *inventory.Resource) {
 	}
 }
 
-func (f *holdFinder) takes(r, taken *inventory.Resource) {
+func (f *holdFinder) cascades(r, taken *inventory.Resource) {
 	if f.asked[taken] {
-		f.takers[taken] = append(f.takers[taken], r)
+		f.cascadeFrom[taken] = append(f.cascadeFrom[taken], r)
 		return
 	}
 	cause, words := standing(taken, f.kept)
@@ -118,7 +118,7 @@ func (f *holdFinder) spread() {
 		for _, r := range f.graph.Blocks(held.Resource.ID) {
 			f.follow(r, held, held.Resource.String()+" "+inventory.Relation(held.Resource, r)+" it and stays")
 		}
-		for _, r := range f.takers[held.Resource] {
+		for _, r := range f.cascadeFrom[held.Resource] {
 			f.follow(r, held, "it would take along "+held.Resource.String())
 		}
 		for _, r := range f.companions[held.Resource] {

@@ -52,7 +52,7 @@ func TestTheKeptGoesOnlyWhenNamed(t *testing.T) {
 
 func TestTheDigestSaysWhatCannotBeUndone(t *testing.T) {
 	s := graph(
-		"cp1 kind:vm role:control_plane running takes:etcd", "cp2 kind:vm role:control_plane", "etcd sized",
+		"cp1 kind:vm role:control_plane running cascades:etcd", "cp2 kind:vm role:control_plane", "etcd sized",
 		"node kind:vm running uses:pv", "pv data sized", "ip kind:ip", "guarded locked",
 	)
 	s.Get("ip").Raw, s.Get("ip").SideEffects = []byte("{}"), []string{"a flow log loses its target"}

@@ -19,7 +19,7 @@ func (f *holdFinder) examineManaged() {
 		}
 		switch service := f.graph.Get(r.RunBy); {
 		case f.asked[service]:
-			f.takes(service, r)
+			f.cascades(service, r)
 			f.goesOnlyWith(r, service)
 		case !f.asked[r] && !f.detaching[r], r.Kind.ViaService:
 		case poolOf[r] != nil:

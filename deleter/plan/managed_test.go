@@ -11,9 +11,9 @@ import (
 // managed is a cluster with a system and a user pool, a node group, and a rule and a role that must outlive it.
 func managed(more ...string) *inventory.Snapshot {
 	return graph(append([]string{
-		"aks kind:service takes:sys takes:user takes:mc uses:rule",
-		"sys kind:pool runby:aks essential pool:sys takes:set1", "user kind:pool runby:aks pool:user takes:set2",
-		"mc runby:aks takes:set1 takes:set2", "set1 runby:aks in:mc", "set2 runby:aks in:mc",
+		"aks kind:service cascades:sys cascades:user cascades:mc uses:rule",
+		"sys kind:pool runby:aks essential pool:sys cascades:set1", "user kind:pool runby:aks pool:user cascades:set2",
+		"mc runby:aks cascades:set1 cascades:set2", "set1 runby:aks in:mc", "set2 runby:aks in:mc",
 		"rule", "role follows:aks",
 	}, more...)...)
 }

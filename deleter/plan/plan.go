@@ -19,6 +19,8 @@ type Step struct {
 	Associations []inventory.Association
 	// Waits are the steps that must end first.
 	Waits []*Step
+	// After is what another plan of the same run must have deleted first.
+	After []*inventory.Resource
 	// Follows is the one of Waits, if any, that the cloud only has to accept.
 	Follows *Step
 	// Guarded are other steps' resources, whose guards must pass for this step to make sense.
@@ -62,12 +64,14 @@ type Plan struct {
 	Lost       []*inventory.Resource
 	neighbours Neighbours
 
-	stepOf map[*inventory.Resource]*Step
-	holdOf map[*inventory.Resource]*Hold
+	// elsewhere is the part of the snapshot that is left to the other plans of the run.
+	elsewhere Set
+	stepOf    map[*inventory.Resource]*Step
+	holdOf    map[*inventory.Resource]*Hold
 }
 
 func empty(s *inventory.Snapshot) *Plan {
-	return &Plan{Snapshot: s, Kept: Set{}, stepOf: map[*inventory.Resource]*Step{}, holdOf: map[*inventory.Resource]*Hold{}}
+	return &Plan{Snapshot: s, Kept: Set{}, elsewhere: Set{}, stepOf: map[*inventory.Resource]*Step{}, holdOf: map[*inventory.Resource]*Hold{}}
 }
 
 // New plans the deletion of a selection. Whatever is shared or foreign is ignored.
@@ -78,6 +82,8 @@ func New(s *inventory.Snapshot, selection Selection) *Plan {
 		switch {
 		case r.Verdict.Deletable() && selection.Delete[r.ID]:
 			asked[r] = true
+		case selection.Elsewhere[r.ID]:
+			p.elsewhere[r.ID] = true
 		case selection.Keep[r.ID] || s.Kept[r.ID] && r.Verdict.Deletable():
 			p.Kept[r.ID] = true
 		case r.Verdict != inventory.Owned && selection.Detach[r.ID]:
@@ -85,7 +91,7 @@ func New(s *inventory.Snapshot, selection Selection) *Plan {
 		}
 	}
 
-	p.holdOf = findHolds(s.Graph, asked, detaching, p.Kept)
+	p.holdOf = findHolds(p, asked, detaching)
 	var going []*inventory.Resource
 	for _, r := range s.Resources() {
 		switch hold := p.holdOf[r]; {
@@ -95,7 +101,7 @@ func New(s *inventory.Snapshot, selection Selection) *Plan {
 			p.Stays = append(p.Stays, hold.Note)
 		case asked[r]:
 			p.Held = append(p.Held, hold)
-		case r.Verdict.Deletable():
+		case r.Verdict.Deletable() && !p.elsewhere[r.ID]:
 			p.Stays = append(p.Stays, staying(r, p.Kept))
 		}
 	}

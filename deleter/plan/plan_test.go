@@ -21,7 +21,7 @@ var kinds = map[string]*inventory.Kind{
 	"group":   {Name: "group", Label: "group", Role: inventory.RolePlace},
 }
 
-// graph builds a snapshot from lines such as "vm uses:disk takes:nic in:group". Resources are owned unless a word says otherwise.
+// graph builds a snapshot from lines such as "vm uses:disk cascades:nic in:group". Resources are owned unless a word says otherwise.
 func graph(lines ...string) *inventory.Snapshot {
 	var resources []*inventory.Resource
 	kept := plan.Set{}
@@ -35,7 +35,7 @@ func graph(lines ...string) *inventory.Snapshot {
 				r.Uses = append(r.Uses, id)
 			case "usedby":
 				r.UsedBy = append(r.UsedBy, id)
-			case "takes":
+			case "cascades":
 				r.Cascades = append(r.Cascades, id)
 			case "associated":
 				r.Uses, r.Associations = append(r.Uses, id), append(r.Associations, inventory.Association{Slot: value, Target: id})
@@ -132,13 +132,13 @@ func TestPlans(t *testing.T) {
 	}{
 		{"a user goes first", []string{"vm uses:disk", "disk"}, plan.Criteria{}, "disk<vm vm |"},
 		{"a back-reference is the same edge", []string{"vm uses:disk", "disk usedby:vm"}, plan.Criteria{}, "disk<vm vm |"},
-		{"a parent takes its children in one call", []string{"net takes:sub", "sub in:net uses:nsg", "nsg", "vm uses:sub"}, plan.Criteria{}, "net+sub<vm nsg<net vm |"},
-		{"a stranger holds a chain, and the rest goes", []string{"nic foreign uses:sub", "sub in:net uses:nsg", "net takes:sub", "nsg", "vm"}, plan.Criteria{}, "vm | net nsg sub"},
+		{"a parent takes its children in one call", []string{"net cascades:sub", "sub in:net uses:nsg", "nsg", "vm uses:sub"}, plan.Criteria{}, "net+sub<vm nsg<net vm |"},
+		{"a stranger holds a chain, and the rest goes", []string{"nic foreign uses:sub", "sub in:net uses:nsg", "net cascades:sub", "nsg", "vm"}, plan.Criteria{}, "vm | net nsg sub"},
 		{"a holder that was never read still holds", []string{"ip usedby:gateway"}, plan.Criteria{}, "| ip"},
-		{"data holds what would take it along", []string{"vm uses:disk takes:disk", "disk data"}, plan.Criteria{}, "| vm"},
-		{"included data goes along", []string{"vm uses:disk takes:disk", "disk data"}, plan.Criteria{Data: true}, "vm+disk |"},
-		{"something unread is not taken along", []string{"vm takes:disk"}, plan.Criteria{}, "| vm"},
-		{"children go singly when their parent is held", []string{"net takes:a takes:b", "a in:net", "b in:net locked"}, plan.Criteria{}, "a | b net"},
+		{"data holds what would take it along", []string{"vm uses:disk cascades:disk", "disk data"}, plan.Criteria{}, "| vm"},
+		{"included data goes along", []string{"vm uses:disk cascades:disk", "disk data"}, plan.Criteria{Data: true}, "vm+disk |"},
+		{"something unread is not taken along", []string{"vm cascades:disk"}, plan.Criteria{}, "| vm"},
+		{"children go singly when their parent is held", []string{"net cascades:a cascades:b", "a in:net", "b in:net locked"}, plan.Criteria{}, "a | b net"},
 		{"protection covers contents and parts", []string{"group locked", "vm in:group", "role partof:vm", "other"}, plan.Criteria{}, "other | group role vm"},
 		{"a gap holds", []string{"ip unknown in:group", "group"}, plan.Criteria{}, "| group ip"},
 		{"likely needs its flag", []string{"ip likely", "disk likely data"}, plan.Criteria{Likely: true}, "ip |"},
@@ -152,7 +152,7 @@ func TestPlans(t *testing.T) {
 		{"a role stays with its machine", []string{"role follows:vm", "vm unknown"}, plan.Criteria{}, "| role vm"},
 		{"a locked role does not hold its machine", []string{"role follows:vm locked", "vm"}, plan.Criteria{}, "vm | role"},
 		{"a cycle starts together", []string{"a uses:b", "b uses:a uses:c", "c", "first uses:a"}, plan.Criteria{}, "a<first b<first c<b first |"},
-		{"taking each other along", []string{"a takes:b", "b takes:a"}, plan.Criteria{}, "a+b |"},
+		{"taking each other along", []string{"a cascades:b", "b cascades:a"}, plan.Criteria{}, "a+b |"},
 		{"a shared subnet holds by default", []string{"sub shared associated:nsg", "nsg"}, plan.Criteria{}, "| nsg"},
 		{"detaching frees it", []string{"sub shared associated:nsg", "nsg", "vm uses:sub"}, detach, "detach:sub<vm nsg<sub vm |"},
 		{"no detach under a stranger", []string{"sub shared associated:nsg", "nsg", "nic foreign uses:sub"}, detach, "| nsg"},

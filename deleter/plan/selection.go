@@ -17,6 +17,8 @@ type Selection struct {
 	Detach Set
 	// Keep is what the user said to keep, which later runs remember. What was merely not picked is not in it.
 	Keep Set
+	// Elsewhere is what other plans of the same run delete. It holds nothing, and is waited for. Together sets it.
+	Elsewhere Set
 }
 
 // Criteria is a selection as flags. The zero value means "everything": what is owned, not data and not kept.
@@ -42,10 +44,13 @@ func (c Criteria) Plans(snapshots ...*inventory.Snapshot) ([]*Plan, error) {
 		return nil, err
 	}
 	c = c.ReadFor(snapshots...)
-	plans := make([]*Plan, len(snapshots))
+	planners := make([]Planner, len(snapshots))
 	for i, s := range snapshots {
-		plans[i] = New(s, c.Select(s))
-		if err := plans[i].Check(); err != nil {
+		planners[i] = c.Planner(s)
+	}
+	plans := Together(planners...)
+	for _, p := range plans {
+		if err := p.Check(); err != nil {
 			return nil, err
 		}
 	}

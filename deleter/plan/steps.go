@@ -27,7 +27,7 @@ func (p *Plan) addDeletes(going []*inventory.Resource) {
 	gather = func(step *Step, r *inventory.Resource) {
 		p.stepOf[r] = step
 		for _, id := range slices.Concat(r.Cascades, runs[r.ID]) {
-			if along := p.Snapshot.Get(id); p.stepOf[along] == nil {
+			if along := p.Snapshot.Get(id); p.stepOf[along] == nil && !p.elsewhere[id] {
 				step.Along = append(step.Along, along)
 				gather(step, along)
 			}
@@ -76,7 +76,14 @@ func (p *Plan) linkSteps() {
 	for _, step := range p.Steps {
 		for _, member := range step.Members() {
 			for _, blocker := range p.Snapshot.Blockers(member.ID) {
-				wait(step, p.stepOf[blocker])
+				if wait(step, p.stepOf[blocker]); p.elsewhere[blocker.ID] {
+					step.After = append(step.After, blocker)
+				}
+			}
+			for _, id := range member.Cascades {
+				if p.elsewhere[id] {
+					step.After = append(step.After, p.Snapshot.Get(id))
+				}
 			}
 		}
 		// A guard or the cloud may yet refuse what the resource serves.

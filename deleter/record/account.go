@@ -87,7 +87,8 @@ func (k Kept) Has(r *inventory.Resource) bool {
 func (a *Account) readKept() Kept {
 	kept := Kept{}
 	for _, s := range a.index.Runs {
-		if !s.Keeps || s.clusterGone || s.Undoes != "" || !s.In(a.account) {
+		// Even a cluster that seemed gone counts: the credentials of that day may just not have seen it.
+		if !s.Keeps || s.Undoes != "" || !s.In(a.account) {
 			continue
 		}
 		run, err := readRun(s.path)

@@ -107,3 +107,20 @@ func checkFormat(document []byte) error {
 	}
 	return nil
 }
+
+// Declared returns what a manifest declared shared. Nothing in the cloud shows that,
+// so a later command without the manifest would take these for the cluster's.
+func (p Plan) Declared() inventory.Declared {
+	var declared inventory.Declared
+	for _, r := range p.Resources {
+		if !r.Declared {
+			continue
+		}
+		declaration := inventory.Declaration{Name: string(r.ID)}
+		if !p.Incomplete { // otherwise the resource may not have been read in full
+			declaration.Incarnation = r.Incarnation
+		}
+		declared = append(declared, declaration)
+	}
+	return declared
+}

@@ -43,7 +43,7 @@ func (a *Account) History(c inventory.Cluster) (*History, error) {
 		}
 	}
 	runs := a.byName[keyOf(c)]
-	for len(runs) > recentRuns && !runs[0].Open() && !runs[0].Borrows {
+	for len(runs) > recentRuns && !runs[0].Open() && !runs[0].Borrows && !runs[0].Keeps {
 		runs = runs[1:]
 	}
 	h, memory := &History{}, newMemory()
@@ -77,21 +77,4 @@ func (h *History) MarkGone(query inventory.Query) {
 			_ = os.WriteFile(strings.TrimSuffix(run.path, recordSuffix)+goneSuffix, nil, 0o600)
 		}
 	}
-}
-
-// Declared returns what a manifest declared shared. Nothing in the cloud shows that,
-// so a later command without the manifest would take these for the cluster's.
-func (p Plan) Declared() inventory.Declared {
-	var declared inventory.Declared
-	for _, r := range p.Resources {
-		if !r.Declared {
-			continue
-		}
-		declaration := inventory.Declaration{Name: string(r.ID)}
-		if !p.Incomplete { // otherwise the resource may not have been read in full
-			declaration.Incarnation = r.Incarnation
-		}
-		declared = append(declared, declaration)
-	}
-	return declared
 }

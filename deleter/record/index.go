@@ -56,7 +56,7 @@ func (d *Damaged) mayBeOf(account inventory.Account, name string) bool {
 	return err != nil || bytes.Contains(content, []byte(name)) || !bytes.Contains(content, []byte(`"resources"`))
 }
 
-// Index sums up every record. A file that cannot be read counts as damaged only if it is named or begins like a record.
+// Index sums up every record. A file that cannot be read counts as damaged only if it is named like a record.
 func (s Store) Index() (*Index, error) {
 	files, err := os.ReadDir(s.runsDir())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -66,7 +66,9 @@ func (s Store) Index() (*Index, error) {
 	for _, file := range files {
 		present[file.Name()] = true
 	}
-	files = slices.DeleteFunc(files, func(file fs.DirEntry) bool { return file.IsDir() || filepath.Ext(file.Name()) != recordSuffix })
+	files = slices.DeleteFunc(files, func(file fs.DirEntry) bool {
+		return file.Type()&^fs.ModeSymlink != 0 || filepath.Ext(file.Name()) != recordSuffix
+	})
 
 	x, errs := &Index{Runs: make([]Summary, len(files)), store: s}, make([]error, len(files))
 	var reading errgroup.Group
@@ -81,7 +83,7 @@ func (s Store) Index() (*Index, error) {
 	}
 	_ = reading.Wait()
 	for _, err := range errs {
-		if damaged, ok := errors.AsType[*Damaged](err); ok && (damaged.ID != "" || recordName.MatchString(filepath.Base(damaged.path))) {
+		if damaged, ok := errors.AsType[*Damaged](err); ok && recordName.MatchString(filepath.Base(damaged.path)) {
 			x.Damaged = append(x.Damaged, damaged)
 		}
 	}

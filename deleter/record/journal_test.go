@@ -9,7 +9,7 @@ import (
 
 func TestARecordStaysReadableAfterTheDiskWasFull(t *testing.T) {
 	store := Store{Dir: t.TempDir()}
-	j, err := (&Index{store: store}).Begin(inventory.Cluster{Name: "dev"}, "", Plan{})
+	j, err := (&Index{store: store}).Begin(inventory.Cluster{Name: "dev"}, "", Plan{Resources: []Resource{}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,13 +2,11 @@ package record
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -87,20 +85,4 @@ func (p ClusterPlan) check() error {
 		}
 	}
 	return nil
-}
-
-// embedded drops the names of embedded structs, which the file does not have.
-var embedded = strings.NewReplacer("ClusterPlan.", "", "Plan.", "")
-
-// locate words a JSON error by its line, and without Go's types.
-func locate(err error, document []byte) error {
-	line := func(offset int64) int { return 1 + bytes.Count(document[:offset], []byte("\n")) }
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("it is not valid JSON at line %d: %w", line(syntax.Offset), err)
-	}
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		field := cmp.Or(embedded.Replace(mismatch.Field), "a plan")
-		return fmt.Errorf("line %d: %s cannot be the JSON %s", line(mismatch.Offset), field, mismatch.Value)
-	}
-	return err
 }

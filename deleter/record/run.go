@@ -1,17 +1,20 @@
 package record
 
 import (
-	"bufio"
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"time"
 
+	"unmoor/internal/textfile"
 	"unmoor/inventory"
 )
+
+// maxRecordBytes leaves room for the largest saved plan with its definitions and entries.
+const maxRecordBytes = 4 * maxPlanBytes
 
 // Header is the first line of a run record. The second is the Plan, and each further one an Entry.
 type Header struct {
@@ -65,32 +68,43 @@ func (r *Run) read(path string) error {
 		return errors.Unwrap(err)
 	}
 	defer file.Close()
+	text, err := textfile.Read(file, maxRecordBytes)
+	if err != nil {
+		return err
+	}
+	if text = bytes.TrimSpace(text); len(text) == 0 {
+		return errors.New("it is empty, so it may have been any cluster's (a run that died as it began can leave such a file, and had changed nothing)")
+	}
 
-	lines := bufio.NewReaderSize(file, 64<<10)
-	for number := 1; ; number++ {
-		line, err := lines.ReadBytes('\n')
-		if err != nil && !errors.Is(err, io.EOF) {
-			return err
+	number, rest := 0, len(text)
+	for line := range bytes.Lines(text) {
+		number, rest = number+1, rest-len(line)
+		// A crash can tear only the last entry, since the header and the plan appear together or not at all.
+		if rest == 0 && !json.Valid(line) {
+			break
 		}
-		// A crash can tear only the last entry, since the first two lines appear together or not at all.
-		if _, more := lines.Peek(1); more != nil && !json.Valid(line) {
-			if number <= 2 {
-				return fmt.Errorf("it is cut off in line %d", number)
-			}
-			return nil
-		}
-		if err := r.take(number, line); err != nil {
-			return fmt.Errorf("line %d: %w", number, err)
+		if err := r.decodeLine(line); err != nil {
+			return fmt.Errorf("line %d: %w", number, withoutGoTypes(err))
 		}
 	}
+	if r.Resources == nil {
+		return fmt.Errorf("it is cut off in or after line %d", number)
+	}
+	return nil
 }
 
-func (r *Run) take(number int, line []byte) error {
-	switch number {
-	case 1:
+func (r *Run) decodeLine(line []byte) error {
+	switch {
+	case len(bytes.TrimSpace(line)) == 0:
+		return nil
+	case r.ID == "":
 		return r.decode(line)
-	case 2:
-		return json.Unmarshal(line, &r.Plan)
+	case r.Resources == nil:
+		err := json.Unmarshal(line, &r.Plan)
+		if err == nil && r.Resources == nil {
+			return errors.New("it is not the run's plan")
+		}
+		return err
 	}
 	var entry Entry
 	if err := json.Unmarshal(line, &entry); err != nil {
@@ -101,9 +115,11 @@ func (r *Run) take(number int, line []byte) error {
 }
 
 func (h *Header) decode(line []byte) error {
-	err := json.Unmarshal(line, h)
-	if err != nil || h.Format != Format {
+	switch err := json.Unmarshal(line, h); {
+	case err != nil || h.Format != Format:
 		return cmp.Or(checkFormat(line), err)
+	case h.ID == "" || h.Cluster.Name == "":
+		return errors.New("it names no run, or no cluster")
 	}
 	return nil
 }

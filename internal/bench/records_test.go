@@ -48,7 +48,7 @@ func BenchmarkRecords5000(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				estate(0)().unmoor(b, io.Discard, name)
+				kopsClusters(0)().unmoor(b, io.Discard, name)
 			}
 		})
 	}
@@ -62,6 +62,6 @@ func BenchmarkRefusingAPlanOfEmptySteps(b *testing.B) {
 	}
 	b.ReportAllocs()
 	for b.Loop() {
-		estate(0)().unmoorExiting(b, 2, io.Discard, "delete", "--plan", path, "--yes")
+		kopsClusters(0)().unmoorExiting(b, 2, io.Discard, "delete", "--plan", path, "--yes")
 	}
 }

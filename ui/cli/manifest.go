@@ -33,7 +33,7 @@ func (a *app) findDeclared(ctx context.Context, names []string) (*deleter.Engine
 		return nil, nil, err
 	}
 
-	wanted := deleter.Wanted{Name: declared.FullName(), Installer: declared.Installer.Name, Group: a.group}
+	wanted := deleter.Wanted{Name: declared.FullName(), Installers: []string{declared.Installer.Name}, Group: a.group}
 	found := engine.FindAll(ctx, a.scope, wanted)[0]
 	_, ambiguous := errors.AsType[*deleter.AmbiguousError](found.Err)
 	if declared.Group != "" && (ambiguous || found.Err == nil && !hasAnythingIn(declared.Group, found.Snapshot)) {

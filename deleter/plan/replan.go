@@ -50,7 +50,7 @@ func gapOf(s *inventory.Snapshot, r *inventory.Resource) *inventory.Gap {
 
 // Replan plans the steps of a stored plan on a later scan. The stored plan only narrows the selection: every verdict
 // is today's, so what is only likely the cluster's needs likely once more. strangers are those of Unseen that exist.
-func (p *Plan) Replan(today *inventory.Snapshot, likely bool, strangers Set) *Plan {
+func (p *Plan) Replan(today *inventory.Snapshot, likely bool, strangers Set) Planner {
 	r := &replanning{reviewed: p, today: today, likely: likely, strangers: strangers, selection: Selection{Delete: Set{}, Detach: Set{}, Keep: p.Kept}}
 	for _, step := range p.Steps {
 		for _, then := range step.Members() {
@@ -58,17 +58,20 @@ func (p *Plan) Replan(today *inventory.Snapshot, likely bool, strangers Set) *Pl
 		}
 	}
 	r.spareRebuilt()
-
-	again := New(today, r.selection)
-	for _, note := range r.refused {
-		again.hold(&Hold{Note: note})
-	}
 	heldThen := p.HeldNotes()
 	for i := range heldThen {
 		heldThen[i].Reason = "it was held at the review: " + heldThen[i].Reason
 	}
-	again.carryOver(heldThen, r.replaced)
-	return again
+
+	return func(elsewhere Set) *Plan {
+		r.selection.Elsewhere = elsewhere
+		again := New(today, r.selection)
+		for _, note := range r.refused {
+			again.hold(&Hold{Note: note})
+		}
+		again.carryOver(heldThen, r.replaced)
+		return again
+	}
 }
 
 // replanning sorts the resources of a stored plan by what has become of them.

@@ -10,8 +10,8 @@ import (
 	"unmoor/internal/sim/azuresim"
 )
 
-// estate is a subscription with kOps clusters of five machines each. All of them are the scenario's to delete.
-func estate(clusters int) func() scenario {
+// kopsClusters is a subscription with kOps clusters of five machines each. All of them are the scenario's to delete.
+func kopsClusters(clusters int) func() scenario {
 	return onAzure(func(cloud *azuresim.Cloud) (all sim.Cluster) {
 		for i := range clusters {
 			k := cloud.AddKOps(azuresim.KOpsOptions{Name: fmt.Sprintf("e2e-%03d.k8s.local", i), ControlPlanes: 3})
@@ -51,13 +51,13 @@ type command struct {
 const sweepAll = "sweep --match e2e-* --older-than 1h --limit 50 --subscription Platform --yes"
 
 var commands = []command{
-	{name: "sweep-50", build: estate(50), line: sweepAll, deletes: true},
-	{name: "clusters-500", build: estate(500), line: "clusters"},
-	{name: "absent-among-500", build: estate(500), line: "delete absent --ignore-not-found --yes"},
-	{name: "mistyped-among-500", build: estate(500), line: "delete e2e-123.k8s.locl --yes", exit: 2},
-	{name: "sweep-one-among-500", build: estate(500), line: "sweep --match e2e-123.k8s.local --older-than 1h --dry-run"},
-	{name: "sweep-20-of-500", build: estate(500), line: "sweep --match e2e-* --older-than 1h --dry-run"},
-	{name: "complete-among-50", build: estate(50), line: "__complete delete e2e-"},
+	{name: "sweep-50", build: kopsClusters(50), line: sweepAll, deletes: true},
+	{name: "clusters-500", build: kopsClusters(500), line: "clusters"},
+	{name: "absent-among-500", build: kopsClusters(500), line: "delete absent --ignore-not-found --yes"},
+	{name: "mistyped-among-500", build: kopsClusters(500), line: "delete e2e-123.k8s.locl --yes", exit: 2},
+	{name: "sweep-one-among-500", build: kopsClusters(500), line: "sweep --match e2e-123.k8s.local --older-than 1h --dry-run"},
+	{name: "sweep-20-of-500", build: kopsClusters(500), line: "sweep --match e2e-* --older-than 1h --dry-run"},
+	{name: "complete-among-50", build: kopsClusters(50), line: "__complete delete e2e-"},
 	{name: "backends-100", build: behindOneBalancer(100), line: "delete capz --yes --include likely", deletes: true},
 	{name: "backends-1000", build: behindOneBalancer(1000), line: "delete capz --yes --include likely", deletes: true},
 	{name: "volumes-200", build: withVolumes(200), line: "delete dev.k8s.local --yes --include data,likely", deletes: true},
