@@ -32,7 +32,8 @@ func (f *fixture) selectors(texts ...string) (selectors []plan.Selector) {
 
 // review plans the cluster in a new process, as the command line does.
 func (f *fixture) review(criteria plan.Criteria) (*plan.Plan, error) {
-	snapshot, _, err := f.restart().Find(f.Context(), inventory.Scope{}, deleter.Wanted{Name: f.cluster.Name})
+	found := f.restart().FindAll(f.Context(), inventory.Scope{}, deleter.Wanted{Name: f.cluster.Name})[0]
+	snapshot, err := found.Snapshot, found.Err
 	if err != nil {
 		return nil, err
 	}

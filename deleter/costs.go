@@ -34,7 +34,7 @@ func (c cachedCosts) fresh() bool {
 	return c.Costs != nil && age >= 0 && age < costsLast
 }
 
-// Costs returns the rates of an account that Clusters or Find has opened, from the cache or else from the cloud.
+// Costs returns the rates of an account that Clusters or FindAll has opened, from the cache or else from the cloud.
 func (e *Engine) Costs(ctx context.Context, account inventory.Account) (*inventory.Costs, error) {
 	if costs := e.CachedCosts(account); costs != nil {
 		return costs, nil

@@ -20,12 +20,6 @@ type Found struct {
 	PassedOver []inventory.Cluster
 }
 
-// Find is FindAll for one cluster.
-func (e *Engine) Find(ctx context.Context, scope inventory.Scope, wanted Wanted) (snapshot *inventory.Snapshot, problems []error, err error) {
-	found := e.FindAll(ctx, scope, wanted)[0]
-	return found.Snapshot, found.Problems, found.Err
-}
-
 // FindAll scans the accounts in scope for the clusters that are wanted, reading each account once.
 func (e *Engine) FindAll(ctx context.Context, scope inventory.Scope, wanted ...Wanted) []Found {
 	found, queries := make([]Found, len(wanted)), make([]inventory.Query, len(wanted))

@@ -46,8 +46,9 @@ func (f *fixture) must(err error) {
 // plan starts a new process, and plans the deletion of everything.
 func (f *fixture) plan() *plan.Plan {
 	f.Helper()
-	snapshot, _, err := f.restart().Find(f.Context(), inventory.Scope{}, deleter.Wanted{Name: f.cluster.Name})
-	f.must(err)
+	found := f.restart().FindAll(f.Context(), inventory.Scope{}, deleter.Wanted{Name: f.cluster.Name})[0]
+	f.must(found.Err)
+	snapshot := found.Snapshot
 	return plan.New(snapshot, plan.Criteria{}.Select(snapshot))
 }
 

@@ -98,7 +98,8 @@ func TestTheReleasedBuildsKilledRunIsFinished(t *testing.T) {
 		}
 		time.Sleep(24 * time.Hour)
 
-		snapshot, _, err := f.engine.Find(f.Context(), inventory.Scope{}, deleter.Wanted{Name: r.cluster.Name})
+		found := f.engine.FindAll(f.Context(), inventory.Scope{}, deleter.Wanted{Name: r.cluster.Name})[0]
+		snapshot, err := found.Snapshot, found.Err
 		f.must(err)
 		plans, err := plan.Criteria{Data: true}.Plans(snapshot)
 		f.must(err)

@@ -16,7 +16,7 @@ type Scanned struct {
 	Err      error
 }
 
-// Scan loads a cluster that Clusters or Find has returned. If nothing is left of it, the snapshot is empty.
+// Scan loads a cluster that Clusters or FindAll has returned. If nothing is left of it, the snapshot is empty.
 // progress, if set, gets at most one partial snapshot at a time.
 func (e *Engine) Scan(ctx context.Context, cluster inventory.Cluster, progress func(inventory.Progress)) (*inventory.Snapshot, error) {
 	var single func(inventory.Progress)

@@ -64,7 +64,8 @@ func (f *fixture) open(cluster string) *user {
 // find scans a cluster as the command line does.
 func (f *fixture) find(o Options, name string) *inventory.Snapshot {
 	f.t.Helper()
-	snapshot, _, err := o.Engine.Find(f.t.Context(), o.Scope, deleter.Wanted{Name: name})
+	found := o.Engine.FindAll(f.t.Context(), o.Scope, deleter.Wanted{Name: name})[0]
+	snapshot, err := found.Snapshot, found.Err
 	if err != nil {
 		f.t.Fatal(err)
 	}

@@ -109,14 +109,14 @@ func (p *Plan) Hints() (hints []Advice) {
 			hints = append(hints, Advice{Kind: kind, Count: counts[kind]})
 		}
 	}
-	if p.DetachHelps() {
+	if p.detachHelps() {
 		hints = append(hints, Advice{Kind: TryDetach})
 	}
 	return hints
 }
 
-// DetachHelps reports whether detaching would free something that the plan holds.
-func (p *Plan) DetachHelps() bool {
+// detachHelps reports whether detaching would free something that the plan holds.
+func (p *Plan) detachHelps() bool {
 	if !slices.ContainsFunc(p.Held, func(h *Hold) bool { return h.Cause == Associated }) {
 		return false
 	}

@@ -67,7 +67,7 @@ func (s Selector) resourcesIn(snapshots []*inventory.Snapshot) []*inventory.Reso
 func selectsNothing(selector Selector, match *inventory.Resource) error {
 	advice := "unmoor never deletes that"
 	if match.Verdict.Deletable() {
-		advice = "add --include " + Include(match)
+		advice = "add --include " + includeFor(match)
 	}
 	_, words := standing(match, nil)
 	return inventory.Usage(fmt.Sprintf("--only %s selects nothing: %s %s", selector, match, words), advice)
@@ -107,8 +107,8 @@ func (s Selector) Suggestion(snapshots ...*inventory.Snapshot) string {
 	return ""
 }
 
-// Include is what --include needs for r to be selected, or "".
-func Include(r *inventory.Resource) string {
+// includeFor is what --include needs for r to be selected, or "".
+func includeFor(r *inventory.Resource) string {
 	switch likely := r.Verdict == inventory.Likely; {
 	case r.Data && likely:
 		return "data,likely"

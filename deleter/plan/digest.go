@@ -88,7 +88,7 @@ func (d *Digest) group(step *Step) {
 
 func (d *Digest) addLosses(p *Plan, targets []*inventory.Resource) {
 	d.RunningMachines += runningMachines(targets)
-	if p.EndsControlPlane() {
+	if p.endsControlPlane() {
 		d.ControlPlanes++
 	}
 	for _, r := range targets {
@@ -114,8 +114,8 @@ func (d *Digest) addLosses(p *Plan, targets []*inventory.Resource) {
 	}
 }
 
-// EndsControlPlane reports whether the plan deletes the managed cluster, or every machine of the control plane.
-func (p *Plan) EndsControlPlane() (ends bool) {
+// endsControlPlane reports whether the plan deletes the managed cluster, or every machine of the control plane.
+func (p *Plan) endsControlPlane() (ends bool) {
 	for _, r := range p.Snapshot.Resources() {
 		computes := r.Role == inventory.RoleControlPlane && (r.Kind.Machine || r.UnlistedMachines > 0)
 		if !r.Verdict.Deletable() || !computes && !r.Kind.Service {

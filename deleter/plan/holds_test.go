@@ -67,7 +67,7 @@ func TestTheDigestSaysWhatCannotBeUndone(t *testing.T) {
 	if len(d.Groups) != 2 || len(d.Groups[0].Steps) != 3 || d.Groups[0].Along[0].Count != 1 || d.Groups[1].Undoable {
 		t.Errorf("want three machines with a disk, and then an address that is lost: %+v", d.Groups)
 	}
-	if plan.New(s, plan.Criteria{Keep: selectors(t, "cp2")}.Select(s)).EndsControlPlane() {
+	if plan.Digested(plan.New(s, plan.Criteria{Keep: selectors(t, "cp2")}.Select(s))).ControlPlanes > 0 {
 		t.Error("one machine of the control plane stays")
 	}
 }

@@ -56,7 +56,7 @@ func (d *Damaged) mayBeOf(account inventory.Account, name string) bool {
 	return err != nil || bytes.Contains(content, []byte(name)) || !bytes.Contains(content, []byte(`"resources"`))
 }
 
-// Index sums up every record. A file that cannot be read counts as damaged only if it is named like a record.
+// Index sums up every record. A file that cannot be read counts as damaged only if it is named like a record, or begins with a run's header.
 func (s Store) Index() (*Index, error) {
 	files, err := os.ReadDir(s.runsDir())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -83,7 +83,7 @@ func (s Store) Index() (*Index, error) {
 	}
 	_ = reading.Wait()
 	for _, err := range errs {
-		if damaged, ok := errors.AsType[*Damaged](err); ok && recordName.MatchString(filepath.Base(damaged.path)) {
+		if damaged, ok := errors.AsType[*Damaged](err); ok && (damaged.Cluster.Name != "" && damaged.ID != "" || recordName.MatchString(filepath.Base(damaged.path))) {
 			x.Damaged = append(x.Damaged, damaged)
 		}
 	}

@@ -87,8 +87,11 @@ func (r *Run) read(path string) error {
 			return fmt.Errorf("line %d: %w", number, withoutGoTypes(err))
 		}
 	}
-	if r.Resources == nil {
-		return fmt.Errorf("it is cut off in or after line %d", number)
+	switch {
+	case r.ID == "":
+		return errors.New("it is cut off in line 1")
+	case r.Resources == nil:
+		return errors.New("it is cut off in line 2")
 	}
 	return nil
 }

@@ -129,7 +129,8 @@ func (f *fixture) restart() *deleter.Engine {
 
 func (f *fixture) plan(criteria plan.Criteria) *plan.Plan {
 	f.Helper()
-	s, problems, err := f.restart().Find(f.Context(), inventory.Scope{}, deleter.Wanted{Name: f.cluster.Name})
+	found := f.restart().FindAll(f.Context(), inventory.Scope{}, deleter.Wanted{Name: f.cluster.Name})[0]
+	s, problems, err := found.Snapshot, found.Problems, found.Err
 	f.must(errors.Join(append(problems, err)...))
 	return plan.New(s, criteria.Select(s))
 }

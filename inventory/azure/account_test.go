@@ -127,8 +127,8 @@ func heldIfOwned(c *azuresim.Installation) deleter.Outcome {
 // tryScan begins a command, and so a process.
 func (a *account) tryScan() (*inventory.Snapshot, error) {
 	a.restart()
-	s, _, err := a.engine.Find(a.Context(), inventory.Scope{}, a.wanted)
-	return s, err
+	found := a.engine.FindAll(a.Context(), inventory.Scope{}, a.wanted)[0]
+	return found.Snapshot, found.Err
 }
 
 func (a *account) scan() *inventory.Snapshot {

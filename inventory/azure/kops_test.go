@@ -119,7 +119,8 @@ func TestAClusterOfTheSameNameInAnotherSubscriptionSurvives(t *testing.T) {
 		a.kops(azuresim.KOpsOptions{})
 		k := a.kops(azuresim.KOpsOptions{Subscription: sandboxID})
 		a.wantChoices("", "")
-		s, _, err := a.engine.Find(a.Context(), inventory.Scope{Subscription: "sandbox"}, a.wanted)
+		found := a.engine.FindAll(a.Context(), inventory.Scope{Subscription: "sandbox"}, a.wanted)[0]
+		s, err := found.Snapshot, found.Err
 		a.must(err)
 		a.runs(plan.New(s, everything.Select(s)), done, k.Made)
 	})

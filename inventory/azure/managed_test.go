@@ -41,7 +41,7 @@ func TestOthersLeaveManagedClustersAlone(t *testing.T) {
 			z := a.capz(azuresim.CAPZOptions{})
 			k := a.aks(azuresim.AKSOptions{Name: z.Name, Group: z.Group, CAPZ: true})
 			a.deletes(everything, held, except(z.Made, z.Group))
-			a.wanted.Installer = "aks"
+			a.wanted.Installers = []string{"aks"}
 			wantText(a, a.plan(byDefault).Warnings(), "pause it first")
 			a.deletes(byDefault, done, k.Made)
 		},

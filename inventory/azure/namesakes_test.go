@@ -144,7 +144,7 @@ func TestNamesakesOfTwoInstallersAreToldApart(t *testing.T) {
 				made := map[string][]string{"kops": namesakes["kOps"](a, "blue").Made, "cluster-api": namesakes["CAPZ"](a, "green").Made}
 				a.wantChoices("", "")
 				wantSame(a, "clusters", a.clusters(), "[cluster-api/dev/:3 kops/dev/:3]")
-				a.wanted.Installer = first
+				a.wanted.Installers = []string{first}
 				a.deletes(everything, done, made[first])
 				a.wantFinished()
 			})

@@ -157,7 +157,8 @@ func TestASignedInTeardown(t *testing.T) {
 				k := a.kops(azuresim.KOpsOptions{Subscription: flag})
 				source, _ := a.signIn(variables{"AZURE_ENVIRONMENT": "AzureUSGovernment"})
 				a.engine = deleter.NewEngine([]inventory.Source{source}, a.options)
-				s, _, err := a.engine.Find(a.Context(), inventory.Scope{Subscription: flag}, a.wanted)
+				found := a.engine.FindAll(a.Context(), inventory.Scope{Subscription: flag}, a.wanted)[0]
+				s, err := found.Snapshot, found.Err
 				a.must(err)
 				wantText(a, a.resource(s, k.Vnet).URL, "https://portal.azure.us/")
 				if p := plan.New(s, byDefault.Select(s)); outcome == done {

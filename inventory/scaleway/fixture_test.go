@@ -78,8 +78,8 @@ func (f *fixture) must(err error) {
 
 func (f *fixture) search(wanted deleter.Wanted) (*inventory.Snapshot, error) {
 	f.restart()
-	snapshot, _, err := f.engine.Find(f.t.Context(), inventory.Scope{}, wanted)
-	return snapshot, err
+	found := f.engine.FindAll(f.t.Context(), inventory.Scope{}, wanted)[0]
+	return found.Snapshot, found.Err
 }
 
 func (f *fixture) find(name string) *inventory.Snapshot {
