@@ -27,7 +27,7 @@ type app struct {
 	// caller ends on a signal. The screens' contexts do not follow it, since a run must still report.
 	caller context.Context
 	end    context.CancelFunc
-	ledger ledger
+	runs   runTracker
 	// quitting is set when the program waits only for a stopped run's report.
 	quitting bool
 	err      error
@@ -48,7 +48,7 @@ func newApp(ctx context.Context, o Options, d screen.Desktop) *app {
 // close ends all work, and returns the reports once every run has made its own.
 func (a *app) close() []*deleter.Report {
 	a.end()
-	return a.ledger.close()
+	return a.runs.close()
 }
 
 func (a *app) Init() tea.Cmd {
@@ -141,8 +141,8 @@ func (a *app) interrupt() tea.Cmd {
 }
 
 // Say implements screen.Host.
-func (a *app) Say(look style.Style, notice string) {
-	a.frame.NoticeStyle, a.frame.Notice = look, notice
+func (a *app) Say(textStyle style.Style, notice string) {
+	a.frame.NoticeStyle, a.frame.Notice = textStyle, notice
 }
 
 func (a *app) View() string {

@@ -21,7 +21,7 @@ func (a *app) start(plans []*plan.Plan, supersedes []*deleter.Report) tea.Cmd {
 	engine, depth := a.options.Engine, len(a.layers)
 	return a.Open(progress.New(a, progress.Options{
 		Plans: plans,
-		Start: func(ctx context.Context) (progress.Run, error) { return a.ledger.start(ctx, engine, plans, supersedes) },
+		Start: func(ctx context.Context) (progress.Run, error) { return a.runs.start(ctx, engine, plans, supersedes) },
 		End: func(reports []*deleter.Report, err error) tea.Cmd {
 			a.keep(depth)
 			switch {

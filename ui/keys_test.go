@@ -28,9 +28,9 @@ func TestEveryBindingIsInTheHelpAndTheDocs(t *testing.T) {
 		keyMap any
 		help   []screen.KeyGroup
 	}{
-		"Everywhere": {screen.Keys, []screen.KeyGroup{screen.Keys.Group()}},
-		"Moving":     {widget.MoveKeys, []screen.KeyGroup{widget.MoveKeys.Group()}},
-		"Filter":     {widget.FilterKeys, []screen.KeyGroup{widget.FilterKeys.Group()}},
+		"Everywhere": {screen.Keys, []screen.KeyGroup{screen.KeyHelp}},
+		"Moving":     {widget.MoveKeys, []screen.KeyGroup{widget.MoveHelp}},
+		"Filter":     {widget.FilterKeys, []screen.KeyGroup{widget.FilterHelp}},
 		"Marking":    {widget.MarkKeys, new(clusters.Model).Help()},
 		"Folding":    {widget.FoldKeys, new(confirm.Model).Help()},
 		"Search":     {widget.SearchKeys, new(widget.Page).Help()},

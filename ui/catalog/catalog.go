@@ -17,9 +17,9 @@ const None = -1
 // Entry is a resource, with its relations as indexes into Entries.
 type Entry struct {
 	*inventory.Resource
-	// Bulk says that the resource may be marked along with others: it is owned, not data and not kept.
-	Bulk     bool
-	Standing Standing
+	// ByDefault says that the resource may be marked along with others: it is owned, not data and not kept.
+	ByDefault bool
+	Status    Status
 	// Parts has the parts of its parts too.
 	Parts    []int
 	Blockers []int
@@ -29,7 +29,7 @@ type Entry struct {
 type Counts struct{ Owned, Likely, Data, Kept int }
 
 // Widths are those of the cells in the tree's columns.
-type Widths struct{ Size, Workload, Standing int }
+type Widths struct{ Size, Workload, Status int }
 
 // Catalog is a snapshot with its indexes. Nothing changes it.
 type Catalog struct {
@@ -55,10 +55,10 @@ func New(s *inventory.Snapshot) *Catalog {
 		c.Entries[i], c.texts[i] = c.newEntry(r), plan.NewSearchable(r, s.Kept[r.ID])
 		c.Widest = Widths{
 			max(c.Widest.Size, style.Width(text.Safe(text.Size(r)))), max(c.Widest.Workload, style.Width(text.Safe(r.Workload))),
-			max(c.Widest.Standing, len(c.Entries[i].Standing)),
+			max(c.Widest.Status, len(c.Entries[i].Status)),
 		}
 		switch {
-		case c.Entries[i].Bulk:
+		case c.Entries[i].ByDefault:
 			c.Counts.Owned++
 		case r.Verdict.Deletable() && s.Kept[r.ID]:
 			c.Counts.Kept++
@@ -75,7 +75,7 @@ func New(s *inventory.Snapshot) *Catalog {
 }
 
 func (c *Catalog) newEntry(r *inventory.Resource) Entry {
-	e := Entry{Resource: r, Bulk: plan.ByDefault(c.Snapshot, r), Standing: standingOf(r, c.Snapshot.Kept[r.ID])}
+	e := Entry{Resource: r, ByDefault: plan.ByDefault(c.Snapshot, r), Status: statusOf(r, c.Snapshot.Kept[r.ID])}
 	for _, blocker := range c.Snapshot.Blockers(r.ID) {
 		e.Blockers = append(e.Blockers, c.index[blocker.ID])
 	}

@@ -36,10 +36,10 @@ func (s *Marks) MarkByHand(entry int) {
 	s.markParts(e)
 }
 
-// Mark marks those of the entries that are Bulk, with their owned parts.
+// Mark marks those of the entries that are ByDefault, with their owned parts.
 func (s *Marks) Mark(entries []int) {
 	for _, entry := range entries {
-		if e := &s.catalog.Entries[entry]; e.Bulk {
+		if e := &s.catalog.Entries[entry]; e.ByDefault {
 			s.set(entry, true)
 			s.markParts(e)
 		}
@@ -48,7 +48,7 @@ func (s *Marks) Mark(entries []int) {
 
 // CanMark reports whether Mark would mark one of these entries.
 func (s *Marks) CanMark(entries []int) bool {
-	return slices.ContainsFunc(entries, func(entry int) bool { return !s.marked[entry] && s.catalog.Entries[entry].Bulk })
+	return slices.ContainsFunc(entries, func(entry int) bool { return !s.marked[entry] && s.catalog.Entries[entry].ByDefault })
 }
 
 // Unmark unmarks the entries with all of their parts.
@@ -63,7 +63,7 @@ func (s *Marks) Unmark(entries ...int) {
 
 func (s *Marks) markParts(e *Entry) {
 	for _, part := range e.Parts {
-		if s.catalog.Entries[part].Bulk {
+		if s.catalog.Entries[part].ByDefault {
 			s.set(part, true)
 		}
 	}
@@ -87,7 +87,7 @@ func (s *Marks) Blockers(entry int) []int {
 		e := &s.catalog.Entries[reached[i]]
 		for _, related := range [][]int{e.Parts, e.Blockers} {
 			for _, next := range related {
-				if !seen[next] && (s.marked[next] || s.catalog.Entries[next].Bulk) {
+				if !seen[next] && (s.marked[next] || s.catalog.Entries[next].ByDefault) {
 					seen[next], reached = true, append(reached, next)
 				}
 			}
@@ -109,7 +109,7 @@ func (s *Marks) Carry(later *Catalog) (carried *Marks, dropped []*inventory.Reso
 		if entry == None {
 			continue
 		}
-		if now := later.Entries[entry]; now.DriftFrom(then.Resource) == inventory.Unchanged && (now.Bulk || !then.Bulk) {
+		if now := later.Entries[entry]; now.DriftFrom(then.Resource) == inventory.Unchanged && (now.ByDefault || !then.ByDefault) {
 			carried.set(entry, true)
 		} else {
 			dropped = append(dropped, now.Resource)

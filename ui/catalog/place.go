@@ -89,7 +89,7 @@ func (c *Catalog) byPlace() *draft {
 		e, place := c.Entries[t.entry], root.heading(t.place)
 		switch role := roleOf(e); {
 		// A group that may stay must not look marked when its contents are, so only an owned one heads them.
-		case role == inventory.RolePlace && e.Bulk && place.Entry == None && below[t.entry] == nil:
+		case role == inventory.RolePlace && e.ByDefault && place.Entry == None && below[t.entry] == nil:
 			place.Entry = t.entry
 		case role == inventory.RolePlace || inhabited[t.place] == 0:
 			grow(place, t.entry)

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -11,7 +10,6 @@ import (
 	"unmoor/deleter"
 	"unmoor/deleter/plan"
 	"unmoor/inventory"
-	"unmoor/ui/text"
 )
 
 func (a *app) deleteCommand() *cobra.Command {
@@ -44,7 +42,7 @@ func (a *app) deleteCommand() *cobra.Command {
 		var snapshots []*inventory.Snapshot
 		var err error
 		if *orphans {
-			engine, snapshots, err = a.findOrphans(c.Context(), names, flags.criteria)
+			engine, snapshots, err = a.orphansToDelete(c.Context(), names, flags.criteria)
 		} else {
 			engine, snapshots, err = a.findEach(c.Context(), names, *ignoreNotFound)
 		}
@@ -68,67 +66,12 @@ func gapsOf(s *inventory.Snapshot) []inventory.Gap { return s.Gaps }
 
 func asksNothing(p *plan.Plan) bool { return len(p.Steps)+len(p.Held) == 0 && !p.Snapshot.Unreadable() }
 
-// findEach returns each named cluster once. If any name is in doubt, it returns none.
-func (a *app) findEach(ctx context.Context, names []string, ignoreNotFound bool) (*deleter.Engine, []*inventory.Snapshot, error) {
-	engine, found, err := a.find(ctx, names)
-	if err != nil {
-		return nil, nil, err
-	}
-	var snapshots []*inventory.Snapshot
-	var problems []error
-	for _, f := range found {
-		switch {
-		case f.Err != nil:
-			problems = append(problems, a.allowAbsent(f.Err, ignoreNotFound))
-		case len(f.Problems) > 0:
-			cluster := f.Snapshot.Cluster
-			problems = append(append(problems, f.Problems...), &inventory.Error{
-				Message: "the name may be ambiguous, since not every account could be searched",
-				Advice:  "to go ahead in the one that has it, name it: " + arguments(cluster, []inventory.Cluster{{Installer: cluster.Installer}}),
-			})
-		case !slices.ContainsFunc(snapshots, func(s *inventory.Snapshot) bool { return s.Cluster == f.Snapshot.Cluster }):
-			snapshots = append(snapshots, f.Snapshot)
-		}
-	}
-	return engine, snapshots, errors.Join(problems...)
-}
-
-func (a *app) findOrphans(ctx context.Context, names []string, criteria plan.Criteria) (*deleter.Engine, []*inventory.Snapshot, error) {
+func (a *app) orphansToDelete(ctx context.Context, names []string, criteria plan.Criteria) (*deleter.Engine, []*inventory.Snapshot, error) {
 	switch {
 	case len(names)+len(a.installers) > 0 || a.group != "":
 		return nil, nil, inventory.Usage("orphans belong to no cluster, so --orphans takes no name, --installer or --group", "pick among them with --only")
 	case len(criteria.Only) == 0:
 		return nil, nil, inventory.Usage("--orphans needs --only", "`unmoor orphans` lists them")
 	}
-	engine, err := a.engine()
-	if err != nil {
-		return nil, nil, err
-	}
-	ctx, done := a.work(ctx)
-	defer done()
-	snapshots, problems := engine.FindOrphans(ctx, a.scope)
-	if len(snapshots)+len(problems) == 0 {
-		a.note("no orphan was found")
-	}
-	return engine, snapshots, errors.Join(problems...)
-}
-
-// checkOptIn keeps a command that asks no one from the clusters that it must be told to take.
-func (a *app) checkOptIn(plans []*plan.Plan) error {
-	var refusals []error
-	for _, p := range plans {
-		if c := p.Snapshot.Cluster; deleter.NeedsOptingIn(c, a.installers) {
-			refusals = append(refusals, inventory.Usage(
-				"nothing was changed, since --yes takes "+text.Cluster(c)+" only if its installer is named", "add "+inventory.Command(installerFlags(plans)...)))
-		}
-	}
-	return errors.Join(refusals...)
-}
-
-// installerFlags returns the flags that name every plan's installer, since naming one leaves out the others.
-func installerFlags(plans []*plan.Plan) (words []string) {
-	for _, name := range sortedSet(mapped(plans, func(p *plan.Plan) string { return p.Snapshot.Cluster.Installer.Name })) {
-		words = append(words, "--installer", name)
-	}
-	return words
+	return a.findOrphans(ctx)
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -65,4 +66,29 @@ func (a *app) allowAbsent(err error, always bool) error {
 		writeJSON(a.out, absentJSON{"absent", missing.Name, missing.FinishedBy}, false)
 	}
 	return nil
+}
+
+// findEach returns each named cluster once. If any name is in doubt, it returns none.
+func (a *app) findEach(ctx context.Context, names []string, ignoreNotFound bool) (*deleter.Engine, []*inventory.Snapshot, error) {
+	engine, found, err := a.find(ctx, names)
+	if err != nil {
+		return nil, nil, err
+	}
+	var snapshots []*inventory.Snapshot
+	var problems []error
+	for _, f := range found {
+		switch {
+		case f.Err != nil:
+			problems = append(problems, a.allowAbsent(f.Err, ignoreNotFound))
+		case len(f.Problems) > 0:
+			cluster := f.Snapshot.Cluster
+			problems = append(append(problems, f.Problems...), &inventory.Error{
+				Message: "the name may be ambiguous, since not every account could be searched",
+				Advice:  "to go ahead in the one that has it, name it: " + arguments(cluster, []inventory.Cluster{{Installer: cluster.Installer}}),
+			})
+		case !slices.ContainsFunc(snapshots, func(s *inventory.Snapshot) bool { return s.Cluster == f.Snapshot.Cluster }):
+			snapshots = append(snapshots, f.Snapshot)
+		}
+	}
+	return engine, snapshots, errors.Join(problems...)
 }

@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize/english"
-	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 	"github.com/xhit/go-str2duration/v2"
 
 	"unmoor/deleter/plan"
@@ -31,45 +29,6 @@ func (f *parsedFlag) String() string { return f.shown }
 func (f *parsedFlag) Set(text string) error {
 	f.given++
 	return f.parse(text)
-}
-
-// once marks a flag that picks what goes and has room for one value, so that a second would silently drop the first.
-func once(f *parsedFlag) *parsedFlag {
-	f.single = true
-	return f
-}
-
-// checkFlags refuses repeats and conflicts. It is apart from Set, since completion parses the flags twice.
-func checkFlags(c *cobra.Command) (err error) {
-	c.Flags().Visit(func(flag *pflag.Flag) {
-		if f, ok := flag.Value.(*parsedFlag); ok && f.single && f.given > 1 {
-			err = fmt.Errorf("--%s is given %d times, and takes one value", flag.Name, f.given)
-		}
-		for _, other := range flag.Annotations[excludes] {
-			if c.Flags().Changed(other) {
-				err = fmt.Errorf("--%s cannot be used with --%s", flag.Name, other)
-			}
-		}
-	})
-	return err
-}
-
-// excludes is the annotation of a flag that lists the flags that it cannot be used with.
-const excludes = "excludes"
-
-// exclude is used in place of cobra's flag groups, whose errors are hard to read.
-func exclude(c *cobra.Command, flag string, others ...string) {
-	_ = c.Flags().SetAnnotation(flag, excludes, append(c.Flag(flag).Annotations[excludes], others...))
-}
-
-// oneArgument wants exactly one, which what describes.
-func oneArgument(what string) cobra.PositionalArgs {
-	return func(_ *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return errors.New("name one " + what)
-		}
-		return nil
-	}
 }
 
 // choiceFlag takes one of a few words.
@@ -125,21 +84,4 @@ func selectorFlag(target *[]plan.Selector) *parsedFlag {
 		*target = append(*target, selector)
 		return err
 	}}
-}
-
-// The output formats.
-const (
-	formatTable    = "table"
-	formatJSON     = "json"
-	formatMarkdown = "markdown"
-	formatCSV      = "csv"
-	formatTree     = "tree"
-	formatDot      = "dot"
-	formatMermaid  = "mermaid"
-)
-
-func (a *app) outputFlag(c *cobra.Command, more ...string) {
-	a.output = formatTable
-	formats := append([]string{formatTable, formatJSON}, more...)
-	c.Flags().VarP(choiceFlag(formatTable, func(choice string) { a.output = choice }, formats...), "output", "o", "output format")
 }

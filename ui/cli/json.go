@@ -35,17 +35,6 @@ func writeJSON(out io.Writer, value any, indented bool) {
 	_, _ = safe.WriteTo(out)
 }
 
-// mapped converts a list. The result is never nil, so JSON has [] and not null.
-func mapped[From, To any](list []From, convert func(From) To) []To {
-	converted := make([]To, len(list))
-	for i, element := range list {
-		converted[i] = convert(element)
-	}
-	return converted
-}
-
-func orEmpty(list []string) []string { return append([]string{}, list...) }
-
 // jsonPrinter writes a line for each plan, event and report.
 type jsonPrinter struct{ out io.Writer }
 

@@ -83,37 +83,3 @@ func (a *app) printSnapshot(s *inventory.Snapshot, costs *inventory.Costs) {
 	fmt.Fprintln(a.out)
 	writeColumns(a.out, "", rows)
 }
-
-// costOf is a resource's cell in a table. What is never charged for needs no rates to say so.
-func costOf(r *inventory.Resource, costs *inventory.Costs) string {
-	return text.Cost(cmp.Or(costs, &inventory.Costs{}).Of(r))
-}
-
-func evidence(r *inventory.Resource) string {
-	if r.Protection != nil {
-		return r.Evidence.String() + "; protected: " + r.Protection.String()
-	}
-	return r.Evidence.String()
-}
-
-// standing is a resource's verdict with its other two properties.
-func standing(r *inventory.Resource) string {
-	words := r.Verdict.String()
-	if r.Data && r.Verdict.Deletable() {
-		words += ",data"
-	}
-	if r.Protection != nil {
-		words += ",protected"
-	}
-	return words
-}
-
-func blockedBy(blockers []*inventory.Resource) string {
-	switch len(blockers) {
-	case 0:
-		return "-"
-	case 1:
-		return blockers[0].String()
-	}
-	return fmt.Sprintf("%s +%d", blockers[0], len(blockers)-1)
-}

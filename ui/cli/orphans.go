@@ -2,11 +2,13 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"unmoor/deleter"
 	"unmoor/inventory"
 	"unmoor/ui/text"
 )
@@ -21,22 +23,28 @@ func (a *app) orphansCommand() *cobra.Command {
 	}
 	a.outputFlag(c, formatMarkdown, formatCSV)
 	c.RunE = func(c *cobra.Command, _ []string) error {
-		engine, err := a.engine()
-		if err != nil {
-			return err
-		}
-		ctx, done := a.work(c.Context())
-		snapshots, problems := engine.FindOrphans(ctx, a.scope)
-		done()
-		if len(snapshots) > 0 || len(problems) == 0 {
+		engine, snapshots, err := a.findOrphans(c.Context())
+		if len(snapshots) > 0 || err == nil {
 			a.printOrphans(snapshots, a.readCosts(c.Context(), engine).await(c.Context(), mapped(snapshots, accountOf)...))
 		}
-		if len(snapshots)+len(problems) == 0 {
-			a.note("no orphan was found")
-		}
-		return cmp.Or(errors.Join(problems...), a.noteGaps(snapshots...))
+		return cmp.Or(err, a.noteGaps(snapshots...))
 	}
 	return c
+}
+
+// findOrphans returns those of the accounts that could be read, even with an error.
+func (a *app) findOrphans(ctx context.Context) (*deleter.Engine, []*inventory.Snapshot, error) {
+	engine, err := a.engine()
+	if err != nil {
+		return nil, nil, err
+	}
+	ctx, done := a.work(ctx)
+	defer done()
+	snapshots, problems := engine.FindOrphans(ctx, a.scope)
+	if len(snapshots)+len(problems) == 0 {
+		a.note("no orphan was found")
+	}
+	return engine, snapshots, errors.Join(problems...)
 }
 
 func accountOf(s *inventory.Snapshot) inventory.Account { return s.Cluster.Account }

@@ -6,13 +6,13 @@ import (
 	"syscall"
 )
 
-// results is stdout. It keeps the first failed write, so that the printers need not check each one.
-type results struct {
+// stdout keeps the first failed write, so that the printers need not check each one.
+type stdout struct {
 	io.Writer
 	err error
 }
 
-func (r *results) Write(p []byte) (n int, err error) {
+func (r *stdout) Write(p []byte) (n int, err error) {
 	if r.err == nil {
 		n, r.err = r.Writer.Write(p)
 	}

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"unmoor/deleter"
+
+	"github.com/spf13/cobra"
 )
 
 // printer writes plans, and what becomes of them, in one format.
@@ -30,4 +32,21 @@ func (a *app) layout() layout {
 		return markdownPrinter{out: a.out, progress: &plainPrinter{out: a.stderr}}
 	}
 	return &plainPrinter{out: a.out}
+}
+
+// The output formats.
+const (
+	formatTable    = "table"
+	formatJSON     = "json"
+	formatMarkdown = "markdown"
+	formatCSV      = "csv"
+	formatTree     = "tree"
+	formatDot      = "dot"
+	formatMermaid  = "mermaid"
+)
+
+func (a *app) outputFlag(c *cobra.Command, more ...string) {
+	a.output = formatTable
+	formats := append([]string{formatTable, formatJSON}, more...)
+	c.Flags().VarP(choiceFlag(formatTable, func(choice string) { a.output = choice }, formats...), "output", "o", "output format")
 }

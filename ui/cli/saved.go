@@ -6,37 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"unmoor/deleter"
 	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
 	"unmoor/inventory"
 	"unmoor/ui/text"
 )
-
-func (a *app) showCommand() *cobra.Command {
-	c := &cobra.Command{
-		Use:   "show FILE",
-		Short: "Print a saved plan; needs no credentials",
-		Example: `  unmoor delete e2e-4821 --out plan.json
-  unmoor show plan.json -o markdown`,
-		Args: oneArgument("file that --out saved"),
-	}
-	a.outputFlag(c, formatMarkdown)
-	c.RunE = func(c *cobra.Command, args []string) error {
-		engine, saved, err := a.load(c.Context(), args[0])
-		if err != nil {
-			return err
-		}
-		if len(saved.All()) == 0 {
-			a.note("the plan has no cluster")
-		}
-		a.printer().review(review{plans: engine.View(saved), saved: &saved, pending: true})
-		return nil
-	}
-	return c
-}
 
 func (a *app) load(ctx context.Context, path string) (*deleter.Engine, record.SavedPlan, error) {
 	ctx, done := a.work(ctx)
@@ -47,11 +22,6 @@ func (a *app) load(ctx context.Context, path string) (*deleter.Engine, record.Sa
 	}
 	engine, err := a.engine()
 	return engine, saved, err
-}
-
-// origin says who saved a plan, and when.
-func origin(saved *record.SavedPlan) string {
-	return "Saved by " + cmp.Or(saved.SavedBy, "an unknown user") + " at " + cmp.Or(saved.Saved, "an unknown time")
 }
 
 // carryOutSaved deletes what --plan names. Names and flags only have to agree with the file.

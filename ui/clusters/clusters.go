@@ -36,7 +36,7 @@ type Model struct {
 	listing, layingOut screen.Job
 
 	// latest is what the clouds have said. shown lags behind while its rows are being laid out.
-	latest, shown findings
+	latest, shown pricedListing
 	table         widget.Table[*row]
 }
 

@@ -7,11 +7,8 @@ import (
 	"unmoor/ui/widget"
 )
 
-// KeyMap holds the overview's keys.
-type KeyMap struct{ Open, Delete, Sort, Reverse, Runs, Switch, Refresh, Problems key.Binding }
-
-// Keys are the bindings.
-var Keys = KeyMap{
+// Keys are the overview's keys.
+var Keys = struct{ Open, Delete, Sort, Reverse, Runs, Switch, Refresh, Problems key.Binding }{
 	Open:     screen.Bind("enter", "open the cluster", "enter", "right", "l"),
 	Delete:   screen.Bind("d", "review and delete the marked, or else this one", "d"),
 	Sort:     screen.Bind("S", "sort by the next column", "S"),
@@ -22,10 +19,7 @@ var Keys = KeyMap{
 	Problems: screen.Bind("!", "show the problems in full", "!"),
 }
 
-// Group lists the bindings for the help.
-func (k KeyMap) Group() screen.KeyGroup {
-	return screen.KeyGroup{Title: "Clusters", Bindings: []key.Binding{k.Open, k.Delete, k.Sort, k.Reverse, k.Runs, k.Switch, k.Refresh, k.Problems}}
-}
+var keyHelp = screen.Group("Clusters", Keys)
 
 var legend = screen.KeyGroup{Title: "Legend", Bindings: []key.Binding{
 	screen.Bind("stopped", "no machine is running"),
@@ -37,7 +31,7 @@ var legend = screen.KeyGroup{Title: "Legend", Bindings: []key.Binding{
 
 // Help implements screen.Screen.
 func (m *Model) Help() []screen.KeyGroup {
-	return []screen.KeyGroup{Keys.Group(), widget.MarkKeys.Group(), legend, widget.MoveKeys.Group(), widget.FilterKeys.Group()}
+	return []screen.KeyGroup{keyHelp, widget.MarkHelp, legend, widget.MoveHelp, widget.FilterHelp}
 }
 
 func (m *Model) hints() []key.Binding {

@@ -1,7 +1,6 @@
 package clusters
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -9,46 +8,6 @@ import (
 	"unmoor/ui/style"
 	"unmoor/ui/text"
 )
-
-// contents sums up what a cluster has.
-type contents struct {
-	kinds                   []kindTotal // the dearest first
-	likely, data, protected int
-}
-
-type kindTotal struct {
-	label     string
-	resources []*inventory.Resource
-	cost      inventory.Cost
-}
-
-func contentsOf(s *inventory.Snapshot, rates *inventory.Costs) (c contents) {
-	if s == nil {
-		return c
-	}
-	for _, r := range s.Deletable() { // a snapshot is sorted by kind
-		if len(c.kinds) == 0 || c.kinds[len(c.kinds)-1].label != r.Kind.Label {
-			c.kinds = append(c.kinds, kindTotal{label: r.Kind.Label})
-		}
-		total := &c.kinds[len(c.kinds)-1]
-		total.resources = append(total.resources, r)
-		switch {
-		case r.Protection != nil:
-			c.protected++
-		case r.Data:
-			c.data++
-		case r.Verdict == inventory.Likely:
-			c.likely++
-		}
-	}
-	for i := range c.kinds {
-		c.kinds[i].cost = rates.Of(c.kinds[i].resources...)
-	}
-	slices.SortStableFunc(c.kinds, func(a, b kindTotal) int {
-		return cmp.Or(compareCosts(b.cost, a.cost), len(b.resources)-len(a.resources))
-	})
-	return c
-}
 
 // viewPreview gives in full what the table may have cut or left out, and what the cluster has.
 func (m *Model) viewPreview(width, height int) []string {

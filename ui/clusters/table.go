@@ -25,18 +25,18 @@ type row struct {
 	contents   contents
 }
 
-func newGrid(f findings) widget.Grid[*row] {
+func newGrid(l pricedListing) widget.Grid[*row] {
 	accountsOf := map[string][]inventory.Account{}
 	nameOf := func(c inventory.Cluster) string { return c.Installer.Name + " " + c.FullName() }
-	for _, s := range f.summaries {
+	for _, s := range l.summaries {
 		accountsOf[nameOf(s.Cluster)] = append(accountsOf[nameOf(s.Cluster)], s.Cluster.Account)
 	}
-	rows, costs := make([]*row, len(f.summaries)), f.prices.OfRows(f.summaries)
-	for i, s := range f.summaries {
-		rates := f.prices.In(s.Cluster.Account)
+	rows, costs := make([]*row, len(l.summaries)), l.prices.OfRows(l.summaries)
+	for i, s := range l.summaries {
+		rates := l.prices.In(s.Cluster.Account)
 		rows[i] = &row{
 			Summary: s, label: label(s.Cluster, accountsOf[nameOf(s.Cluster)]), contents: contentsOf(s.Snapshot, rates),
-			cost: costs[i], awaitsCost: !s.Counted() || rates == nil && f.pricing[s.Cluster.Account.Key()],
+			cost: costs[i], awaitsCost: !s.Counted() || rates == nil && l.pricing[s.Cluster.Account.Key()],
 		}
 	}
 	return widget.NewGrid(columns, rows, func(r *row) string { return text.Cluster(r.Cluster) + " " + r.Cluster.Account.String() })
@@ -65,12 +65,12 @@ func label(c inventory.Cluster, accounts []inventory.Account) string {
 
 var columns = []widget.Column[*row]{
 	{Title: "NAME", Wide: true, Text: func(r *row) string { return r.label }, Compare: widget.By(func(r *row) string { return r.label })},
-	{Title: "CLOUD", Spare: 4, Text: func(r *row) string { return string(r.Cluster.Account.Provider) }, Look: widget.Dimmed[*row]},
-	{Title: "ACCOUNT", Spare: 5, Text: func(r *row) string { return cmp.Or(r.Cluster.Account.Name, r.Cluster.Account.ID) }, Look: widget.Dimmed[*row]},
-	{Title: "LOCATION", Spare: 6, Text: func(r *row) string { return r.Location }, Look: widget.Dimmed[*row]},
+	{Title: "CLOUD", Spare: 4, Text: func(r *row) string { return string(r.Cluster.Account.Provider) }, Style: widget.Dimmed[*row]},
+	{Title: "ACCOUNT", Spare: 5, Text: func(r *row) string { return cmp.Or(r.Cluster.Account.Name, r.Cluster.Account.ID) }, Style: widget.Dimmed[*row]},
+	{Title: "LOCATION", Spare: 6, Text: func(r *row) string { return r.Location }, Style: widget.Dimmed[*row]},
 	{Title: "INSTALLER", Text: ofCluster(func(r *row) string { return r.Cluster.Installer.Label }), Compare: widget.By(func(r *row) string { return r.Cluster.Installer.Name })},
 	{
-		Title: "STATE", Text: counted(func(r *row) string { return string(r.State) }), Look: func(r *row) style.Style { return style.OfState(r.State) },
+		Title: "STATE", Text: counted(func(r *row) string { return string(r.State) }), Style: func(r *row) style.Style { return style.OfState(r.State) },
 		Compare: widget.By(func(r *row) int { return slices.Index(states, r.State) }),
 	},
 	{Title: "OWNER", Spare: 2, MaxWidth: 14, Text: counted(func(r *row) string { return r.Owner }), Compare: widget.By(func(r *row) string { return cmp.Or(r.Owner, "\U0010ffff") })},

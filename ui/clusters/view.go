@@ -44,7 +44,7 @@ func (m *Model) Status() screen.Status {
 // View implements screen.Screen.
 func (m *Model) View(width, height int) []string {
 	if len(m.table.Rows()) == 0 {
-		return append([]string{""}, style.Hang(" ", m.viewEmpty(width-2))...)
+		return style.Inset(m.viewEmpty(width - 2))
 	}
 	top := slices.Concat([]string{" " + m.viewTotals(width-2)}, m.viewProblems(), m.table.FilterLine(width))
 	const titlesAndGap = 2
@@ -108,7 +108,7 @@ func (m *Model) viewEmpty(width int) []string {
 	}
 	lines := style.Strong.Wrap("No cluster was found, and not everything could be read", width)
 	for _, failure := range m.shown.failures() {
-		lines = append(append(lines, ""), style.Hang(style.Danger.Paint("✗ "), style.Plain.Wrap(failure, width-2))...)
+		lines = append(append(lines, ""), style.Failure(failure, width)...)
 	}
 	return lines
 }

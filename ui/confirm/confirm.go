@@ -98,7 +98,7 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 		if m.saving = m.review.savable(); !m.saving {
 			m.host.Say(style.Warning, "Only a plan that deletes something can be saved")
 		}
-	case m.obstacle() == "":
+	case m.refusal() == "":
 		m.name.Update(pressed)
 	default:
 		m.review.list.Update(msg)
@@ -106,8 +106,8 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-// obstacle says why no name could confirm the plan, or "".
-func (m *Model) obstacle() string {
+// refusal says why no name could confirm the plan, or "".
+func (m *Model) refusal() string {
 	switch {
 	case m.options.ReadOnly:
 		return "Read-only: to go ahead, start unmoor without --read-only"
@@ -118,13 +118,13 @@ func (m *Model) obstacle() string {
 }
 
 func (m *Model) named() bool {
-	return m.obstacle() == "" && strings.TrimSpace(m.name.Value()) == m.review.phrase
+	return m.refusal() == "" && strings.TrimSpace(m.name.Value()) == m.review.phrase
 }
 
 func (m *Model) confirm() tea.Cmd {
 	switch {
-	case m.obstacle() != "":
-		m.host.Say(style.Warning, m.obstacle())
+	case m.refusal() != "":
+		m.host.Say(style.Warning, m.refusal())
 	case !m.named():
 		m.host.Say(style.Warning, "Nothing was started: type "+m.review.phrase+" exactly")
 	default:

@@ -7,11 +7,8 @@ import (
 	"unmoor/ui/widget"
 )
 
-// KeyMap holds the confirm screen's keys. None of them types a character.
-type KeyMap struct{ Confirm, Scroll, Detach, Save, Copy key.Binding }
-
-// Keys are the bindings.
-var Keys = KeyMap{
+// Keys are the confirm screen's keys. None of them types a character.
+var Keys = struct{ Confirm, Scroll, Detach, Save, Copy key.Binding }{
 	Confirm: screen.Bind("enter", "go ahead, once the name is typed", "enter"),
 	Scroll:  screen.Bind("↑↓", "move; also pgup, pgdn, home and end", "up", "down", "pgup", "pgdown", "home", "end"),
 	Detach:  screen.Bind("ctrl+t", "detach from subnets that stay, or not", "ctrl+t"),
@@ -19,14 +16,11 @@ var Keys = KeyMap{
 	Copy:    screen.Bind("ctrl+y", "copy the commands", "ctrl+y"),
 }
 
-// Group lists the bindings for the help.
-func (k KeyMap) Group() screen.KeyGroup {
-	return screen.KeyGroup{Title: "Confirm", Bindings: []key.Binding{k.Confirm, k.Scroll, k.Detach, k.Save, k.Copy}}
-}
+var keyHelp = screen.Group("Confirm", Keys)
 
 // Help implements screen.Screen.
 func (m *Model) Help() []screen.KeyGroup {
-	return []screen.KeyGroup{Keys.Group(), widget.FoldKeys.Group()}
+	return []screen.KeyGroup{keyHelp, widget.FoldHelp}
 }
 
 func (m *Model) hints() []key.Binding {

@@ -26,8 +26,8 @@ type review struct {
 	phrase string
 	head   widget.Head
 	list   *widget.Folds
-	// stakes names the data that goes, beside the field, wherever the list is scrolled to.
-	stakes                              string
+	// dataWarning names the data that goes, beside the field, wherever the list is scrolled to.
+	dataWarning                         string
 	commands                            screen.Commands
 	restores, offersDetach, detachHelps bool
 }
@@ -36,7 +36,7 @@ func newReview(p Proposal, hidden string, offersDetach bool) *review {
 	r := &review{restores: p.Plans[0].Undoes != "", offersDetach: offersDetach}
 	r.plans = slices.DeleteFunc(slices.Clone(p.Plans), func(each *plan.Plan) bool { return len(each.Steps) == 0 })
 	if len(r.plans) > 0 {
-		r.phrase, r.stakes = text.Confirmation(text.ClustersOf(r.plans)...), stakes(r.plans)
+		r.phrase, r.dataWarning = text.Confirmation(text.ClustersOf(r.plans)...), dataWarning(r.plans)
 	}
 
 	var sheet widget.Sheet
@@ -54,7 +54,7 @@ func newReview(p Proposal, hidden string, offersDetach bool) *review {
 		addIrreversible(&sheet, o.Irreversible)
 		rows := make([]widget.ClusterRow, len(p.Plans))
 		for i, each := range p.Plans {
-			rows[i] = widget.ClusterRow{Cells: o.Table[i+1], Look: style.Plain, Below: r.clusterSheet(each, p.Prices)}
+			rows[i] = widget.ClusterRow{Cells: o.Table[i+1], Style: style.Plain, Below: r.clusterSheet(each, p.Prices)}
 		}
 		sheet.Clusters(o.Table[0], rows)
 		sheet.Append(alerts(p.Plans)...)
@@ -62,14 +62,14 @@ func newReview(p Proposal, hidden string, offersDetach bool) *review {
 	if hidden != "" {
 		r.head.Warning = "The filter hid " + hidden + "; this list has everything"
 	}
-	if r.head.Look = style.Danger; r.restores || len(r.plans) == 0 {
-		r.head.Look = style.Plain
+	if r.head.Style = style.Danger; r.restores || len(r.plans) == 0 {
+		r.head.Style = style.Plain
 	}
 	r.list = widget.NewFolds(sheet)
 	return r
 }
 
-func stakes(plans []*plan.Plan) string {
+func dataWarning(plans []*plan.Plan) string {
 	d := plan.Digested(plans...)
 	if len(d.Data) == 0 {
 		return ""

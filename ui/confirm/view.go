@@ -12,7 +12,7 @@ func (m *Model) Status() screen.Status {
 	planning := m.review == nil && m.err == nil
 	return screen.Status{
 		Title: screen.ClusterTitle(m.options.Clusters...), Hints: m.hints(), Busy: planning,
-		Typing: planning || m.saving || m.review != nil && m.obstacle() == "",
+		Typing: planning || m.saving || m.review != nil && m.refusal() == "",
 	}
 }
 
@@ -20,12 +20,12 @@ func (m *Model) Status() screen.Status {
 func (m *Model) View(width, height int) []string {
 	switch {
 	case m.err != nil:
-		return append([]string{""}, style.Hang(style.Danger.Paint(" ✗ "), style.Plain.Wrap(m.err.Error(), width-4))...)
+		return style.Inset(style.Failure(m.err.Error(), width-2))
 	case m.review == nil:
-		return []string{"", " " + style.Spinner() + " Planning…"}
+		return style.Working("Planning")
 	}
 	top := m.review.head.View(width, height)
-	bottom := append([]string{style.Rule(style.Danger.Bold().Paint(m.review.stakes), width)}, style.Hang(" ", m.viewPrompt(width-2))...)
+	bottom := append([]string{style.Rule(style.Danger.Bold().Paint(m.review.dataWarning), width)}, style.Hang(" ", m.viewPrompt(width-2))...)
 	// With a very long name, the field and a little of the list matter more than the facts.
 	top = top[:max(min(len(top), height-len(bottom)-2), 0)]
 	return slices.Concat(top, m.review.list.View(width, max(height-len(top)-len(bottom), 0)), bottom)
@@ -37,12 +37,12 @@ func (m *Model) viewPrompt(width int) []string {
 		label := "Save the plan to: "
 		return []string{label + m.path.View(style.Strong, width-len(label))}
 	}
-	if m.obstacle() != "" {
-		return style.Warning.Wrap(m.obstacle(), width)
+	if m.refusal() != "" {
+		return style.Warning.Wrap(m.refusal(), width)
 	}
-	name, look, sign := m.review.phrase, style.Strong, ""
+	name, textStyle, sign := m.review.phrase, style.Strong, ""
 	if m.named() {
-		look, sign = style.Good.Bold(), style.Good.Paint("✓")
+		textStyle, sign = style.Good.Bold(), style.Good.Paint("✓")
 	}
 	purpose := " to " + m.verb() + ":"
 	if len(m.review.plans) > 1 {
@@ -50,9 +50,9 @@ func (m *Model) viewPrompt(width int) []string {
 	}
 	label := "Type " + style.Strong.Paint(name) + purpose + " "
 	if room := width - style.Width(label) - 1; room >= max(style.Width(name)+2, minField) {
-		return []string{label + m.name.View(look, room) + sign}
+		return []string{label + m.name.View(textStyle, room) + sign}
 	}
-	return append(style.Plain.Wrap("Type "+name+purpose, width), style.Accent.Paint("> ")+m.name.View(look, width-3)+sign)
+	return append(style.Plain.Wrap("Type "+name+purpose, width), style.Accent.Paint("> ")+m.name.View(textStyle, width-3)+sign)
 }
 
 func (m *Model) verb() string {

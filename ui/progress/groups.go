@@ -118,7 +118,7 @@ func (g *groups) Block(index, width int) []string {
 
 func (g *groups) viewHeading(b *board, width int) string {
 	const barWidth = 20
-	l, nameWidth := looks[b.rank()], min(g.nameWidth, width*2/5)
+	l, nameWidth := styles[b.rank()], min(g.nameWidth, width*2/5)
 	name := style.Fit(style.Strong.Paint(style.Elide(text.Cluster(b.cluster), nameWidth)), nameWidth)
-	return style.Cut(l.look.Paint(l.sign)+" "+name+"  "+b.viewBar(barWidth)+"  "+b.viewCounts(b.action, done), width)
+	return style.Cut(l.textStyle.Paint(l.sign)+" "+name+"  "+b.viewBar(barWidth)+"  "+b.viewCounts(b.action, done), width)
 }

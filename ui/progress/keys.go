@@ -8,25 +8,19 @@ import (
 	"unmoor/ui/widget"
 )
 
-// KeyMap holds the progress screen's keys.
-type KeyMap struct{ Pause, Retry, Stop, Unfold key.Binding }
-
-// Keys are the bindings.
-var Keys = KeyMap{
+// Keys are the progress screen's keys.
+var Keys = struct{ Pause, Retry, Stop, Unfold key.Binding }{
 	Pause:  screen.Bind("p", "pause or resume", "p"),
 	Retry:  screen.Bind("r", "retry what has failed", "r"),
 	Stop:   screen.Bind("s", "stop: start nothing new, and sum up", "s"),
 	Unfold: screen.Bind("tab", "with several clusters: all steps, or those that fit", "tab"),
 }
 
-// Group lists the bindings for the help.
-func (k KeyMap) Group() screen.KeyGroup {
-	return screen.KeyGroup{Title: "Progress", Bindings: []key.Binding{k.Pause, k.Retry, k.Stop, k.Unfold}}
-}
+var keyHelp = screen.Group("Progress", Keys)
 
 // Help implements screen.Screen.
 func (m *Model) Help() []screen.KeyGroup {
-	return []screen.KeyGroup{Keys.Group(), widget.MoveKeys.Group()}
+	return []screen.KeyGroup{keyHelp, widget.MoveHelp}
 }
 
 func (m *Model) hints() []key.Binding {

@@ -9,9 +9,9 @@ import (
 
 const stateWidth = len("* unfinished")
 
-var looks = [ranks]struct {
-	sign string
-	look style.Style
+var styles = [ranks]struct {
+	sign      string
+	textStyle style.Style
 }{
 	failed: {"✗", style.Danger.Bold()}, retrying: {"↻", style.Warning}, unfinished: {"●", style.Warning}, working: {"●", style.Accent},
 	waiting: {"○", style.Dim}, held: {"■", style.Warning}, skipped: {"○", style.Dim}, done: {"✓", style.Good},
@@ -20,11 +20,11 @@ var looks = [ranks]struct {
 // row draws an entry. The reason for trouble gets lines of its own if it needs them.
 func (b *board) row(index, width int) []string {
 	e := &b.entries[b.order[index]]
-	l := looks[e.rank]
+	l := styles[e.rank]
 	kindWidth := min(b.kindWidth, width/4)
 	nameWidth := min(b.nameWidth, (width-stateWidth-kindWidth)/2)
 	name := style.Abbreviate(e.resource.Name, b.cluster.Name, nameWidth-len(e.along())) + style.Dim.Paint(e.along())
-	line := style.Fit(l.look.Paint(l.sign+" "+text.StateWord(e.action, states[e.rank])), stateWidth) + " " +
+	line := style.Fit(l.textStyle.Paint(l.sign+" "+text.StateWord(e.action, states[e.rank])), stateWidth) + " " +
 		style.Fit(style.Dim.Paint(e.resource.Kind.Label), kindWidth) + "  " + style.Fit(name, nameWidth) + "  "
 	timing := style.Dim.Paint(b.timing(e, width-style.Width(line)))
 	if whole := line + style.Dotted(timing, style.Plain.Paint(e.reason)); e.reason == "" || style.Width(whole) <= width {

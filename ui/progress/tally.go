@@ -39,7 +39,7 @@ func (t tally) viewBar(width int) string {
 func (t tally) viewCounts(action inventory.Action, end rank) string {
 	var parts []string
 	for r := range end {
-		parts = append(parts, looks[r].look.Tally(t.resources[r], text.StateWord(action, states[r])))
+		parts = append(parts, styles[r].textStyle.Tally(t.resources[r], text.StateWord(action, states[r])))
 	}
 	return style.Dotted(parts...)
 }

@@ -21,7 +21,7 @@ func (m *Model) Status() screen.Status {
 // View implements screen.Screen.
 func (m *Model) View(width, height int) []string {
 	if m.groups == nil {
-		return []string{"", " " + style.Spinner() + " Recording the run…"}
+		return style.Working("Recording the run")
 	}
 	tally := m.groups.tally()
 	top := []string{

@@ -15,10 +15,10 @@ import (
 
 var runColumns = []widget.Column[record.Summary]{
 	{Title: "CLUSTER", Wide: true, Text: func(run record.Summary) string { return run.Cluster.Cluster().FullName() }},
-	{Title: "ACCOUNT", Spare: 2, Text: func(run record.Summary) string { return text.Account(run.Cluster.Cluster().Account) }, Look: widget.Dimmed[record.Summary]},
-	{Title: "RUN", Spare: 1, Text: func(run record.Summary) string { return run.ID }, Look: widget.Dimmed[record.Summary]},
+	{Title: "ACCOUNT", Spare: 2, Text: func(run record.Summary) string { return text.Account(run.Cluster.Cluster().Account) }, Style: widget.Dimmed[record.Summary]},
+	{Title: "RUN", Spare: 1, Text: func(run record.Summary) string { return run.ID }, Style: widget.Dimmed[record.Summary]},
 	{Title: "AGE", Numeric: true, Text: func(run record.Summary) string { return text.Age(run.Started, time.Now()) }},
-	{Title: "OUTCOME", Text: outcomeOf, Look: func(run record.Summary) style.Style { return lookOf(deleter.State(run.Outcome)) }},
+	{Title: "OUTCOME", Text: outcomeOf, Style: func(run record.Summary) style.Style { return styleOf(deleter.State(run.Outcome)) }},
 	{Title: "RESOURCES", Text: countOf},
 }
 
@@ -36,7 +36,7 @@ func countOf(run record.Summary) string {
 	return count + " " + text.StateWord(action, deleter.Done)
 }
 
-func lookOf(state deleter.State) style.Style {
+func styleOf(state deleter.State) style.Style {
 	switch state {
 	case deleter.Done:
 		return style.Good
@@ -47,8 +47,8 @@ func lookOf(state deleter.State) style.Style {
 }
 
 var resourceColumns = []widget.Column[deleter.PastRow]{
-	{Title: "KIND", Text: func(r deleter.PastRow) string { return r.Resource.Kind.Label }, Look: widget.Dimmed[deleter.PastRow]},
+	{Title: "KIND", Text: func(r deleter.PastRow) string { return r.Resource.Kind.Label }, Style: widget.Dimmed[deleter.PastRow]},
 	{Title: "NAME", Wide: true, Text: func(r deleter.PastRow) string { return r.Resource.Name }},
-	{Title: "PLACE", Spare: 1, Text: func(r deleter.PastRow) string { return strings.ToLower(r.Resource.Place) }, Look: widget.Dimmed[deleter.PastRow]},
-	{Title: "STATE", Text: func(r deleter.PastRow) string { return text.StateWord(r.Action, r.State) }, Look: func(r deleter.PastRow) style.Style { return lookOf(r.State) }},
+	{Title: "PLACE", Spare: 1, Text: func(r deleter.PastRow) string { return strings.ToLower(r.Resource.Place) }, Style: widget.Dimmed[deleter.PastRow]},
+	{Title: "STATE", Text: func(r deleter.PastRow) string { return text.StateWord(r.Action, r.State) }, Style: func(r deleter.PastRow) style.Style { return styleOf(r.State) }},
 }

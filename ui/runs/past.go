@@ -110,13 +110,13 @@ func (m *past) prospect(r deleter.PastRow) string {
 func (m *past) View(width, height int) []string {
 	switch {
 	case !m.loaded:
-		return []string{"", " " + style.Spinner() + " Reading the record…"}
+		return style.Working("Reading the record")
 	case m.err != nil:
-		return append([]string{""}, style.Hang(style.Danger.Paint(" ✗ "), style.Plain.Wrap(m.err.Error(), width-4))...)
+		return style.Inset(style.Failure(m.err.Error(), width-2))
 	}
 	marked, _ := m.table.Marks()
 	bar := style.Spread(
-		" "+style.Dotted(style.Plain.Paint("run "+m.run.ID), lookOf(deleter.State(m.run.Outcome)).Paint(outcomeOf(m.run))),
+		" "+style.Dotted(style.Plain.Paint("run "+m.run.ID), styleOf(deleter.State(m.run.Outcome)).Paint(outcomeOf(m.run))),
 		style.Dotted(style.Plain.Paint(countOf(m.run)), style.Good.Tally(m.restorable, "can return"), style.Accent.Tally(marked, "marked")), width-1)
 	top := append([]string{bar}, m.table.FilterLine(width)...)
 	return widget.Split{List: m.table.View, Position: m.table.Position, Pane: m.viewPane, PaneLines: 4}.View(top, width, height)

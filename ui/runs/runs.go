@@ -78,12 +78,12 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 func (m *Model) View(width, height int) []string {
 	top := m.table.FilterLine(width)
 	if m.err != nil {
-		problem := style.Danger.Wrap(m.err.Error(), width-4)
-		top = append(top, style.Hang(style.Danger.Paint(" ✗ "), problem[:min(len(problem), height/3)])...)
+		problem := style.Failure(m.err.Error(), width-2)
+		top = append(top, style.Hang(" ", problem[:min(len(problem), height/3)])...)
 	}
 	switch {
 	case !m.loaded:
-		return []string{"", " " + style.Spinner() + " Reading the records…"}
+		return style.Working("Reading the records")
 	case len(m.table.Rows()) == 0:
 		return append(top, "", " No run is recorded. Each delete and restore will be listed here.")
 	}

@@ -45,47 +45,5 @@ type Host interface {
 	// Back closes the screen on top.
 	Back() tea.Cmd
 	// Say shows a notice until the next key.
-	Say(look style.Style, notice string)
-}
-
-// KeyGroup is a titled part of the help.
-type KeyGroup struct {
-	Title    string
-	Bindings []key.Binding
-}
-
-// Bind returns a binding whose help shows label and what it does.
-func Bind(label, does string, keys ...string) key.Binding {
-	return key.NewBinding(key.WithKeys(keys...), key.WithHelp(label, does))
-}
-
-// Hint returns the binding with fewer words, for the footer.
-func Hint(b key.Binding, does string) key.Binding {
-	b.SetHelp(b.Help().Key, does)
-	return b
-}
-
-// DeleteHint is the footer's hint for the key that leads to a plan, which read-only mode can only show.
-func DeleteHint(b key.Binding, readOnly bool) key.Binding {
-	if readOnly {
-		return Hint(b, "plan…")
-	}
-	return Hint(b, "delete…")
-}
-
-// KeyMap holds the keys that work on every screen.
-type KeyMap struct{ Back, Help, HelpWhileTyping, Quit, Interrupt key.Binding }
-
-// Keys are the bindings.
-var Keys = KeyMap{
-	Back:            Bind("esc", "back", "esc"),
-	Help:            Bind("?", "help", "?"),
-	HelpWhileTyping: Bind("f1", "help, also while typing", "f1"),
-	Quit:            Bind("q", "quit", "q"),
-	Interrupt:       Bind("ctrl+c", "stop any run, and quit", "ctrl+c"),
-}
-
-// Group lists the bindings for the help.
-func (k KeyMap) Group() KeyGroup {
-	return KeyGroup{"Everywhere", []key.Binding{k.Back, k.Help, k.HelpWhileTyping, k.Quit, k.Interrupt}}
+	Say(textStyle style.Style, notice string)
 }

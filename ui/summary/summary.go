@@ -30,7 +30,7 @@ type Model struct {
 	host    screen.Host
 	options Options
 	ctx     context.Context
-	digest  *digest // nil until it is made
+	content *content // nil until it is made
 }
 
 // New returns the summary of a run.
@@ -41,45 +41,45 @@ func New(host screen.Host, options Options) *Model {
 // Init implements screen.Screen.
 func (m *Model) Init(ctx context.Context) tea.Cmd {
 	m.ctx = ctx
-	return screen.Work(ctx, func() *digest { return newDigest(m.options.Reports, m.options.Prices()) }, func(d *digest) tea.Cmd {
-		m.digest = d
+	return screen.Work(ctx, func() *content { return newContent(m.options.Reports, m.options.Prices()) }, func(c *content) tea.Cmd {
+		m.content = c
 		return nil
 	})
 }
 
 // Update implements screen.Screen.
 func (m *Model) Update(msg tea.Msg) tea.Cmd {
-	d := m.digest
+	c := m.content
 	switch pressed, _ := msg.(tea.KeyMsg); {
-	case d == nil:
+	case c == nil:
 	case key.Matches(pressed, Keys.Leave, screen.Keys.Back):
 		return m.options.Leave()
-	case key.Matches(pressed, Keys.Retry) && len(d.retries) == 0:
+	case key.Matches(pressed, Keys.Retry) && len(c.retries) == 0:
 		m.host.Say(style.Plain, "Nothing failed or was left undone, so there is nothing to retry")
 	case key.Matches(pressed, Keys.Retry):
-		return m.options.Retry(d.undone, d.retries)
-	case key.Matches(pressed, Keys.Restore) && !d.restorable:
+		return m.options.Retry(c.undone, c.retries)
+	case key.Matches(pressed, Keys.Restore) && !c.restorable:
 		m.host.Say(style.Plain, "This run removed nothing that can be restored")
 	case key.Matches(pressed, Keys.Restore):
 		return m.options.Restore()
 	case key.Matches(pressed, Keys.Copy):
-		return d.commands.Copy(m.ctx, m.host, m.options.Desktop)
+		return c.commands.Copy(m.ctx, m.host, m.options.Desktop)
 	default:
-		d.list.Update(msg)
+		c.list.Update(msg)
 	}
 	return nil
 }
 
 // View implements screen.Screen.
 func (m *Model) View(width, height int) []string {
-	if m.digest == nil {
-		return []string{"", " " + style.Spinner() + " Summing up…"}
+	if m.content == nil {
+		return style.Working("Summing up")
 	}
-	top := m.digest.head.View(width, height)
-	return append(top, m.digest.list.View(width, max(height-len(top), 0))...)
+	top := m.content.head.View(width, height)
+	return append(top, m.content.list.View(width, max(height-len(top), 0))...)
 }
 
 // Status implements screen.Screen.
 func (m *Model) Status() screen.Status {
-	return screen.Status{Title: screen.ClusterTitle(text.ClustersOf(text.PlansOf(m.options.Reports))...), Hints: m.hints(), Busy: m.digest == nil}
+	return screen.Status{Title: screen.ClusterTitle(text.ClustersOf(text.PlansOf(m.options.Reports))...), Hints: m.hints(), Busy: m.content == nil}
 }

@@ -9,9 +9,9 @@ import (
 	"unmoor/ui/widget"
 )
 
-// NextBlocker returns the next link towards what keeps an entry from going, or catalog.None.
-func (m details) NextBlocker(entry int) int {
-	if hold := m.Hold(entry); hold != nil {
+// nextBlocker returns the next link towards what keeps an entry from going, or catalog.None.
+func (m details) nextBlocker(entry int) int {
+	if hold := m.hold(entry); hold != nil {
 		if hold.By == nil {
 			return catalog.None
 		}
@@ -33,16 +33,16 @@ func (m details) severity(entry int) int {
 	switch {
 	case m.marks.Has(entry):
 		return weight
-	case e.Bulk:
+	case e.ByDefault:
 		return weight + 2
 	}
 	return weight + 4
 }
 
-// chain follows NextBlocker from first to the root cause, and stops short of a cycle.
+// chain follows nextBlocker from first to the root cause, and stops short of a cycle.
 func (m details) chain(origin, first int) []int {
 	links := []int{origin}
-	for next := first; next != catalog.None && !slices.Contains(links, next); next = m.NextBlocker(next) {
+	for next := first; next != catalog.None && !slices.Contains(links, next); next = m.nextBlocker(next) {
 		links = append(links, next)
 	}
 	return links[1:]
@@ -50,7 +50,7 @@ func (m details) chain(origin, first int) []int {
 
 // addBlockers gives the most severe blocker with its whole chain, and then the others.
 func (m details) addBlockers(blocks *widget.Blocks, entry, limit int) {
-	blockers, first := m.catalog.Entries[entry].Blockers, m.NextBlocker(entry)
+	blockers, first := m.catalog.Entries[entry].Blockers, m.nextBlocker(entry)
 	if first == catalog.None && len(blockers) == 0 {
 		blocks.Text(style.Dim, "Nothing blocks it")
 		return
@@ -96,8 +96,8 @@ func (m details) addLink(blocks *widget.Blocks, indent string, entry int) {
 	const widest = 100
 	*blocks = append(*blocks, func(width int) []string {
 		width = min(width, widest)
-		standing := m.state(entry)
-		return []string{style.Spread(indent+m.link(entry, width-style.Width(indent+standing)-2), standing, width)}
+		status := m.state(entry)
+		return []string{style.Spread(indent+m.link(entry, width-style.Width(indent+status)-2), status, width)}
 	})
 }
 
@@ -105,30 +105,4 @@ func (m details) link(entry, width int) string {
 	e := m.catalog.Entries[entry]
 	kind := style.Dim.Paint(e.Kind.Label + " ")
 	return kind + style.Abbreviate(e.Name, m.catalog.Snapshot.Cluster.Name, max(width-style.Width(kind), 8))
-}
-
-// state is Status for a resource whose box is not in view.
-func (m details) state(entry int) string {
-	switch {
-	case m.marks.Has(entry) && m.Hold(entry) == nil:
-		return style.Accent.Paint("marked")
-	case m.marks.Count() > 0 && m.Status(entry) == "":
-		return style.Dim.Paint("not marked")
-	}
-	return m.Status(entry)
-}
-
-// Status is the painted word for what sets an entry apart from one that is owned and free to go, or "".
-func (m details) Status(entry int) string {
-	standing := m.catalog.Entries[entry].Standing
-	if hold := m.Hold(entry); hold != nil {
-		standing = standingOfHold(hold)
-	}
-	switch standing {
-	case catalog.Shared, catalog.Foreign:
-		return style.Dim.Paint(string(standing))
-	case catalog.Data, catalog.LikelyData:
-		return style.Danger.Paint(string(standing))
-	}
-	return style.Warning.Paint(string(standing))
 }

@@ -22,8 +22,8 @@ type details struct {
 	rates *inventory.Costs
 }
 
-// Pane explains an entry in at most height lines. A low pane gets only what matters most.
-func (m details) Pane(entry, width, height int) []string {
+// pane explains an entry in at most height lines. A low pane gets only what matters most.
+func (m details) pane(entry, width, height int) []string {
 	const roomy = 14
 	blocks := m.summary(entry)
 	if height >= roomy {
@@ -41,8 +41,8 @@ func (m details) Pane(entry, width, height int) []string {
 	return style.Fill(lines, height)
 }
 
-// Page explains an entry in full, down to the API object.
-func (m details) Page(entry int) widget.Blocks {
+// page explains an entry in full, down to the API object.
+func (m details) page(entry int) widget.Blocks {
 	e := m.catalog.Entries[entry]
 	blocks := append(m.summary(entry), m.body(entry, len(m.catalog.Entries))...)
 	var indented bytes.Buffer
@@ -56,8 +56,8 @@ func (m details) Page(entry int) widget.Blocks {
 	return blocks
 }
 
-// Hold returns why a marked entry would stay, or nil.
-func (m details) Hold(entry int) *plan.Hold {
+// hold returns why a marked entry would stay, or nil.
+func (m details) hold(entry int) *plan.Hold {
 	if m.plan == nil || !m.marks.Has(entry) {
 		return nil
 	}
@@ -69,17 +69,17 @@ func (m details) summary(entry int) (blocks widget.Blocks) {
 	blocks.Hanging(style.Dim.Paint(e.Kind.Label+" "), style.Strong, e.Name)
 	blocks.Hanging(style.OfVerdict(e.Verdict).Bold().Paint(e.Verdict.String()+": "), style.Plain, e.Evidence.String())
 	warning := style.Warning.Bold()
-	switch hold := m.Hold(entry); {
+	switch hold := m.hold(entry); {
 	case hold != nil:
 		m.addHold(&blocks, entry, hold)
 	case e.Protection != nil:
 		blocks.Hanging(warning.Paint("protected: "), style.Plain, e.Protection.String())
 	case e.Obstacle != nil:
 		blocks.Hanging(warning.Paint("cannot go: "), style.Plain, e.Obstacle.String())
-	case e.Standing == catalog.Kept:
+	case e.Status == catalog.Kept:
 		blocks.Hanging(warning.Paint("kept: "), style.Plain, "you told an earlier run to keep it, so it goes only if you mark it by itself")
 	}
-	if service := m.catalog.Snapshot.Get(e.RunBy); service != nil && service != e.Resource && m.Hold(entry) == nil {
+	if service := m.catalog.Snapshot.Get(e.RunBy); service != nil && service != e.Resource && m.hold(entry) == nil {
 		how := ", and goes only with that or with its pool"
 		if e.Kind.ViaService {
 			how = ", which deletes it on request"
@@ -111,7 +111,7 @@ func (m details) body(entry, limit int) (blocks widget.Blocks) {
 
 func (m details) addBrief(blocks *widget.Blocks, entry int) {
 	e := m.catalog.Entries[entry]
-	if next := m.NextBlocker(entry); next != catalog.None {
+	if next := m.nextBlocker(entry); next != catalog.None {
 		label, others := style.Strong.Paint("blocked by: "), ""
 		if state := m.state(next); state != "" {
 			others = " (" + state + ")"

@@ -26,7 +26,7 @@ func (m *Model) showDetails() tea.Cmd {
 	}
 	details := m.details()
 	details.marks = m.marks.Clone()
-	return m.host.Open(widget.NewPage(m.host, m.catalog.Entries[entry].String(), func() widget.Blocks { return details.Page(entry) }))
+	return m.host.Open(widget.NewPage(m.host, m.catalog.Entries[entry].String(), func() widget.Blocks { return details.page(entry) }))
 }
 
 func (m *Model) copyID() tea.Cmd {

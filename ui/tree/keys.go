@@ -1,8 +1,6 @@
 package tree
 
 import (
-	"slices"
-
 	"github.com/charmbracelet/bubbles/key"
 
 	"unmoor/ui/catalog"
@@ -11,16 +9,13 @@ import (
 	"unmoor/ui/widget"
 )
 
-// KeyMap holds the tree's keys.
-type KeyMap struct {
+// Keys are the tree's keys.
+var Keys = struct {
 	MarkBlockers, Range, Delete                          key.Binding
 	Arrange, ArrangeBy, Fold, Unfold, FoldAll, UnfoldAll key.Binding
 	Details, ToBlocker, JumpBack, Copy, Browse           key.Binding
 	Rescan, Problems                                     key.Binding
-}
-
-// Keys are the bindings.
-var Keys = KeyMap{
+}{
 	MarkBlockers: screen.Bind("b", "mark it with its blockers", "b"),
 	Range:        screen.Bind("v", "begin or drop a range", "v"),
 	Delete:       screen.Bind("d", "review and delete the marked", "d"),
@@ -37,15 +32,6 @@ var Keys = KeyMap{
 	Browse:       screen.Bind("o", "open in the portal or console", "o"),
 	Rescan:       screen.Bind("r", "rescan", "r"),
 	Problems:     screen.Bind("!", "show what could not be read", "!"),
-}
-
-// Groups lists the bindings for the help.
-func (k KeyMap) Groups() []screen.KeyGroup {
-	return []screen.KeyGroup{
-		widget.MarkKeys.Group(k.MarkBlockers, k.Range, k.Delete),
-		{Title: "Resource", Bindings: []key.Binding{k.Details, k.ToBlocker, k.JumpBack, k.Copy, k.Browse}},
-		{Title: "Tree", Bindings: []key.Binding{k.Arrange, k.ArrangeBy, k.Fold, k.Unfold, k.FoldAll, k.UnfoldAll, k.Rescan, k.Problems}},
-	}
 }
 
 var legend = screen.KeyGroup{Title: "Legend", Bindings: []key.Binding{
@@ -65,7 +51,13 @@ var legend = screen.KeyGroup{Title: "Legend", Bindings: []key.Binding{
 
 // Help implements screen.Screen.
 func (m *Model) Help() []screen.KeyGroup {
-	return append(slices.Insert(Keys.Groups(), 1, legend), widget.MoveKeys.Group(), widget.FilterKeys.Group())
+	k := Keys
+	return []screen.KeyGroup{
+		screen.Group(widget.MarkHelp.Title, widget.MarkKeys, k.MarkBlockers, k.Range, k.Delete), legend,
+		{Title: "Resource", Bindings: []key.Binding{k.Details, k.ToBlocker, k.JumpBack, k.Copy, k.Browse}},
+		{Title: "Tree", Bindings: []key.Binding{k.Arrange, k.ArrangeBy, k.Fold, k.Unfold, k.FoldAll, k.UnfoldAll, k.Rescan, k.Problems}},
+		widget.MoveHelp, widget.FilterHelp,
+	}
 }
 
 func (m *Model) hints() []key.Binding {

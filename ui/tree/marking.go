@@ -45,27 +45,27 @@ func (m *Model) refuses(entry int) bool {
 func (m *Model) markByHand(entry int) {
 	e, before := m.catalog.Entries[entry], m.marks.Count()
 	m.marks.MarkByHand(entry)
-	notice, look := "Marked", style.Warning
+	notice, textStyle := "Marked", style.Warning
 	if parts := m.marks.Count() - before - 1; parts > 0 {
 		notice += " with " + text.Count(parts, "part")
 	}
 	switch {
 	case e.Protection != nil:
-		m.host.Say(look, notice+", but it will be held. It is protected: "+e.Protection.String())
+		m.host.Say(textStyle, notice+", but it will be held. It is protected: "+e.Protection.String())
 		return
-	case e.Standing == catalog.Kept && !e.Data:
+	case e.Status == catalog.Kept && !e.Data:
 		notice += ". You told an earlier run to keep it"
 	case e.Data:
-		notice, look = notice+". This is data, and cannot return", style.Danger
+		notice, textStyle = notice+". This is data, and cannot return", style.Danger
 	case e.Verdict == inventory.Likely:
 		notice += ". It is not proven to be the cluster's"
 	default:
-		look = style.Plain
+		textStyle = style.Plain
 	}
 	if blockers := len(m.marks.Blockers(entry)); blockers > 0 {
-		notice, look = notice+". Press b to also mark what blocks it: "+text.Count(blockers, "owned resource"), style.Accent
+		notice, textStyle = notice+". Press b to also mark what blocks it: "+text.Count(blockers, "owned resource"), style.Accent
 	}
-	m.host.Say(look, notice)
+	m.host.Say(textStyle, notice)
 }
 
 func (m *Model) markBlockers() tea.Cmd {

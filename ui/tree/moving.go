@@ -28,12 +28,12 @@ func (m *Model) jumpToBlocker() {
 	if !ok {
 		return
 	}
-	switch next := m.details().NextBlocker(entry); {
+	switch next := m.details().nextBlocker(entry); {
 	case next != catalog.None:
 		m.trail = append(m.trail, m.catalog.Entries[entry].ID)
 		m.jump(m.catalog.Entries[next].ID)
-	case m.details().Hold(entry) != nil:
-		m.host.Say(style.Plain, "The chain ends here: "+m.details().Hold(entry).Reason)
+	case m.details().hold(entry) != nil:
+		m.host.Say(style.Plain, "The chain ends here: "+m.details().hold(entry).Reason)
 	default:
 		m.host.Say(style.Plain, "The chain ends here: nothing blocks it")
 	}

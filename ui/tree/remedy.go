@@ -5,23 +5,14 @@ import (
 
 	"unmoor/deleter/plan"
 	"unmoor/inventory"
-	"unmoor/ui/catalog"
 	"unmoor/ui/style"
 	"unmoor/ui/text"
 	"unmoor/ui/widget"
 )
 
-// standingOfHold is not Held for what stays only for the sake of something kept, since the user wanted that.
-func standingOfHold(hold *plan.Hold) catalog.Standing {
-	if hold.Cause == plan.Kept {
-		return catalog.Stays
-	}
-	return catalog.Held
-}
-
 // addHold says why an entry is held, and what to do about that.
 func (m details) addHold(blocks *widget.Blocks, entry int, hold *plan.Hold) {
-	blocks.Hanging(style.Warning.Bold().Paint(string(standingOfHold(hold))+": "), style.Plain, hold.Reason)
+	blocks.Hanging(style.Warning.Bold().Paint(string(statusOfHold(hold))+": "), style.Plain, hold.Reason)
 	if remedy := m.remedy(entry, hold); remedy != "" {
 		blocks.Hanging(style.Accent.Paint("to do: "), style.Plain, remedy)
 	}

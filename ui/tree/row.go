@@ -33,19 +33,19 @@ func (m *Model) viewRow(node int, c columns) string {
 	}
 	left += style.Spaces(c.nameAt - style.Width(left))
 	cells[sizeColumn], cells[workloadColumn] = style.Dim.Paint(text.Size(e.Resource)), style.Plain.Paint(e.Workload)
-	cells[statusColumn] = m.details().Status(n.Entry)
-	look, right := style.Plain, c.right(cells)
+	cells[statusColumn] = m.details().statusWord(n.Entry)
+	textStyle, right := style.Plain, c.right(cells)
 	switch {
 	case n.Title != "":
-		look = style.Strong
+		textStyle = style.Strong
 	case !e.Verdict.Deletable() || !m.rows.Matches(n.Entry):
-		look = style.Dim
+		textStyle = style.Dim
 	}
 	name, room := e.Name, c.width-style.Width(right)
 	if c.workloadAsName {
 		name = cmp.Or(e.Workload, name)
 	}
-	return style.Fit(left+look.Paint(style.Abbreviate(name, m.options.Cluster.Name, max(room-style.Width(left), 8))), room) + right
+	return style.Fit(left+textStyle.Paint(style.Abbreviate(name, m.options.Cluster.Name, max(room-style.Width(left), 8))), room) + right
 }
 
 // viewCost is empty for what is free, so that the figures stand out.

@@ -23,7 +23,7 @@ func (m *Model) Status() screen.Status {
 // View implements screen.Screen.
 func (m *Model) View(width, height int) []string {
 	if len(m.catalog.Entries) == 0 {
-		return append([]string{""}, style.Hang(" ", m.viewEmpty(width-2))...)
+		return style.Inset(m.viewEmpty(width - 2))
 	}
 	note := widget.Passing(m.rows.MatchCount(), len(m.catalog.Entries), m.tally.hidden)
 	top := slices.Concat([]string{m.viewBar(width)}, m.viewProblems(width), m.filter.View(note, width))
@@ -45,7 +45,7 @@ func (m *Model) viewPane(width, height int) []string {
 	}
 	n := m.node()
 	if n.Entry != catalog.None {
-		return m.details().Pane(n.Entry, width, height)
+		return m.details().pane(n.Entry, width, height)
 	}
 	marked, markable := m.marksIn(m.rows.Current())
 	lines := style.Strong.Wrap(n.Title, width)
@@ -122,7 +122,7 @@ func (m *Model) viewEmpty(width int) []string {
 		lines = style.Plain.Wrap("Nothing was found of "+m.options.Cluster.FullName()+".", width)
 	}
 	for _, problem := range m.problems() {
-		lines = append(lines, style.Hang(style.Danger.Paint("✗ "), style.Plain.Wrap(problem, width-2))...)
+		lines = append(lines, style.Failure(problem, width)...)
 	}
 	return lines
 }

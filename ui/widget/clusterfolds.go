@@ -9,7 +9,7 @@ import (
 type ClusterRow struct {
 	// Cells begin with the cluster and its account.
 	Cells []string
-	Look  style.Style
+	Style style.Style
 	Below Sheet
 }
 
@@ -20,7 +20,7 @@ func (s *Sheet) Clusters(titles []string, rows []ClusterRow) {
 	for c, title := range titles {
 		columns[c] = Column[ClusterRow]{Title: title, Wide: c == 0, Numeric: c > 1, Spare: max(c+1-alwaysShown, 0), Text: func(r ClusterRow) string { return r.Cells[c] }}
 	}
-	columns[0].Look, columns[1].Look = func(r ClusterRow) style.Style { return r.Look.Bold() }, Dimmed[ClusterRow]
+	columns[0].Style, columns[1].Style = func(r ClusterRow) style.Style { return r.Style.Bold() }, Dimmed[ClusterRow]
 	grid := NewGrid(columns, rows, func(ClusterRow) string { return "" })
 	s.heading(func(width int) string {
 		return grid.line(grid.fit(width, -1), func(c int) string { return style.Dim.Paint(titles[c]) })
@@ -33,7 +33,7 @@ func (s *Sheet) Clusters(titles []string, rows []ClusterRow) {
 			}
 			indent := style.Spaces(widths[0] + columnGap)
 			widths[0] = 0
-			return append(row.Look.Bold().Wrap(row.Cells[0], width), indent+grid.row(i, widths))
+			return append(row.Style.Bold().Wrap(row.Cells[0], width), indent+grid.row(i, widths))
 		}})
 	}
 }

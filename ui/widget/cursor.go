@@ -10,11 +10,8 @@ import (
 	"unmoor/ui/text"
 )
 
-// MoveKeyMap holds the keys that move through any list or page.
-type MoveKeyMap struct{ Up, Down, PageUp, PageDown, Top, Bottom key.Binding }
-
-// MoveKeys are the bindings.
-var MoveKeys = MoveKeyMap{
+// MoveKeys are the keys that move through any list or page.
+var MoveKeys = struct{ Up, Down, PageUp, PageDown, Top, Bottom key.Binding }{
 	Up:       screen.Bind("↑/k", "up", "up", "k"),
 	Down:     screen.Bind("↓/j", "down", "down", "j"),
 	PageUp:   screen.Bind("pgup", "page up", "pgup", "ctrl+b"),
@@ -23,10 +20,8 @@ var MoveKeys = MoveKeyMap{
 	Bottom:   screen.Bind("G", "bottom", "G", "end"),
 }
 
-// Group lists the bindings for the help.
-func (k MoveKeyMap) Group() screen.KeyGroup {
-	return screen.KeyGroup{Title: "Moving", Bindings: []key.Binding{k.Up, k.Down, k.PageUp, k.PageDown, k.Top, k.Bottom}}
-}
+// MoveHelp lists MoveKeys for the help.
+var MoveHelp = screen.Group("Moving", MoveKeys)
 
 // far is the distance of a move to the top or the bottom.
 const far = 1 << 30

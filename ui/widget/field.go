@@ -29,12 +29,12 @@ func (m *Field) Value() string { return m.input.Value() }
 func (m *Field) Update(msg tea.KeyMsg) { m.input, _ = m.input.Update(msg) }
 
 // View draws the text with its cursor, shifted so that the cursor lies within width.
-func (m *Field) View(look style.Style, width int) string {
+func (m *Field) View(textStyle style.Style, width int) string {
 	runes, at := []rune(m.Value()+" "), m.input.Position()
 	before := runes[:at]
 	for len(before) > 0 && style.Width(text.Safe(string(before))) > width-2 {
 		before = before[1:]
 	}
 	caret := style.Style{Style: style.Plain.Reverse(true)}
-	return style.Cut(look.Paint(string(before))+caret.Paint(string(runes[at]))+look.Paint(string(runes[at+1:])), width)
+	return style.Cut(textStyle.Paint(string(before))+caret.Paint(string(runes[at]))+textStyle.Paint(string(runes[at+1:])), width)
 }

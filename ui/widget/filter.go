@@ -8,20 +8,15 @@ import (
 	"unmoor/ui/style"
 )
 
-// FilterKeyMap holds the filter's keys.
-type FilterKeyMap struct{ Open, Keep, Clear key.Binding }
-
-// FilterKeys are the bindings.
-var FilterKeys = FilterKeyMap{
+// FilterKeys are the filter's keys.
+var FilterKeys = struct{ Open, Keep, Clear key.Binding }{
 	Open:  screen.Bind("/", "filter", "/"),
 	Keep:  screen.Bind("enter", "keep the filter", "enter"),
 	Clear: screen.Bind("esc", "clear the filter", "esc"),
 }
 
-// Group lists the bindings for the help.
-func (k FilterKeyMap) Group() screen.KeyGroup {
-	return screen.KeyGroup{Title: "Filter", Bindings: []key.Binding{k.Open, k.Keep, k.Clear}}
-}
+// FilterHelp lists FilterKeys for the help.
+var FilterHelp = screen.Group("Filter", FilterKeys)
 
 // Filter is a filter line.
 type Filter struct {

@@ -10,20 +10,15 @@ import (
 	"unmoor/ui/style"
 )
 
-// FoldKeyMap holds the keys that open and close the parts of a plan or a report. None of them types a character.
-type FoldKeyMap struct{ Unfold, Fold, All key.Binding }
-
-// FoldKeys are the bindings.
-var FoldKeys = FoldKeyMap{
+// FoldKeys are the keys that open and close the parts of a plan or a report. None of them types a character.
+var FoldKeys = struct{ Unfold, Fold, All key.Binding }{
 	Unfold: screen.Bind("→", "unfold", "right"),
 	Fold:   screen.Bind("←", "fold", "left"),
 	All:    screen.Bind("tab", "unfold or fold all", "tab"),
 }
 
-// Group lists the bindings for the help.
-func (k FoldKeyMap) Group() screen.KeyGroup {
-	return screen.KeyGroup{Title: "Folding", Bindings: []key.Binding{k.Unfold, k.Fold, k.All}}
-}
+// FoldHelp lists FoldKeys for the help.
+var FoldHelp = screen.Group("Folding", FoldKeys)
 
 // Fold is a paragraph with those that can be shown below it.
 type Fold struct {
@@ -115,7 +110,7 @@ func (f *Folds) Update(msg tea.Msg) {
 			f.window.Update(msg)
 		}
 	}
-	f.look()
+	f.refresh()
 }
 
 func (f *Folds) openAll(open bool) {
@@ -145,7 +140,7 @@ func (f *Folds) fold() {
 			fold.open, f.touched = false, true
 			f.list()
 			f.window.block, f.window.line = min(f.window.block, at), 0
-			f.look()
+			f.refresh()
 			f.row = slices.Index(f.inView, at)
 			return
 		}
@@ -153,8 +148,8 @@ func (f *Folds) fold() {
 	}
 }
 
-// look works out what is in the window, and keeps the cursor there.
-func (f *Folds) look() (lines []string) {
+// refresh works out what is in the window, and keeps the cursor there.
+func (f *Folds) refresh() (lines []string) {
 	lines, f.inView = f.window.inView()
 	f.row = max(min(f.row, len(f.inView)-1), 0)
 	return lines
@@ -167,7 +162,7 @@ func (f *Folds) View(width, height int) []string {
 		f.fitted = size
 		f.openWhatFits(width-2, height)
 	}
-	lines := style.Hang(" ", f.look())
+	lines := style.Hang(" ", f.refresh())
 	if len(f.inView) > 0 {
 		lines[f.row] = style.Accent.Paint(">") + lines[f.row][1:]
 	}

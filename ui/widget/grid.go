@@ -13,8 +13,8 @@ import (
 type Column[R any] struct {
 	Title string
 	Text  func(R) string
-	// Look is nil for plain text.
-	Look func(R) style.Style
+	// Style is nil for plain text.
+	Style func(R) style.Style
 	// Numeric columns are aligned at the right.
 	Numeric bool
 	// Wide marks the one column that holds the names: it takes the room that is left.
@@ -27,7 +27,7 @@ type Column[R any] struct {
 	Compare func(a, b R) int
 }
 
-// Dimmed is the Look of a column that matters less.
+// Dimmed is the Style of a column that matters less.
 func Dimmed[R any](R) style.Style { return style.Dim }
 
 // By is the Compare of a column that is sorted by a value.
@@ -102,13 +102,13 @@ func (g Grid[R]) line(widths []int, cell func(column int) string) string {
 
 func (g Grid[R]) row(index int, widths []int) string {
 	return g.line(widths, func(c int) string {
-		column, look := g.columns[c], style.Plain
-		if column.Look != nil {
-			look = column.Look(g.rows[index])
+		column, textStyle := g.columns[c], style.Plain
+		if column.Style != nil {
+			textStyle = column.Style(g.rows[index])
 		}
 		if column.Wide {
-			return look.Paint(style.Elide(column.Text(g.rows[index]), widths[c]))
+			return textStyle.Paint(style.Elide(column.Text(g.rows[index]), widths[c]))
 		}
-		return look.Paint(column.Text(g.rows[index]))
+		return textStyle.Paint(column.Text(g.rows[index]))
 	})
 }

@@ -11,7 +11,7 @@ import (
 // Head is the part of a plan or a report that stays in view.
 type Head struct {
 	text.Head
-	Look style.Style
+	Style style.Style
 	// Warning, if set, is a sentence that must not scroll away.
 	Warning string
 }
@@ -19,7 +19,7 @@ type Head struct {
 // View draws the head of a screen of this height, and a rule. On a low screen the facts share their lines.
 func (h Head) View(width, height int) []string {
 	const airy = 30
-	lines := h.Look.Bold().Wrap(h.Headline, width-2)
+	lines := h.Style.Bold().Wrap(h.Headline, width-2)
 	if h.Totals != "" {
 		lines = append(lines, style.Strong.Wrap(h.Totals, width-2)...)
 	}
@@ -27,7 +27,9 @@ func (h Head) View(width, height int) []string {
 		lines = append(lines, style.Warning.Wrap(h.Warning, width-2)...)
 	}
 	if height >= airy {
-		lines = slices.Concat([]string{""}, lines, []string{""}[:min(len(h.Facts), 1)], style.Facts(h.Facts, width-2))
+		if lines = slices.Insert(lines, 0, ""); len(h.Facts) > 0 {
+			lines = slices.Concat(lines, []string{""}, style.Facts(h.Facts, width-2))
+		}
 	} else {
 		var facts []string
 		for _, fact := range h.Facts {

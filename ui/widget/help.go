@@ -14,7 +14,7 @@ type Help struct{ *Page }
 
 // NewHelp returns the help for a screen.
 func NewHelp(host screen.Host, subject screen.Screen) *Help {
-	groups := append(subject.Help(), screen.Keys.Group())
+	groups := append(subject.Help(), screen.KeyHelp)
 	return &Help{NewPage(host, "Keys", func() Blocks {
 		return Blocks{func(width int) []string { return columns(groups, width) }}
 	})}

@@ -10,20 +10,15 @@ import (
 	"unmoor/ui/style"
 )
 
-// MarkKeyMap holds the keys that mark the rows of any list.
-type MarkKeyMap struct{ Mark, All, None key.Binding }
-
-// MarkKeys are the bindings.
-var MarkKeys = MarkKeyMap{
+// MarkKeys are the keys that mark the rows of any list.
+var MarkKeys = struct{ Mark, All, None key.Binding }{
 	Mark: screen.Bind("space", "mark or unmark", " "),
 	All:  screen.Bind("a", "(un)mark all that match", "a"),
 	None: screen.Bind("u", "unmark all, hidden or not", "u"),
 }
 
-// Group lists the bindings for the help, with more that a screen has for marking.
-func (k MarkKeyMap) Group(more ...key.Binding) screen.KeyGroup {
-	return screen.KeyGroup{Title: "Marking", Bindings: append([]key.Binding{k.Mark, k.All, k.None}, more...)}
-}
+// MarkHelp lists MarkKeys for the help.
+var MarkHelp = screen.Group("Marking", MarkKeys)
 
 // Marking reports whether the key was one of MarkKeys.
 func (t *Table[R]) Marking(pressed tea.KeyMsg) bool {

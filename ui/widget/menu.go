@@ -10,16 +10,11 @@ import (
 	"unmoor/ui/style"
 )
 
-// MenuKeyMap holds the menu's keys.
-type MenuKeyMap struct{ Choose key.Binding }
+// MenuKeys are the menu's keys.
+var MenuKeys = struct{ Choose key.Binding }{Choose: screen.Bind("enter", "choose", "enter")}
 
-// MenuKeys are the bindings.
-var MenuKeys = MenuKeyMap{Choose: screen.Bind("enter", "choose", "enter")}
-
-// Group lists the bindings for the help.
-func (k MenuKeyMap) Group() screen.KeyGroup {
-	return screen.KeyGroup{Title: "Menu", Bindings: []key.Binding{k.Choose}}
-}
+// MenuHelp lists MenuKeys for the help.
+var MenuHelp = screen.Group("Menu", MenuKeys)
 
 // MenuItem is a choice. Choose runs with the menu still on top.
 type MenuItem struct {
@@ -68,10 +63,11 @@ func (m *Menu) Update(msg tea.Msg) tea.Cmd {
 
 // View implements screen.Screen.
 func (m *Menu) View(width, height int) []string {
-	lines := append(append([]string{""}, style.Hang(" ", style.Plain.Wrap(m.question, width-2))...), "")
+	lines := style.Inset(style.Plain.Wrap(m.question, width-2))
 	if !m.loaded {
-		return append(lines, " "+style.Spinner()+" Looking…")
+		return append(lines, style.Working("Looking")...)
 	}
+	lines = append(lines, "")
 	return append(lines, m.cursor.View(Area{Top: len(lines), Width: width, Height: height - len(lines)}, func(i int) string {
 		return "  " + style.Elide(m.items[i].Label, width-3)
 	})...)
@@ -84,5 +80,5 @@ func (m *Menu) Status() screen.Status {
 
 // Help implements screen.Screen.
 func (m *Menu) Help() []screen.KeyGroup {
-	return []screen.KeyGroup{MenuKeys.Group(), MoveKeys.Group()}
+	return []screen.KeyGroup{MenuHelp, MoveHelp}
 }

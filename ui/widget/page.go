@@ -90,5 +90,5 @@ func (p *Page) Status() screen.Status {
 
 // Help implements screen.Screen.
 func (p *Page) Help() []screen.KeyGroup {
-	return []screen.KeyGroup{MoveKeys.Group(), SearchKeys.Group()}
+	return []screen.KeyGroup{MoveHelp, SearchHelp}
 }

@@ -22,11 +22,11 @@ func (b Blocks) Len() int { return len(b) }
 func (b Blocks) Block(index, width int) []string { return b[index](width) }
 
 // Text adds a wrapped paragraph.
-func (b *Blocks) Text(look style.Style, raw string) { b.Hanging("", look, raw) }
+func (b *Blocks) Text(textStyle style.Style, raw string) { b.Hanging("", textStyle, raw) }
 
 // Hanging adds a paragraph that is wrapped beside a painted label.
-func (b *Blocks) Hanging(label string, look style.Style, raw string) {
-	*b = append(*b, func(width int) []string { return style.Hang(label, look.Wrap(raw, width-style.Width(label))) })
+func (b *Blocks) Hanging(label string, textStyle style.Style, raw string) {
+	*b = append(*b, func(width int) []string { return style.Hang(label, textStyle.Wrap(raw, width-style.Width(label))) })
 }
 
 // Gap adds an empty line, except at the top.

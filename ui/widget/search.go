@@ -12,20 +12,15 @@ import (
 	"unmoor/ui/text"
 )
 
-// SearchKeyMap holds the keys that search a page.
-type SearchKeyMap struct{ Search, Next, Previous key.Binding }
-
-// SearchKeys are the bindings.
-var SearchKeys = SearchKeyMap{
+// SearchKeys are the keys that search a page.
+var SearchKeys = struct{ Search, Next, Previous key.Binding }{
 	Search:   screen.Hint(FilterKeys.Open, "search"),
 	Next:     screen.Bind("n", "next match", "n"),
 	Previous: screen.Bind("N", "previous match", "N"),
 }
 
-// Group lists the bindings for the help.
-func (k SearchKeyMap) Group() screen.KeyGroup {
-	return screen.KeyGroup{Title: "Search", Bindings: []key.Binding{k.Search, k.Next, k.Previous}}
-}
+// SearchHelp lists SearchKeys for the help.
+var SearchHelp = screen.Group("Search", SearchKeys)
 
 // search moves a window from match to match.
 type search struct {

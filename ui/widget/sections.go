@@ -27,15 +27,15 @@ func (s *Sheet) Sections(sections ...text.Section) {
 // sectionTitle says beside the title of a folded section what it can of the contents.
 func sectionTitle(section text.Section, contents string, width int, open bool) []string {
 	const roomToName = 12
-	titleLook, contentsLook := style.OfTone(section.Tone).Bold(), style.Plain
+	titleStyle, contentsStyle := style.OfTone(section.Tone).Bold(), style.Plain
 	if section.Targets {
-		titleLook, contentsLook = style.OfTone(section.Tone), style.Dim
+		titleStyle, contentsStyle = style.OfTone(section.Tone), style.Dim
 	}
 	room := width - style.Width(text.Safe(section.Title)) - 2
 	if open || room < roomToName {
-		return titleLook.Wrap(section.Title, width)
+		return titleStyle.Wrap(section.Title, width)
 	}
-	return []string{titleLook.Paint(section.Title) + "  " + style.Cut(contentsLook.Paint(contents), room)}
+	return []string{titleStyle.Paint(section.Title) + "  " + style.Cut(contentsStyle.Paint(contents), room)}
 }
 
 // contentsOf names as many of a section's resources as any line has room for.

@@ -9,14 +9,16 @@ import (
 type Sheet []*Fold
 
 // Hanging adds a paragraph that is wrapped beside a painted label.
-func (s *Sheet) Hanging(label string, look style.Style, raw string) {
-	*s = append(*s, &Fold{Draw: func(width int, _ bool) []string { return style.Hang(label, look.Wrap(raw, width-style.Width(label))) }})
+func (s *Sheet) Hanging(label string, textStyle style.Style, raw string) {
+	*s = append(*s, &Fold{Draw: func(width int, _ bool) []string {
+		return style.Hang(label, textStyle.Wrap(raw, width-style.Width(label)))
+	}})
 }
 
 // Sentences adds a paragraph for each sentence, after a sign.
-func (s *Sheet) Sentences(sign string, look style.Style, sentences ...string) {
+func (s *Sheet) Sentences(sign string, textStyle style.Style, sentences ...string) {
 	for _, sentence := range sentences {
-		s.Hanging(look.Bold().Paint(sign+" "), look, sentence)
+		s.Hanging(textStyle.Bold().Paint(sign+" "), textStyle, sentence)
 	}
 }
 
@@ -42,14 +44,14 @@ func (s *Sheet) heading(draw func(width int) string) {
 }
 
 // Advice is Sentences for advice. A command that has no room beside its text begins a line.
-func (s *Sheet) Advice(sign string, look style.Style, all ...text.Suggestion) {
+func (s *Sheet) Advice(sign string, textStyle style.Style, all ...text.Suggestion) {
 	for _, advice := range all {
 		*s = append(*s, &Fold{Draw: func(width int, _ bool) []string {
-			lines := look.Wrap(advice.String(), width-2)
+			lines := textStyle.Wrap(advice.String(), width-2)
 			if len(lines) > 1 && advice.Command != "" {
-				lines = append(look.Wrap(advice.Text+":", width-2), style.Strong.Wrap(advice.Command, width-2)...)
+				lines = append(textStyle.Wrap(advice.Text+":", width-2), style.Strong.Wrap(advice.Command, width-2)...)
 			}
-			return style.Hang(look.Bold().Paint(sign+" "), lines)
+			return style.Hang(textStyle.Bold().Paint(sign+" "), lines)
 		}})
 	}
 }

@@ -30,8 +30,8 @@ type Table[R any] struct {
 	// sortedBy is the column that sorts the table, if that has a Compare.
 	sortedBy int
 	reversed bool
-	// steered is set once the user has acted on a row: only then does the cursor stay with it as rows arrive.
-	steered bool
+	// pinned is set once the user has acted on a row: only then does the cursor stay with it as rows arrive.
+	pinned bool
 }
 
 // Show replaces the rows. The marks and the cursor stay with theirs.
@@ -40,7 +40,7 @@ func (t *Table[R]) Show(g Grid[R]) {
 	for _, r := range t.Marked() {
 		wasMarked[t.Key(r)] = true
 	}
-	if r, exists := t.Current(); exists && t.steered {
+	if r, exists := t.Current(); exists && t.pinned {
 		current = t.Key(r)
 	}
 	t.grid, t.marked, t.order = g, make([]bool, len(g.rows)), make([]int, len(g.rows))
@@ -85,7 +85,7 @@ func (t *Table[R]) at() int {
 
 // Choose is Current for a row that the user acts on, with which the cursor stays from now on.
 func (t *Table[R]) Choose() (row R, exists bool) {
-	t.steered = true
+	t.pinned = true
 	return t.Current()
 }
 
@@ -103,7 +103,7 @@ func (t *Table[R]) Typed(msg tea.Msg) bool {
 func (t *Table[R]) Move(msg tea.Msg) (opened bool) {
 	before := t.cursor.Index()
 	clicked := t.cursor.Update(msg)
-	t.steered = t.steered || t.cursor.Index() != before
+	t.pinned = t.pinned || t.cursor.Index() != before
 	return clicked && t.cursor.Index() == before
 }
 
@@ -114,13 +114,13 @@ func (t *Table[R]) SortByNext() {
 			break
 		}
 	}
-	t.reversed, t.steered = false, false
+	t.reversed, t.pinned = false, false
 	t.sort(-1)
 }
 
 // Reverse turns the order round.
 func (t *Table[R]) Reverse() {
-	t.reversed, t.steered = !t.reversed, false
+	t.reversed, t.pinned = !t.reversed, false
 	t.sort(-1)
 }
 

@@ -12,8 +12,8 @@ import (
 	"unmoor/ui/widget"
 )
 
-// digest is what takes time to work out from large reports.
-type digest struct {
+// content is what takes time to work out from large reports.
+type content struct {
 	head widget.Head
 	list *widget.Folds
 	// undone are the reports that left work, and retries the plans for that work.
@@ -23,40 +23,40 @@ type digest struct {
 	commands   screen.Commands
 }
 
-var looks = [...]style.Style{
+var styles = [...]style.Style{
 	deleter.OutcomeDone: style.Good, deleter.OutcomeHeld: style.Warning, deleter.OutcomeFailed: style.Danger, deleter.OutcomeInterrupted: style.Warning,
 }
 
-func newDigest(reports []*deleter.Report, prices text.Prices) *digest {
+func newContent(reports []*deleter.Report, prices text.Prices) *content {
 	// What went worst comes first.
 	reports = slices.SortedStableFunc(slices.Values(reports), func(a, b *deleter.Report) int { return cmp.Compare(b.Outcome, a.Outcome) })
-	d := &digest{}
+	c := &content{}
 	var sheet widget.Sheet
 	var rows []widget.ClusterRow
 	for _, r := range reports {
 		if retry := r.Retry(); retry != nil {
-			d.undone, d.retries = append(d.undone, r), append(d.retries, retry)
+			c.undone, c.retries = append(c.undone, r), append(c.retries, retry)
 		}
-		d.restorable = d.restorable || r.Restorable()
+		c.restorable = c.restorable || r.Restorable()
 		o := text.Report(r, prices.In(r.Plan.Snapshot.Cluster.Account))
-		d.commands.Add(o.Advice...)
+		c.commands.Add(o.Advice...)
 		if len(reports) == 1 {
-			d.head, sheet = widget.Head{Head: o.Head}, sheetOf(r, o)
+			c.head, sheet = widget.Head{Head: o.Head}, sheetOf(r, o)
 		} else {
-			rows = append(rows, widget.ClusterRow{Look: looks[r.Outcome], Below: sheetOf(r, o)})
+			rows = append(rows, widget.ClusterRow{Style: styles[r.Outcome], Below: sheetOf(r, o)})
 		}
 	}
 	if len(reports) > 1 {
 		o := text.Reports(reports, prices)
-		d.head = widget.Head{Head: o.Head}
+		c.head = widget.Head{Head: o.Head}
 		for i := range rows {
 			rows[i].Cells = o.Table[i+1]
 		}
 		sheet.Clusters(o.Table[0], rows)
 		sheet.Append(alerts(reports)...)
 	}
-	d.head.Look, d.list = looks[reports[0].Outcome], widget.NewFolds(sheet)
-	return d
+	c.head.Style, c.list = styles[reports[0].Outcome], widget.NewFolds(sheet)
+	return c
 }
 
 // alerts gives the first cause for each of several clusters that is not done.

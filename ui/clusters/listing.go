@@ -20,8 +20,8 @@ type listing struct {
 	complete  bool
 }
 
-// findings is a listing with its accounts' costs. The maps are by Account.Key.
-type findings struct {
+// pricedListing is a listing with its accounts' costs. The maps are by Account.Key.
+type pricedListing struct {
 	listing
 	prices text.Prices
 	// pricing has the accounts whose costs were asked for, and is true until the answer is in.
@@ -79,19 +79,19 @@ func (m *Model) askForCosts() tea.Cmd {
 }
 
 func (m *Model) layOut() tea.Cmd {
-	f := findings{m.latest.listing, maps.Clone(m.latest.prices), maps.Clone(m.latest.pricing), maps.Clone(m.latest.priceNotes)}
-	return screen.Work(m.layingOut.Restart(m.ctx), func() widget.Grid[*row] { return newGrid(f) }, func(grid widget.Grid[*row]) tea.Cmd {
-		m.shown = f
+	l := pricedListing{m.latest.listing, maps.Clone(m.latest.prices), maps.Clone(m.latest.pricing), maps.Clone(m.latest.priceNotes)}
+	return screen.Work(m.layingOut.Restart(m.ctx), func() widget.Grid[*row] { return newGrid(l) }, func(grid widget.Grid[*row]) tea.Cmd {
+		m.shown = l
 		m.table.Show(grid)
 		return nil
 	})
 }
 
-func (f findings) awaitsCosts() bool {
-	return slices.Contains(slices.Collect(maps.Values(f.pricing)), true)
+func (l pricedListing) awaitsCosts() bool {
+	return slices.Contains(slices.Collect(maps.Values(l.pricing)), true)
 }
 
-func (f findings) costNotes() []string { return slices.Sorted(maps.Values(f.priceNotes)) }
+func (l pricedListing) costNotes() []string { return slices.Sorted(maps.Values(l.priceNotes)) }
 
 func (l listing) failures() []string {
 	failures := make([]string, len(l.problems))

@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"errors"
+
+	"unmoor/deleter"
+	"unmoor/deleter/plan"
+	"unmoor/inventory"
+	"unmoor/ui/text"
+)
+
+// checkOptIn keeps a command that asks no one from the clusters that it must be told to take.
+func (a *app) checkOptIn(plans []*plan.Plan) error {
+	var refusals []error
+	for _, p := range plans {
+		if c := p.Snapshot.Cluster; deleter.NeedsOptingIn(c, a.installers) {
+			refusals = append(refusals, inventory.Usage(
+				"nothing was changed, since --yes takes "+text.Cluster(c)+" only if its installer is named", "add "+inventory.Command(installerFlags(plans)...)))
+		}
+	}
+	return errors.Join(refusals...)
+}
+
+// installerFlags returns the flags that name every plan's installer, since naming one leaves out the others.
+func installerFlags(plans []*plan.Plan) (words []string) {
+	for _, name := range sortedSet(mapped(plans, func(p *plan.Plan) string { return p.Snapshot.Cluster.Installer.Name })) {
+		words = append(words, "--installer", name)
+	}
+	return words
+}
