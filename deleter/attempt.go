@@ -22,6 +22,7 @@ type result struct {
 	// operation is still running; trouble says why it could not be watched just now.
 	operation inventory.Operation
 	trouble   string
+	idleUntil time.Time
 	err       error
 	// sent says that a request may have reached the cloud.
 	sent bool
@@ -91,7 +92,7 @@ func attempt(ctx, admission context.Context, tasks []*task, window guardWindow) 
 // watch looks once at a task's operation.
 func watch(ctx context.Context, t *task, operation inventory.Operation, partial bool) result {
 	status, err := operation.Poll(ctx)
-	r := result{task: t, err: err, trouble: status.Trouble, sent: true, partial: partial}
+	r := result{task: t, err: err, trouble: status.Trouble, idleUntil: status.IdleUntil, sent: true, partial: partial}
 	if err == nil && !status.Done {
 		r.operation = operation
 	}

@@ -18,9 +18,8 @@ const (
 // coordinator schedules the tasks of one run. Only its goroutine touches tasks' changing
 // fields; a worker lives for one attempt or one poll, so waiting on the cloud holds none.
 type coordinator struct {
-	run     *Run
-	tasks   []*task
-	started time.Time
+	run   *Run
+	tasks []*task
 
 	ready    taskQueue               // free to start
 	sleeping taskQueue               // until their next poll or retry
@@ -41,7 +40,7 @@ type throttleNotice struct {
 
 func newCoordinator(run *Run, jobs []*job, parallel int) *coordinator {
 	c := &coordinator{
-		run: run, started: time.Now(), parallel: parallel,
+		run: run, parallel: parallel,
 		serial: map[string]*serialQueue{}, results: make(chan []result), notices: newMailbox[throttleNotice](),
 	}
 	c.ready.before = startsBefore

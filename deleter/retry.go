@@ -22,7 +22,7 @@ func (c *coordinator) apply(r result) {
 		if t.state != Working || t.reason != r.trouble {
 			c.enter(t, Working, r.trouble, time.Time{})
 		}
-		c.sleep(t, inventory.WatchInterval(now.Sub(t.accepted)))
+		c.sleep(t, max(inventory.WatchInterval(now.Sub(t.accepted)), r.idleUntil.Sub(now)))
 		return
 	}
 
@@ -102,11 +102,9 @@ func (c *coordinator) retry(r result, reason string, pause time.Duration) {
 }
 
 func (c *coordinator) sleep(t *task, pause time.Duration) {
-	// In a crowd, waking for each task alone takes more processor time than the tasks themselves.
-	const crowd, tick = 50, 250 * time.Millisecond
-	if c.sleeping.Len() >= crowd {
-		pause += tick - (time.Since(c.started)+pause)%tick
+	const crowd = 50
+	if t.due = time.Now().Add(pause); c.sleeping.Len() >= crowd {
+		t.due = inventory.NextTick(t.due)
 	}
-	t.due = time.Now().Add(pause)
 	c.sleeping.push(t)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
@@ -77,6 +78,7 @@ func (op *operation) Poll(ctx context.Context) (status inventory.OperationStatus
 	}
 	switch {
 	case op.succeeded.IsZero():
+		status.IdleUntil = slices.MinFunc([]time.Time{op.nextLook, op.nextPoll}, time.Time.Compare)
 		atRest := live != nil && (live.state == stateSucceeded || live.state == stateFailed)
 		if op.unpollable && atRest && time.Since(op.began) > vanishTimeout {
 			err = &inventory.Error{Class: inventory.Transient, Message: "Azure has stopped working on it, and does not let these credentials see why"}

@@ -124,7 +124,19 @@ func takeToken(ctx context.Context, limit *rate.Limiter, req *http.Request) erro
 	if limit.Tokens() < 1 {
 		defer inventory.Waiting(ctx, "the rate limit of "+req.URL.Host)()
 	}
-	return limit.Wait(ctx)
+	if req.Method == http.MethodGet || limit.Tokens() > -float64(limit.Limit()) {
+		return limit.Wait(ctx)
+	}
+	// Behind more than a second of writes, several leave together. Leaving late never overdraws the budget.
+	turn := limit.Reserve()
+	due, err := inventory.NextTick(time.Now().Add(turn.Delay())), context.DeadlineExceeded
+	if !tooLong(ctx, due) {
+		err = sleep(ctx, time.Until(due))
+	}
+	if err != nil {
+		turn.Cancel()
+	}
+	return err
 }
 
 // send makes one exchange. It reads the whole body, so that a reply cut short is a failed exchange.
