@@ -6,14 +6,13 @@ import (
 	"slices"
 	"time"
 
-	"unmoor/deleter/plan"
 	"unmoor/inventory"
 )
 
-// fewClusters is how many are scanned for less than it takes to count a whole account first.
+// fewClusters is the number of clusters up to which scanning each is cheaper than counting the whole account first.
 const fewClusters = 20
 
-// candidate is a cluster that matches a sweep. It qualifies for as long as it has no Cause.
+// candidate is a cluster that matches a sweep.
 type candidate struct {
 	PassedOver
 	snapshot *inventory.Snapshot
@@ -21,6 +20,8 @@ type candidate struct {
 }
 
 func (c *candidate) pass(cause PassCause, reason string) { c.Cause, c.Reason = cause, reason }
+
+func (c *candidate) passAmbiguous() { c.pass(Ambiguous, "its name is ambiguous") }
 
 // candidates examines those of an account's clusters that match.
 func (a account) candidates(ctx context.Context, sweep Sweep, clusters []inventory.Cluster) (candidates []candidate) {
@@ -56,7 +57,7 @@ func (a account) scanOldest(ctx context.Context, sweep Sweep, matches []inventor
 		switch c := counted[cluster.Key()]; {
 		case c.Cause == TooYoung:
 			candidates = append(candidates, c)
-		case c.Cause == 0 && c.snapshot != nil:
+		case c.Cause == qualifies && c.snapshot != nil:
 			queue = append(queue, c)
 		default:
 			next = append(next, cluster)
@@ -71,7 +72,7 @@ func (a account) scanOldest(ctx context.Context, sweep Sweep, matches []inventor
 		}
 		queue = queue[n:]
 		for _, c := range a.scanCandidates(ctx, sweep, next) {
-			if candidates = append(candidates, c); c.Cause == 0 && len(plan.New(c.snapshot, sweep.Criteria.Select(c.snapshot)).Steps) > 0 {
+			if candidates = append(candidates, c); c.Cause == qualifies && len(sweep.Criteria.Planner(c.snapshot)(nil).Steps) > 0 {
 				wanted--
 			}
 		}
@@ -98,7 +99,7 @@ func (a account) scanCandidates(ctx context.Context, sweep Sweep, clusters []inv
 			snapshots = append(snapshots, answer.Snapshots...)
 		}
 	}
-	for _, s := range slices.DeleteFunc(snapshots, repeating(snapshots)) {
+	for _, s := range slices.DeleteFunc(snapshots, duplicateTest(snapshots)) {
 		candidates = append(candidates, sweep.examine(s))
 	}
 	return candidates
@@ -116,7 +117,7 @@ func (s Sweep) examine(snapshot *inventory.Snapshot) candidate {
 	case spared:
 		c.pass(Spared, inventory.Command("--keep", keep.String())+" spares all of it")
 	case c.Cluster.Group != "":
-		c.pass(Ambiguous, "its name is ambiguous")
+		c.passAmbiguous()
 	case failure != nil: // what could not be read may be the newest thing in it
 		c.pass(Unreadable, "its age is unknown: "+failure.Error())
 	case c.created.IsZero():

@@ -52,9 +52,6 @@ func NewEngine(sources []inventory.Source, options Options) *Engine {
 // ReadOnly reports whether Start refuses every plan.
 func (e *Engine) ReadOnly() bool { return e.options.ReadOnly }
 
-// Store returns where the runs are recorded.
-func (e *Engine) Store() record.Store { return e.options.Store }
-
 // Kinds returns the kinds of a provider, or of every provider for "".
 func (e *Engine) Kinds(provider inventory.Provider) []*inventory.Kind {
 	var kinds []*inventory.Kind

@@ -147,3 +147,13 @@ func TestCredentialsThatSeeNothingEraseNoKeep(t *testing.T) {
 		f.expectLeft(f.cluster.APIPublicIP, f.cluster.Group)
 	})
 }
+
+func TestAKeepCostsNoClosingAdvice(t *testing.T) {
+	withFixture(t, func(f *fixture) {
+		volume := f.cluster.AddVolume(azuresim.VolumeOptions{})
+		report := f.delete(plan.Criteria{Keep: f.selectors(volume)}, deleter.OutcomeDone)
+		if !advises(report, plan.Stated) || !report.Plan.Whole() {
+			t.Errorf("whole: %v, advice: %v", report.Plan.Whole(), report.Next())
+		}
+	})
+}

@@ -33,9 +33,10 @@ func (r *Report) Next() (next []plan.Advice) {
 	return next
 }
 
-// endedTheCluster reports whether no machine is left. With a kind skipped, whatever is held may be held by one.
+// endedTheCluster reports whether all was asked for that the user does not keep, and no machine is left.
+// With a kind skipped, whatever is held may be held by one.
 func (r *Report) endedTheCluster() bool {
-	if r.After == nil || r.Outcome > OutcomeHeld || !r.Plan.Whole() {
+	if r.After == nil || r.Outcome > OutcomeHeld || slices.ContainsFunc(r.Plan.Stays, func(n plan.Note) bool { return n.Cause == plan.Unselected }) {
 		return false
 	}
 	return r.After.Summary().OnlyLeftovers() && (len(r.After.Gaps) == 0 || len(r.Held) == 0)

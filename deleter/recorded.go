@@ -30,9 +30,9 @@ func (a account) withRecorded(ctx context.Context, rows []inventory.Summary) ([]
 			a.markIfGone(queries[i], answer)
 		}
 	}
-	repeats := repeating(recorded)
+	isDuplicate := duplicateTest(recorded)
 	rows = slices.DeleteFunc(slices.Clone(rows), func(row inventory.Summary) bool {
-		return rescanned[nameOf(row.Cluster.Name, row.Cluster.Installer.Name)] || row.Snapshot != nil && repeats(row.Snapshot)
+		return rescanned[nameOf(row.Cluster.Name, row.Cluster.Installer.Name)] || row.Snapshot != nil && isDuplicate(row.Snapshot)
 	})
 	for _, s := range recorded {
 		rows = append(rows, s.Summary())
@@ -86,9 +86,9 @@ func (a account) showsAllRecorded(rows []inventory.Summary) bool {
 	})
 }
 
-// repeating returns a test for a cluster that has nothing but what one of the recorded ones has too.
+// duplicateTest returns a test for a cluster all of whose resources a recorded cluster of another name has too.
 // The leftovers of a managed cluster show both under its recorded name and under its ID.
-func repeating(recorded []*inventory.Snapshot) func(*inventory.Snapshot) bool {
+func duplicateTest(recorded []*inventory.Snapshot) func(*inventory.Snapshot) bool {
 	owners := map[inventory.ID]*inventory.Snapshot{}
 	for _, s := range recorded {
 		for _, r := range s.Deletable() {

@@ -64,7 +64,7 @@ func newReport(j *job, ended error) *Report {
 
 // conclude gives the report its outcome, and closes the record if there is one.
 func (r *Report) conclude(journal *record.Journal, stopped bool, started time.Time) {
-	r.Outcome = r.judge(stopped)
+	r.Outcome = r.outcome(stopped)
 	if journal != nil {
 		r.RunID = journal.ID
 		if err := journal.Close(r.Outcome.String()); err != nil {
@@ -103,7 +103,7 @@ func (r *Report) sortTasks(tasks []*task) {
 	}
 }
 
-func (r *Report) judge(stopped bool) Outcome {
+func (r *Report) outcome(stopped bool) Outcome {
 	switch {
 	case stopped:
 		return OutcomeInterrupted

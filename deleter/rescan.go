@@ -15,7 +15,7 @@ import (
 // longestRescan keeps a silent cloud from holding back the report.
 const longestRescan = 2 * time.Minute
 
-// rescan holds what a run believes against one closing scan of all its clusters, and corrects the reports and the
+// rescan compares what a run believes with one closing scan of all its clusters, and corrects the reports and the
 // records. A journal keeps a failed write for Close to report.
 func (e *Engine) rescan(ctx context.Context, jobs []*job, reports []*Report) {
 	var clusters []inventory.Cluster

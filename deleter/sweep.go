@@ -1,10 +1,8 @@
 package deleter
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -39,7 +37,8 @@ type PassCause uint8
 
 // The causes. Only Unreadable is a failure.
 const (
-	TooYoung PassCause = iota + 1
+	qualifies PassCause = iota // not passed over, so far
+	TooYoung
 	AgeUnknown
 	Unreadable
 	Ambiguous
@@ -88,60 +87,4 @@ func (e *Engine) PlanSweep(ctx context.Context, scope inventory.Scope, sweep Swe
 // NeedsOptingIn reports whether a command that asks no one must leave the cluster alone, given the installers that it names.
 func NeedsOptingIn(c inventory.Cluster, installers []string) bool {
 	return c.Installer.OptIn && !slices.Contains(installers, c.Installer.Name)
-}
-
-// choose plans the candidates that qualify. clusters are all that the accounts have, whether or not they match.
-func (s Sweep) choose(candidates []candidate, clusters []inventory.Cluster) (result SweepPlan, err error) {
-	namesakes := map[string]int{}
-	var scanned []*inventory.Snapshot
-	for _, c := range candidates {
-		if c.Cause != NeedsOptIn {
-			namesakes[c.Cluster.FullName()]++
-		}
-		if c.snapshot != nil {
-			scanned = append(scanned, c.snapshot)
-		}
-	}
-	s.Criteria = s.Criteria.ReadFor(scanned...)
-	qualified := false
-	for i := range candidates {
-		c := &candidates[i]
-		if namesakes[c.Cluster.FullName()] > 1 && c.snapshot != nil && c.Cause != Spared {
-			c.pass(Ambiguous, "its name is ambiguous")
-		}
-		qualified = qualified || c.Cause == 0
-	}
-	slices.SortFunc(candidates, func(a, b candidate) int {
-		return cmp.Or(a.created.Compare(b.created), compareClusters(a.Cluster, b.Cluster))
-	})
-
-	var taken []plan.Planner
-	var keepOnly []*plan.Plan
-	for _, c := range candidates {
-		if c.Cause == 0 || c.Cause == AgeUnknown {
-			planner := s.Criteria.Planner(c.snapshot)
-			switch p := planner(nil); {
-			case len(p.Steps) == 0 && c.Cause == 0 && keepsMore(p): // the next sweep must know, though nothing goes in this one
-				keepOnly = append(keepOnly, plan.New(c.snapshot, plan.Selection{Keep: p.Kept}))
-				continue
-			case len(p.Steps) == 0 && len(p.Held) > 0:
-				c.pass(NothingCanGo, fmt.Sprintf("nothing more of it can go; %s is held: %s", p.Held[0].Resource, p.Held[0].Reason))
-			case len(p.Steps) == 0:
-				c.pass(NothingCanGo, "nothing that is left of it is selected")
-			case c.Cause == AgeUnknown:
-			case len(taken) == s.Limit:
-				c.pass(OverLimit, s.limitReached())
-			default:
-				taken = append(taken, planner)
-				continue
-			}
-		}
-		result.PassedOver = append(result.PassedOver, c.PassedOver)
-	}
-	if result.Plans = append(plan.Together(taken...), keepOnly...); !qualified {
-		return result, nil
-	}
-	// A --keep that names a cluster is no typo, even if that cluster is not swept today.
-	s.Criteria.Keep = slices.DeleteFunc(s.Criteria.Keep, func(keep plan.Selector) bool { return slices.ContainsFunc(clusters, keep.Names) })
-	return result, s.Criteria.Check(scanned...)
 }

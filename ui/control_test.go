@@ -122,7 +122,7 @@ func TestRunThatCannotBeRecordedReturnsToTheTree(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
 		f := newFixture(t)
 		u := f.open(devName)
-		if err := os.WriteFile(u.app.options.Engine.Store().Dir+"/locks", nil, 0o600); err != nil {
+		if err := os.WriteFile(f.store.Dir+"/locks", nil, 0o600); err != nil {
 			t.Fatal(err)
 		}
 		u.press("a", "d", devName, "enter")

@@ -23,6 +23,7 @@ const (
 
 // fixture is a kOps cluster on each simulated cloud, and a lookalike neighbour.
 type fixture struct {
+	store    record.Store // of the last engine
 	t        *testing.T
 	azure    *azuresim.Cloud
 	scaleway *scwsim.Cloud
@@ -50,7 +51,8 @@ func (f *fixture) options() Options {
 	f.before = f.ids()
 	gate := transport.Options{ReadOnly: f.readOnly}
 	sources := []inventory.Source{rig.Azure(f.azure, rig.AzureLatency, gate), rig.Scaleway(f.scaleway, rig.ScalewayLatency, gate)}
-	return Options{Engine: deleter.NewEngine(sources, deleter.Options{Store: record.Store{Dir: f.t.TempDir()}, ReadOnly: f.readOnly})}
+	f.store = record.Store{Dir: f.t.TempDir()}
+	return Options{Engine: deleter.NewEngine(sources, deleter.Options{Store: f.store, ReadOnly: f.readOnly})}
 }
 
 // open starts a user at the complete tree of a cluster.

@@ -59,7 +59,7 @@ func (f *holdFinder) examine(r *inventory.Resource) {
 	}
 	for _, id := range r.Cascades {
 		if taken := f.graph.Get(id); taken == nil {
-			f.add(predicated(r, "would take along "+string(id)+", which could not be read", Unreadable, r, nil))
+			f.add(holdBecause(r, "would take along "+string(id)+", which could not be read", Unreadable, r, nil))
 		} else if !f.elsewhere[id] {
 			f.cascades(r, taken)
 		}
@@ -95,7 +95,7 @@ func (f *holdFinder) cascades(r, taken *inventory.Resource) {
 		return
 	}
 	cause, words := standing(taken, f.kept)
-	f.addRoot(predicated(r, "would take along "+taken.String()+", which "+words, cause, taken, taken))
+	f.addRoot(holdBecause(r, "would take along "+taken.String()+", which "+words, cause, taken, taken))
 }
 
 func (f *holdFinder) goesOnlyWith(r, leader *inventory.Resource) {
@@ -104,10 +104,11 @@ func (f *holdFinder) goesOnlyWith(r, leader *inventory.Resource) {
 		return
 	}
 	cause, words := standing(leader, f.kept)
-	f.addRoot(predicated(r, "goes only with "+leader.String()+", which "+words, cause, leader, leader))
+	f.addRoot(holdBecause(r, "goes only with "+leader.String()+", which "+words, cause, leader, leader))
 }
 
-func predicated(r *inventory.Resource, predicate string, cause Cause, root, by *inventory.Resource) *Hold {
+// holdBecause makes a hold whose reason is a predicate of r, such as "would take along …".
+func holdBecause(r *inventory.Resource, predicate string, cause Cause, root, by *inventory.Resource) *Hold {
 	return &Hold{Note{r, "it " + predicate, cause, root}, by, r.String() + " " + predicate}
 }
 

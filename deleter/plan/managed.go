@@ -25,11 +25,11 @@ func (f *holdFinder) examineManaged() {
 		case poolOf[r] != nil:
 			f.goesOnlyWith(r, poolOf[r])
 		case service == nil:
-			f.add(predicated(r, "is run by "+string(r.RunBy)+", and is changed only through that", Managed, inventory.Stub(r.RunBy), nil))
+			f.add(holdBecause(r, "is run by "+string(r.RunBy)+", and is changed only through that", Managed, inventory.Stub(r.RunBy), nil))
 		case f.kept[service.ID]:
 			f.goesOnlyWith(r, service)
 		default:
-			f.add(predicated(r, "is run by "+service.String()+", and goes only with that or with its pool", Managed, service, service))
+			f.add(holdBecause(r, "is run by "+service.String()+", and goes only with that or with its pool", Managed, service, service))
 		}
 	}
 }
@@ -49,7 +49,7 @@ func (f *holdFinder) holdLastEssentials() {
 	}
 	for _, service := range services {
 		if r := last[service]; !provided[service] {
-			f.add(predicated(r, "is the last system pool of a cluster that stays", LastEssential, r, nil))
+			f.add(holdBecause(r, "is the last system pool of a cluster that stays", LastEssential, r, nil))
 		}
 	}
 }

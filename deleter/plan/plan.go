@@ -131,7 +131,7 @@ func (p *Plan) Targets() []*inventory.Resource {
 
 // Whole reports whether everything that is owned and not data was asked for.
 func (p *Plan) Whole() bool {
-	return p.Undoes == "" && !slices.ContainsFunc(p.Stays, func(n Note) bool { return Criteria{}.Admits(n.Resource) })
+	return p.Undoes == "" && !slices.ContainsFunc(p.Stays, func(n Note) bool { return p.holdOf[n.Resource] == nil && Criteria{}.Admits(n.Resource) })
 }
 
 // HeldNotes returns Held without the links between the holds.

@@ -8,11 +8,11 @@ import (
 	"unmoor/inventory"
 )
 
-// memory sums up what runs attributed to their clusters. The latest word on a resource
+// memory sums up what runs attributed to their clusters. The latest record of a resource
 // replaces the earlier ones, unless it comes from a run that could not read everything.
 type memory struct {
 	subjects []subject
-	words    map[subject][]inventory.Remembered
+	records  map[subject][]inventory.Remembered
 }
 
 type subject struct {
@@ -22,14 +22,14 @@ type subject struct {
 	principal string
 }
 
-func newMemory() *memory { return &memory{words: map[subject][]inventory.Remembered{}} }
+func newMemory() *memory { return &memory{records: map[subject][]inventory.Remembered{}} }
 
 func (m *memory) add(run *Run) {
 	cluster := run.Cluster.Cluster()
 	key, gone, finished := cluster.Key(), run.gone(), run.cloudFinishedBy()
 	for _, r := range run.Resources {
 		s := subject{key, r.ID, r.Principal}
-		earlier, known := m.words[s]
+		earlier, known := m.records[s]
 		if !known {
 			m.subjects = append(m.subjects, s)
 		}
@@ -39,7 +39,7 @@ func (m *memory) add(run *Run) {
 		// The cloud's own date is exact, whatever this computer's clock said.
 		detachedBy := cmp.Or(run.detached[r.ID], r.Detached, finished)
 		r.Definition = nil
-		m.words[s] = append(earlier, inventory.Remembered{
+		m.records[s] = append(earlier, inventory.Remembered{
 			Cluster: cluster, Resource: r.Resource(nil), Gone: gone[r.ID], DetachedBy: detachedBy, TagsUnknown: run.Sequence == 0 && len(r.Tags) == 0,
 		})
 	}
@@ -47,7 +47,7 @@ func (m *memory) add(run *Run) {
 
 func (m *memory) all() (all []inventory.Remembered) {
 	for _, s := range m.subjects {
-		all = append(all, m.words[s]...)
+		all = append(all, m.records[s]...)
 	}
 	return slices.DeleteFunc(all, func(m inventory.Remembered) bool { return !m.Resource.Verdict.Deletable() })
 }

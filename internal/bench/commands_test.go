@@ -98,7 +98,7 @@ func (c command) benchmark(b *testing.B) {
 // freshHome gives the next command no records and no cached costs.
 func freshHome(b testing.TB) {
 	dir := b.TempDir()
-	for _, name := range []string{"XDG_STATE_HOME", "XDG_CACHE_HOME", "HOME"} {
+	for _, name := range []string{"XDG_STATE_HOME", "XDG_CACHE_HOME", "HOME", "LocalAppData"} {
 		b.Setenv(name, dir)
 	}
 }

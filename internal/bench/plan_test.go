@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"runtime"
 	"testing"
 
 	"unmoor/deleter/plan"
@@ -45,6 +46,7 @@ func BenchmarkGraphAndPlan(b *testing.B) {
 			for b.Loop() {
 				b.StopTimer()
 				resources := machines(n)
+				runtime.GC() // of the last round, whose size would otherwise decide when this one collects
 				b.StartTimer()
 				s := inventory.NewSnapshot(inventory.Cluster{}, resources, nil)
 				if p := plan.New(s, plan.Criteria{}.Select(s)); len(p.Steps)+len(p.Held) != len(resources) {

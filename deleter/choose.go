@@ -1,0 +1,85 @@
+package deleter
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"unmoor/deleter/plan"
+	"unmoor/inventory"
+)
+
+// choose plans the candidates that qualify. clusters are all that the accounts have, whether or not they match.
+func (s Sweep) choose(candidates []candidate, clusters []inventory.Cluster) (SweepPlan, error) {
+	passNamesakes(candidates)
+	slices.SortFunc(candidates, func(a, b candidate) int {
+		return cmp.Or(a.created.Compare(b.created), compareClusters(a.Cluster, b.Cluster))
+	})
+	var scanned []*inventory.Snapshot
+	for _, c := range candidates {
+		if c.snapshot != nil {
+			scanned = append(scanned, c.snapshot)
+		}
+	}
+	s.Criteria = s.Criteria.ReadFor(scanned...)
+	result := s.takeOldest(candidates)
+	if !slices.ContainsFunc(candidates, func(c candidate) bool { return c.Cause == qualifies }) {
+		return result, nil
+	}
+	// A --keep that names a cluster is no typo, even if that cluster is not swept today.
+	s.Criteria.Keep = slices.DeleteFunc(s.Criteria.Keep, func(keep plan.Selector) bool { return slices.ContainsFunc(clusters, keep.Names) })
+	return result, s.Criteria.Check(scanned...)
+}
+
+// passNamesakes passes over the clusters that share their name, also across accounts.
+func passNamesakes(candidates []candidate) {
+	named := map[string]int{}
+	for _, c := range candidates {
+		if c.Cause != NeedsOptIn {
+			named[c.Cluster.FullName()]++
+		}
+	}
+	for i, c := range candidates {
+		if named[c.Cluster.FullName()] > 1 && c.snapshot != nil && c.Cause != Spared {
+			candidates[i].passAmbiguous()
+		}
+	}
+}
+
+// takeOldest plans sorted candidates up to the limit. One in which nothing can go does not count.
+func (s Sweep) takeOldest(candidates []candidate) (result SweepPlan) {
+	var taken []plan.Planner
+	var keepOnly []*plan.Plan
+	for _, c := range candidates {
+		if c.Cause == qualifies || c.Cause == AgeUnknown {
+			planner := s.Criteria.Planner(c.snapshot)
+			switch p := planner(nil); {
+			case len(p.Steps) == 0 && c.Cause == qualifies && keepsMore(p): // the next sweep must know, though nothing goes in this one
+				keepOnly = append(keepOnly, plan.New(c.snapshot, plan.Selection{Keep: p.Kept}))
+				continue
+			case len(p.Steps) == 0:
+				c.pass(NothingCanGo, whyNothingGoes(p))
+			case c.Cause == AgeUnknown:
+			case len(taken) == s.Limit:
+				c.pass(OverLimit, s.limitReached())
+			default:
+				taken = append(taken, planner)
+				continue
+			}
+		}
+		result.PassedOver = append(result.PassedOver, c.PassedOver)
+	}
+	result.Plans = append(plan.Together(taken...), keepOnly...)
+	return result
+}
+
+func whyNothingGoes(p *plan.Plan) string {
+	const unselected = "nothing that is left of it is selected"
+	switch {
+	case len(p.Held) > 0:
+		return fmt.Sprintf("nothing more of it can go; %s is held: %s", p.Held[0].Resource, p.Held[0].Reason)
+	case len(p.Stays) > 0:
+		return fmt.Sprintf("%s; %s stays: %s", unselected, p.Stays[0].Resource, p.Stays[0].Reason)
+	}
+	return unselected
+}

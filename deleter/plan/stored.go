@@ -1,0 +1,25 @@
+package plan
+
+import "unmoor/inventory"
+
+// Stored returns the plan that a file holds, for showing it or for Replan. Its snapshot is Partial, so no run starts from it.
+func Stored(s *inventory.Snapshot, steps []*Step, held []Note, kept Set) *Plan {
+	p := empty(s)
+	p.Steps, p.Kept, s.Partial = steps, kept, true
+	for _, step := range steps {
+		for _, r := range step.Members() {
+			p.stepOf[r] = step
+		}
+	}
+	for _, note := range held {
+		p.hold(&Hold{Note: note})
+	}
+	for _, r := range s.Deletable() {
+		if p.stepOf[r] == nil && p.holdOf[r] == nil {
+			p.Stays = append(p.Stays, staying(r, kept))
+		}
+	}
+	p.linkSteps()
+	p.order()
+	return p
+}
