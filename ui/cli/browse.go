@@ -20,7 +20,7 @@ func (a *app) browseCommand() *cobra.Command {
 		Example: `  unmoor browse
   unmoor browse dev.example.com --read-only`,
 	}
-	a.takesClusters(c, cobra.MaximumNArgs(1))
+	a.takesClusters(c, explained(cobra.MaximumNArgs(1), "name one cluster at a time"))
 	a.browseFlags(c)
 	return c
 }

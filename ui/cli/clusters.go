@@ -22,7 +22,7 @@ func (a *app) clustersCommand() *cobra.Command {
 		Short: "List the clusters with their state, owner and cost",
 		Example: `  unmoor clusters
   unmoor clusters --provider scaleway -o json`,
-		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
+		Args: explained(cobra.NoArgs, "this lists every cluster; `unmoor list CLUSTER` shows one"), ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	a.outputFlag(c, formatMarkdown, formatCSV)
 	c.RunE = func(c *cobra.Command, _ []string) error {

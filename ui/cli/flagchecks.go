@@ -37,11 +37,11 @@ func checkFlags(c *cobra.Command) (err error) {
 	return err
 }
 
-// oneArgument wants exactly one, which what describes.
-func oneArgument(what string) cobra.PositionalArgs {
-	return func(_ *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return errors.New("name one " + what)
+// explained gives a check of the arguments a message of unmoor's own.
+func explained(check cobra.PositionalArgs, message string) cobra.PositionalArgs {
+	return func(c *cobra.Command, args []string) error {
+		if check(c, args) != nil {
+			return errors.New(message)
 		}
 		return nil
 	}

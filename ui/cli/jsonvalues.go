@@ -6,6 +6,7 @@ import (
 	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
 	"unmoor/inventory"
+	"unmoor/ui/text"
 )
 
 // priced makes JSON values with one account's costs, which may be nil.
@@ -48,7 +49,7 @@ func (p priced) resource(s *inventory.Snapshot, r *inventory.Resource) resourceJ
 	return resourceJSON{
 		refJSON: p.ref(r), Verdict: r.Verdict.String(), Evidence: r.Evidence.String(), Protection: r.Protection.String(), Unknown: r.Obstacle.String(),
 		Place: r.Place, Location: r.Location, Zones: r.Zones, Role: r.Role, Pool: r.Pool, Workload: r.Workload,
-		Size: r.Gist(), Bytes: r.Bytes, Created: r.Created.UTC(), Detached: r.Detached.UTC(), Tags: mapped(r.Tags, inventory.Tag.String),
+		Size: r.Gist(), Bytes: r.Bytes, Created: r.Created.UTC(), Detached: text.Detached(s, r).UTC(), Tags: mapped(r.Tags, inventory.Tag.String),
 		Facts:  mapped(r.Facts, func(f inventory.Fact) factJSON { return factJSON(f) }),
 		PartOf: r.PartOf, BlockedBy: mapped(s.Blockers(r.ID), idOf), Blocks: mapped(s.Blocks(r.ID), idOf),
 	}

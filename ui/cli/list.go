@@ -21,7 +21,7 @@ func (a *app) listCommand() *cobra.Command {
   unmoor list team-a/edge -o json
   unmoor list shop-eu -o mermaid`,
 	}
-	a.takesClusters(c, cobra.MaximumNArgs(1))
+	a.takesClusters(c, explained(cobra.MaximumNArgs(1), "name one cluster at a time"))
 	a.outputFlag(c, formatCSV, formatTree, formatDot, formatMermaid)
 	c.RunE = func(c *cobra.Command, args []string) error {
 		engine, found, err := a.findOne(c.Context(), args)

@@ -19,7 +19,7 @@ func (a *app) orphansCommand() *cobra.Command {
 		Short: "List what Kubernetes or an installer made, and no cluster claims",
 		Example: `  unmoor orphans
   unmoor orphans --provider azure -o csv`,
-		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
+		Args: explained(cobra.NoArgs, "this lists every orphan, and takes no name"), ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	a.outputFlag(c, formatMarkdown, formatCSV)
 	c.RunE = func(c *cobra.Command, _ []string) error {

@@ -12,7 +12,7 @@ func (a *app) restoreCommand() *cobra.Command {
 		Short: "Create again what a run deleted, except machines and data",
 		Example: `  unmoor restore last --dry-run
   unmoor restore last --only kind=network-security-group`,
-		Args: oneArgument("run, or last; `unmoor runs` lists them"), ValidArgsFunction: a.completeRun,
+		Args: explained(cobra.ExactArgs(1), "name one run, or last; `unmoor runs` lists them"), ValidArgsFunction: a.completeRun,
 	}
 	var flags runFlags
 	var only []plan.Selector

@@ -13,6 +13,7 @@ import (
 // review is the plans of one command.
 type review struct {
 	plans      []*plan.Plan
+	criteria   plan.Criteria
 	sweep      bool
 	passedOver []deleter.PassedOver
 	prices     text.Prices
@@ -48,7 +49,7 @@ func (r review) outlines() ([]text.Outline, text.Overview) {
 		if r.saved != nil {
 			outlines[i].Totals = text.PlansSaving(r.plans[i:i+1], savings[i:i+1], prices.Basis(accounts[i])).Totals
 		} else if r.pending {
-			outlines[i].Advice = append(outlines[i].Advice, text.WithFlags(p.Hints())...)
+			outlines[i].Advice = append(outlines[i].Advice, r.suggestions(p, p.Hints())...)
 		}
 	}
 	if r.saved != nil {
@@ -61,9 +62,21 @@ func (r review) outlines() ([]text.Outline, text.Overview) {
 func (r review) outcomes(reports []*deleter.Report) ([]text.Outline, text.Overview) {
 	return withoutRepeats(mapped(reports, func(report *deleter.Report) text.Outline {
 		o := text.Report(report, r.costs(report.Plan))
-		o.Advice = text.WithFlags(report.Next())
+		o.Advice = r.suggestions(report.Plan, report.Next())
 		return o
 	})), r.withPassedOver(text.Reports(reports, r.prices))
+}
+
+// suggestions words the advice. It leaves out an --include that would change nothing, since --only picks none of that.
+func (r review) suggestions(p *plan.Plan, all []plan.Advice) []text.Suggestion {
+	widest := r.criteria
+	widest.Data, widest.Likely = true, true
+	if len(r.criteria.Only) > 0 && len(p.Held) == 0 && len(widest.Select(p.Snapshot).Delete) == len(r.criteria.Select(p.Snapshot).Delete) {
+		all = slices.DeleteFunc(all, func(a plan.Advice) bool {
+			return a.Kind == plan.IncludeData || a.Kind == plan.IncludeLikely || a.Kind == plan.IncludeLikelyData
+		})
+	}
+	return text.WithFlags(all)
 }
 
 // withoutRepeats leaves out a list of orphans that earlier clusters' lists have covered, as in a sweep of one zone.

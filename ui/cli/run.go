@@ -23,7 +23,7 @@ func (a *app) propose(ctx context.Context, engine *deleter.Engine, flags *delete
 	} else {
 		r.prices = costs.atHand(ctx, accounts...)
 	}
-	r.pending = flags.dryRun || !flags.yes || len(r.plans) == 0
+	r.criteria, r.pending = flags.criteria, flags.dryRun || !flags.yes || len(r.plans) == 0
 	printer := a.printer()
 	printer.review(r)
 	if flags.out != "" {

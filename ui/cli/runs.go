@@ -18,7 +18,7 @@ func (a *app) runsCommand() *cobra.Command {
 		Short: "List past runs, or show one",
 		Example: `  unmoor runs
   unmoor runs last -o json`,
-		Args: cobra.MaximumNArgs(1), ValidArgsFunction: a.completeRun,
+		Args: explained(cobra.MaximumNArgs(1), "name one run at most"), ValidArgsFunction: a.completeRun,
 	}
 	a.outputFlag(c)
 	c.RunE = func(c *cobra.Command, args []string) error {

@@ -14,7 +14,7 @@ func (a *app) showCommand() *cobra.Command {
 		Short: "Print a saved plan; needs no credentials",
 		Example: `  unmoor delete e2e-4821 --out plan.json
   unmoor show plan.json -o markdown`,
-		Args: oneArgument("file that --out saved"),
+		Args: explained(cobra.ExactArgs(1), "name one file that --out saved"),
 	}
 	a.outputFlag(c, formatMarkdown)
 	c.RunE = func(c *cobra.Command, args []string) error {

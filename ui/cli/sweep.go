@@ -19,7 +19,7 @@ func (a *app) sweepCommand() *cobra.Command {
 		Short: "Delete every cluster that matches a name pattern and is old enough",
 		Example: `  unmoor sweep --match 'e2e-*' --older-than 24h --dry-run
   unmoor sweep --match 'e2e-*' --older-than 7d --subscription Platform --include data --yes`,
-		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
+		Args: explained(cobra.NoArgs, "a sweep takes no names; give a pattern to --match, in quotes so that the shell leaves it alone"), ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	flags, sweep := a.deleteFlags(c), sweepFlags(c)
 	c.RunE = func(c *cobra.Command, _ []string) error {

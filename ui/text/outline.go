@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"slices"
 
 	"unmoor/deleter/plan"
@@ -61,7 +62,7 @@ type Row struct {
 	Remark string
 }
 
-// Kinds counts the section's resources, as in "8 instances and 2 disks".
+// Kinds counts the section's resources, as in "8 instances and 2 disks". Machines come first, and then what is billed.
 func (s Section) Kinds() string {
 	var kinds []plan.KindCount
 	for _, row := range s.Rows {
@@ -71,7 +72,8 @@ func (s Section) Kinds() string {
 		}
 		kinds[i].Count++
 	}
-	slices.SortStableFunc(kinds, func(a, b plan.KindCount) int { return b.Count - a.Count })
+	rank := func(k plan.KindCount) int { return slices.Index([]bool{k.Kind.Machine, k.Kind.Billed, true}, true) }
+	slices.SortStableFunc(kinds, func(a, b plan.KindCount) int { return cmp.Or(rank(a)-rank(b), b.Count-a.Count) })
 	return countKinds(kinds)
 }
 

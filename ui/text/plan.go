@@ -27,14 +27,18 @@ func Plan(p *plan.Plan, costs *inventory.Costs) Outline {
 	o.add(Section{Title: join(", ", "Data to be destroyed", Bytes(d.DataBytes)), Tone: Danger, Rows: resourceRows(d.Data, nil)})
 	o.addHeld(p, p.HeldNotes())
 	o.add(Section{Title: "Created again since the review", Tone: Warning, Rows: noteRows(p.Replaced)})
-	o.addStays(p.Stays, costs)
+	o.addStays(p, costs)
 	o.add(Section{Title: "Loses its machine", Tone: Warning, Rows: mapped(d.Attached, attachmentRow)})
 	o.add(Section{Title: "Side effects", Tone: Warning, Rows: noteRows(d.SideEffects)})
 	o.addOrphans(p.Snapshot, costs)
 	o.add(Section{Title: "Cannot return", Tone: Warning, Rows: resourceRows(p.Lost, nil)})
 	o.add(Section{Title: "Already in place", Tone: Good, Rows: resourceRows(p.InPlace, nil)})
-	for _, group := range d.Groups {
-		o.Sections = append(o.Sections, targets(p, group))
+	for _, detaching := range []bool{true, false} { // a change to what is not the cluster's comes first
+		for _, group := range d.Groups {
+			if (group.Action == inventory.Detach) == detaching {
+				o.Sections = append(o.Sections, targets(p, group))
+			}
+		}
 	}
 	return o
 }

@@ -14,7 +14,7 @@ import (
 func Report(r *deleter.Report, costs *inventory.Costs) Outline {
 	s := r.Plan.Snapshot
 	o := Outline{Head: Head{Headline: reportHeadline(r), Totals: saves(Saved(r, costs), Basis(costs))}}
-	o.addFact("Cluster", Cluster(s.Cluster))
+	o.addFact("Cluster", when(!s.Cluster.IsOrphans(), Cluster(s.Cluster)))
 	o.addFact("Account", s.Cluster.Account.String())
 	o.addFact("Run", r.RunID)
 	o.addFact("Still billed", Monthly(Remaining(r, costs)))
@@ -32,7 +32,7 @@ func Report(r *deleter.Report, costs *inventory.Costs) Outline {
 	o.add(Section{Title: "Unfinished", Tone: Warning, Rows: noteRows(r.Unfinished)})
 	o.addHeld(r.Plan, r.Held)
 	o.add(Section{Title: "Appeared meanwhile", Tone: Warning, Rows: resourceRows(r.Appeared, costs)})
-	o.addStays(r.Plan.Stays, costs)
+	o.addStays(r.Plan, costs)
 	o.addOrphans(s, costs)
 	o.add(Section{Title: "Cannot return", Tone: Neutral, Rows: resourceRows(r.Plan.Lost, nil)})
 	return o

@@ -43,10 +43,13 @@ func (o *Outline) addHeld(p *plan.Plan, notes []plan.Note) {
 }
 
 // addStays puts what stays for a reason before what merely was not selected.
-func (o *Outline) addStays(notes []plan.Note, costs *inventory.Costs) {
+func (o *Outline) addStays(p *plan.Plan, costs *inventory.Costs) {
 	var forAReason, unselected []Row
-	for _, n := range notes {
+	for _, n := range p.Stays {
 		r := n.Resource
+		if p.Snapshot.Cluster.IsOrphans() && (n.Cause == plan.Data || n.Cause == plan.Unproven) { // as every orphan is
+			n.Cause, n.Reason = plan.Unselected, "it was not selected"
+		}
 		bill := cmp.Or(Monthly(costs.Of(r)), when(r.Kind.Billed, "money"))
 		row := Row{Resource: r, Remark: remark(n.Reason, r.Workload, Bytes(r.Bytes), when(bill != "", "keeps costing "+bill))}
 		if n.Cause == plan.Unselected {

@@ -15,13 +15,9 @@ func (m details) basicFacts(r *inventory.Resource) []inventory.Fact {
 	if r.Size == "" && r.DNS == nil && len(r.Addresses) > 0 {
 		size = "Address"
 	}
-	detached := since(r.Detached)
-	if len(m.catalog.Snapshot.Blockers(r.ID)) > 0 { // it is on a machine again
-		detached = ""
-	}
 	return []inventory.Fact{
 		{Label: "For", Value: r.Workload}, {Label: size, Value: text.Size(r)}, {Label: "Age", Value: since(r.Created)},
-		{Label: "Detached", Value: detached}, {Label: "Cost", Value: cost}, {Label: "Zones", Value: strings.Join(r.Zones, ", ")},
+		{Label: "Detached", Value: since(text.Detached(m.catalog.Snapshot, r))}, {Label: "Cost", Value: cost}, {Label: "Zones", Value: strings.Join(r.Zones, ", ")},
 	}
 }
 
