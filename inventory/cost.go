@@ -87,11 +87,15 @@ func (c *Costs) Of(resources ...*Resource) (total Cost) {
 }
 
 // OfClusters returns what each cluster costs, with the machines that have come and gone in its own groups.
+// Those do not count for a cluster that has no machine left, since none will come again.
 func (c *Costs) OfClusters(snapshots ...*Snapshot) []Cost {
 	totals, ownerOfGroup := make([]Cost, len(snapshots)), map[ID]int{}
 	for i, s := range snapshots {
 		ours := s.Deletable()
 		totals[i] = c.Of(ours...)
+		if !slices.ContainsFunc(ours, func(r *Resource) bool { return r.Kind.Machine || r.Kind.Service || r.UnlistedMachines > 0 }) {
+			continue
+		}
 		for _, r := range ours {
 			if r.Kind.Role == RolePlace && r.Verdict == Owned {
 				ownerOfGroup[r.ID] = i

@@ -23,7 +23,7 @@ func TestConfirmLeadsWithTheStakesAndReachesEveryTarget(t *testing.T) {
 			}
 		}
 
-		snapshot := f.find(u.app.options, devName)
+		snapshot := f.findDev(u.app.options)
 		var names []string
 		for _, r := range snapshot.Deletable() {
 			names = append(names, r.Name)

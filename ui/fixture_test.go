@@ -63,10 +63,10 @@ func (f *fixture) open(cluster string) *user {
 	return u
 }
 
-// find scans a cluster as the command line does.
-func (f *fixture) find(o Options, name string) *inventory.Snapshot {
+// findDev scans the Azure cluster as the command line does.
+func (f *fixture) findDev(o Options) *inventory.Snapshot {
 	f.t.Helper()
-	found := o.Engine.FindAll(f.t.Context(), o.Scope, deleter.Wanted{Name: name})[0]
+	found := o.Engine.FindAll(f.t.Context(), o.Scope, deleter.Wanted{Name: devName})[0]
 	snapshot, err := found.Snapshot, found.Err
 	if err != nil {
 		f.t.Fatal(err)

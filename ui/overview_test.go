@@ -113,3 +113,18 @@ func TestOrphansOpenTheUsualTreeAndGoOneByOne(t *testing.T) {
 		f.lost(cache)
 	})
 }
+
+func TestAClusterWithoutMachinesCostsOnlyWhatIsLeft(t *testing.T) {
+	inBubble(t, func(t *testing.T) {
+		f := newFixture(t)
+		k := f.azure.AddKOps(azuresim.KOpsOptions{Name: "old.k8s.local", Created: time.Now().AddDate(0, -2, 0)})
+		f.azure.SetCost(k.AddVolume(azuresim.VolumeOptions{}), 20)
+		u := f.open("old.k8s.local")
+		u.awaits("a month as billed")
+		u.press("a", "d")
+		u.confirms("old.k8s.local")
+		u.awaits("Partly held")
+		u.press("enter")
+		u.awaits("$20 a month as billed · 1 owned")
+	})
+}

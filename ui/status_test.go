@@ -99,7 +99,7 @@ func TestWhatWasKeptGoesOnlyWhenMarkedByHand(t *testing.T) {
 		options := f.options()
 		keep, _ := plan.ParseSelector("kind=public-ip name=api-*")
 		only, _ := plan.ParseSelector("pool=gpu")
-		plans, err := plan.Criteria{Only: []plan.Selector{only}, Keep: []plan.Selector{keep}}.Plans(f.find(options, devName))
+		plans, err := plan.Criteria{Only: []plan.Selector{only}, Keep: []plan.Selector{keep}}.Plans(f.findDev(options))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -132,7 +132,7 @@ func TestAClusterThatWasFoundIsNotScannedAgain(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
 		f := newFixture(t)
 		options := f.options()
-		options.Snapshot, options.Problems = f.find(options, devName), []error{errors.New("scaleway did not answer")}
+		options.Snapshot, options.Problems = f.findDev(options), []error{errors.New("scaleway did not answer")}
 		if _, err := options.Engine.Costs(context.Background(), options.Snapshot.Cluster.Account); err != nil {
 			t.Fatal(err)
 		}
@@ -154,7 +154,7 @@ func TestAClusterThatWasFoundIsNotScannedAgain(t *testing.T) {
 func TestTheFilterShowsAllThatOnlyWouldPick(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
 		f := newFixture(t)
-		snapshot := f.find(f.options(), devName)
+		snapshot := f.findDev(f.options())
 		u := f.open(devName)
 		for _, typed := range []string{"kind=scale-set name=gpu.*", "*/publicipaddresses/api-*", "tag=*cluster", "kind=virtual network", "nodes.dev.k8s.local"} {
 			selector, err := plan.ParseSelector(typed)

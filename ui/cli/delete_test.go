@@ -228,9 +228,9 @@ func TestAKeyThatReachesOnlyTheClustersGroupStillSeesItsLocks(t *testing.T) {
 func TestDeletingAPoolSuggestsNoIncludeThatWouldChangeNothing(t *testing.T) {
 	inShell(t, func(s *shell) {
 		s.azure.AddKOps(azuresim.KOpsOptions{Name: dev}).AddVolume(azuresim.VolumeOptions{})
-		s.run(0, "delete --dry-run --only pool=nodes", dev)
+		s.run(0, "delete --dry-run --only pool=control-plane*", dev)
 		s.lacks(s.out, "--include")
-		s.run(0, "delete --dry-run --only pool=nodes --only kind=disk", dev)
+		s.run(0, "delete --dry-run --only pool=nodes", dev)
 		s.contains(s.out, "--include data")
 		s.run(0, "list -o json", dev)
 		s.lacks(s.out, `"detached"`) // every disk is on a machine

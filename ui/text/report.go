@@ -34,7 +34,7 @@ func Report(r *deleter.Report, costs *inventory.Costs) Outline {
 	o.add(Section{Title: "Appeared meanwhile", Tone: Warning, Rows: resourceRows(r.Appeared, costs)})
 	o.addStays(r.Plan, costs)
 	o.addOrphans(s, costs)
-	o.add(Section{Title: "Cannot return", Tone: Neutral, Rows: resourceRows(r.Plan.Lost, nil)})
+	o.addWithMinor(Section{Title: "Cannot return"}, "Cannot return", resourceRows(r.Plan.Lost, nil)) // the plan has listed them
 	return o
 }
 

@@ -38,10 +38,10 @@ func sectionTitle(section text.Section, contents string, width int, open bool) [
 	return []string{titleStyle.Paint(section.Title) + "  " + style.Cut(contentsStyle.Paint(contents), room)}
 }
 
-// contentsOf names as many of a section's resources as any line has room for.
+// contentsOf names as many of a section's resources as any line has room for, or else counts their kinds.
 func contentsOf(section text.Section) string {
-	const longestLine = 400
-	if section.Minor {
+	const longestLine, mostNamed = 400, 10
+	if !section.Targets && len(section.Rows) > mostNamed {
 		return section.Kinds()
 	}
 	var names []string
