@@ -118,7 +118,7 @@ func TestAKeptScaleSetKeepsItsLaterMachines(t *testing.T) {
 		if !f.cloud.Recreate(machine) {
 			t.Fatalf("there is no %s", machine)
 		}
-		f.sweep(everyCluster())
+		f.delete(plan.Criteria{}, deleter.OutcomeDone)
 		f.expectAll(true, machine)
 	})
 }

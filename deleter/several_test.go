@@ -2,6 +2,9 @@ package deleter_test
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"testing"
 	"time"
@@ -113,5 +116,18 @@ func TestOrphansGoByNameAndNeverInASweep(t *testing.T) {
 		}
 		f.expectAll(false, orphans.Volume, orphans.IdleIP)
 		f.expectAll(true, leftover, orphans.Snapshot, orphans.LoadBalancer)
+	})
+}
+
+func TestAPlanWhoseDatesAToolRespelledIsCarriedOut(t *testing.T) {
+	withFixture(t, func(f *fixture) {
+		path, p := filepath.Join(t.TempDir(), "plan.json"), f.plan()
+		f.must(f.engine.Save(path, p))
+		respelled := regexp.MustCompile(`(\d)T(\d\d:\d\d:\d\d)[.\d]*(Z|\+00:00)`).ReplaceAllString(f.read(path), "$1 $2+00:00")
+		f.must(os.WriteFile(path, []byte(respelled), 0o600))
+		saved, err := record.LoadPlan(path)
+		f.must(err)
+		f.runAll(f.reopen(saved))
+		f.expectLeft()
 	})
 }

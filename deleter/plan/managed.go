@@ -7,7 +7,7 @@ import "unmoor/inventory"
 func (f *holdFinder) examineManaged() {
 	poolOf := map[*inventory.Resource]*inventory.Resource{}
 	for _, pool := range f.graph.Resources() {
-		if pool.Kind.ViaService && f.asked[pool] {
+		if pool.Kind.ViaService {
 			for _, r := range cascadesOf(f.graph, pool) {
 				poolOf[r] = pool
 			}
@@ -22,14 +22,18 @@ func (f *holdFinder) examineManaged() {
 			f.cascades(service, r)
 			f.goesOnlyWith(r, service)
 		case !f.asked[r] && !f.detaching[r], r.Kind.ViaService:
-		case poolOf[r] != nil:
+		case f.asked[poolOf[r]]:
 			f.goesOnlyWith(r, poolOf[r])
 		case service == nil:
 			f.add(holdBecause(r, "is run by "+string(r.RunBy)+", and is changed only through that", Managed, inventory.Stub(r.RunBy), nil))
 		case f.kept[service.ID]:
 			f.goesOnlyWith(r, service)
 		default:
-			f.add(holdBecause(r, "is run by "+service.String()+", and goes only with that or with its pool", Managed, service, service))
+			goesWith := ", and goes only with that"
+			if poolOf[r] != nil {
+				goesWith += " or with its pool"
+			}
+			f.add(holdBecause(r, "is run by "+service.String()+goesWith, Managed, service, service))
 		}
 	}
 }

@@ -3,6 +3,8 @@ package plan
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"time"
 
 	"unmoor/inventory"
 )
@@ -77,7 +79,11 @@ var driftReasons = map[inventory.Drift]string{
 func (r *replanning) weigh(then *inventory.Resource, action inventory.Action) {
 	now, drift := r.today.Get(then.ID), inventory.Replaced
 	if now != nil {
-		drift = now.DriftFrom(then)
+		reviewed := *then
+		if sameMoment(then.Incarnation, now.Incarnation) {
+			reviewed.Incarnation = now.Incarnation
+		}
+		drift = now.DriftFrom(&reviewed)
 	}
 	switch gap := gapOf(r.today, then); {
 	case gap != nil && drift == inventory.Replaced:
@@ -99,6 +105,13 @@ func (r *replanning) weigh(then *inventory.Resource, action inventory.Action) {
 	default:
 		r.selection.Delete[now.ID] = true
 	}
+}
+
+// sameMoment reports whether two incarnations are one creation time. Tools that rewrite JSON respell and round dates.
+func sameMoment(a, b string) bool {
+	first, errA := time.Parse(time.RFC3339, strings.Replace(a, " ", "T", 1))
+	second, errB := time.Parse(time.RFC3339, b)
+	return errA == nil && errB == nil && first.Sub(second).Abs() < time.Second
 }
 
 // spareRebuilt leaves to a rebuilt cluster its parts, and what has no incarnation to tell it by.

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -69,6 +70,7 @@ var commands = []command{
 // run reports the command's time, its requests and the processor time of the whole process, simulator included.
 func (c command) run(b testing.TB, report func(float64, string)) {
 	s := c.build()
+	runtime.GC() // building the account is no part of the command
 	cpu, out := processorTime(), &firstWrite{began: time.Now()}
 	took := s.unmoorExiting(b, c.exit, out, strings.Fields(c.line)...)
 	report((processorTime() - cpu).Seconds(), "cpu-s")
