@@ -23,6 +23,7 @@ type Record struct {
 type record struct {
 	meta
 	Record
+	weighted []string
 }
 
 // AddRecord adds a record and returns its ID. Type defaults to A and TTL to 3600.
@@ -73,7 +74,7 @@ func (c *Cloud) ensureDNSZone(at Place, name string) *dnsZone {
 
 func (c *Cloud) addRecord(z *dnsZone, def Record) *record {
 	def.TTL = cmp.Or(def.TTL, 3600)
-	r := &record{c.newMeta(recordKind, z.Place, def.Name), def}
+	r := &record{meta: c.newMeta(recordKind, z.Place, def.Name), Record: def}
 	r.locality = z.name
 	return store(c, r)
 }
@@ -115,10 +116,19 @@ func (r *record) matches(_ *Cloud, q query) bool {
 }
 
 func (r *record) render(*Cloud) object {
-	return object{
+	o := object{
 		"id": r.id, "name": r.Name, "type": r.Type, "data": r.Data, "ttl": r.TTL, "priority": r.Priority,
 		"comment": nullIfEmpty(r.Comment), "updated_at": timestamp(r.Created),
 	}
+	if r.weighted != nil {
+		o["weighted_config"] = object{"weighted_ips": collect(r.weighted, func(ip string) object { return object{"ip": ip, "weight": 1} })}
+	}
+	return o
+}
+
+// WeighRecord has a record answer with each of these addresses in turn, whatever its data says.
+func (c *Cloud) WeighRecord(recordID string, addresses ...string) bool {
+	return change(c, recordID, func(r *record) { r.weighted = addresses })
 }
 
 // AddExternalDNS adds what external-dns writes for a name in a zone: an A record of an address, and the owner record

@@ -92,6 +92,7 @@ var (
 	lbKind             = &kind{product: LB, collection: "lbs", noun: "lb"}
 	lbIPKind           = &kind{product: LB, collection: "ips", noun: "ip"}
 	backendKind        = &kind{product: LB, collection: "backends", noun: "backend", untagged: true, internal: true, nested: true}
+	backendStatsKind   = &kind{product: LB, collection: "backend-servers-stats", untagged: true, internal: true, nested: true}
 	lbNetworkKind      = &kind{product: LB, collection: "private-network", noun: "private_network", untagged: true, internal: true}
 	gatewayKind        = &kind{product: Gateway, collection: "gateways", noun: "gateway"}
 	gatewayNetworkKind = &kind{product: Gateway, collection: "gateway-networks", noun: "gateway_network", untagged: true}

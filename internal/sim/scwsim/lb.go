@@ -99,6 +99,8 @@ func (lb *loadBalancer) serveSub(c *Cloud, r call) reply {
 	switch r.Method + " " + r.sub {
 	case "GET backends":
 		return list(c, r, backendKind, existing(lb.backends))
+	case "GET backend-stats":
+		return list(c, r, backendStatsKind, lb.stats(c))
 	case "GET private-networks":
 		return list(c, r, lbNetworkKind, existing(lb.networks))
 	case "POST detach-private-network":

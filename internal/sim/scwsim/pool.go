@@ -29,6 +29,17 @@ func (c *Cloud) ScaleUp(k *Cluster, poolName string) Server {
 	return c.addNode(k, mustFind[*pool](c, k.Pools[poolName][0]), SBS)
 }
 
+// HoldJoining leaves the node of a server registering, with no provider ID yet.
+func (c *Cloud) HoldJoining(serverID string) bool {
+	return change(c, serverID, func(s *server) {
+		for _, p := range s.runBy.pools {
+			for _, n := range p.nodes {
+				n.joining = n.joining || n.server == s
+			}
+		}
+	})
+}
+
 func (c *Cloud) addNode(k *Cluster, p *pool, root VolumeType) Server {
 	n := store(c, &node{meta: c.newMeta(nodeKind, p.Place, ""), pool: p})
 	n.name = fmt.Sprintf("scw-%.17s-%.17s-%.6s", k.Name, p.name, n.id)
@@ -75,9 +86,10 @@ func (p *pool) render(*Cloud) object {
 // node has no server if its machine is not Scaleway's.
 type node struct {
 	meta
-	pool   *pool
-	server *server
-	parts  []resource // the server, its root volume and its IP
+	pool    *pool
+	server  *server
+	joining bool
+	parts   []resource // the server, its root volume and its IP
 }
 
 // cascade spares what [Cloud.SpareVolume] names: no source says what becomes of a node's root volume.
@@ -90,11 +102,13 @@ func (n *node) cascade(c *Cloud) {
 }
 
 func (n *node) render(*Cloud) object {
-	provider := ""
-	if n.server != nil {
+	provider, status := "", "ready"
+	if n.joining {
+		status = "registering"
+	} else if n.server != nil {
 		provider = "scaleway://instance/" + n.server.Zone + "/" + n.server.id
 	}
 	return n.fieldsWithout("project_id", "organization_id").with(object{
-		"cluster_id": n.pool.cluster.id, "pool_id": n.pool.id, "status": "ready", "provider_id": provider, "error_message": "",
+		"cluster_id": n.pool.cluster.id, "pool_id": n.pool.id, "status": status, "provider_id": provider, "error_message": "",
 	})
 }
