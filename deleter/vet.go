@@ -26,10 +26,13 @@ func vetRemovals(ctx context.Context, job *job, results []result, since time.Tim
 			continue
 		}
 		// If the step's own resource has vanished, what it would have taken along still has to go,
-		// unless that is a managed service's to delete.
+		// unless a managed service is still to delete that.
 		members := step.Members()
 		if kind := step.Resource.Kind; kind.Service || kind.ViaService {
-			members = members[:1]
+			members = slices.DeleteFunc(slices.Clone(members), func(m *inventory.Resource) bool {
+				now := seen.Found[m.ID]
+				return m != step.Resource && (now == nil || !now.LeftBehind)
+			})
 		}
 		first := slices.IndexFunc(members, func(m *inventory.Resource) bool { return seen.Found[m.ID] != nil })
 		if first < 0 {

@@ -88,6 +88,8 @@ type Status struct {
 	Deleting, Failed bool
 	// TooNew says that Created is missing only because the cloud has not caught up with the resource.
 	TooNew bool
+	// LeftBehind says that the managed cluster which should have taken the resource along is gone, so it needs a request of its own.
+	LeftBehind bool
 	// UnlistedMachines counts the machines in the resource that were not read one by one.
 	UnlistedMachines int
 	// Busy says why the cloud would refuse a delete for now.

@@ -33,6 +33,7 @@ type Resource struct {
 	SerialKey   string         `json:"lane,omitempty"`
 	BatchKey    string         `json:"batch,omitempty"`
 	Tags        [][2]string    `json:"tags,omitempty"`
+	Addresses   []string       `json:"addresses,omitempty"`
 	Follows     inventory.ID   `json:"follows,omitempty"`
 	// Kept says that the user asked to keep the resource, and Named that they overruled an earlier such request.
 	Kept  bool `json:"kept,omitempty"`
@@ -62,7 +63,7 @@ func NewResource(r *inventory.Resource) Resource {
 		Place: r.Place, Location: r.Location, Zones: r.Zones,
 		Verdict: r.Verdict.String(), Evidence: r.Evidence.String(), Data: r.Data, Role: r.Role, Pool: r.Pool, Principal: r.Principal,
 		Parent: r.Parent, PartOf: r.PartOf, Uses: r.Uses, SerialKey: r.SerialKey, BatchKey: r.BatchKey,
-		Declared: r.Evidence.Source == inventory.FromManifest, Follows: r.Follows, Created: r.Created.UTC(),
+		Declared: r.Evidence.Source == inventory.FromManifest, Follows: r.Follows, Addresses: r.Addresses, Created: r.Created.UTC(),
 		Size: r.Gist(), Bytes: r.Bytes, Workload: r.Workload, Running: r.Running, Machines: r.UnlistedMachines, SideEffects: r.SideEffects,
 	}
 	if r.Restorable() && r.Verdict.Deletable() {
@@ -84,7 +85,7 @@ func (r Resource) Resource(kinds []*inventory.Kind) *inventory.Resource {
 		Links:     inventory.Links{Parent: r.Parent, Uses: r.Uses, SerialKey: r.SerialKey, BatchKey: r.BatchKey},
 		Ownership: inventory.Ownership{Verdict: inventory.ParseVerdict(r.Verdict), Evidence: evidence, Data: r.Data, Role: r.Role, Pool: r.Pool, PartOf: r.PartOf, Follows: r.Follows},
 		Details: inventory.Details{
-			Zones: r.Zones, Principal: r.Principal, Detached: r.Detached, Size: r.Size, Bytes: r.Bytes, Workload: r.Workload,
+			Zones: r.Zones, Addresses: r.Addresses, Principal: r.Principal, Detached: r.Detached, Size: r.Size, Bytes: r.Bytes, Workload: r.Workload,
 			SideEffects: r.SideEffects, Status: inventory.Status{Running: r.Running, UnlistedMachines: r.Machines},
 		},
 	}

@@ -28,7 +28,11 @@ func (p *project) allSituations() map[string]situation {
 			p.restrict(never, why, id)
 		}},
 		"a server behind a load balancer": {anyTime, among(slices.Concat(p.apis, p.services)...), func(id, why string) {
-			p.sim.AddServer(scwsim.ServerOptions{Name: p.strangerName(), BackendOf: id})
+			var at scwsim.Place
+			if p.maybe("of another project") {
+				at.Project = p.sim.AddProject(p.strangerName())
+			}
+			p.sim.AddServer(scwsim.ServerOptions{Place: at, Name: p.strangerName(), BackendOf: id})
 			p.restrict(never, why, id)
 		}},
 		"a database in the network": {anyTime, among(p.networks...), func(id, _ string) {
@@ -38,9 +42,7 @@ func (p *project) allSituations() map[string]situation {
 			p.sim.RepointRecord(id, "198.51.100.7")
 			p.restrict(unproven, why, id)
 		}},
-		"a record by hand": {beforeScans, reserved, p.addRecord},
-		// A guard reads only the zones that pointed at the project when it was scanned.
-		"one more record by hand": {afterReview, func(id string) bool { return reserved(id) && len(p.records) > 0 }, p.addRecord},
+		"a record by hand": {anyTime, reserved, p.addRecord},
 		"a leftover put to use": {betweenRuns, p.leftover(p.serverOf), func(id, why string) {
 			if p.maybe("renamed") {
 				p.sim.Rename(id, "customer-db")

@@ -1,14 +1,11 @@
 package azure
 
 import (
-	"slices"
 	"time"
 
 	"unmoor/inventory"
+	"unmoor/inventory/judge"
 )
-
-// installing is the longest that an installer takes from one of its first resources to the next.
-const installing = 24 * time.Hour
 
 // doubtWhatCameFirst doubts what the installer marked but is too old to have made, and the group that holds it.
 func doubtWhatCameFirst(l ledger) {
@@ -29,32 +26,15 @@ func doubtWhatCameFirst(l ledger) {
 	}
 	for _, r := range adoptable {
 		// A run has seen older resources of the cluster's than are left today.
-		switch then := l.recorded(r); {
+		switch then := l.entries.Recorded(r.plain()); {
 		case then != nil && then.Verdict == inventory.Owned:
 		case born.IsZero() || r.Created.IsZero():
-			l.keepRecordedDoubt(r, then)
-		case born.Sub(r.Created) > installing:
+			l.entries.KeepRecordedDoubt(r.plain())
+		case born.Sub(r.Created) > judge.AdoptionAge:
 			l.doubt(r, l.tagged(r)+", but it was made on "+r.Created.Format(time.DateOnly)+", before the cluster, so "+l.installer.Label+" may only have adopted it")
 			if group := l.group(r); group != r && l.owned(group) {
 				l.doubt(group, "marked as the cluster's, but it holds "+r.String()+", which is older than the cluster")
 			}
 		}
 	}
-}
-
-// keepRecordedDoubt is for a resource of which today's facts say too little, since deleting has destroyed the evidence.
-func (l ledger) keepRecordedDoubt(r *resource, then *inventory.Resource) {
-	if then != nil && then.Verdict == inventory.Likely {
-		l.doubt(r, then.Evidence.Detail)
-	}
-}
-
-// recorded returns a resource as an earlier run last saw it, or nil.
-func (c *candidate) recorded(r *resource) *inventory.Resource {
-	for _, m := range slices.Backward(c.memory) {
-		if m.Resource.ID == r.ID && !m.Gone && r.DriftFrom(m.Resource) < inventory.Remarked {
-			return m.Resource
-		}
-	}
-	return nil
 }

@@ -76,11 +76,11 @@ func doubtKopsMarksElsewhere(l ledger) {
 		if !l.deletable(r) || !r.is(l.installer.makes...) || home != nil && arm.GroupOf(r.ID) == arm.GroupOf(home.ID) {
 			continue
 		}
-		switch then := l.recorded(r); {
+		switch then := l.entries.Recorded(r.plain()); {
 		case home != nil:
 			l.doubt(r, l.tagged(r)+", but the cluster lies in "+home.Place+", so it was moved here or left by an earlier cluster")
 		case then != nil:
-			l.keepRecordedDoubt(r, then)
+			l.entries.KeepRecordedDoubt(r.plain())
 		case r.is(kindDisk) && !l.mayBeCopied(r):
 			l.doubt(r, l.tagged(r)+", but nothing shows that the cluster ever lay in this group")
 		}

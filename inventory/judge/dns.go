@@ -36,7 +36,7 @@ func LinkDNS(resources []*inventory.Resource, resolve func(value string) Target)
 		switch {
 		case IsPointer(r):
 			d.linkTargets(r)
-		case OwnerID(r) != "":
+		case ownerIDOf(r) != "":
 			ownerRecords = append(ownerRecords, r)
 		}
 	}
@@ -97,7 +97,7 @@ func (d *DNS) Verdict(l *Ledger, record *inventory.Resource) inventory.Verdict {
 // Rule makes a record that points only at the cluster likely, together with its owner record.
 // Both are owned if that gives one of ownerIDs, which are the names that external-dns may have for the cluster.
 func (d *DNS) Rule(ownerIDs ...string) Rule {
-	namesCluster := func(ownerRecord *inventory.Resource) bool { return slices.Contains(ownerIDs, OwnerID(ownerRecord)) }
+	namesCluster := func(ownerRecord *inventory.Resource) bool { return slices.Contains(ownerIDs, ownerIDOf(ownerRecord)) }
 	return func(l *Ledger) {
 		for _, r := range l.Ours() {
 			for _, record := range d.pointingAt[r] {

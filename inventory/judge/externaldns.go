@@ -7,8 +7,8 @@ import (
 	"unmoor/inventory"
 )
 
-// OwnerID returns whom one of external-dns's owner records names. It is empty for any other resource.
-func OwnerID(r *inventory.Resource) string {
+// ownerIDOf returns whom one of external-dns's owner records names. It is empty for any other resource.
+func ownerIDOf(r *inventory.Resource) string {
 	// A record set with further values holds more than external-dns wrote.
 	if r.DNS == nil || r.DNS.Type != "TXT" || len(r.DNS.Values) != 1 {
 		return ""
@@ -24,7 +24,7 @@ func OwnerID(r *inventory.Resource) string {
 
 // linkClaims finds the records that an owner record is about. It has their name or, in newer versions, their type before that.
 func (d *DNS) linkClaims(ownerRecord *inventory.Resource) {
-	id := OwnerID(ownerRecord)
+	id := ownerIDOf(ownerRecord)
 	d.byOwner[id] = append(d.byOwner[id], ownerRecord)
 	recordType, name, _ := strings.Cut(ownerRecord.DNS.Name, "-")
 	for _, record := range slices.Concat(d.byName[ownerRecord.DNS.Name], d.byName[name]) {

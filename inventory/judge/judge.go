@@ -34,10 +34,11 @@ type Case struct {
 
 // Run judges a cluster.
 func Run(c Case) *Ledger {
-	rules := append(slices.Clone(c.Rules), newRecall(c.Account, c.Memory).apply)
+	recorded := matchRecords(c.Account, c.Memory)
+	rules := append(slices.Clone(c.Rules), newRecall(recorded).apply)
 	limits := map[*inventory.Resource]claim{}
 	for {
-		l := &Ledger{Graph: c.Account, declared: c.Declared, rival: c.Rival, limits: limits, entries: map[*inventory.Resource]*entry{}}
+		l := &Ledger{Graph: c.Account, declared: c.Declared, rival: c.Rival, recorded: recorded, limits: limits, entries: map[*inventory.Resource]*entry{}}
 		l.round(c.Marks)
 		for more := true; more; {
 			more = l.round(rules)

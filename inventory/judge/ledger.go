@@ -12,6 +12,7 @@ type Ledger struct {
 	*inventory.Graph
 	declared inventory.Declared
 	rival    func(*inventory.Resource) bool
+	recorded map[*inventory.Resource]inventory.Remembered
 
 	entries map[*inventory.Resource]*entry
 	touched []*entry              // in this round

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"maps"
 	"slices"
 
 	"unmoor/inventory"
@@ -12,18 +13,35 @@ type recall struct {
 	known map[*inventory.Resource]inventory.Remembered // by today's resource
 }
 
-func newRecall(account *inventory.Graph, memory []inventory.Remembered) *recall {
-	known := make(map[*inventory.Resource]inventory.Remembered, len(memory))
+func newRecall(recorded map[*inventory.Resource]inventory.Remembered) *recall {
+	known := maps.Clone(recorded)
+	maps.DeleteFunc(known, func(_ *inventory.Resource, m inventory.Remembered) bool { return m.Resource.Incarnation == "" })
+	return &recall{known}
+}
+
+// matchRecords returns, for each of today's resources, the surest record that is still about it.
+func matchRecords(account *inventory.Graph, memory []inventory.Remembered) map[*inventory.Resource]inventory.Remembered {
+	recorded := make(map[*inventory.Resource]inventory.Remembered, len(memory))
 	for _, m := range memory {
 		then, now := m.Resource, account.Get(m.Resource.ID)
-		if m.Gone || now == nil || now.Kind.Name != then.Kind.Name || then.Incarnation == "" || now.DriftFrom(then) >= inventory.Remarked {
+		if m.Gone || now == nil || now.Kind.Name != then.Kind.Name || now.DriftFrom(then) >= inventory.Remarked {
 			continue
 		}
-		if other, ok := known[now]; !ok || then.Verdict >= other.Resource.Verdict {
-			known[now] = m
+		if other, ok := recorded[now]; !ok || then.Verdict >= other.Resource.Verdict {
+			recorded[now] = m
 		}
 	}
-	return &recall{known}
+	return recorded
+}
+
+// Recorded returns a resource as an earlier run saw it, or nil.
+func (l *Ledger) Recorded(r *inventory.Resource) *inventory.Resource { return l.recorded[r].Resource }
+
+// KeepRecordedDoubt leaves a resource likely if an earlier run found it so, since deleting may have destroyed the reason. It is for checks.
+func (l *Ledger) KeepRecordedDoubt(r *inventory.Resource) {
+	if then := l.Recorded(r); then != nil && then.Verdict == inventory.Likely {
+		l.Limit(r, inventory.Likely, then.Evidence.Detail)
+	}
 }
 
 func (r *recall) apply(l *Ledger) {

@@ -34,7 +34,7 @@ var loadBalancer = &kind{
 	},
 	get: func(c call) (*resource, error) {
 		r, err := c.lb.GetLB(&lb.ZonedAPIGetLBRequest{Zone: c.zone, LBID: c.id}, c.ctx)
-		return one(r, readLoadBalancer), err
+		return readOne(r, readLoadBalancer), err
 	},
 	// Its address has a verdict and guards of its own.
 	remove: func(c call, _ []*resource) error {
@@ -57,31 +57,6 @@ func readLoadBalancer(b *lb.LB) *resource {
 	return o
 }
 
-// addDetail gives a copy of a load balancer one of its backends or networks, which its own listing does not show.
-func (o *resource) addDetail(row *resource) {
-	o.backends, o.networks, o.ports = slices.Concat(o.backends, row.backends), slices.Concat(o.networks, row.networks), slices.Concat(o.ports, row.ports)
-}
-
-var lbBackend = &kind{
-	Kind: inventory.Kind{Name: "lb-backend"}, places: lbZones, nested: true, detail: true,
-	list: func(c call) (page, error) {
-		r, err := plain(c.lb.ListBackends(&lb.ZonedAPIListBackendsRequest{Zone: c.zone, LBID: c.id, Page: c.page, PageSize: c.size}, c.ctx))
-		return pageOf(r.Backends, r.TotalCount, func(b *lb.Backend) *resource {
-			return &resource{Resource: inventory.Resource{ID: idOf(b.ID)}, backends: addressesOf(b.Pool...)}
-		}), err
-	},
-}
-
-var lbAttachment = &kind{
-	Kind: inventory.Kind{Name: "lb-network"}, places: lbZones, nested: true, detail: true,
-	list: func(c call) (page, error) {
-		r, err := plain(c.lb.ListLBPrivateNetworks(&lb.ZonedAPIListLBPrivateNetworksRequest{Zone: c.zone, LBID: c.id, Page: c.page, PageSize: c.size}, c.ctx))
-		return pageOf(r.PrivateNetwork, r.TotalCount, func(n *lb.PrivateNetwork) *resource {
-			return &resource{Resource: inventory.Resource{ID: idOf(n.PrivateNetworkID)}, networks: idsOf(n.PrivateNetworkID), ports: idsOf(n.IpamIDs...)}
-		}), err
-	},
-}
-
 var lbIP = &kind{
 	Kind:   inventory.Kind{Name: "lb-ip", Label: "load balancer IP", Role: inventory.RoleNetwork, Typical: 500 * time.Millisecond, Billed: true, Lossy: true},
 	places: lbZones, unannounced: otherLBZones, console: "load-balancer/ips", holder: loadBalancer,
@@ -91,7 +66,7 @@ var lbIP = &kind{
 	},
 	get: func(c call) (*resource, error) {
 		r, err := c.lb.GetIP(&lb.ZonedAPIGetIPRequest{Zone: c.zone, IPID: c.id}, c.ctx)
-		return one(r, readLBIP), err
+		return readOne(r, readLBIP), err
 	},
 	remove: func(c call, _ []*resource) error {
 		return c.lb.ReleaseIP(&lb.ZonedAPIReleaseIPRequest{Zone: c.zone, IPID: c.id}, c.ctx)

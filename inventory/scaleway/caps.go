@@ -81,34 +81,53 @@ func (caps) outlivesServer(*resource) bool { return false }
 
 // describe has no role tag to go by. The control plane is what the API's load balancer sends traffic to.
 func (c caps) describe(p *reading, o *resource) (d judge.Description) {
-	if o.kind == server && (slices.ContainsFunc(p.resolve(o.Uses, loadBalancer), c.isAPI) || strings.HasPrefix(o.Name, c.name+"-control-plane-")) {
+	if o.kind == server && (slices.ContainsFunc(p.resolve(o.Uses, loadBalancer), c.isAPI) || c.namedAsControlPlane(o)) {
 		d.Role = inventory.RoleControlPlane
 	}
 	return d
+}
+
+func (c caps) namedAsControlPlane(o *resource) bool {
+	return strings.HasPrefix(o.Name, c.name+"-control-plane-")
+}
+
+// twinSign goes by the main load balancer, which the provider makes before any server and keeps before the whole control plane.
+func (c caps) twinSign(marked []*resource) (sign string) {
+	for _, api := range filter(marked, c.isAPI) {
+		backendsKnown := len(api.backends) > 0 && len(api.unknownBackends) == 0
+		for _, s := range filter(marked, func(o *resource) bool { return o.kind == server }) {
+			if s.predates(api) {
+				sign = max(sign, s.String()+" is more than a day older than "+api.String())
+			} else if backendsKnown && c.namedAsControlPlane(s) && s.Running && !slices.Contains(s.Uses, api.ID) {
+				sign = max(sign, s.String()+" is not behind "+api.String())
+			}
+		}
+	}
+	return sign
 }
 
 func (caps) isAPI(o *resource) bool { return o.kind == loadBalancer && o.hasTag("caps-lb=main") }
 
 func (caps) area(place string) string { return regionOf(place) }
 
-func (c caps) address(front *resource, declared inventory.Declared) (inventory.Verdict, string) {
+func (c caps) address(holder *resource, declared inventory.Declared) (inventory.Verdict, string) {
 	release := "caps-lb-ip=managed"
-	if front.kind == gateway {
+	if holder.kind == gateway {
 		release = "caps-vpcgw-ip=managed"
 	}
 	switch {
-	case front.hasTag(release):
-		return inventory.Owned, front.String() + " is tagged " + release
-	case !c.isAPI(front):
-		return inventory.Shared, front.String() + " is not tagged " + release + ", so the user brought it"
+	case holder.hasTag(release):
+		return inventory.Owned, holder.String() + " is tagged " + release
+	case !c.isAPI(holder):
+		return inventory.Shared, holder.String() + " is not tagged " + release + ", so the user brought it"
 	case declared.SpeaksFor(&lbIP.Kind):
-		return inventory.Likely, "it is the address of " + front.String() + " and the manifest does not bring it, but a manifest never makes unmoor delete more"
+		return inventory.Likely, "it is the address of " + holder.String() + " and the manifest does not bring it, but a manifest never makes unmoor delete more"
 	}
-	return inventory.Likely, "it is the address of " + front.String() + ", but only the cluster's spec says whether the user brought it"
+	return inventory.Likely, "it is the address of " + holder.String() + ", but only the cluster's spec says whether the user brought it"
 }
 
 // needs can rule out no DNS zone: the spec names the records freely.
-func (caps) needs(l inventory.Listing) bool { return isDNS(inventory.Gap{Listing: l}) }
+func (caps) needs(l inventory.Listing) bool { return isDNS(l) }
 
 // rules goes by a record's value, since its comment names the provider but not the cluster.
 func (c caps) rules(j *judgement) []judge.Rule {

@@ -19,10 +19,7 @@ type cloud struct {
 	listings inventory.SharedReads[listed]
 	// goneClusters keeps for good the proof that a managed cluster is gone.
 	goneClusters inventory.SharedReads[[]bool]
-	// oversized is the set of listings in which the last scan's resources are better read one by one.
-	oversized sync.Map
-	// zonesInUse is the set of listings of DNS records that an address's guard reads again.
-	zonesInUse sync.Map
+	guardPlan
 	// refreshed has what Refresh last returned, by ID, so that Start need not read it again.
 	refreshed sync.Map
 }

@@ -1,7 +1,6 @@
 package scaleway
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 	"time"
@@ -83,6 +82,18 @@ func (d *dnsDefinition) steered() bool {
 	return r.GeoIPConfig != nil || r.HTTPServiceConfig != nil || r.WeightedConfig != nil || r.ViewConfig != nil
 }
 
+// values returns all that the record can answer with, its plain value first.
+func (d *dnsDefinition) values() []string {
+	r, geo := d.Record, value(d.Record.GeoIPConfig)
+	further := slices.Concat(
+		[]string{geo.Default}, collect(geo.Matches, func(m *domain.RecordGeoIPConfigMatch) string { return value(m).Data }),
+		collect(value(r.HTTPServiceConfig).IPs, addressText),
+		collect(value(r.WeightedConfig).WeightedIPs, func(w *domain.RecordWeightedConfigWeightedIP) string { return addressText(value(w).IP) }),
+		collect(value(r.ViewConfig).Views, func(v *domain.RecordViewConfigView) string { return value(v).Data }),
+	)
+	return append([]string{r.Data}, filter(sortedSet(further), func(text string) bool { return text != "" && text != r.Data })...)
+}
+
 // writable reports whether an installer or external-dns writes records of this type. NS and SOA are not among them.
 func (d *dnsDefinition) writable() bool {
 	return slices.Contains([]domain.RecordType{
@@ -94,7 +105,7 @@ func readRecord(r *domain.Record, zone string) *resource {
 	definition := &dnsDefinition{Record: *r}
 	o := newResource(definition, r.ID, qualified(r.Name, zone), "", nil, nil)
 	o.record, o.Parent, o.BatchKey = definition, idOf(zone), "dns "+zone
-	o.DNS = &inventory.DNSRecord{Name: o.Name, Type: r.Type.String(), Values: []string{r.Data}}
+	o.DNS = &inventory.DNSRecord{Name: o.Name, Type: r.Type.String(), Values: definition.values()}
 	o.Fingerprint = o.Name + " " + definition.content()
 	if definition.steered() {
 		o.Fingerprint += " steered"
@@ -113,35 +124,4 @@ func noteNeighbours(records []*resource) {
 	for _, o := range records {
 		o.record.Neighbours = byName[o.Name]
 	}
-}
-
-func probeRecord(definition json.RawMessage, present []*resource) (inventory.Comparison, error) {
-	var wanted dnsDefinition
-	if json.Unmarshal(definition, &wanted) != nil || !wanted.writable() || wanted.Record.Data == "" {
-		return inventory.Comparison{}, errDefinition
-	}
-	var comparison inventory.Comparison
-	for _, o := range present {
-		switch content := o.record.content(); {
-		case !strings.EqualFold(o.record.Record.Name, wanted.Record.Name):
-		case content == wanted.content():
-			return inventory.Comparison{InPlace: true}, nil
-		case !slices.Contains(wanted.Neighbours, content):
-			comparison.Conflict = "a different record has taken its name: " + content
-		}
-	}
-	return comparison, nil
-}
-
-func createRecords(c call, definitions []json.RawMessage) error {
-	var add domain.RecordChangeAdd
-	for _, definition := range definitions {
-		var d dnsDefinition
-		if json.Unmarshal(definition, &d) != nil {
-			return errDefinition
-		}
-		d.Record.ID, d.Record.UpdatedAt = "", nil
-		add.Records = append(add.Records, &d.Record)
-	}
-	return patchZone(c, &domain.RecordChange{Add: &add})
 }

@@ -128,3 +128,43 @@ func TestRecordStaysWithATargetThatIsRefusedLater(t *testing.T) {
 		f.delete(k.Name, everything, deleter.OutcomeDone)
 	})
 }
+
+func TestFirstRecordOfAZoneWrittenAfterTheReviewHoldsTheAddress(t *testing.T) {
+	for _, zoneIsNew := range []bool{false, true} {
+		withFixture(t, func(t *testing.T, f *fixture) {
+			k := f.AddKOps(scwsim.KOpsOptions{})
+			if !zoneIsNew {
+				f.AddDNSZone(k.Place, zone)
+			}
+			reviewed := f.plan(k.Name, everything)
+			late := f.AddRecord(k.Place, zone, scwsim.Record{Name: "late", Data: f.Address(k.API.IP)})
+			defer f.expectGone(sim.Without(k.Made, []string{k.API.IP}))()
+			wantNote(t, f.run(reviewed, deleter.OutcomeHeld).Held, k.API.IP, late)
+		})
+	}
+}
+
+func TestWeightedRecordHoldsEachOfItsAddresses(t *testing.T) {
+	for _, afterReview := range []bool{false, true} {
+		withFixture(t, func(t *testing.T, f *fixture) {
+			k := f.AddKOps(scwsim.KOpsOptions{})
+			shop := f.AddRecord(k.Place, zone, scwsim.Record{Name: "shop", Data: "198.51.100.7"})
+			reviewed := f.plan(k.Name, everything)
+			if f.WeighRecord(shop, "198.51.100.7", f.Address(k.API.IP)); !afterReview {
+				reviewed = f.plan(k.Name, everything)
+			}
+			defer f.expectGone(sim.Without(k.Made, []string{k.API.IP}))()
+			wantNote(t, f.run(reviewed, deleter.OutcomeHeld).Held, k.API.IP, "")
+		})
+	}
+}
+
+func TestKapsuleGoesWithoutDNSButItsReservedAddressesStay(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKapsule(scwsim.KapsuleOptions{})
+		service := f.AddServiceLB(k, "shop/web")
+		f.Deny(scwsim.Domain, scwsim.Reads, scwsim.Everywhere)
+		defer f.expectGone(sim.Without(k.Made, []string{service.IP}))()
+		wantNote(t, f.delete(k.Name, everything, deleter.OutcomeHeld).Held, service.IP, "DomainsDNSReadOnly")
+	})
+}

@@ -139,3 +139,29 @@ func TestWhatMayBeAdoptedStaysWhileTheClustersAgeCannotBeRead(t *testing.T) {
 		wantVerdict(t, f.delete(k.Name, plan.Criteria{}, deleter.OutcomeDone).Plan.Snapshot, inventory.Likely, k.SSHKey)
 	})
 }
+
+func TestEtcdVolumeInAnotherZoneIsLikelyData(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{})
+		backup := f.AddVolume(scwsim.VolumeOptions{
+			Place: scwsim.Place{Zone: "nl-ams-1"}, Name: "etcd-1.etcd-main." + k.Name,
+			Tags: []string{"noprefix=kops.k8s.io/cluster=" + k.Name, "noprefix=kops.k8s.io/etcd=main"},
+		})
+		defer f.expectGone(k.Made)()
+		for range 2 { // the second time, no server shows where the cluster was
+			wantVerdict(t, f.delete(k.Name, plan.Criteria{Likely: true}, deleter.OutcomeDone).Plan.Snapshot, inventory.Likely, backup)
+		}
+	})
+}
+
+func TestRootVolumeThatIsOlderThanItsServerIsLikelyData(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{})
+		brought := k.Nodes[0].Root
+		f.Backdate(brought, year)
+		defer f.expectGone(sim.Without(k.Made, []string{brought}))()
+		for range 2 {
+			wantVerdict(t, f.delete(k.Name, plan.Criteria{Likely: true}, deleter.OutcomeDone).Plan.Snapshot, inventory.Likely, brought)
+		}
+	})
+}

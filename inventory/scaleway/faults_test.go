@@ -108,7 +108,11 @@ func TestWhatAnUnreadListingCouldHoldStays(t *testing.T) {
 				withFixture(t, func(t *testing.T, f *fixture) {
 					k := f.AddCAPS(scwsim.CAPSOptions{Network: scwsim.Own, DNSZone: "example.com"})
 					f.Deny(c.product, scwsim.Reads, c.place)
-					defer f.expectGone(sim.Without(k.Made, c.stays(k)))()
+					stays := c.stays(k)
+					if c.product == scwsim.Domain && skip == nil { // only the user can say that the other addresses have no records
+						stays = append(stays, k.Nodes[0].IP, k.Nodes[1].IP)
+					}
+					defer f.expectGone(sim.Without(k.Made, stays))()
 					if f.options.Skip = skip; skip != nil {
 						f.delete(k.Name, everything, deleter.OutcomeHeld)
 						wantList(t, "the reads of what was skipped", f.requests("", "/"+string(c.product)+"/"))

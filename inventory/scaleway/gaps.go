@@ -30,7 +30,7 @@ func holderListings(o *resource) (listings []listing) {
 	return listings
 }
 
-var frontAddresses = map[*kind]*kind{loadBalancer: lbIP, gateway: gatewayIP}
+var addressKinds = map[*kind]*kind{loadBalancer: lbIP, gateway: gatewayIP}
 
 // listingsFor returns the listings without which o can be neither judged nor deleted.
 func (p *reading) listingsFor(o *resource) []inventory.Listing {
@@ -44,30 +44,30 @@ func (p *reading) listingsFor(o *resource) []inventory.Listing {
 		}
 	}
 	// The same goes for the address of a load balancer or a gateway, which has no mark either.
-	if address := frontAddresses[o.kind]; address != nil {
+	if address := addressKinds[o.kind]; address != nil {
 		listings = append(listings, listing{kind: address, place: o.Place})
 	}
 	if o.kind == server && o.RunBy != "" { // the service releases its nodes' addresses
 		listings = append(listings, listing{kind: serverIP, place: o.Place})
 	}
-	if o.unknownBackends > 0 {
-		listings = append(listings, server.listings("")...)
+	if len(o.unknownBackends) > 0 {
+		listings = append(append(listings, healthOf(o)), server.listings("")...)
 	}
 	return collect(listings, listing.name)
 }
 
-func isDNS(gap inventory.Gap) bool { return gap.Kind == &dnsZone.Kind || gap.Kind == &dnsRecord.Kind }
+func isDNS(l inventory.Listing) bool { return l.Kind == &dnsZone.Kind || l.Kind == &dnsRecord.Kind }
 
-// isExcusable reports whether a gap matters only to some clusters: one in a zone where the
+// isOptional reports whether a gap matters only to some clusters: one in a zone where the
 // product may not be offered, or in an optional kind that the user skips or may not read.
-func isExcusable(gap inventory.Gap) bool {
+func isOptional(gap inventory.Gap) bool {
 	k := kindNamed(gap.Kind.Name)
 	return k != nil && (slices.Contains(k.unannounced, gap.Place) || k.optional && (gap.Err == nil || errors.Is(gap.Err, inventory.ErrDenied)))
 }
 
 func (j *judgement) isRelevant(gap inventory.Gap) bool {
 	switch {
-	case !isExcusable(gap):
+	case !isOptional(gap):
 		return true
 	case kindNamed(gap.Kind.Name).optional:
 		return j.owner.needs(gap.Listing)
@@ -86,7 +86,7 @@ func (j *judgement) holdForGaps() judge.Rule {
 			needed[o] = j.listingsFor(o)
 		}
 		switch {
-		case slices.Contains(needed[o], gap.Listing), isDNS(gap) && mayHaveRecord(l, o, gap), j.mayHideAdoption(gap, o):
+		case slices.Contains(needed[o], gap.Listing), isDNS(gap.Listing) && mayHaveRecord(l, o, gap), j.mayHideAdoption(gap, o):
 			return judge.MayHold
 		case o.kind == server && j.mayHideService(gap, o):
 			return judge.OnlyEvidence
@@ -108,10 +108,10 @@ func (j *judgement) mayHideService(gap inventory.Gap, o *resource) bool {
 	return false
 }
 
-// mayHaveRecord holds every address if DNS failed. A user who does without DNS holds only those that installers point records at.
+// mayHaveRecord holds every address if DNS failed. Where DNS is denied or skipped, it holds only those that installers point records at.
 func mayHaveRecord(l *judge.Ledger, o *resource, gap inventory.Gap) bool {
-	if !isExcusable(gap) {
-		return o.kind == lbIP || o.kind == serverIP || o.kind == gatewayIP
+	if !isOptional(gap) {
+		return o.isPublicIP()
 	}
 	return o.kind == lbIP && o.Workload == "" || o.kind == serverIP && l.Ownership(&o.Resource).Role == inventory.RoleControlPlane
 }

@@ -21,7 +21,7 @@ var gateway = &kind{
 	},
 	get: func(c call) (*resource, error) {
 		r, err := c.gateways.GetGateway(&vpcgw.GetGatewayRequest{Zone: c.zone, GatewayID: c.id}, c.ctx)
-		return one(r, readGateway), err
+		return readOne(r, readGateway), err
 	},
 	remove: func(c call, _ []*resource) error {
 		_, err := c.gateways.DeleteGateway(&vpcgw.DeleteGatewayRequest{Zone: c.zone, GatewayID: c.id, DeleteIP: false}, c.ctx)
@@ -50,7 +50,7 @@ var gatewayNetwork = &kind{
 	},
 	get: func(c call) (*resource, error) {
 		r, err := c.gateways.GetGatewayNetwork(&vpcgw.GetGatewayNetworkRequest{Zone: c.zone, GatewayNetworkID: c.id}, c.ctx)
-		return one(r, readGatewayNetwork), err
+		return readOne(r, readGatewayNetwork), err
 	},
 	remove: func(c call, _ []*resource) error {
 		_, err := c.gateways.DeleteGatewayNetwork(&vpcgw.DeleteGatewayNetworkRequest{Zone: c.zone, GatewayNetworkID: c.id}, c.ctx)
@@ -76,7 +76,7 @@ var gatewayIP = &kind{
 	},
 	get: func(c call) (*resource, error) {
 		r, err := c.gateways.GetIP(&vpcgw.GetIPRequest{Zone: c.zone, IPID: c.id}, c.ctx)
-		return one(r, readGatewayIP), err
+		return readOne(r, readGatewayIP), err
 	},
 	remove: func(c call, _ []*resource) error {
 		return c.gateways.DeleteIP(&vpcgw.DeleteIPRequest{Zone: c.zone, IPID: c.id}, c.ctx)

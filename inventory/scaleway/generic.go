@@ -1,7 +1,9 @@
 package scaleway
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -49,4 +51,8 @@ func readEach[T, U any](ctx context.Context, items []T, read func(context.Contex
 		})
 	}
 	return results, reading.Wait()
+}
+
+func sortedSet[T cmp.Ordered](items []T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(items)))
 }

@@ -17,7 +17,7 @@ var securityGroup = &kind{
 	},
 	get: func(c call) (*resource, error) {
 		r, err := plain(c.instance.GetSecurityGroup(&instance.GetSecurityGroupRequest{Zone: c.zone, SecurityGroupID: c.id}, c.ctx))
-		return one(r.SecurityGroup, readSecurityGroup), err
+		return readOne(r.SecurityGroup, readSecurityGroup), err
 	},
 	remove: func(c call, _ []*resource) error {
 		return c.instance.DeleteSecurityGroup(&instance.DeleteSecurityGroupRequest{Zone: c.zone, SecurityGroupID: c.id}, c.ctx)
@@ -42,7 +42,7 @@ var placementGroup = &kind{
 	},
 	get: func(c call) (*resource, error) {
 		r, err := plain(c.instance.GetPlacementGroup(&instance.GetPlacementGroupRequest{Zone: c.zone, PlacementGroupID: c.id}, c.ctx))
-		return one(r.PlacementGroup, readPlacementGroup), err
+		return readOne(r.PlacementGroup, readPlacementGroup), err
 	},
 	remove: func(c call, _ []*resource) error {
 		return c.instance.DeletePlacementGroup(&instance.DeletePlacementGroupRequest{Zone: c.zone, PlacementGroupID: c.id}, c.ctx)

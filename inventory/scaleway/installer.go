@@ -36,8 +36,6 @@ type owner interface {
 	describe(*reading, *resource) judge.Description
 	// outlivesServer reports whether a marked volume is no part of the server that it is attached to.
 	outlivesServer(*resource) bool
-	// address judges the unmarked IP of a marked load balancer or gateway.
-	address(front *resource, declared inventory.Declared) (inventory.Verdict, string)
 	// rules are the installer's own. They also run as marks.
 	rules(*judgement) []judge.Rule
 	// needs reports whether the cluster cannot be judged without a listing of an optional kind.

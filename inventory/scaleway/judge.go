@@ -22,8 +22,8 @@ func (j *judgement) newCase() judge.Case {
 	return judge.Case{
 		Account: j.graph(), Declared: j.declared, Memory: j.memory, Rival: j.isRivals,
 		Marks:  append([]judge.Rule{j.judgeMarks}, own...),
-		Rules:  append([]judge.Rule{j.judgeServerParts, j.judgeServices, j.judgeFronts, j.judgeSnapshots, j.judgeReservations}, own...),
-		Checks: []judge.Rule{j.doubtMarks, j.dns.Check, j.checkRecords, j.holdUnproven, j.holdForGaps()},
+		Rules:  append([]judge.Rule{j.judgeServerParts, j.judgeServices, j.judgeAddresses, j.judgeSnapshots, j.judgeReservations}, own...),
+		Checks: []judge.Rule{j.doubtMarks, j.dns.Check, j.checkRecords, j.holdUnproven, j.holdForOutsiders, j.holdForDeniedDNS, j.holdForGaps()},
 	}
 }
 
@@ -36,13 +36,20 @@ func (j *judgement) snapshot() *inventory.Snapshot {
 	}) {
 		return nil
 	}
-	s := l.Snapshot(j.cluster, j.relevantGaps(), func(r *inventory.Resource) {
+	// The health of another's backends says nothing about a cluster.
+	gaps := filter(j.relevantGaps(), func(gap inventory.Gap) bool {
+		return gap.Kind != &lbHealth.Kind || j.cluster.IsOrphans() || l.Verdict(l.Get(inventory.ID(gap.Key))).Deletable()
+	})
+	s := l.Snapshot(j.cluster, gaps, func(r *inventory.Resource) {
 		if o := j.byID[r.ID]; o != nil {
 			r.Raw, r.SideEffects = o.raw(), slices.Concat(r.SideEffects, j.danglingWith(l, o))
 		}
 	})
 	j.owner.annotate(s)
-	s.Advice = append(s.Advice, j.unreadDNS()...)
+	if gap := j.deniedDNS(); gap != nil && !j.isRelevant(*gap) {
+		s.Advice = append(s.Advice, inventory.Advice{When: inventory.BeforeDeleting, Text: "Records that point at its addresses are not shown, since " + gap.String()})
+	}
+	s.ServiceGone = j.unlisted != "" && j.unproven == nil
 	return s
 }
 
@@ -84,23 +91,6 @@ func (j *judgement) judgeMarks(l *judge.Ledger) {
 			if verdict, evidence := j.addressOf(o); verdict == inventory.Shared {
 				l.Borrow(&ip.Resource, evidence)
 			}
-		}
-	}
-}
-
-// doubtMarks also keeps an earlier run's doubts, since what they rested on may be deleted by now.
-func (j *judgement) doubtMarks(l *judge.Ledger) {
-	recorded := map[inventory.ID]inventory.Ownership{}
-	for _, m := range j.memory {
-		if then := m.Resource; then.Verdict >= recorded[then.ID].Verdict {
-			recorded[then.ID] = then.Ownership
-		}
-	}
-	for _, o := range j.marked() {
-		if doubt := j.owner.doubt(j.reading, o); doubt != "" {
-			l.Limit(&o.Resource, inventory.Likely, j.owner.evidence(o)+", but "+doubt)
-		} else if then := recorded[o.ID]; then.Verdict == inventory.Likely {
-			l.Limit(&o.Resource, inventory.Likely, then.Evidence.Detail)
 		}
 	}
 }

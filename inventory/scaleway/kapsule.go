@@ -60,6 +60,9 @@ func linkKapsule(p *reading) {
 	for _, cluster := range p.byKind[managedCluster] {
 		for _, node := range p.details[cluster.ID] {
 			pool, servers := p.byID[node.Parent], p.resolve(node.Uses, server)
+			if len(node.Uses) == 0 { // a node names its server only once it has joined
+				servers = filter(p.byOwner[kapsule{cluster.ID}], func(o *resource) bool { return o.kind == server && o.hasTag("node="+node.Ref) })
+			}
 			switch {
 			case pool == nil:
 			case len(servers) > 0:
@@ -71,8 +74,8 @@ func linkKapsule(p *reading) {
 						run(s, part)
 					}
 				}
-			default:
-				pool.SideEffects = slices.Concat(pool.SideEffects, node.SideEffects)
+			case pool.external:
+				pool.SideEffects = append(slices.Clip(pool.SideEffects), "the external node "+node.Name+" leaves the cluster, but its machine keeps running")
 			}
 		}
 		for _, o := range p.byOwner[kapsule{cluster.ID}] {
@@ -188,12 +191,12 @@ func (k kapsule) evidence(o *resource) string {
 	return "its name or tags have the cluster's ID, " + string(k.id)
 }
 
-func (k kapsule) doubt(p *reading, o *resource) string {
+func (k kapsule) doubt(_ *reading, o *resource) string {
 	switch {
 	case o.kind == loadBalancer && (o.renamed || !strings.HasPrefix(o.Name, string(k.id)+"_")):
 		return renamedDoubt
-	case o.kind == server && o.RunBy == "" && p.byID[k.id] != nil:
-		return "the cluster does not list it as a node"
+	case o.kind == server && o.RunBy == "":
+		return "Kapsule does not list it as a node"
 	}
 	return ""
 }
@@ -208,10 +211,6 @@ func (kapsule) describe(_ *reading, o *resource) judge.Description {
 		return judge.Description{Pool: tagValue(o.tags, "pool-name=")}
 	}
 	return judge.Description{}
-}
-
-func (kapsule) address(front *resource, _ inventory.Declared) (inventory.Verdict, string) {
-	return unmarkedAddress(front)
 }
 
 func (k kapsule) needs(l inventory.Listing) bool {

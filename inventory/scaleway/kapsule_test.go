@@ -125,13 +125,26 @@ func TestClusterIsHeldWhileItsPartsCannotBeRead(t *testing.T) {
 	}
 }
 
-func TestRootVolumeThatOutlivesItsNodeIsReportedAndDeletedNext(t *testing.T) {
+func TestRootVolumeThatOutlivesItsNodeGoesAfterTheCluster(t *testing.T) {
+	for _, root := range []scwsim.VolumeType{scwsim.SBS, scwsim.LocalSSD} {
+		withFixture(t, func(_ *testing.T, f *fixture) {
+			k := f.AddKapsule(scwsim.KapsuleOptions{Root: root})
+			f.SpareVolume(k.Nodes[0].Root)
+			f.SpareVolume(k.Nodes[1].Root)
+			defer f.expectGone(k.Made)()
+			f.delete(k.Name, plan.Criteria{}, deleter.OutcomeDone)
+		})
+	}
+}
+
+func TestNodeThatHasNotJoinedYetIsANode(t *testing.T) {
 	withFixture(t, func(t *testing.T, f *fixture) {
 		k := f.AddKapsule(twoPools)
-		f.SpareVolume(k.Nodes[1].Root)
-		defer f.expectGone(k.Made)()
-		wantNote(t, f.delete(k.Name, plan.Criteria{}, deleter.OutcomeFailed).Failed, k.Nodes[1].Root, "still there")
-		f.delete(k.Name, plan.Criteria{}, deleter.OutcomeDone)
+		f.HoldJoining(k.Nodes[0].ID)
+		wantList(t, "the pool's side effects", resource(t, f.find(k.Name), k.Pools["web"][0]).SideEffects)
+		f.Tag(k.Nodes[0].ID, "unmoor-keep", "")
+		defer f.expectGone(nil)()
+		f.delete(k.Name, everything, deleter.OutcomeHeld)
 	})
 }
 

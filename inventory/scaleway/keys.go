@@ -22,7 +22,7 @@ var sshKey = &kind{
 	},
 	get: func(c call) (*resource, error) {
 		r, err := c.iam.GetSSHKey(&iam.GetSSHKeyRequest{SSHKeyID: c.id}, c.ctx)
-		return one(r, readKey), err
+		return readOne(r, readKey), err
 	},
 	remove: func(c call, _ []*resource) error {
 		return c.iam.DeleteSSHKey(&iam.DeleteSSHKeyRequest{SSHKeyID: c.id}, c.ctx)

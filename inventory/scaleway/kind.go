@@ -126,8 +126,8 @@ func listingOf(r *inventory.Resource) (listing, error) {
 	return listing{kind: k, place: r.Place}, nil
 }
 
-// one reads the reply to a GET, which is nil after an error.
-func one[T any](reply *T, read func(*T) *resource) *resource {
+// readOne reads the reply to a GET, which is nil after an error.
+func readOne[T any](reply *T, read func(*T) *resource) *resource {
 	if reply == nil {
 		return nil
 	}

@@ -57,7 +57,7 @@ func (k kops) cluster() inventory.Cluster { return inventory.Cluster{Name: k.nam
 
 func (k kops) annotate(s *inventory.Snapshot) {
 	s.Advice = []inventory.Advice{{
-		When: inventory.AfterTeardown, Text: "Remove it from the state store",
+		When: inventory.AfterTeardown, Text: "Remove the cluster from its state store",
 		Command: inventory.Command("kops", "delete", "cluster", "--name", k.name, "--unregister", "--yes"),
 	}}
 }
@@ -100,11 +100,24 @@ func (k kops) isAPI(o *resource) bool { return o.kind == loadBalancer && o.Name 
 
 func (kops) area(zone string) string { return zone }
 
-func (k kops) address(front *resource, _ inventory.Declared) (inventory.Verdict, string) {
-	if k.isAPI(front) {
-		return inventory.Owned, "it is the address of kOps's API " + front.String()
+// twinSign goes by names: kOps gives none to two of a cluster's servers or etcd volumes.
+func (kops) twinSign(marked []*resource) (sign string) {
+	seen := map[string]bool{}
+	for _, o := range filter(marked, func(o *resource) bool { return o.kind == server || isEtcdVolume(o) }) {
+		key := o.Place + " " + o.Name
+		if seen[key] {
+			sign = max(sign, "there is a second "+o.String())
+		}
+		seen[key] = true
 	}
-	return unmarkedAddress(front)
+	return sign
+}
+
+func (k kops) address(holder *resource, _ inventory.Declared) (inventory.Verdict, string) {
+	if k.isAPI(holder) {
+		return inventory.Owned, "it is the address of kOps's API " + holder.String()
+	}
+	return unmarkedAddress(holder)
 }
 
 // usesDNS is false for a gossip cluster.
@@ -114,7 +127,7 @@ func (k kops) usesDNS() bool {
 
 // needs is true of any zone that could hold its records: kOps takes one from whichever project has it.
 func (k kops) needs(l inventory.Listing) bool {
-	return isDNS(inventory.Gap{Listing: l}) && k.usesDNS() && (l.Place == "" || slices.ContainsFunc(kopsHosts, func(host string) bool {
+	return isDNS(l) && k.usesDNS() && (l.Place == "" || slices.ContainsFunc(kopsHosts, func(host string) bool {
 		return strings.HasSuffix("."+host+strings.ToLower(k.name), "."+l.Place)
 	}))
 }
@@ -132,7 +145,7 @@ func (k kops) rules(j *judgement) []judge.Rule {
 				l.Raise(record, verdict, evidence)
 			}
 			for _, ownerRecord := range j.dns.OwnerRecords(ownerID) {
-				if strings.TrimPrefix(ownerRecord.Name, "a-") == name && !j.contested {
+				if strings.TrimPrefix(ownerRecord.Name, "a-") == name && !j.hasRival {
 					l.Raise(ownerRecord, inventory.Owned, "external-dns names the cluster as its owner")
 				}
 			}
@@ -145,7 +158,7 @@ func kopsRecord(j *judgement, l *judge.Ledger, record *inventory.Resource) (inve
 	const named = "it has kOps's name"
 	for _, sibling := range j.siblings(record) {
 		switch address := sibling.DNS.Values[0]; {
-		case address == kopsPlaceholder && j.contested:
+		case address == kopsPlaceholder && j.hasRival:
 			return inventory.Likely, named + " and placeholder" + rivalry
 		case address != kopsPlaceholder && j.dns.Verdict(l, sibling) != inventory.Owned:
 			return inventory.Likely, named + ", but " + address + " is not proven to be the cluster's address, and may be its successor's"

@@ -88,7 +88,7 @@ func TestProjectIsCheckedOnTheClient(t *testing.T) {
 	})
 }
 
-func TestGossipClusterNeedsNoOptionalPermission(t *testing.T) {
+func TestGossipClusterNeedsDNSOnlyToReleaseAnAddress(t *testing.T) {
 	for _, name := range []string{"dev.k8s.local", "dev"} {
 		withFixture(t, func(t *testing.T, f *fixture) {
 			k := f.AddKOps(scwsim.KOpsOptions{Name: name})
@@ -97,7 +97,14 @@ func TestGossipClusterNeedsNoOptionalPermission(t *testing.T) {
 			f.Deny(scwsim.K8s, scwsim.Reads, scwsim.Everywhere)
 			defer f.expectGone(k.Made)()
 			f.clusterNames()
-			wantText(t, fmt.Sprint(f.delete(name, everything, deleter.OutcomeDone).Plan.Snapshot.Advice), "DomainsDNSReadOnly")
+			allButTheAddress := f.expectGone(sim.Without(k.Made, []string{k.API.IP}))
+			report := f.delete(name, everything, deleter.OutcomeHeld)
+			allButTheAddress()
+			wantText(t, fmt.Sprint(report.Plan.Snapshot.Advice), "DomainsDNSReadOnly")
+			wantNote(t, report.Held, k.API.IP, "--skip-kind dns-record")
+
+			f.options.Skip = inventory.Skipped{"dns-record"}
+			f.delete(name, everything, deleter.OutcomeDone)
 		})
 	}
 }

@@ -57,6 +57,7 @@ func TestWhatAManagedClusterLeftIsListedUnderItsID(t *testing.T) {
 func TestOnlyATyped404InEveryRegionProvesAClusterGone(t *testing.T) {
 	for name, fault := range map[string]func(id string) sim.Fault{
 		"a 403 on everything": func(string) sim.Fault { return sim.Fault{Path: "/k8s/", Status: http.StatusForbidden} },
+		"a 501 on everything": func(string) sim.Fault { return sim.Fault{Path: "/k8s/", Status: http.StatusNotImplemented} },
 		"a 403 in one region": func(id string) sim.Fault {
 			return sim.Fault{Path: "/pl-waw/clusters/" + id, Status: http.StatusForbidden}
 		},
@@ -109,5 +110,16 @@ func TestANameThatIsUsedAgainMeansItsLatestCluster(t *testing.T) {
 		defer f.expectGone(data[2:])()
 		f.delete("managed", everything, deleter.OutcomeDone)
 		wantEqual(t, "the number of predecessors under their IDs", len(f.clusterNames()), 2)
+	})
+}
+
+func TestServerThatOutlivesTheClusterWasNoNode(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKapsule(twoPools)
+		clone := f.AddServer(scwsim.ServerOptions{Name: "debug", Tags: []string{"kapsule=" + k.KapsuleID}})
+		f.Remove(k.KapsuleID)
+		s := f.find(k.KapsuleID)
+		wantVerdict(t, s, inventory.Likely, clone.ID, clone.Root)
+		wantEqual(t, "the state", s.Summary().State, inventory.Leftovers)
 	})
 }

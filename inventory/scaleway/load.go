@@ -38,13 +38,34 @@ func (s *scan) load(ctx context.Context, preview func(*reading) []*inventory.Sna
 		return nil, err
 	}
 
-	// Only now is it known which managed clusters the queries name.
-	started, unlisted := s.loader.Started(), []inventory.ID{}
+	started := s.loader.Started()
+	s.readCandidates(ctx, p)
+	// A user that cannot be read goes on holding what it uses, which is the safe side.
+	s.gone, _ = s.goneUsers(ctx, filter(p.all, func(o *resource) bool {
+		return len(o.users) > 0 && !slices.ContainsFunc(p.gaps, func(gap inventory.Gap) bool { return gap.Kind == &o.kind.holder.Kind && gap.Place == o.Place })
+	}), func(id inventory.ID) bool { return p.byID[id] != nil })
+	if s.loader.Started() > started || len(s.gone) > 0 {
+		if p, err = s.wait(preview); err != nil {
+			return nil, err
+		}
+	}
+
+	unexplained := filter(p.byKind[loadBalancer], func(o *resource) bool { return len(o.unknownBackends) > 0 })
+	if len(unexplained) == 0 {
+		return p, nil
+	}
+	s.read(collect(unexplained, healthOf)...)
+	return s.wait(preview)
+}
+
+// readCandidates reads what lies in the queries' clusters, and asks whether the managed ones that no listing showed are gone.
+func (s *scan) readCandidates(ctx context.Context, p *reading) {
+	var unlisted []inventory.ID
 	for _, query := range s.search.Queries {
 		candidates, _ := p.candidates(query)
 		for _, c := range candidates {
 			// The list of all clusters deletes nothing, so it asks who is behind an API or in a network only to tell namesakes apart.
-			if _, named := c.owner.(selfManaged); named && query.Name == "" && c.group == "" {
+			if c.who != nil && query.Name == "" && c.group == "" {
 				continue
 			}
 			for _, o := range p.byOwner[c.owner] {
@@ -60,14 +81,6 @@ func (s *scan) load(ctx context.Context, preview func(*reading) []*inventory.Sna
 	for i, id := range unlisted {
 		s.proofs[id] = proofs[i]
 	}
-	// A user that cannot be read goes on holding what it uses, which is the safe side.
-	s.gone, _ = s.goneUsers(ctx, filter(p.all, func(o *resource) bool {
-		return len(o.users) > 0 && !slices.ContainsFunc(p.gaps, func(gap inventory.Gap) bool { return gap.Kind == &o.kind.holder.Kind && gap.Place == o.Place })
-	}), func(id inventory.ID) bool { return p.byID[id] != nil })
-	if s.loader.Started() == started && len(s.gone) == 0 {
-		return p, nil
-	}
-	return s.wait(preview)
 }
 
 // wait links what the listings return. It fails only if the key is refused, which is one error and not a gap for every listing.

@@ -26,7 +26,7 @@ var managedCluster = &kind{
 	},
 	get: func(c call) (*resource, error) {
 		r, err := c.k8s.GetCluster(&k8s.GetClusterRequest{Region: c.region, ClusterID: c.id}, c.ctx)
-		return one(r, readManagedCluster), err
+		return readOne(r, readManagedCluster), err
 	},
 	// With additional resources, the call would also destroy Retain volumes and the user's network, unseen.
 	remove: func(c call, _ []*resource) error {
@@ -64,7 +64,7 @@ var nodePool = &kind{
 	},
 	get: func(c call) (*resource, error) {
 		r, err := c.k8s.GetPool(&k8s.GetPoolRequest{Region: c.region, PoolID: c.id}, c.ctx)
-		return one(r, readPool), err
+		return readOne(r, readPool), err
 	},
 	remove: func(c call, _ []*resource) error {
 		_, err := c.k8s.DeletePool(&k8s.DeletePoolRequest{Region: c.region, PoolID: c.id}, c.ctx)
@@ -75,6 +75,7 @@ var nodePool = &kind{
 func readPool(p *k8s.Pool) *resource {
 	o := newResource(p, p.ID, p.Name, "", p.Tags, p.CreatedAt)
 	o.Parent, o.Zones, o.Size = idOf(p.ClusterID), []string{p.Zone.String()}, fmt.Sprintf("%d × %s", p.Size, p.NodeType)
+	o.external = p.NodeType == "external"
 	setStatus(o, p.Status, k8s.PoolStatusDeleting, k8s.PoolStatusDeleted)
 	return o
 }
@@ -93,8 +94,6 @@ func readNode(n *k8s.Node) *resource {
 	o.Parent = idOf(n.PoolID)
 	if strings.HasPrefix(n.ProviderID, "scaleway://instance/") {
 		o.Uses = idsOf(path.Base(n.ProviderID))
-	} else if n.Status != k8s.NodeStatusCreating {
-		o.SideEffects = []string{"the external node " + o.Name + " leaves the cluster, but its machine keeps running"}
 	}
 	return o
 }
@@ -113,7 +112,7 @@ func (f *freshReader) confirmGone(ctx context.Context, id inventory.ID) error {
 			switch err = explain(err); {
 			case err == nil || result.find(id) != nil:
 				return false, errExists
-			case errors.Is(err, notFound{"cluster", id}) || errors.Is(err, errNoProduct):
+			case errors.Is(err, notFound{"cluster", id}):
 				return true, nil
 			}
 			return false, err

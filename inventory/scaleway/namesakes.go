@@ -12,27 +12,27 @@ const rivalry = ", but another cluster has the same marks"
 
 // namesake is one of the clusters that carry an owner's marks. Usually there is just one, and it has no group.
 type namesake struct {
-	marks selfManaged
+	who selfManaged
 	// group is the place of its anchor, or the anchor's ID where two share a place.
 	group, area string
 	// anchor is the resource that stands for it, or nil once that is deleted. rivals stand for the others.
 	anchor *resource
 	rivals []*resource
-	// contested says that what has no place, a key or a record, could be another namesake's.
-	contested bool
+	// hasRival says that what has no place, a key or a record, could be another namesake's.
+	hasRival bool
 }
 
 // namesakes returns the clusters with an owner's marks that group could mean.
 func (p *reading) namesakes(who selfManaged, group string) (found []namesake) {
 	anchors := p.anchors(who)
 	if group == "" && len(anchors) <= 1 {
-		return []namesake{{marks: who, anchor: cmp.Or(anchors...)}}
+		return []namesake{{who: who, anchor: cmp.Or(anchors...)}}
 	}
 	for _, anchor := range anchors {
 		if group != "" && !namedBy(anchor, group) {
 			continue
 		}
-		s := namesake{marks: who, group: anchor.Place, area: who.area(anchor.Place), anchor: anchor}
+		s := namesake{who: who, group: anchor.Place, area: who.area(anchor.Place), anchor: anchor}
 		s.rivals = filter(anchors, func(other *resource) bool { return other != anchor })
 		if idOf(group) == anchor.ID || slices.ContainsFunc(s.rivals, func(rival *resource) bool { return rival.Place == anchor.Place }) {
 			s.group = string(anchor.ID)
@@ -41,11 +41,11 @@ func (p *reading) namesakes(who selfManaged, group string) (found []namesake) {
 	}
 	if len(found) == 0 {
 		group = strings.ToLower(group)
-		found = []namesake{{marks: who, group: group, area: who.area(group), rivals: anchors}}
+		found = []namesake{{who: who, group: group, area: who.area(group), rivals: anchors}}
 	}
 	placed := filter(p.byOwner[who], func(o *resource) bool { return o.Location != global })
 	for i, s := range found {
-		found[i].contested = len(placed) == 0 || slices.ContainsFunc(placed, func(o *resource) bool { return s.claim(o, p) != inventory.Owned })
+		found[i].hasRival = len(placed) == 0 || slices.ContainsFunc(placed, func(o *resource) bool { return s.claim(o, p) != inventory.Owned })
 	}
 	return found
 }
@@ -91,7 +91,7 @@ func (s namesake) claim(o *resource, p *reading) inventory.Verdict {
 		return inventory.Owned
 	case slices.Contains(s.rivals, o):
 		return inventory.Foreign
-	case o.Location == global && s.contested:
+	case o.Location == global && s.hasRival:
 		return inventory.Likely
 	case o.Location == global:
 		return inventory.Owned
@@ -103,9 +103,9 @@ func (s namesake) claim(o *resource, p *reading) inventory.Verdict {
 	switch {
 	case mine && !theirs:
 		return inventory.Owned
-	case theirs && !mine, s.marks.area(o.Place) != s.area:
+	case theirs && !mine, s.who.area(o.Place) != s.area:
 		return inventory.Foreign
-	case slices.ContainsFunc(s.rivals, func(rival *resource) bool { return s.marks.area(rival.Place) == s.area }):
+	case slices.ContainsFunc(s.rivals, func(rival *resource) bool { return s.who.area(rival.Place) == s.area }):
 		return inventory.Likely
 	}
 	return inventory.Owned
@@ -123,7 +123,7 @@ func (s namesake) recalls(group string) bool {
 	case group == s.group:
 		return true
 	case group == "":
-		return !s.contested
+		return !s.hasRival
 	case s.anchor != nil:
 		return namedBy(s.anchor, group)
 	}

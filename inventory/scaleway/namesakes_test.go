@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"unmoor/deleter"
 	"unmoor/deleter/plan"
@@ -116,6 +117,39 @@ func TestTwinWithoutALoadBalancerIsAnotherCluster(t *testing.T) {
 				s, err := f.search(deleter.Wanted{Name: "twin", Group: "fr-par-1"})
 				f.must(err)
 				f.run(planOf(s, plan.Criteria{}), deleter.OutcomeDone)
+			})
+		})
+	}
+}
+
+func TestTwinsThatCannotBeToldApartAreOnlyLikely(t *testing.T) {
+	for name, add := range map[string]func(*fixture){
+		"kops": func(f *fixture) {
+			f.AddKOps(scwsim.KOpsOptions{Name: "twin"})
+			f.AddKOps(scwsim.KOpsOptions{Name: "twin", NoLB: true})
+		},
+		"kops, of which only nodes are left": func(f *fixture) {
+			old := f.AddKOps(scwsim.KOpsOptions{Name: "twin", NoLB: true})
+			for _, id := range append(old.Volumes, old.ControlPlane[0].ID) {
+				f.Remove(id)
+			}
+			f.AddKOps(scwsim.KOpsOptions{Name: "twin"})
+		},
+		"caps": func(f *fixture) {
+			f.AddCAPS(scwsim.CAPSOptions{Name: "twin"})
+			f.Remove(f.AddCAPS(scwsim.CAPSOptions{Name: "twin"}).API.ID)
+		},
+		"caps, of which only older nodes are left": func(f *fixture) {
+			f.Remove(f.AddCAPS(scwsim.CAPSOptions{Name: "twin", ControlPlane: -1, Place: scwsim.Place{Created: time.Now().Add(-year)}}).API.ID)
+			f.AddCAPS(scwsim.CAPSOptions{Name: "twin"})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			withFixture(t, func(t *testing.T, f *fixture) {
+				add(f)
+				reviewed := f.plan("twin", plan.Criteria{Data: true})
+				wantEqual(t, "the number of steps", len(reviewed.Steps), 0)
+				wantText(t, resource(t, reviewed.Snapshot, append(f.Named("api.twin"), f.Named("twin")...)[0]).Evidence.String(), "two clusters")
 			})
 		})
 	}

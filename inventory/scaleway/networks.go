@@ -1,8 +1,6 @@
 package scaleway
 
 import (
-	"cmp"
-	"net/netip"
 	"time"
 
 	ipam "github.com/scaleway/scaleway-sdk-go/api/ipam/v1"
@@ -22,7 +20,7 @@ var privateNetwork = &kind{
 	},
 	get: func(c call) (*resource, error) {
 		r, err := c.vpc.GetPrivateNetwork(&vpc.GetPrivateNetworkRequest{Region: c.region, PrivateNetworkID: c.id}, c.ctx)
-		return one(r, readPrivateNetwork), err
+		return readOne(r, readPrivateNetwork), err
 	},
 	remove: func(c call, _ []*resource) error {
 		return c.vpc.DeletePrivateNetwork(&vpc.DeletePrivateNetworkRequest{Region: c.region, PrivateNetworkID: c.id}, c.ctx)
@@ -58,7 +56,7 @@ var privateIP = &kind{
 	places: occupant.places, console: "ipam", nested: true,
 	get: func(c call) (*resource, error) {
 		r, err := c.ipam.GetIP(&ipam.GetIPRequest{Region: c.region, IPID: c.id}, c.ctx)
-		return one(r, readPrivateIP), err
+		return readOne(r, readPrivateIP), err
 	},
 	remove: func(c call, _ []*resource) error {
 		return c.ipam.ReleaseIP(&ipam.ReleaseIPRequest{Region: c.region, IPID: c.id}, c.ctx)
@@ -69,39 +67,4 @@ func readPrivateIP(ip *ipam.IP) *resource {
 	o := newResource(ip, ip.ID, addressText(ip.Address.IP), ip.ProjectID, ip.Tags, ip.CreatedAt)
 	o.UsedBy = idsOf(value(ip.Resource).ID)
 	return o
-}
-
-// endpoint is an address that means nothing without its network.
-type endpoint struct {
-	network inventory.ID
-	address netip.Addr
-}
-
-// lease is a private address in IPAM.
-type lease struct {
-	endpoint
-	holder inventory.ID // for a server, its NIC; empty for a reservation
-	// listable says that a listing of the holder's project would show it.
-	listable bool
-}
-
-func readLease(ip *ipam.IP, network inventory.ID) *resource {
-	holder, address := value(ip.Resource), addressText(ip.Address.IP)
-	name := "reserved address " + address
-	if holder.ID != "" {
-		name = cmp.Or(value(holder.Name), holder.ID) + " (" + holder.Type.String() + ")"
-	}
-	o := newResource(ip, ip.ID, name, ip.ProjectID, nil, ip.CreatedAt)
-	listable := holder.Type == ipam.ResourceTypeInstancePrivateNic || holder.Type == ipam.ResourceTypeLBServer || holder.Type == ipam.ResourceTypeVpcGatewayNetwork
-	o.lease = &lease{endpoint{network, addressOf(address)}, idOf(holder.ID), listable}
-	return o
-}
-
-// leasesOf returns the listings that say who is in a private network, or behind a load balancer's private backends.
-func leasesOf(o *resource) []listing {
-	networks := o.networks
-	if o.kind == privateNetwork {
-		networks = []inventory.ID{o.ID}
-	}
-	return collect(networks, func(id inventory.ID) listing { return listing{occupant, o.Location, id} })
 }

@@ -32,11 +32,14 @@ func (p *reading) orphans(memory []inventory.Remembered) candidate {
 }
 
 func (nobody) rules(j *judgement) []judge.Rule {
-	living := j.livingClusters()
+	living := j.clustersByRegion(func(*resource) bool { return true })
+	stopped := j.clustersByRegion(func(s *resource) bool { return s.stopped && len(s.addresses) == 0 })
 	return []judge.Rule{j.dns.Rule(), func(l *judge.Ledger) {
 		for _, o := range j.all {
 			evidence, wanted := j.orphanEvidence(o)
-			if cluster := living[o.Location]; wanted && cluster != "" {
+			if cluster := stopped[o.Location]; wanted && cluster != "" && len(o.unknownBackends) > 0 {
+				evidence += "; " + cluster + " has stopped servers in the same region, which gave their addresses back, and may still want it"
+			} else if cluster := living[o.Location]; wanted && cluster != "" {
 				evidence += "; " + cluster + " runs in the same region and may still want it, as for a workload that is scaled to zero"
 			}
 			if evidence != "" {
@@ -62,7 +65,7 @@ func (p *reading) orphanEvidence(o *resource) (evidence string, mayBeWanted bool
 		if !volumesUnread {
 			return "the CSI driver named it, and the volume that it was taken of is gone", true
 		}
-	case o.kind == loadBalancer && o.hasTag(controllerTag):
+	case o.kind == loadBalancer && o.hasTag(controllerTag) && len(o.outsiders()) == 0:
 		needed := p.listingsFor(o)
 		if !slices.ContainsFunc(p.gaps, func(gap inventory.Gap) bool { return slices.Contains(needed, gap.Listing) }) {
 			return "the cloud controller made it for a Service, and no server of this project is among its backends", true
@@ -71,10 +74,10 @@ func (p *reading) orphanEvidence(o *resource) (evidence string, mayBeWanted bool
 	return "", false
 }
 
-// livingClusters words, for each region, one cluster that has servers there. A server with a persistent volume is some cluster's.
-func (p *reading) livingClusters() map[string]string {
+// clustersByRegion words, for each region, one cluster that has such a server there. A server with a persistent volume is some cluster's.
+func (p *reading) clustersByRegion(counts func(server *resource) bool) map[string]string {
 	living := map[string]string{}
-	for _, s := range p.byKind[server] {
+	for _, s := range filter(p.byKind[server], counts) {
 		name := ""
 		if who, ok := cmp.Or(s.owners...).(selfManaged); ok {
 			name = "the cluster " + who.cluster().FullName()
@@ -106,7 +109,3 @@ func (nobody) describe(*reading, *resource) judge.Description { return judge.Des
 func (nobody) outlivesServer(*resource) bool                  { return false }
 func (nobody) needs(inventory.Listing) bool                   { return false }
 func (nobody) annotate(*inventory.Snapshot)                   {}
-
-func (nobody) address(front *resource, _ inventory.Declared) (inventory.Verdict, string) {
-	return unmarkedAddress(front)
-}

@@ -49,9 +49,7 @@ func link(account inventory.Account, rows []*resource, gone map[inventory.ID]boo
 		}
 	}
 	for _, balancer := range p.byKind[loadBalancer] {
-		for _, row := range p.details[balancer.ID] {
-			balancer.addDetail(row)
-		}
+		balancer.addDetails(p.details[balancer.ID])
 	}
 	endpoints := p.linkLeases(leases)
 	for _, balancer := range p.byKind[loadBalancer] {
@@ -139,8 +137,4 @@ func (p *reading) linkReferences(o *resource, gone map[inventory.ID]bool) {
 		}
 		o.Protection = cmp.Or(o.Protection, parent.Inherited())
 	}
-}
-
-func sortedSet(ids []inventory.ID) []inventory.ID {
-	return slices.Compact(slices.Sorted(slices.Values(ids)))
 }

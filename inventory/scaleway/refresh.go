@@ -3,7 +3,6 @@ package scaleway
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -70,7 +69,7 @@ func (f *freshReader) refresh(ctx context.Context, reviewed []*inventory.Resourc
 		o = p.byID[o.ID]
 		if o.project != f.account.ID {
 			// It may only have gone with what it lay in, between the two listings.
-			if again, err := f.get(ctx, listing{kind: o.kind, place: o.Place}, o.ID); err != nil {
+			if again, err := f.get(ctx, o.listing(), o.ID); err != nil {
 				return nil, err
 			} else if again == nil {
 				continue
@@ -79,6 +78,10 @@ func (f *freshReader) refresh(ctx context.Context, reviewed []*inventory.Resourc
 		}
 		// Who runs a resource shows only beside its pool, which may be gone by now.
 		o.Raw, o.RunBy = o.raw(), cmp.Or(o.RunBy, reviewed[i].RunBy)
+		o.LeftBehind = o.kind.holder == server && o.RunBy != "" && p.byID[o.RunBy] == nil && len(o.UsedBy) == 0
+		if o.Obstacle, err = f.outsidersSinceReview(ctx, o); err != nil {
+			return nil, err
+		}
 		fresh[i] = refreshed{o, p.cascadesOf(o)}
 	}
 	return fresh, nil
@@ -88,51 +91,10 @@ func (f *freshReader) refresh(ctx context.Context, reviewed []*inventory.Resourc
 func (p *reading) cascadesOf(o *resource) (all []locator) {
 	for _, id := range o.Cascades {
 		if part := p.byID[id]; part != nil {
-			all = append(append(all, locator{listing{kind: part.kind, place: part.Place}, id}), p.cascadesOf(part)...)
+			all = append(append(all, locator{part.listing(), id}), p.cascadesOf(part)...)
 		} else {
 			all = append(all, locator{listing{kind: volume, place: o.Place}, id})
 		}
 	}
 	return all
-}
-
-// neighbours returns the rows that describe a resource, lie in it, or could hold it.
-func (f *freshReader) neighbours(ctx context.Context, o *resource) ([]*resource, error) {
-	if o.kind == blockVolume { // it names its users, and stays in use for as long as it has any
-		return nil, nil
-	}
-	nested, err := readEach(ctx, nestedListings(o), f.listing)
-	if err != nil {
-		return nil, err
-	}
-	rows, described, keys := slices.Concat(collect(nested, func(l listed) []*resource { return l.rows })...), o.clone(), o.keys()
-	for _, row := range rows {
-		keys = append(append(keys, row.keys()...), row.Uses...)
-		if o.kind == loadBalancer {
-			described.addDetail(row)
-		}
-	}
-	keys = sortedSet(keys)
-
-	needed := holderListings(described)
-	if o.kind.Lossy {
-		for zone := range f.zonesInUse.Range {
-			needed = append(needed, zone.(listing))
-		}
-	}
-	listings := needed
-	if len(described.backends) > 0 { // a backend can be in any zone
-		listings = slices.Concat(needed, filter(server.listings(""), func(l listing) bool { return l.place != o.Place }))
-	}
-	holders, err := readEach(ctx, listings, func(ctx context.Context, l listing) ([]*resource, error) {
-		result, err := f.listing(ctx, l)
-		// The scan could tell who every backend was without that zone, or it would have held the load balancer.
-		if errors.Is(err, inventory.ErrDenied) && !slices.Contains(needed, l) {
-			return nil, nil
-		} else if err != nil {
-			return nil, err
-		}
-		return slices.Concat(collect(keys, func(key inventory.ID) []*resource { return result.index()[key] })...), nil
-	})
-	return slices.Concat(rows, slices.Concat(holders...)), err
 }

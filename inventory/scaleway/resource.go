@@ -44,11 +44,12 @@ type resource struct {
 
 	origin inventory.ID // the volume that a snapshot was taken of
 
-	backends []netip.Addr // of a load balancer
-	// unknownBackends counts those at which nothing is known to answer.
-	unknownBackends int
+	// Of a load balancer's backends, the unknown ones are nothing of the project's, and the healthy ones pass their check.
+	backends, unknownBackends, healthy []netip.Addr
 	// renamed says that the cloud controller made the load balancer, but would not give it this name.
 	renamed bool
+
+	external bool // of a pool whose machines the user runs
 
 	// detailOf is set on a row that only describes another resource.
 	detailOf inventory.ID
@@ -76,22 +77,6 @@ func idsOf(ids ...string) []inventory.ID {
 	return collect(filter(ids, func(id string) bool { return id != "" }), idOf)
 }
 
-// addressOf returns the zero address for text that is none.
-func addressOf(text string) netip.Addr {
-	address, _ := netip.ParseAddr(text)
-	return address.Unmap()
-}
-
-// addressesOf leaves out whatever is not an address.
-func addressesOf(texts ...string) (addresses []netip.Addr) {
-	for _, text := range texts {
-		if address := addressOf(text); address.IsValid() && !slices.Contains(addresses, address) {
-			addresses = append(addresses, address)
-		}
-	}
-	return addresses
-}
-
 // complete fills in what follows from the listing that the resource came from, and from its tags.
 func (o *resource) complete(from listing) {
 	o.kind, o.Kind, o.Role, o.Data = from.kind, &from.kind.Kind, from.kind.Role, from.kind.Role == inventory.RoleData
@@ -114,6 +99,8 @@ func (o *resource) complete(from listing) {
 	o.Protection = cmp.Or(o.Protection, inventory.KeepTag(o.Tags))
 	o.readMarks()
 }
+
+func (o *resource) listing() listing { return listing{kind: o.kind, place: o.Place} }
 
 // charge notes what the resource is paid for. The key lacks its place until the resource is complete.
 func (o *resource) charge(key string, quantity float64) {
@@ -155,4 +142,12 @@ func setStatus[S ~string](o *resource, status S, passing ...S) {
 	if slices.Contains(passing, status) {
 		o.Busy = "it is " + strings.ReplaceAll(string(status), "_", " ")
 	}
+}
+
+// public returns the part of a resource that other packages know. That of nil is nil.
+func (o *resource) public() *inventory.Resource {
+	if o == nil {
+		return nil
+	}
+	return &o.Resource
 }

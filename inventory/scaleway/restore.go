@@ -4,7 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
+
+	domain "github.com/scaleway/scaleway-sdk-go/api/domain/v2beta1"
 
 	"unmoor/inventory"
 )
@@ -75,4 +78,35 @@ func (c *cloud) create(ctx context.Context, l listing, resources []*inventory.Re
 		return nil
 	}
 	return explain(l.kind.restore.create(c.call(ctx, l.place, ""), missing))
+}
+
+func probeRecord(definition json.RawMessage, present []*resource) (inventory.Comparison, error) {
+	var wanted dnsDefinition
+	if json.Unmarshal(definition, &wanted) != nil || !wanted.writable() || wanted.Record.Data == "" {
+		return inventory.Comparison{}, errDefinition
+	}
+	var comparison inventory.Comparison
+	for _, o := range present {
+		switch content := o.record.content(); {
+		case !strings.EqualFold(o.record.Record.Name, wanted.Record.Name):
+		case content == wanted.content():
+			return inventory.Comparison{InPlace: true}, nil
+		case !slices.Contains(wanted.Neighbours, content):
+			comparison.Conflict = "a different record has taken its name: " + content
+		}
+	}
+	return comparison, nil
+}
+
+func createRecords(c call, definitions []json.RawMessage) error {
+	var add domain.RecordChangeAdd
+	for _, definition := range definitions {
+		var d dnsDefinition
+		if json.Unmarshal(definition, &d) != nil {
+			return errDefinition
+		}
+		d.Record.ID, d.Record.UpdatedAt = "", nil
+		add.Records = append(add.Records, &d.Record)
+	}
+	return patchZone(c, &domain.RecordChange{Add: &add})
 }

@@ -40,7 +40,7 @@ func (c *cloud) Scan(ctx context.Context, search inventory.Search) []inventory.S
 		return slices.Repeat([]inventory.Scanned{{Err: err}}, len(search.Queries))
 	}
 	scanned := s.answer(p)
-	c.planGuards(p, snapshotsOf(scanned))
+	c.learnFrom(p, snapshotsOf(scanned))
 	return scanned
 }
 
@@ -111,7 +111,8 @@ func (s *scan) answer(p *reading) []inventory.Scanned {
 // failure returns the first failed listing that could hide a cluster, or a part of one of the candidates.
 func (p *reading) failure(candidates []candidate) error {
 	return inventory.FirstFailure(filter(p.gaps, func(gap inventory.Gap) bool {
-		return !isExcusable(gap) || slices.ContainsFunc(candidates, func(c candidate) bool { return (&judgement{reading: p, candidate: c}).isRelevant(gap) })
+		matters := func(c candidate) bool { return (&judgement{reading: p, candidate: c}).isRelevant(gap) }
+		return gap.Kind != &lbHealth.Kind && (!isOptional(gap) || slices.ContainsFunc(candidates, matters))
 	}))
 }
 

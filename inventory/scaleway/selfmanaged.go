@@ -3,7 +3,6 @@ package scaleway
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"unmoor/inventory"
 )
@@ -15,8 +14,12 @@ type selfManaged interface {
 	cluster() inventory.Cluster
 	// isAPI reports whether a marked resource is the load balancer that a cluster has just one of.
 	isAPI(*resource) bool
+	// address judges the unmarked IP of a marked load balancer or gateway.
+	address(holder *resource, declared inventory.Declared) (inventory.Verdict, string)
 	// area is what one cluster can spread over, around a zone or region.
 	area(place string) string
+	// twinSign words what among marked resources one cluster cannot have, or returns "".
+	twinSign(marked []*resource) string
 }
 
 // asksFor reports whether a query could mean the owner.
@@ -46,28 +49,4 @@ func findSelfManaged[T selfManaged](p *reading, query inventory.Query, unmarked 
 		}
 	}
 	return found
-}
-
-// adoptionAge is how much older than its cluster a resource must be to count as one that was there before.
-const adoptionAge = 24 * time.Hour
-
-// adopted words why a marked resource may have been there before its cluster, or returns "". Servers
-// are replaced, so they date a cluster only along with a resource that the installer makes once and keeps.
-func (p *reading) adopted(o *resource, who owner, madeOnce func(*resource) bool) string {
-	dated := filter(p.byOwner[who], func(made *resource) bool { return !made.Created.IsZero() && (made.kind == server || madeOnce(made)) })
-	if o.Created.IsZero() || !slices.ContainsFunc(dated, madeOnce) ||
-		slices.ContainsFunc(dated, func(made *resource) bool { return made.Created.Sub(o.Created) <= adoptionAge }) {
-		return ""
-	}
-	return "it is more than a day older than the rest of the cluster, which may only have adopted it"
-}
-
-// mayHideAdoption reports whether a marked resource is older than the cluster's servers, while
-// the volumes or load balancers that would show whether the cluster is as old could not be read.
-func (j *judgement) mayHideAdoption(gap inventory.Gap, o *resource) bool {
-	made := j.byOwner[j.owner]
-	return slices.Contains([]*kind{loadBalancer, sshKey, privateNetwork, gateway, securityGroup}, o.kind) && len(o.owners) > 0 && !o.Created.IsZero() &&
-		slices.Contains([]*inventory.Kind{&volume.Kind, &blockVolume.Kind, &loadBalancer.Kind}, gap.Kind) &&
-		slices.ContainsFunc(made, func(other *resource) bool { return other.Place == gap.Place }) &&
-		!slices.ContainsFunc(made, func(other *resource) bool { return other.kind == server && other.Created.Sub(o.Created) <= adoptionAge })
 }

@@ -2,7 +2,7 @@ package scaleway
 
 import (
 	"cmp"
-	"net"
+	"net/netip"
 	"time"
 
 	instance "github.com/scaleway/scaleway-sdk-go/api/instance/v1"
@@ -23,7 +23,7 @@ var server = &kind{
 	},
 	get: func(c call) (*resource, error) {
 		r, err := plain(c.instance.GetServer(&instance.GetServerRequest{Zone: c.zone, ServerID: c.id}, c.ctx))
-		return one(r.Server, readServer), err
+		return readOne(r.Server, readServer), err
 	},
 	// A stopped server offers no terminate, and any other refuses a DELETE.
 	remove: func(c call, servers []*resource) error {
@@ -57,8 +57,9 @@ func readServer(s *instance.Server) *resource {
 		}
 	}
 	o.addresses = addressesOf(addresses...)
-	for _, address := range o.addresses {
-		o.AddFact("Address", address.String())
+	o.Addresses = collect(o.addresses, netip.Addr.String)
+	for _, address := range o.Addresses {
+		o.AddFact("Address", address)
 	}
 	for _, nic := range collect(s.PrivateNics, value) {
 		o.networks = append(o.networks, idsOf(nic.PrivateNetworkID)...)
@@ -93,7 +94,7 @@ var serverIP = &kind{
 	},
 	get: func(c call) (*resource, error) {
 		r, err := plain(c.instance.GetIP(&instance.GetIPRequest{Zone: c.zone, IP: c.id}, c.ctx))
-		return one(r.IP, readServerIP), err
+		return readOne(r.IP, readServerIP), err
 	},
 	remove: func(c call, _ []*resource) error {
 		return c.instance.DeleteIP(&instance.DeleteIPRequest{Zone: c.zone, IP: c.id}, c.ctx)
@@ -110,20 +111,4 @@ func readServerIP(ip *instance.IP) *resource {
 		o.addresses = addressesOf(addressText(ip.Prefix.IP))
 	}
 	return o
-}
-
-// asAddress completes an IP of any product, which is named after its address. IPv6 is free.
-func asAddress(o *resource, user, rate string) *resource {
-	o.addresses, o.users = addressesOf(o.Name), idsOf(user)
-	if addressOf(o.Name).Is4() {
-		o.charge(rate, 1)
-	}
-	return o
-}
-
-func addressText(ip net.IP) string {
-	if ip == nil {
-		return ""
-	}
-	return ip.String()
 }

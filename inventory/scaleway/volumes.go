@@ -26,7 +26,7 @@ var volume = &kind{
 	},
 	get: func(c call) (*resource, error) {
 		r, err := plain(c.instance.GetVolume(&instance.GetVolumeRequest{Zone: c.zone, VolumeID: c.id}, c.ctx))
-		return one(r.Volume, readVolume), err
+		return readOne(r.Volume, readVolume), err
 	},
 	remove: func(c call, _ []*resource) error {
 		return c.instance.DeleteVolume(&instance.DeleteVolumeRequest{Zone: c.zone, VolumeID: c.id}, c.ctx)
@@ -55,7 +55,7 @@ var blockVolume = &kind{
 	},
 	get: func(c call) (*resource, error) {
 		r, err := c.block.GetVolume(&block.GetVolumeRequest{Zone: c.zone, VolumeID: c.id}, c.ctx)
-		return one(r, readBlockVolume), err
+		return readOne(r, readBlockVolume), err
 	},
 	remove: func(c call, _ []*resource) error {
 		return c.block.DeleteVolume(&block.DeleteVolumeRequest{Zone: c.zone, VolumeID: c.id}, c.ctx)
@@ -91,7 +91,7 @@ var snapshot = &kind{
 	},
 	get: func(c call) (*resource, error) {
 		r, err := plain(c.instance.GetSnapshot(&instance.GetSnapshotRequest{Zone: c.zone, SnapshotID: c.id}, c.ctx))
-		return one(r.Snapshot, readSnapshot), err
+		return readOne(r.Snapshot, readSnapshot), err
 	},
 	remove: func(c call, _ []*resource) error {
 		return c.instance.DeleteSnapshot(&instance.DeleteSnapshotRequest{Zone: c.zone, SnapshotID: c.id}, c.ctx)
@@ -118,7 +118,7 @@ var blockSnapshot = &kind{
 	},
 	get: func(c call) (*resource, error) {
 		r, err := c.block.GetSnapshot(&block.GetSnapshotRequest{Zone: c.zone, SnapshotID: c.id}, c.ctx)
-		return one(r, readBlockSnapshot), err
+		return readOne(r, readBlockSnapshot), err
 	},
 	remove: func(c call, _ []*resource) error {
 		return c.block.DeleteSnapshot(&block.DeleteSnapshotRequest{Zone: c.zone, SnapshotID: c.id}, c.ctx)

@@ -27,6 +27,8 @@ func (j *judgement) judgeServerParts(l *judge.Ledger) {
 				adopt(inventory.Owned, "it is a persistent volume attached to ", "")
 			case o.pvName != "":
 				adopt(inventory.Likely, "it is attached to ", ", and its name ends like a persistent volume's")
+			case o.ID == s.root && o.predates(s):
+				adopt(inventory.Likely, "it is the root volume of ", ", but more than a day older, so someone put it there")
 			case o.ID == s.root:
 				adopt(inventory.Owned, "it is the root volume of ", "")
 				l.Describe(&o.Resource, judge.Description{System: true})

@@ -23,7 +23,7 @@ func (j *judgement) judgeServices(l *judge.Ledger) {
 		case j.predatesCluster(o):
 			l.Raise(&o.Resource, inventory.Likely, "its backends are the cluster's servers, but it is older than the cluster, which may have inherited their addresses")
 		default:
-			backends := slices.Concat(l.Blockers(o.ID), make([]*inventory.Resource, o.unknownBackends))
+			backends := slices.Concat(l.Blockers(o.ID), make([]*inventory.Resource, len(o.unknownBackends)))
 			l.ByBackends(judge.Balancer{Resource: &o.Resource, ByController: true, Backends: backends})
 		}
 	}
@@ -37,35 +37,38 @@ func (j *judgement) predatesCluster(o *resource) bool {
 	return !o.Created.IsZero() && len(dated) > 0 && !slices.ContainsFunc(dated, func(marked *resource) bool { return !marked.Created.After(o.Created) })
 }
 
-// judgeFronts judges the addresses and attachments of load balancers and gateways.
-func (j *judgement) judgeFronts(l *judge.Ledger) {
-	for _, front := range j.ours(l, loadBalancer, gateway) {
-		verdict, evidence := j.addressOf(front)
-		for _, o := range j.resolve(front.Uses, lbIP, gatewayIP) {
-			l.Adopt(&o.Resource, &front.Resource, verdict, evidence)
+// judgeAddresses judges the addresses and attachments of load balancers and gateways.
+func (j *judgement) judgeAddresses(l *judge.Ledger) {
+	for _, holder := range j.ours(l, loadBalancer, gateway) {
+		verdict, evidence := j.addressOf(holder)
+		for _, o := range j.resolve(holder.Uses, lbIP, gatewayIP) {
+			l.Adopt(&o.Resource, &holder.Resource, verdict, evidence)
 		}
-		attachments := j.resolve(front.UsedBy, gatewayNetwork)
+		attachments := j.resolve(holder.UsedBy, gatewayNetwork)
 		for _, o := range attachments {
 			if slices.ContainsFunc(o.networks, func(network inventory.ID) bool { return j.livesIn(l, network) }) {
-				l.Adopt(&o.Resource, &front.Resource, inventory.Owned, "it attaches "+front.String()+" to the cluster's network")
+				l.Adopt(&o.Resource, &holder.Resource, inventory.Owned, "it attaches "+holder.String()+" to the cluster's network")
 			} else if len(attachments) == 1 { // a stranger's too is the only one, once the cluster's is deleted
-				l.Adopt(&o.Resource, &front.Resource, inventory.Likely, "it is the only attachment of "+front.String()+", but nothing of the cluster's is in that network")
+				l.Adopt(&o.Resource, &holder.Resource, inventory.Likely, "it is the only attachment of "+holder.String()+", but nothing of the cluster's is in that network")
 			}
 		}
 	}
 }
 
 // addressOf judges the IP of a load balancer or gateway of the cluster's.
-func (j *judgement) addressOf(front *resource) (inventory.Verdict, string) {
-	if front.hasTag(controllerTag) {
-		return inventory.Likely, "it is the address of " + front.String() + ", but has no mark, and a Service can bring its own"
+func (j *judgement) addressOf(holder *resource) (inventory.Verdict, string) {
+	if holder.hasTag(controllerTag) {
+		return inventory.Likely, "it is the address of " + holder.String() + ", but has no mark, and a Service can bring its own"
 	}
-	return j.owner.address(front, j.declared)
+	if j.who == nil {
+		return unmarkedAddress(holder)
+	}
+	return j.who.address(holder, j.declared)
 }
 
 // unmarkedAddress is the verdict on an address of which the installer says nothing.
-func unmarkedAddress(front *resource) (inventory.Verdict, string) {
-	return inventory.Likely, "it is the address of " + front.String() + ", but has no mark of its own"
+func unmarkedAddress(holder *resource) (inventory.Verdict, string) {
+	return inventory.Likely, "it is the address of " + holder.String() + ", but has no mark of its own"
 }
 
 func (j *judgement) livesIn(l *judge.Ledger, network inventory.ID) bool {

@@ -1,6 +1,8 @@
 package scaleway
 
 import (
+	"errors"
+	"slices"
 	"unmoor/inventory"
 	"unmoor/inventory/judge"
 )
@@ -41,19 +43,34 @@ func (j *judgement) danglingWith(l *judge.Ledger, o *resource) (effects []string
 		return nil
 	}
 	for _, r := range j.dns.PointingAt(&o.Resource) {
-		if address := r.DNS.Values[0]; !l.Owned(r) && addressOf(address).IsValid() && j.dns.Resolve(address).Address == nil {
-			effects = append(effects, r.String()+" points at "+address+", which is released with the server")
+		for _, address := range r.DNS.Values {
+			if !l.Owned(r) && slices.Contains(o.addresses, addressOf(address)) && j.dns.Resolve(address).Address == nil {
+				effects = append(effects, r.String()+" points at "+address+", which is released with the server")
+			}
 		}
 	}
 	return effects
 }
 
-// unreadDNS warns of a key that may not read DNS, for a cluster whose installer writes no records.
-func (j *judgement) unreadDNS() []inventory.Advice {
-	for _, gap := range j.gaps {
-		if isDNS(gap) && gap.Err != nil && !j.isRelevant(gap) {
-			return []inventory.Advice{{When: inventory.BeforeDeleting, Text: "Records that point at its addresses are not shown, since " + gap.String()}}
+// deniedDNS returns the first listing of DNS that the key may not read, or nil.
+func (p *reading) deniedDNS() *inventory.Gap {
+	for _, gap := range p.gaps {
+		if isDNS(gap.Listing) && errors.Is(gap.Err, inventory.ErrDenied) {
+			return &gap
 		}
 	}
 	return nil
+}
+
+// holdForDeniedDNS holds every reserved address but a managed node's, which its service gives back whenever it likes.
+func (j *judgement) holdForDeniedDNS(l *judge.Ledger) {
+	if gap := j.deniedDNS(); gap != nil {
+		obstacle := &inventory.Obstacle{Cause: inventory.Unreadable, Detail: "a DNS record may point at it, and " + gap.String()}
+		if !j.owner.needs(gap.Listing) {
+			obstacle.Remedy = "or, if none does, pass --skip-kind " + dnsRecord.Name
+		}
+		for _, o := range filter(j.ours(l, serverIP, lbIP, gatewayIP), func(o *resource) bool { return o.RunBy == "" }) {
+			l.Hold(&o.Resource, obstacle)
+		}
+	}
 }

@@ -1,0 +1,128 @@
+package scaleway
+
+import (
+	"cmp"
+	"context"
+	"net/netip"
+	"slices"
+	"strings"
+	"time"
+	"unmoor/inventory"
+	"unmoor/inventory/judge"
+
+	lb "github.com/scaleway/scaleway-sdk-go/api/lb/v1"
+)
+
+var lbBackend = &kind{
+	Kind: inventory.Kind{Name: "lb-backend"}, places: lbZones, nested: true, detail: true,
+	list: func(c call) (page, error) {
+		r, err := plain(c.lb.ListBackends(&lb.ZonedAPIListBackendsRequest{Zone: c.zone, LBID: c.id, Page: c.page, PageSize: c.size}, c.ctx))
+		return pageOf(r.Backends, r.TotalCount, func(b *lb.Backend) *resource {
+			return &resource{Resource: inventory.Resource{ID: idOf(b.ID)}, backends: addressesOf(b.Pool...)}
+		}), err
+	},
+}
+
+var lbAttachment = &kind{
+	Kind: inventory.Kind{Name: "lb-network"}, places: lbZones, nested: true, detail: true,
+	list: func(c call) (page, error) {
+		r, err := plain(c.lb.ListLBPrivateNetworks(&lb.ZonedAPIListLBPrivateNetworksRequest{Zone: c.zone, LBID: c.id, Page: c.page, PageSize: c.size}, c.ctx))
+		return pageOf(r.PrivateNetwork, r.TotalCount, func(n *lb.PrivateNetwork) *resource {
+			return &resource{Resource: inventory.Resource{ID: idOf(n.PrivateNetworkID)}, networks: idsOf(n.PrivateNetworkID), ports: idsOf(n.IpamIDs...)}
+		}), err
+	},
+}
+
+// lbHealth is all that shows a machine outside the project: one of another project, a bare-metal server, one on premises.
+var lbHealth = &kind{
+	Kind: inventory.Kind{Name: "lb-health"}, places: lbZones, nested: true, detail: true,
+	list: func(c call) (page, error) {
+		r, err := plain(c.lb.ListBackendStats(&lb.ZonedAPIListBackendStatsRequest{Zone: c.zone, LBID: c.id, Page: c.page, PageSize: c.size}, c.ctx))
+		return pageOf(r.BackendServersStats, r.TotalCount, func(s *lb.BackendServerStats) *resource {
+			row := &resource{Resource: inventory.Resource{ID: idOf(s.InstanceID + s.BackendID + s.IP)}}
+			if s.LastHealthCheckStatus == lb.BackendServerStatsHealthCheckStatusPassed || s.LastHealthCheckStatus == lb.BackendServerStatsHealthCheckStatusCondpass {
+				row.healthy = addressesOf(s.IP)
+			}
+			return row
+		}), err
+	},
+}
+
+func healthOf(balancer *resource) listing { return listing{lbHealth, balancer.Place, balancer.ID} }
+
+// addDetails gives a copy of a load balancer the rows of its backends, their health and its networks.
+func (o *resource) addDetails(rows []*resource) {
+	o.ports = slices.Clip(o.ports)
+	for _, row := range rows {
+		o.backends, o.healthy = append(o.backends, row.backends...), append(o.healthy, row.healthy...)
+		o.networks, o.ports = append(o.networks, row.networks...), append(o.ports, row.ports...)
+	}
+}
+
+// linkBackends has each machine use the load balancer that sends it traffic, never the reverse.
+func (p *reading) linkBackends(balancer *resource, endpoints map[endpoint]*resource) {
+	for _, address := range slices.Compact(slices.SortedFunc(slices.Values(balancer.backends), netip.Addr.Compare)) {
+		backend := p.answering[address]
+		for _, network := range balancer.networks {
+			backend = cmp.Or(endpoints[endpoint{network, address}], backend)
+		}
+		if backend == nil {
+			balancer.unknownBackends = append(balancer.unknownBackends, address)
+		} else if backend != balancer {
+			balancer.UsedBy = append(balancer.UsedBy, backend.ID)
+			if backend.kind == server && !slices.Contains(backend.Addresses, address.String()) { // only IPAM knows a private one
+				backend.Addresses = append(slices.Clip(backend.Addresses), address.String())
+			}
+		}
+	}
+}
+
+// outsiders returns the load balancer's living backends that are nothing of the project's.
+func (o *resource) outsiders() []string {
+	return collect(filter(o.unknownBackends, func(address netip.Addr) bool { return slices.Contains(o.healthy, address) }), netip.Addr.String)
+}
+
+// servesOutsiders returns the obstacle that such backends are, or nil if there are none.
+func servesOutsiders(addresses []string) *inventory.Obstacle {
+	if len(addresses) == 0 {
+		return nil
+	}
+	return &inventory.Obstacle{
+		Cause: inventory.InUse, Remedy: "remove what is not the cluster's from the backends",
+		Detail: "a backend that is no server of this project passes its health check (" + strings.Join(addresses, ", ") + ")",
+	}
+}
+
+// healthLag is how long a deleted server may go on passing its health check.
+const healthLag = 2 * time.Minute
+
+// holdForOutsiders does not count the servers that a run has just deleted.
+func (j *judgement) holdForOutsiders(l *judge.Ledger) {
+	justDeleted := map[string]bool{}
+	for _, m := range j.memory {
+		if j.byID[m.Resource.ID] == nil && time.Since(m.DetachedBy) < healthLag {
+			for _, address := range m.Resource.Addresses {
+				justDeleted[address] = true
+			}
+		}
+	}
+	for _, o := range j.ours(l, loadBalancer) {
+		if obstacle := servesOutsiders(filter(o.outsiders(), func(address string) bool { return !justDeleted[address] })); obstacle != nil {
+			l.Hold(&o.Resource, obstacle)
+		}
+	}
+}
+
+// outsidersSinceReview asks only about new backends, since the cluster's own, just deleted, still pass their checks.
+func (f *freshReader) outsidersSinceReview(ctx context.Context, o *resource) (*inventory.Obstacle, error) {
+	added := &resource{unknownBackends: filter(o.unknownBackends, func(address netip.Addr) bool {
+		_, reviewed := f.reviewedBackends.Load(backendKey{o.ID, address})
+		return !reviewed
+	})}
+	if len(added.unknownBackends) == 0 {
+		return nil, nil
+	}
+	health, err := f.listing(ctx, healthOf(o))
+	added.addDetails(health.rows)
+	return servesOutsiders(added.outsiders()), err
+}

@@ -1,0 +1,76 @@
+package scaleway_test
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"unmoor/deleter"
+	"unmoor/deleter/plan"
+	"unmoor/internal/sim"
+	"unmoor/internal/sim/scwsim"
+)
+
+func TestBackendInAnotherProjectHoldsTheLoadBalancer(t *testing.T) {
+	for _, afterReview := range []bool{false, true} {
+		withFixture(t, func(t *testing.T, f *fixture) {
+			k := f.AddKOps(scwsim.KOpsOptions{})
+			reviewed := f.plan(k.Name, everything)
+			stranger := f.AddServer(scwsim.ServerOptions{Place: scwsim.Place{Project: f.AddProject("other")}, BackendOf: k.API.ID}).ID
+			if !afterReview {
+				reviewed = f.plan(k.Name, everything)
+			}
+			allButTheBalancer := f.expectGone(sim.Without(k.Made, []string{k.API.ID, k.API.IP}))
+			defer f.expectGone(append(k.Made, stranger))()
+
+			wantNote(t, f.run(reviewed, deleter.OutcomeHeld).Held, k.API.ID, f.Address(stranger))
+			f.delete(k.Name, everything, deleter.OutcomeHeld)
+			allButTheBalancer()
+
+			f.Remove(stranger)
+			time.Sleep(time.Minute)
+			f.delete(k.Name, everything, deleter.OutcomeDone)
+		})
+	}
+}
+
+func TestHealthCheckThatLagsBehindARunHoldsNothing(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		public, private := f.AddKOps(scwsim.KOpsOptions{Stopped: 1}), f.AddCAPS(scwsim.CAPSOptions{Network: scwsim.Own})
+		f.AddServiceLB(public, "shop/web")
+		defer f.expectGone(append(public.Made, private.Made...))()
+		for _, k := range []*scwsim.Cluster{public, private} {
+			f.delete(k.Name, plan.Criteria{Only: selectors(t, "kind=server")}, deleter.OutcomeDone)
+			f.delete(k.Name, everything, deleter.OutcomeDone)
+		}
+	})
+}
+
+func TestLoadBalancerStaysWhileAnUnknownBackendCannotBeChecked(t *testing.T) {
+	withFixture(t, func(_ *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{Stopped: 3})
+		f.Inject(sim.Fault{Path: "/backend-stats", Status: http.StatusForbidden})
+		f.AddServiceLB(f.AddKOps(scwsim.KOpsOptions{Name: "asleep", Stopped: 3}), "shop/web")
+		unrelated := f.AddKOps(scwsim.KOpsOptions{Name: "unrelated"})
+		defer f.expectGone(append(sim.Without(k.Made, []string{k.API.ID, k.API.IP}), unrelated.Made...))()
+		f.delete(k.Name, everything, deleter.OutcomeFailed)
+		f.delete(unrelated.Name, everything, deleter.OutcomeDone)
+	})
+}
+
+func TestLoadBalancerThatServesAnotherProjectIsNoOrphan(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		stray := f.AddVolume(scwsim.VolumeOptions{Name: rootName})
+		node := f.AddServer(scwsim.ServerOptions{Place: scwsim.Place{Project: f.AddProject("other")}})
+		f.AddLB(scwsim.LBOptions{Name: serviceUID, Tags: []string{controllerTag}, Servers: []string{node.ID}})
+		wantList(t, "the orphans", idsOf(f.orphans().Deletable()), stray)
+	})
+}
+
+func TestOrphanNamesTheStoppedClusterThatMayWantIt(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		service := f.AddServiceLB(f.AddKOps(scwsim.KOpsOptions{Name: "asleep", Stopped: 3}), "shop/web")
+		f.AddKOps(scwsim.KOpsOptions{Name: "running"})
+		wantText(t, resource(t, f.orphans(), service.ID).Evidence.String(), "the cluster asleep has stopped servers")
+	})
+}
