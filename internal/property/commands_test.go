@@ -45,11 +45,12 @@ func (a *account) delete(flags plan.Criteria) []*deleter.Report {
 	return a.carryOut(engine, flags, plansOf(snapshots, flags))
 }
 
-func plansOf(snapshots []*inventory.Snapshot, flags plan.Criteria) (plans []*plan.Plan) {
+func plansOf(snapshots []*inventory.Snapshot, flags plan.Criteria) []*plan.Plan {
+	var planners []plan.Planner
 	for _, s := range snapshots {
-		plans = append(plans, plan.New(s, flags.Select(s)))
+		planners = append(planners, flags.Planner(s))
 	}
-	return plans
+	return plan.Together(planners...)
 }
 
 // carryOut runs plans on a healthy cloud, where nothing may fail, and checks what has gone.
