@@ -39,7 +39,7 @@ var kops = installer{
 	checks:      []rule{doubtKopsMarksElsewhere},
 	advice: func(l ledger) []inventory.Advice {
 		return []inventory.Advice{{
-			When: inventory.AfterTeardown, Text: "Remove it from the state store",
+			When: inventory.AfterTeardown, Text: "Remove the cluster from its state store",
 			Command: inventory.Command("kops", "delete", "cluster", "--name", l.name, "--unregister", "--yes"),
 		}}
 	},
