@@ -61,6 +61,8 @@ func checkResource(p *plan.Plan, reviewed, now *inventory.Resource, goes func(in
 		return &refusal{reason: "is now run by " + p.Describe(now.RunBy), cause: plan.Managed}
 	case now.Obstacle != nil && now.Obstacle.Cause == inventory.InUse:
 		return &refusal{reason: "is now in use: " + now.Obstacle.String(), cause: plan.InUse}
+	case now.Obstacle != nil && now.Obstacle.Cause == inventory.ServiceStopped && !goes(now.RunBy):
+		return &refusal{reason: "cannot go now: " + now.Obstacle.String(), cause: plan.InUse}
 	case now.DriftFrom(reviewed) == inventory.Replaced:
 		return &refusal{reason: "has been created again since the review", cause: plan.Changed, replaced: true}
 	case now.DriftFrom(reviewed) == inventory.Remarked:

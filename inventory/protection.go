@@ -92,8 +92,9 @@ type ObstacleCause uint8
 
 // The causes of obstacles.
 const (
-	Unreadable ObstacleCause = iota // what could not be read may hold it
-	InUse                           // something that is no resource here relies on it
+	Unreadable     ObstacleCause = iota // what could not be read may hold it
+	InUse                               // something that is no resource here relies on it
+	ServiceStopped                      // its managed cluster takes no request for it, so it can go only with that cluster
 )
 
 // String is empty for none.

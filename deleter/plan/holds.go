@@ -54,7 +54,7 @@ func (f *holdFinder) examine(r *inventory.Resource) {
 		f.add(&Hold{Note{r, "protected: " + r.Protection.String(), Protected, r}, nil, r.String() + " is protected: " + r.Protection.String()})
 	case r.Obstacle != nil && r.Obstacle.Cause == inventory.Unreadable:
 		f.add(&Hold{Note{r, r.Obstacle.String(), Unreadable, r}, nil, r.Obstacle.String()})
-	case r.Obstacle != nil:
+	case r.Obstacle != nil && (r.Obstacle.Cause != inventory.ServiceStopped || !f.asked[f.graph.Get(r.RunBy)]):
 		f.add(&Hold{Note{r, r.Obstacle.String(), InUse, r}, nil, r.Obstacle.String()})
 	}
 	for _, id := range r.Cascades {

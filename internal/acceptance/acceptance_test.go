@@ -106,7 +106,7 @@ func TestATrialCleansUpWhereverItStops(t *testing.T) {
 					defer interrupt()
 					// The cloud acts on this write, but its reply never arrives.
 					cloud.Before(func(req *http.Request) {
-						if req.Method != http.MethodGet && len(cloud.Writes())+1 >= writes {
+						if sim.IsWrite(req.Method, req.URL.Path) && len(cloud.Writes())+1 >= writes {
 							interrupt()
 						}
 					})

@@ -90,11 +90,17 @@ func (f *Front) Requests() []Request {
 	return slices.Clone(f.log)
 }
 
-// Writes returns the logged requests that ask for a change. A query is a read, although it is a POST.
+// Writes returns the logged requests that ask for a change.
 func (f *Front) Writes() []Request {
-	return slices.DeleteFunc(f.Requests(), func(r Request) bool {
-		return r.Method == http.MethodGet || r.Method == http.MethodHead || r.Method == http.MethodPost && strings.HasSuffix(r.Path, "/query")
-	})
+	return slices.DeleteFunc(f.Requests(), func(r Request) bool { return !IsWrite(r.Method, r.Path) })
+}
+
+// IsWrite reports whether a request asks for a change. A query is a read, although it is a POST.
+func IsWrite(method, path string) bool {
+	if method == http.MethodPost {
+		return !strings.HasSuffix(path, "/query") && !strings.HasSuffix(path, "/Microsoft.ResourceGraph/resources")
+	}
+	return method != http.MethodGet && method != http.MethodHead
 }
 
 // Serve answers req from cloud, unless a fault strikes.

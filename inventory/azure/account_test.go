@@ -190,7 +190,7 @@ func (a *account) interrupt(p *plan.Plan, stop func(path string) bool) {
 	ctx, cancel := context.WithCancel(a.Context())
 	defer cancel()
 	a.Before(func(req *http.Request) {
-		if req.Method != http.MethodGet && stop(strings.ToLower(req.URL.Path)) {
+		if sim.IsWrite(req.Method, req.URL.Path) && stop(strings.ToLower(req.URL.Path)) {
 			cancel()
 		}
 	})

@@ -11,22 +11,18 @@ import (
 	"strings"
 	"time"
 
-	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/compute/armcompute/v9"
-
 	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
 )
 
 const (
-	kindAKS       = "aks-cluster"
-	kindAgentPool = "agent-pool"
-	aksType       = "Microsoft.ContainerService/managedClusters"
-	aksAPI        = "2025-08-01"
+	aksType = "Microsoft.ContainerService/managedClusters"
+	aksAPI  = "2025-08-01"
 )
 
 var (
-	aksRow       = newRow(kindAKS, "AKS cluster", aksType, aksAPI, inOwnedGroup, inventory.RoleControlPlane, 4*time.Minute, decodedBy(readAKS), managed)
-	agentPoolRow = newRow(kindAgentPool, "agent pool", aksType+"/agentPools", aksAPI, inParent, inventory.RoleNodes, 25*time.Second, model(readAgentPool), viaService)
+	aksRow       = newRow("aks-cluster", "AKS cluster", aksType, aksAPI, inOwnedGroup, inventory.RoleControlPlane, 4*time.Minute, decodedBy(readAKS), managed)
+	agentPoolRow = newRow("agent-pool", "agent pool", aksType+"/agentPools", aksAPI, inParent, inventory.RoleNodes, 25*time.Second, model(readAgentPool), viaService)
 
 	aksNames = map[string]*regexp.Regexp{
 		kindNetwork:         regexp.MustCompile(`^aks-vnet-\d+$`),
@@ -45,7 +41,8 @@ var (
 var aks = installer{
 	Installer: inventory.Installer{Name: "aks", Label: "AKS", OptIn: true},
 	service: &service{
-		row: aksRow, poolOf: aksPoolOf,
+		row: aksRow, poolRow: agentPoolRow, poolOf: aksPoolOf,
+		ties: []*row{identityRow, credentialRow, collectionRuleRow, collectionEndpointRow, monitorLinkRow, ruleGroupRow, alertRow},
 		made: func(l ledger, r *resource) (made, data bool) { return madeByAKS(l, r), false },
 		// The API server joins its own subnet from a subscription of Microsoft's.
 		releases: func(cluster, r *resource, user inventory.ID) bool {
@@ -67,10 +64,6 @@ type (
 		Config   map[string]string
 	}
 	aksCluster struct {
-		Identity struct {
-			PrincipalID            *string
-			UserAssignedIdentities map[string]*armcompute.UserAssignedIdentitiesValue
-		}
 		Properties struct {
 			ResourceUID, NodeResourceGroup, CurrentKubernetesVersion, PrivateFQDN, DiskEncryptionSetID string
 
@@ -99,7 +92,6 @@ func readAKS(r *resource, raw json.RawMessage) error {
 	p := body.Properties
 	r.Incarnation, r.Running = cmp.Or(p.ResourceUID, r.Incarnation), p.PowerState.Code != "Stopped"
 	r.AddFact("Kubernetes", p.CurrentKubernetesVersion)
-	r.readIdentity(body.Identity.PrincipalID, body.Identity.UserAssignedIdentities)
 	r.uses(&p.DiskEncryptionSetID)
 	r.uses(&p.APIServerAccessProfile.SubnetID)
 
@@ -135,6 +127,11 @@ func readAKS(r *resource, raw json.RawMessage) error {
 		err = errors.Join(err, r.addInline(agentPoolRow, own))
 		r.Cascades = append(r.Cascades, arm.ID(r.Ref+"/agentPools/"+pool.Name))
 	}
+	for _, pool := range r.inline {
+		if pool.Kind.ViaService && !r.Running {
+			pool.Obstacle = &inventory.Obstacle{Cause: inventory.ServiceStopped, Detail: r.String() + " is stopped, and keeps its pools meanwhile", Remedy: "start it, or delete it whole"}
+		}
+	}
 	r.runs(arm.SubscriptionOf(r.ID)+"/resourceGroups/"+p.NodeResourceGroup, cluster)
 	return err
 }
@@ -142,7 +139,7 @@ func readAKS(r *resource, raw json.RawMessage) error {
 func readAgentPool(r *resource, pool agentPool) {
 	p := pool.Properties
 	r.RunBy, r.SerialKey, r.Essential = r.Parent, string(r.Parent), p.Mode == "System"
-	r.Size = fmt.Sprintf("%d × %s", p.Count, strings.TrimPrefix(p.VMSize, "Standard_"))
+	r.Size = fmt.Sprintf("%d × %s", p.Count, sizeName(p.VMSize))
 	r.AddFact("Mode", p.Mode)
 	for _, used := range []*string{p.VnetSubnetID, p.PodSubnetID, p.NodePublicIPPrefixID} {
 		r.uses(used)

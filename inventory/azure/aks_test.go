@@ -70,7 +70,7 @@ func TestAnAKSClusterGoesInOneCallWithNothingLeft(t *testing.T) {
 			report := a.deletes(withData, done, k.Made)
 			wantSame(a, "requests for the cluster", a.writesTo(k.ID), 1)
 			along := idsOf(report.Plan.StepOf(inventory.ID(k.ID)).Members())
-			wantSame(a, "unplanned", sim.Without(matching(k.Made, k.NodeGroup), along, matching(k.Made, "/shares/", "/denyassignments/", "/extensions/", "/soa/")), []string{})
+			wantSame(a, "unplanned", sim.Without(matching(k.Made, k.NodeGroup), along, matching(k.Made, "/denyassignments/", "/extensions/", "/soa/")), []string{})
 		}
 	}
 	each.run(t)
@@ -104,8 +104,10 @@ func TestAgentPoolsGoThroughAKS(t *testing.T) {
 		},
 		"a pool of a stopped cluster, which AKS refuses": func(a *account) {
 			k := a.aks(azuresim.AKSOptions{AgentPools: twoPools})
+			reviewed := a.plan(a.only("pool=apps"))
 			k.Stop()
-			wantText(a, notes(a.deletes(a.only("pool=apps"), held, nil)), "is stopped")
+			wantText(a, notes(a.carryOut(a.Context(), reviewed)), "is stopped")
+			wantText(a, a.plan(a.only("pool=apps")).HoldOf(inventory.ID(k.AgentPools["apps"])), "is stopped")
 			wantSame(a, "tries", a.writesTo(k.AgentPools["apps"]), 0)
 			a.deletes(byDefault, done, k.Made)
 		},
@@ -146,6 +148,13 @@ func TestMonitoringThatOthersShareStays(t *testing.T) {
 			a.Associate(other.ID, m.PrometheusRule)
 			a.AddAlert("alerts", "both", k.ID, other.ID)
 			a.deletes(everything, done, except(k.Made, m.PrometheusRule, m.Endpoint))
+		},
+		"an alert goes with the last of its clusters": func(a *account) {
+			k, other := a.aks(azuresim.AKSOptions{}), a.aks(azuresim.AKSOptions{Name: "other"})
+			alert := a.AddAlert("alerts", "both", k.ID, other.ID)
+			a.deletes(byDefault, done, k.Made)
+			a.wanted.Name = other.Name
+			a.deletes(byDefault, done, plus(other.Made, alert))
 		},
 		"a rule that is shared after the review": func(a *account) {
 			k, other := a.aks(azuresim.AKSOptions{}), a.aks(azuresim.AKSOptions{Name: "other"})

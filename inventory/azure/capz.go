@@ -53,13 +53,9 @@ var capz = installer{
 	namesPeering: func(peering *resource) bool {
 		return oneOf(peering.Name, arm.NameOf(peering.Parent)+"-To-"+arm.NameOf(peering.remote))
 	},
-	machineOfDisk: func(disk string) string {
-		if i := strings.LastIndexByte(disk, '_'); i >= 0 && (disk[i:] == "_OSDisk" || disk[i:] == "_etcddisk") {
-			return disk[:i]
-		}
-		return ""
-	},
-	rules: []rule{judgeCAPZLinks, judgeCAPZRecord},
+	systemDisks: []string{"_OSDisk", "_etcddisk"},
+	checks:      []rule{holdForManagedCluster},
+	rules:       []rule{judgeCAPZLinks, judgeCAPZRecord},
 	// Its links may lie in zones that users brought.
 	listings: func(s *scan, _ *resource) { s.loadPrivateLinks() },
 	advice: func(ledger) []inventory.Advice {
@@ -178,6 +174,24 @@ func judgeCAPZRecord(l ledger) {
 		}
 		if l.owned(zone) {
 			l.entries.Attach(record.plain(), zone.plain())
+		}
+	}
+}
+
+// holdForManagedCluster keeps what CAPZ made for a managed cluster that lives. The cluster holds its subnets by itself, but no peering or endpoint.
+func holdForManagedCluster(l ledger) {
+	madeIt := func(m mark) bool { return m.clusterKey == l.clusterKey }
+	for _, subnet := range slices.Concat(l.ours(kindSubnet), l.subnetsInUse()) {
+		for _, user := range l.users(subnet) {
+			if user.RunBy == "" || !slices.ContainsFunc(slices.Concat(l.group(user).outranked, l.of(inventory.Stub(user.RunBy)).outranked), madeIt) {
+				continue
+			}
+			for _, r := range l.entries.Ours() {
+				l.entries.Hold(r, &inventory.Obstacle{
+					Cause: inventory.InUse, Detail: "Cluster API made it for the managed cluster " + arm.NameOf(user.RunBy) + ", which still exists", Remedy: "delete that cluster first",
+				})
+			}
+			return
 		}
 	}
 }

@@ -134,7 +134,7 @@ func ifFew[T any](details []T, load func(T)) {
 func groupsWithStoppedMachines(read []*resource) map[inventory.ID]bool {
 	groups := map[inventory.ID]bool{}
 	for _, r := range read {
-		if r.is(kindDisk) && r.idle && len(r.UsedBy) > 0 {
+		if r.is(kindDisk) && r.reserved && len(r.UsedBy) > 0 {
 			groups[arm.GroupOf(r.UsedBy[0])] = true
 		}
 	}

@@ -22,10 +22,11 @@ type cloud struct {
 	account inventory.Account
 	root    string // the subscription's path
 
-	reads  inventory.SharedReads[reading]
-	zones  inventory.SharedReads[[]string]
-	gone   sync.Map // the IDs that were last seen to be absent
-	listed sync.Map // the IDs that their provider's own list has shown
+	reads     inventory.SharedReads[reading]
+	userReads inventory.SharedReads[usersByID]
+	zones     inventory.SharedReads[[]string]
+	gone      sync.Map // the IDs that were last seen to be absent
+	listed    sync.Map // the IDs that their provider's own list has shown
 
 	deletedGroups sync.Map // the IDs of the groups that this run or an earlier one has asked Azure to delete
 	publicZones   sync.Map // the paths of the record listings that scans have read
@@ -51,10 +52,10 @@ func (c *cloud) groupRef(name string) string { return c.root + "/resourceGroups/
 func resourcesIn(scope string) string { return scope + "/resources" }
 
 // collectionIn returns the path that lists a kind in a subscription or a group.
-func collectionIn(scope string, r *row) string { return scope + "/providers/" + r.armType }
+func collectionIn(scope string, kind *row) string { return scope + "/providers/" + kind.armType }
 
-func collectionBelow(parent string, r *row) string {
-	return parent + "/" + cmp.Or(r.below, arm.NameOf(r.armType))
+func collectionBelow(parent string, kind *row) string {
+	return parent + "/" + cmp.Or(kind.below, arm.NameOf(kind.armType))
 }
 
 // owns reports whether ref is a well-formed ID in this subscription.
@@ -76,38 +77,36 @@ func (c *cloud) onceListed(id inventory.ID) bool {
 	return listed
 }
 
-// withVersion calls request with an API version of r. A store of data or a side service that this Azure cloud does not offer is absent.
-func (c *cloud) withVersion(ctx context.Context, r *row, request func(version string) error) error {
-	err := c.client.WithVersion(ctx, r.armType, r.apiVersion, request)
-	if (r.place == inOwnedGroup || r.place == inSubscription) && errors.Is(err, arm.ErrNoSuchType) {
-		return &inventory.Error{Class: inventory.Gone, Message: "this Azure cloud has no " + r.armType}
-	}
-	return err
+// withVersion calls request with an API version of a kind.
+func (c *cloud) withVersion(ctx context.Context, kind *row, request func(version string) error) error {
+	return c.client.WithVersion(ctx, kind.armType, kind.apiVersion, request)
 }
 
-// list reads a collection of r. One whose parent or provider is absent is empty.
-func (c *cloud) list(ctx context.Context, r *row, collection string, query url.Values) (reading, error) {
+// list reads a collection of a kind. One whose parent or provider is absent is empty.
+func (c *cloud) list(ctx context.Context, kind *row, collection string, query url.Values) (reading, error) {
 	var raws []json.RawMessage
 	result := reading{at: time.Now()}
-	err := c.withVersion(ctx, r, func(version string) (err error) {
+	err := c.withVersion(ctx, kind, func(version string) (err error) {
 		raws, result.at, err = arm.List[json.RawMessage](ctx, c.client.Client, c.client.URL(collection, version, query))
 		return err
 	})
-	if err != nil && !c.showsAbsence(ctx, collection, err) {
+	// Not every Azure cloud offers each store of data or side service.
+	notOffered := (kind.place == inOwnedGroup || kind.place == inSubscription) && errors.Is(err, arm.ErrNoSuchType)
+	if err != nil && !notOffered && !c.showsAbsence(ctx, collection, err) {
 		return result, err
 	}
-	if r == publicRecordRow {
+	if kind == publicRecordRow {
 		c.publicZones.Store(string(arm.ID(collection)), true)
 	}
 	for _, raw := range raws {
-		it, err := decode(raw, r == otherRow)
+		r, err := decode(raw, kind == otherRow)
 		if err != nil {
 			return result, err
 		}
-		if inLastLook(r) {
-			c.listed.Store(it.ID, true)
+		if inLastLook(kind) {
+			c.listed.Store(r.ID, true)
 		}
-		result.resources = append(result.resources, it.withInline()...)
+		result.resources = append(result.resources, r.withInline()...)
 	}
 	return result, nil
 }
@@ -132,9 +131,9 @@ func (c *cloud) read(ctx context.Context, ref string) (reading, error) {
 		return result, err
 	}
 	c.gone.Delete(arm.ID(ref))
-	it, err := decode(raw, false)
+	r, err := decode(raw, false)
 	if err == nil {
-		result.resources = it.withInline()
+		result.resources = r.withInline()
 	}
 	return result, err
 }

@@ -21,29 +21,34 @@ func (c *cloud) Names(ctx context.Context, skip inventory.Skipped) ([]inventory.
 	})
 	groups, gaps := s.Wait(nil, nil)
 
-	exists, named, listed := idsOf(groups), map[string]bool{}, map[clusterKey]bool{}
-	var names []inventory.Cluster
-	add := func(cluster clusterKey) {
-		if !listed[cluster] {
-			named[cluster.name], listed[cluster] = true, true
-			names = append(names, inventory.Cluster{Account: c.account, Installer: cluster.installer.Installer, Name: cluster.name})
-		}
-	}
+	exists := idsOf(groups)
 	shown = slices.DeleteFunc(append(shown, groups...), func(r *resource) bool { return !exists[arm.GroupOf(r.ID)] })
-	settleMarks(shown)
-	for _, r := range shown {
-		for _, m := range r.marks {
-			if !m.borrowed(r) {
-				add(m.clusterKey)
-			}
-		}
+	var names []inventory.Cluster
+	named := map[string]bool{"": true, defaultClusterName: true}
+	for _, row := range c.uncounted(shown) {
+		named[row.Cluster.Name], names = true, append(names, row.Cluster)
 	}
 	for _, r := range shown {
-		if name := controllerCluster(r); name != "" && name != defaultClusterName && !named[name] {
-			add(clusterKey{&unknownInstaller, name})
+		if name := controllerCluster(r); !named[name] {
+			named[name], names = true, append(names, inventory.Cluster{Account: c.account, Installer: unknownInstaller.Installer, Name: name})
 		}
 	}
 	return names, inventory.FirstFailure(gaps)
+}
+
+// uncounted returns a row for each cluster that has one of these resources by its mark. It changes their marks.
+func (c *cloud) uncounted(resources []*resource) (rows []inventory.Summary) {
+	resolveMarks(resources)
+	listed := map[clusterKey]bool{}
+	for _, r := range resources {
+		for _, m := range r.marks {
+			if !m.borrowed(r) && !listed[m.clusterKey] {
+				listed[m.clusterKey] = true
+				rows = append(rows, inventory.Summary{Cluster: inventory.Cluster{Account: c.account, Installer: m.installer.Installer, Name: m.name}, Location: r.Location})
+			}
+		}
+	}
+	return rows
 }
 
 func idsOf(resources []*resource) map[inventory.ID]bool {
@@ -57,7 +62,11 @@ func idsOf(resources []*resource) map[inventory.ID]bool {
 func (c *cloud) Clusters(ctx context.Context, skip inventory.Skipped, early func([]inventory.Summary)) ([]inventory.Summary, error) {
 	s := c.newScan(ctx, skip)
 	gaps := s.takeCensus(func(groups []*resource) {
-		if rows := c.byGroupAlone(groups); early != nil && len(rows) > 0 {
+		copies := make([]*resource, len(groups)) // since the scan is still reading the groups
+		for i, group := range groups {
+			copies[i] = new(*group)
+		}
+		if rows := c.uncounted(copies); early != nil && len(rows) > 0 {
 			early(rows)
 		}
 	})
@@ -73,31 +82,10 @@ func (c *cloud) Clusters(ctx context.Context, skip inventory.Skipped, early func
 	return summaries, inventory.FirstFailure(gaps)
 }
 
-// judgeEveryCluster knows no record.
+// judgeEveryCluster judges each cluster that a mark or a tag names, without run records.
 func (x *index) judgeEveryCluster() (ledgers []ledger) {
 	for name := range x.names() {
 		ledgers = append(ledgers, x.judgeQuery(inventory.Query{Name: name})...)
 	}
 	return ledgers
-}
-
-// byGroupAlone returns the early rows: the clusters that have a group of their own.
-func (c *cloud) byGroupAlone(groups []*resource) (summaries []inventory.Summary) {
-	listed := map[clusterKey]bool{}
-	// The scan is still reading these, so their marks are settled on copies.
-	groups = slices.Clone(groups)
-	for i, group := range groups {
-		groups[i] = new(*group)
-	}
-	settleMarks(groups)
-	for _, group := range groups {
-		for _, m := range group.marks {
-			if !m.borrowed(group) && !listed[m.clusterKey] {
-				listed[m.clusterKey] = true
-				cluster := inventory.Cluster{Account: c.account, Installer: m.installer.Installer, Name: m.name}
-				summaries = append(summaries, inventory.Summary{Cluster: cluster, Location: group.Location})
-			}
-		}
-	}
-	return summaries
 }

@@ -26,13 +26,12 @@ type attachment struct {
 
 func readVM(r *resource, vm armcompute.VirtualMachine) {
 	p := val(vm.Properties)
-	r.Size, r.Running = strings.TrimPrefix(string(val(val(p.HardwareProfile).VMSize)), "Standard_"), true
-	r.readIdentity(val(vm.Identity).PrincipalID, val(vm.Identity).UserAssignedIdentities)
+	r.Size, r.Running = sizeName(string(val(val(p.HardwareProfile).VMSize))), true
 	r.uses(val(p.AvailabilitySet).ID)
 	r.Parent = cmp.Or(referent(val(p.VirtualMachineScaleSet).ID), r.Parent)
 	for _, nic := range val(p.NetworkProfile).NetworkInterfaces {
 		if val(val(val(nic).Properties).DeleteOption) == armcompute.DeleteOptionsDelete {
-			r.takesAlong(nic.ID)
+			r.cascadesTo(nic.ID)
 		} else {
 			r.uses(val(nic).ID)
 		}
@@ -47,16 +46,30 @@ func readVM(r *resource, vm armcompute.VirtualMachine) {
 		r.attach(d.ManagedDisk, false, val(d.CreateOption), val(d.DeleteOption))
 	}
 	for _, extension := range vm.Resources {
-		r.AddFact("Extension", arm.NameOf(val(val(extension).ID)))
+		r.readExtension(val(extension))
 	}
 }
+
+// readExtension keeps an extension only for its keep tag, which protects the VM.
+func (r *resource) readExtension(extension armcompute.VirtualMachineExtension) {
+	r.AddFact("Extension", arm.NameOf(val(extension.ID)))
+	r.bareExtensions = r.bareExtensions || extension.Name == nil
+	for key := range extension.Tags {
+		if inventory.KeepTag([]inventory.Tag{{Key: key}}) != nil {
+			r.inline = append(r.inline, newResource(rowOf(val(extension.ID)), envelope{ID: val(extension.ID), Tags: map[string]string{key: ""}}))
+		}
+	}
+}
+
+// sizeName shortens a machine's size, since nearly all begin alike.
+func sizeName(size string) string { return strings.TrimPrefix(size, "Standard_") }
 
 func (r *resource) attach(disk *armcompute.ManagedDiskParameters, os bool, created armcompute.DiskCreateOptionTypes, onDelete armcompute.DiskDeleteOptionTypes) {
 	ref := val(disk).ID
 	made := created != "" && created != armcompute.DiskCreateOptionTypesAttach
 	inFlexibleSet := r.Parent != arm.GroupOf(r.ID) && r.Kind.Name == kindVM
 	if onDelete == armcompute.DiskDeleteOptionTypesDelete || onDelete == "" && inFlexibleSet && made {
-		r.takesAlong(ref)
+		r.cascadesTo(ref)
 	} else {
 		r.uses(ref)
 	}
@@ -69,9 +82,8 @@ func readScaleSet(r *resource, set armcompute.VirtualMachineScaleSet) {
 	r.flexible = val(p.OrchestrationMode) == armcompute.OrchestrationModeFlexible
 	r.computerName = strings.ToLower(val(val(val(p.VirtualMachineProfile).OSProfile).ComputerNamePrefix))
 	if r.sku != "" {
-		r.Size = fmt.Sprintf("%d × %s", r.capacity, strings.TrimPrefix(r.sku, "Standard_"))
+		r.Size = fmt.Sprintf("%d × %s", r.capacity, sizeName(r.sku))
 	}
-	r.readIdentity(val(set.Identity).PrincipalID, val(set.Identity).UserAssignedIdentities)
 	for _, nic := range val(val(p.VirtualMachineProfile).NetworkProfile).NetworkInterfaceConfigurations {
 		n := val(val(nic).Properties)
 		r.uses(val(n.NetworkSecurityGroup).ID)
@@ -87,7 +99,7 @@ func readScaleSet(r *resource, set armcompute.VirtualMachineScaleSet) {
 
 func readInstance(r *resource, instance armcompute.VirtualMachineScaleSetVM) {
 	p := val(instance.Properties)
-	r.SerialKey, r.Size = string(r.Parent), strings.TrimPrefix(r.sku, "Standard_")
+	r.SerialKey, r.Size = string(r.Parent), sizeName(r.sku)
 	r.Running = !slices.ContainsFunc(val(p.InstanceView).Statuses, func(s *armcompute.InstanceViewStatus) bool {
 		return val(val(s).Code) == "PowerState/deallocated" || val(val(s).Code) == "PowerState/stopped"
 	})
@@ -116,7 +128,7 @@ func readDisk(r *resource, disk armcompute.Disk) {
 	r.Bytes = cmp.Or(val(p.DiskSizeBytes), int64(val(p.DiskSizeGB))*gibibyte)
 	r.Detached, r.Workload = val(p.LastOwnershipUpdateTime), claimOf(r, "pvc")
 	r.checkExport(val(p.DiskState), "disk")
-	r.idle = val(p.DiskState) == armcompute.DiskStateReserved
+	r.reserved = val(p.DiskState) == armcompute.DiskStateReserved
 	for _, machine := range append(disk.ManagedByExtended, disk.ManagedBy) {
 		r.UsedBy = appendID(r.UsedBy, arm.MachineID(val(machine)))
 	}

@@ -20,6 +20,7 @@ type envelope struct {
 	Tags                                map[string]string
 	Zones                               []string
 	ExtendedLocation, SKU               struct{ Name string }
+	Identity                            identities
 	SystemData                          struct{ CreatedAt, CreatedBy string }
 	Properties                          struct {
 		ProvisioningState, ResourceGUID, UniqueID, VMID               string
@@ -42,6 +43,7 @@ func decode(raw json.RawMessage, fromCache bool) (*resource, error) {
 		r.presence, r.inCache = cached, true
 		return r, nil
 	}
+	r.readIdentities(e.Identity)
 	return r, r.readProperties(raw)
 }
 
@@ -76,6 +78,17 @@ func newResource(kind *row, e envelope) *resource {
 	return r
 }
 
+func (r *resource) addInline(kind *row, raw json.RawMessage) error {
+	e, err := readEnvelope(raw)
+	if err != nil {
+		return err
+	}
+	child := newResource(kind, e)
+	child.Location, child.Incarnation = r.Location, cmp.Or(child.Incarnation, r.Incarnation)
+	r.inline = append(r.inline, child)
+	return child.readProperties(raw)
+}
+
 func (r *resource) readTags(tags map[string]string) {
 	for key, value := range tags {
 		r.Tags = append(r.Tags, inventory.Tag{Key: key, Value: value})
@@ -97,4 +110,20 @@ func (r *resource) readProperties(raw json.RawMessage) error {
 		return &inventory.Error{Message: fmt.Sprintf("%s cannot be decoded: %v", r, err)}
 	}
 	return nil
+}
+
+// val reads an optional field of an SDK model.
+func val[T any](p *T) (v T) {
+	if p != nil {
+		v = *p
+	}
+	return v
+}
+
+func values(pointers []*string) []string {
+	var all []string
+	for _, p := range pointers {
+		all = append(all, val(p))
+	}
+	return all
 }

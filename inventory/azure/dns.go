@@ -14,7 +14,7 @@ import (
 func readZone(r *resource, zone armprivatedns.PrivateZone) {
 	p := val(zone.Properties)
 	r.Incarnation = cmp.Or(r.Incarnation, val(p.InternalID))
-	r.idle = p.NumberOfVirtualNetworkLinks != nil && *p.NumberOfVirtualNetworkLinks == 0
+	r.unlinked = p.NumberOfVirtualNetworkLinks != nil && *p.NumberOfVirtualNetworkLinks == 0
 }
 
 func readZoneLink(r *resource, link armprivatedns.VirtualNetworkLink) {

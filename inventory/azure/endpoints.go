@@ -83,7 +83,7 @@ func readNIC(r *resource, nic armnetwork.Interface) {
 		r.addAddress(c.PrivateIPAddress)
 		r.usesAppGroups(c.ApplicationSecurityGroups)
 		if address := val(c.PublicIPAddress); val(val(address.Properties).DeleteOption) == armnetwork.DeleteOptionsDelete {
-			r.takesAlong(address.ID)
+			r.cascadesTo(address.ID)
 		} else {
 			r.uses(address.ID)
 		}

@@ -1,12 +1,24 @@
 package azure
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
 )
+
+var shareRow = newRow(kindShare, "file share", storageType+"/fileServices/shares", storageAPI, underParent, inventory.RoleData, time.Second,
+	model(readShare), listedBelowAs("fileServices/default/shares"))
+
+// volumeShare matches the end of the name that the driver gives a volume's share, whatever prefix it was told to use.
+var volumeShare = regexp.MustCompile(`pvcn?-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$`)
+
+func readShare(r *resource, share struct{ Properties struct{ ShareQuota int64 } }) {
+	r.Bytes = share.Properties.ShareQuota * gibibyte
+}
 
 func madeByFileDriver(account *resource) bool { return account.tag(createdByTag) == "azure" }
 
@@ -23,6 +35,15 @@ func judgeFileShares(l ledger) {
 			l.raise(account, verdict, "made by the file CSI driver in the cluster's own group"+doubt)
 		}
 	})
+	for _, account := range l.ours(kindStorage) {
+		for _, share := range l.children(account, kindShare) {
+			if volumeShare.MatchString(share.Name) {
+				l.adopt(share, account, "a persistent volume in "+account.String())
+			} else {
+				l.adoptAsLikely(share, account, "it lies in "+account.String()+", but is not named as a persistent volume")
+			}
+		}
+	}
 
 	var accounts []string // those with an endpoint
 	l.eachInOwnGroups(kindEndpoint, func(endpoint *resource, _ inventory.Verdict) {
@@ -38,15 +59,29 @@ func judgeFileShares(l ledger) {
 	})
 
 	l.eachInOwnGroups(kindZone, func(zone *resource, _ inventory.Verdict) {
-		if !strings.HasPrefix(strings.ToLower(zone.Name), "privatelink.file.") {
+		if !isFileZone(zone.ID) {
 			return
 		}
 		l.raise(zone, verdict, "a zone for file shares in the cluster's own group, "+named)
 		for _, child := range l.children(zone) {
-			isLink := child.is(kindZoneLink) && oneOf(child.Name, arm.NameOf(child.remote)+"-vnetlink")
-			if isLink || child.is(kindRecord) && oneOf(child.Name, accounts...) {
+			if isFileDriversLink(child) || child.is(kindRecord) && oneOf(child.Name, accounts...) {
 				l.adopt(child, zone, "lies in "+zone.String()+", and is "+named)
 			}
 		}
 	})
+	for _, network := range l.ours(kindNetwork) {
+		for _, link := range l.users(network, kindZoneLink) {
+			if isFileDriversLink(link) {
+				l.raise(link, inventory.Likely, "it links the cluster's "+network.String()+", and is "+named)
+			}
+		}
+	}
+}
+
+func isFileZone(zone inventory.ID) bool {
+	return strings.HasPrefix(arm.NameOf(zone), "privatelink.file.")
+}
+
+func isFileDriversLink(r *resource) bool {
+	return r.is(kindZoneLink) && isFileZone(r.Parent) && oneOf(r.Name, arm.NameOf(r.remote)+"-vnetlink")
 }

@@ -34,10 +34,7 @@ func (s *scan) follow(x *index, ledgers []ledger) bool {
 	var principals []string
 	for _, l := range ledgers {
 		for _, r := range l.ours() {
-			principals = append(principals, r.Principal)
-			for _, identity := range r.inline {
-				principals = append(principals, identity.Principal)
-			}
+			principals = append(principals, r.principals()...)
 			s.verify(r, true)
 			s.followFrom(x, r)
 			s.loadLocksAround(r)
@@ -65,6 +62,9 @@ func (s *scan) follow(x *index, ledgers []ledger) bool {
 // followService asks for a managed cluster itself, since no listing's word proves it there or gone.
 func (s *scan) followService(l ledger) {
 	s.readOne(string(l.site.service), true)
+	for _, watcher := range l.watching[l.site.service] {
+		s.readUnknown(l.graph, slices.DeleteFunc(slices.Clone(watcher.scopes), func(id inventory.ID) bool { return !isCluster(id) })...)
+	}
 	if cluster := l.living(); cluster != nil {
 		for _, id := range cluster.cluster.made {
 			if l.byID[id] == nil {
@@ -91,6 +91,7 @@ func (s *scan) followFrom(x *index, r *resource) {
 	g := x.graph
 	s.loadBelow(r)
 	s.followDNS(x, r)
+	s.followUsers(g, r)
 	s.readUnknown(g, r.UsedBy...)
 	s.readUnknown(g, r.Cascades...)
 	if g.byID[r.Parent] == nil && r.Parent != "" {
@@ -114,7 +115,7 @@ func (s *scan) followFrom(x *index, r *resource) {
 	}
 	if r.is(kindNetwork) {
 		for _, zone := range x.inGroup[arm.GroupOf(r.ID)] {
-			if zone.is(kindZone) && !zone.idle {
+			if zone.is(kindZone) && !zone.unlinked {
 				s.load(listingBelow(zone), zoneLinkRow, collectionBelow(zone.Ref, zoneLinkRow), nil, nil)
 			}
 		}

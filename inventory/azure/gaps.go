@@ -31,6 +31,8 @@ func (g *graph) bearing(r *resource, gap inventory.Gap) judge.Bearing {
 	// A listing below a parent has that parent as its key.
 	case here && (r.row == groupRow && kind != assignmentRow || kind == lockRow), gap.Key == string(r.ID), r.is(kind.mayUse...):
 		return judge.MayHold
+	case r.is(kindSnapshot) && hides(gap, r.remote):
+		return judge.MayHold
 	case g.isOnlyEvidence(r, gap):
 		return judge.OnlyEvidence
 	}
@@ -46,9 +48,7 @@ func (g *graph) isOnlyEvidence(r *resource, gap inventory.Gap) bool {
 	if set := g.byID[r.Parent]; set != nil && set.is(kindScaleSet) && g.isOnlyEvidence(set, gap) {
 		return true
 	}
-	unread := func(id inventory.ID) bool {
-		return &rowOf(id).Kind == gap.Kind && oneOf(gap.Place, "", arm.NameOf(arm.GroupOf(id)))
-	}
+	unread := func(id inventory.ID) bool { return hides(gap, id) }
 	switch gap.Kind.Name {
 	case kindDisk:
 		return slices.ContainsFunc(r.disks, func(d attachment) bool { return unread(d.id) })
@@ -57,6 +57,11 @@ func (g *graph) isOnlyEvidence(r *resource, gap inventory.Gap) bool {
 		return slices.ContainsFunc(r.Uses, unread) || r.is(kindInstance, kindScaleSet, kindVM, kindNIC) && oneOf(gap.Place, "", r.Place)
 	}
 	return false
+}
+
+// hides reports whether the listing of a gap would have shown the resource with this ID.
+func hides(gap inventory.Gap, id inventory.ID) bool {
+	return &rowOf(id).Kind == gap.Kind && oneOf(gap.Place, "", arm.NameOf(arm.GroupOf(id)))
 }
 
 // reaches reports whether anything of the cluster's lies in a group or refers into it.

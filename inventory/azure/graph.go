@@ -101,11 +101,11 @@ func (g *graph) link() {
 
 // complete fills in the details that take more than a resource's own body.
 func (g *graph) complete(r *resource) {
-	r.Place = cmp.Or(g.group(r).Name, r.Place) // Compute shouts it
+	r.Place = cmp.Or(g.group(r).Name, r.Place) // Compute spells it in upper case
 	r.TooNew = r.Created.IsZero() && r.dateAsked && !r.inCache
 	for _, attached := range r.disks {
 		if disk := g.byID[attached.id]; disk != nil && attached.os && r.is(kindVM) {
-			r.Running = !disk.idle
+			r.Running = !disk.reserved
 		}
 	}
 	if r.is(kindBalancer) {
@@ -139,7 +139,7 @@ func (g *graph) isAbsent(id inventory.ID) bool {
 // goesWithParent reports whether deleting parent takes a resource along. Peerings, DNS links and VMs that were added
 // to a Flexible scale set are deleted first instead: Azure refuses, or nobody has measured what it does.
 func goesWithParent(r, parent *resource) bool {
-	return r.is(kindSubnet, kindInstance, kindRecord, kindPublicRecord) || madeByScaleSet(r, parent) || r.row.references == nil && parent.row.references == nil
+	return r.is(kindSubnet, kindInstance, kindRecord, kindPublicRecord, kindShare) || madeByScaleSet(r, parent) || r.row.references == nil && parent.row.references == nil
 }
 
 // of returns the resource behind one of the Graph's. What is known only by its ID comes as a stub.

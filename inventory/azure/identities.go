@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/compute/armcompute/v9"
-
 	"unmoor/inventory"
 )
 
@@ -18,8 +16,8 @@ const (
 )
 
 var (
-	identityRow   = newRow(kindIdentity, "identity", identityType, identityAPI, apart, inventory.RoleOther, 0, model(readUserIdentity), tiedBy(kindAKS))
-	credentialRow = newRow(kindCredential, "federated credential", identityType+"/federatedIdentityCredentials", identityAPI, underParent, inventory.RoleOther, time.Second, model(readCredential), tiedBy(kindAKS))
+	identityRow   = newRow(kindIdentity, "identity", identityType, identityAPI, apart, inventory.RoleOther, 0, model(readUserIdentity), mayUse(kindIdentity))
+	credentialRow = newRow(kindCredential, "federated credential", identityType+"/federatedIdentityCredentials", identityAPI, underParent, inventory.RoleOther, time.Second, model(readCredential))
 )
 
 func readUserIdentity(r *resource, body struct{ Properties struct{ PrincipalID string } }) {
@@ -27,12 +25,28 @@ func readUserIdentity(r *resource, body struct{ Properties struct{ PrincipalID s
 	r.Incarnation = r.Principal
 }
 
-// readIdentity notes the system-assigned principal, and the user-assigned identities as resources of their own.
-func (r *resource) readIdentity(system *string, assigned map[string]*armcompute.UserAssignedIdentitiesValue) {
-	r.Principal = strings.ToLower(val(system))
-	for _, ref := range slices.Sorted(maps.Keys(assigned)) {
-		r.usesIdentity(ref, val(val(assigned[ref]).PrincipalID))
+// identities are those that a resource of any kind runs as.
+type identities struct {
+	PrincipalID            string // of the system-assigned one
+	UserAssignedIdentities map[string]struct{ PrincipalID string }
+}
+
+// readIdentities notes the user-assigned identities as resources of their own and, for a machine or a cluster, its own principal.
+func (r *resource) readIdentities(own identities) {
+	if r.Kind.Service || r.is(kindVM, kindScaleSet) {
+		r.Principal = strings.ToLower(own.PrincipalID)
 	}
+	for _, ref := range slices.Sorted(maps.Keys(own.UserAssignedIdentities)) {
+		r.usesIdentity(ref, own.UserAssignedIdentities[ref].PrincipalID)
+	}
+}
+
+// principals returns all that a resource runs as. Some may be empty.
+func (r *resource) principals() (all []string) {
+	for _, identity := range r.withInline() {
+		all = append(all, identity.Principal)
+	}
+	return all
 }
 
 func (r *resource) usesIdentity(ref, principal string) {

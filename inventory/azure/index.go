@@ -25,7 +25,7 @@ func newIndex(account inventory.Account, read []*resource) *index {
 		marked: map[clusterKey][]*resource{}, byController: map[string][]*resource{}, assignments: map[string][]*resource{}, watching: map[inventory.ID][]*resource{},
 		inGroup: map[inventory.ID][]*resource{}, detachedIn: map[inventory.ID][]*resource{}, snapshotsOf: map[inventory.ID][]*resource{},
 	}
-	settleMarks(x.resources)
+	resolveMarks(x.resources)
 	for _, r := range x.resources {
 		for _, scope := range r.scopes {
 			x.watching[scope] = append(x.watching[scope], r)

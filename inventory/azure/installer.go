@@ -1,7 +1,6 @@
 package azure
 
 import (
-	"slices"
 	"strings"
 
 	"unmoor/inventory"
@@ -37,6 +36,7 @@ type installer struct {
 	// secondSign returns what shows that it made a resource whose group has the same mark, or "".
 	secondSign func(l ledger, r *resource) string
 	// onlyOne returns a name for the thing that a resource is, if a cluster has only one of those; or "".
+	// It is nil where no two clusters can have one name.
 	onlyOne func(cluster string, r *resource) string
 	// atHome reports whether a resource is something that only ever lies in a cluster's main group.
 	atHome func(cluster string, r *resource) bool
@@ -46,8 +46,8 @@ type installer struct {
 	namesSubnet func(cluster string, subnet *resource) bool
 	// namesPeering reports whether it gives a peering this name.
 	namesPeering func(peering *resource) bool
-	// machineOfDisk returns the machine after which it would have named a system disk, or "".
-	machineOfDisk func(disk string) string
+	// systemDisks are what it adds to a machine's name for the names of that machine's system disks.
+	systemDisks []string
 
 	// rules and checks run beside those that all installers share.
 	rules, checks []rule
@@ -61,78 +61,22 @@ type installer struct {
 // installers is set by init, since their listings decode resources, and decoding looks for their marks.
 var installers []*installer
 
-func init() { installers = []*installer{&kops, &capz, &aks, &aro, &openShift, &unknownInstaller} }
-
-// markTag is the form of a tag that names a cluster: in its value or, where the value is fixed, at the end of its key.
-type markTag struct{ key, fixedValue string }
-
-func (m markTag) of(cluster string) inventory.Tag {
-	if m.fixedValue == "" {
-		return inventory.Tag{Key: m.key, Value: cluster}
+func init() {
+	installers = []*installer{&kops, &capz, &aks, &aro, &openShift, &unknownInstaller}
+	for _, in := range installers {
+		if in.service != nil {
+			in.service.addRows()
+		}
 	}
-	return inventory.Tag{Key: m.key + cluster, Value: m.fixedValue}
+	indexRows()
 }
 
-func (m markTag) hasKey(key string) bool {
-	return len(key) >= len(m.key) && strings.EqualFold(key[:len(m.key)], m.key) && (m.fixedValue != "" || len(key) == len(m.key))
-}
-
-// cluster reverses of, and returns "" for any other tag.
-func (m markTag) cluster(tag inventory.Tag) string {
-	switch {
-	case !m.hasKey(tag.Key):
-	case m.fixedValue == "":
-		return tag.Value
-	case tag.Value == m.fixedValue:
-		return strings.ToLower(tag.Key[len(m.key):])
+// machineOfDisk returns the machine after which the installer would have named a system disk, or "".
+func (in *installer) machineOfDisk(disk string) string {
+	for _, suffix := range in.systemDisks {
+		if machine, named := strings.CutSuffix(disk, suffix); named {
+			return machine
+		}
 	}
 	return ""
-}
-
-// clusterKey is a cluster as marks name it. Same-named clusters of one installer share one.
-type clusterKey struct {
-	installer *installer
-	name      string
-}
-
-// mark is a tag by which a resource names a cluster.
-type mark struct {
-	clusterKey
-	tag inventory.Tag
-}
-
-// readMarks notes the clusters that the resource's tags name, and adds each tag that a verdict can rest on to its fingerprint.
-func (r *resource) readMarks() {
-	for _, tag := range r.Tags {
-		telling := oneOf(tag.Key, controllerTags...)
-		for _, in := range installers {
-			for _, form := range in.tags {
-				telling = telling || form.hasKey(tag.Key)
-				if name := form.cluster(tag); name != "" {
-					r.marks = append(r.marks, mark{clusterKey{in, name}, tag})
-				}
-			}
-		}
-		if telling {
-			r.addToFingerprint(strings.ToLower(tag.Key) + "=" + tag.Value)
-		}
-	}
-}
-
-// markFor returns the resource's mark for a cluster, or nil.
-func (r *resource) markFor(cluster clusterKey) *mark {
-	if i := slices.IndexFunc(r.marks, func(m mark) bool { return m.clusterKey == cluster }); i >= 0 {
-		return &r.marks[i]
-	}
-	return nil
-}
-
-// borrowed reports whether the cluster only uses a resource that has its mark.
-func (c clusterKey) borrowed(r *resource) bool {
-	return c.installer.borrows != nil && c.installer.borrows(c.name, r)
-}
-
-// oneOf reports whether name is among names. Azure's names ignore case.
-func oneOf(name string, names ...string) bool {
-	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
 }

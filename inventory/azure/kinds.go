@@ -1,7 +1,6 @@
 package azure
 
 import (
-	"strings"
 	"time"
 
 	"unmoor/inventory"
@@ -17,6 +16,7 @@ const (
 	skusAPI          = "2021-07-01"
 	publicDNSAPI     = "2018-05-01"
 	galleryAPI       = "2024-03-03"
+	storageAPI       = "2023-05-01"
 	dnsAPI           = "2024-06-01"
 	authorizationAPI = "2022-04-01"
 )
@@ -24,6 +24,7 @@ const (
 const (
 	zoneType       = "Microsoft.Network/privateDnsZones"
 	publicZoneType = "Microsoft.Network/dnszones"
+	storageType    = "Microsoft.Storage/storageAccounts"
 	galleryType    = "Microsoft.Compute/galleries"
 )
 
@@ -54,6 +55,7 @@ const (
 	kindDisk            = "disk"
 	kindSnapshot        = "snapshot"
 	kindStorage         = "storage-account"
+	kindShare           = "file-share"
 	kindIdentity        = "user-identity"
 	kindAssignment      = "role-assignment"
 	kindPublicZone      = "dns-zone"
@@ -93,15 +95,16 @@ var (
 	vmRow           = newRow(kindVM, "VM", "Microsoft.Compute/virtualMachines", computeAPI, inGroup, inventory.RoleNodes, 24*time.Second, model(readVM), machine, mayUse(kindDisk, kindNIC, kindAvailabilitySet, kindScaleSet))
 )
 
+// rows has every kind. Those of the managed services join it with their installers.
 var rows = []*row{
 	groupRow, lockRow, assignmentRow, identityRow, subnetRow, peeringRow, zoneRow, zoneLinkRow, recordRow, instanceRow, instanceDiskRow, vmRow,
 	publicZoneRow, publicRecordRow, credentialRow, galleryRow(kindGallery, "gallery", "", apart, 5*time.Second), imageRow, imageVersionRow,
-	aksRow, agentPoolRow, aroRow, collectionRuleRow, collectionEndpointRow, monitorLinkRow, ruleGroupRow, alertRow,
+	shareRow, collectionRuleRow, collectionEndpointRow, monitorLinkRow, ruleGroupRow, alertRow,
 
 	networkRow(kindNetwork, "virtual network", "virtualNetworks", inGroup, decodedBy(readNetwork), mayUse(kindSecurityGroup, kindRouteTable, kindNAT), restorable("subnets", "virtualNetworkPeerings", "flowLogs")),
 	networkRow(kindRouteTable, "route table", "routeTables", inGroup, model(readRouteTable), restorable("subnets")),
-	networkRow(kindSecurityGroup, "security group", "networkSecurityGroups", inGroup, model(readSecurityGroup), takes(time.Second), mayUse(kindAppGroup), restorable("subnets", "networkInterfaces", "defaultSecurityRules", "flowLogs")),
-	networkRow(kindAppGroup, "app security group", "applicationSecurityGroups", inGroup, noReferences, takes(time.Second), restorable()),
+	networkRow(kindSecurityGroup, "security group", "networkSecurityGroups", inGroup, model(readSecurityGroup), lasting(time.Second), mayUse(kindAppGroup), restorable("subnets", "networkInterfaces", "defaultSecurityRules", "flowLogs")),
+	networkRow(kindAppGroup, "app security group", "applicationSecurityGroups", inGroup, noReferences, lasting(time.Second), restorable()),
 	networkRow(kindNAT, "NAT gateway", "natGateways", inGroup, model(readNAT), billed, mayUse(kindAddress), restorable("subnets")),
 	networkRow(kindAddress, "public IP", "publicIPAddresses", inGroup, model(readAddress), billed, restorable("ipAddress", "ipConfiguration", "natGateway", "fqdn"),
 		lossy, caveat("A public IP comes back with a new address; the old one cannot be had again")),
@@ -110,14 +113,14 @@ var rows = []*row{
 	networkRow(kindNIC, "NIC", "networkInterfaces", inGroup, model(readNIC), mayUse(kindSubnet, kindAddress, kindBalancer, kindSecurityGroup, kindAppGroup)),
 	networkRow(kindEndpoint, "private endpoint", "privateEndpoints", inGroup, model(readEndpoint), billed, mayUse(kindSubnet, kindAppGroup, kindLinkService, kindStorage), restorable("networkInterfaces", "customDnsConfigs", "privateLinkServiceConnectionState")),
 	networkRow(kindLinkService, "link service", "privateLinkServices", inGroup, model(readLinkService), mayUse(kindSubnet, kindBalancer)),
-	networkRow(kindBastion, "bastion", "bastionHosts", inGroup, model(readBastion), billed, takes(6*time.Minute), mayUse(kindSubnet, kindAddress), restorable("dnsName")),
+	networkRow(kindBastion, "bastion", "bastionHosts", inGroup, model(readBastion), billed, lasting(6*time.Minute), mayUse(kindSubnet, kindAddress), restorable("dnsName")),
 
 	newRow(kindScaleSet, "scale set", "Microsoft.Compute/virtualMachineScaleSets", computeAPI, inGroup, inventory.RoleNodes, 28*time.Second, model(readScaleSet), mayUse(kindSubnet, kindBalancer, kindSecurityGroup, kindAppGroup, kindDisk)),
 	newRow(kindAvailabilitySet, "availability set", "Microsoft.Compute/availabilitySets", computeAPI, inGroup, inventory.RoleNodes, 0, model(readAvailabilitySet)),
 	newRow(kindDisk, "disk", "Microsoft.Compute/disks", diskAPI, inGroup, inventory.RoleData, 300*time.Millisecond, model(readDisk), billed),
 	newRow(kindSnapshot, "snapshot", "Microsoft.Compute/snapshots", diskAPI, inGroup, inventory.RoleData, 300*time.Millisecond, model(readSnapshot), billed),
 
-	storeRow(kindStorage, "storage account", "Microsoft.Storage/storageAccounts", "2023-05-01"),
+	storeRow(kindStorage, "storage account", storageType, storageAPI),
 	storeRow("key-vault", "key vault", "Microsoft.KeyVault/vaults", "2023-07-01"),
 	storeRow("registry", "registry", "Microsoft.ContainerRegistry/registries", "2023-07-01"),
 	storeRow("sql-server", "SQL server", "Microsoft.Sql/servers", "2021-11-01"),
@@ -127,15 +130,3 @@ var rows = []*row{
 	storeRow("redis-cache", "Redis cache", "Microsoft.Cache/redis", "2024-11-01"),
 	storeRow("backup-vault", "backup vault", "Microsoft.RecoveryServices/vaults", "2024-04-01"),
 }
-
-var rowsByType = func() map[string]*row {
-	byType := map[string]*row{}
-	for _, r := range rows {
-		byType[strings.ToLower(r.armType)] = r
-	}
-	for _, recordType := range []string{"a", "aaaa", "caa", "cname", "ds", "mx", "naptr", "ns", "tlsa", "ptr", "soa", "srv", "txt"} {
-		byType[strings.ToLower(zoneType)+"/"+recordType] = recordRow
-		byType[strings.ToLower(publicZoneType)+"/"+recordType] = publicRecordRow
-	}
-	return byType
-}()

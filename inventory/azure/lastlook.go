@@ -18,8 +18,8 @@ const (
 	longestTurn = 10 * time.Second
 
 	deploymentType = "Microsoft.Resources/deployments"
-	// recentDeployment is well beyond the 18 minutes for which /resources has been seen to miss something new.
-	recentDeployment = time.Hour
+	// deploymentMaxAge is well beyond the 18 minutes for which /resources has been seen to miss something new.
+	deploymentMaxAge = time.Hour
 )
 
 var deploymentRow = newRow("deployment", "deployment", deploymentType, resourcesAPI, apart, inventory.RoleOther, 0)
@@ -42,8 +42,8 @@ func (c *cloud) admitLastLook(ctx context.Context) (release func(), err error) {
 
 func inLastLook(kind *row) bool { return kind.place == inGroup || kind.place == inOwnedGroup }
 
-// loadGroup asks /resources, which lags both ways, and each provider's list of this one group. A list
-// of the whole subscription would be cheaper, but can miss what is new, so it cannot show a group empty.
+// loadGroup asks each provider's list of this one group: a list of the whole subscription can miss what is new.
+// For all other types it asks /resources, which lags by many minutes, Resource Graph, which lags by one, and the deployments.
 func (f *refresh) loadGroup(ref string) {
 	f.confirm(ref, true)
 	f.loadList(otherRow, resourcesIn(ref), f.since)
@@ -54,6 +54,15 @@ func (f *refresh) loadGroup(ref string) {
 	}
 	f.Go(inventory.Listing{Kind: &deploymentRow.Kind, Place: arm.NameOf(ref)}, func(ctx context.Context) ([]*resource, error) {
 		return nil, f.readDeployments(ctx, ref)
+	})
+	f.Go(inventory.Listing{Kind: &otherRow.Kind, Place: arm.NameOf(ref), Key: "graph"}, func(ctx context.Context) ([]*resource, error) {
+		found, err := arm.Search[struct{ ID string }](ctx, f.client, "resourceGroup =~ "+quote(arm.NameOf(ref)), "id")
+		for _, content := range found {
+			if made := arm.TopLevel(content.ID); !inLastLook(rowOf(made)) {
+				f.confirm(made, true)
+			}
+		}
+		return nil, err
 	})
 }
 
@@ -86,7 +95,7 @@ func (f *refresh) readDeployments(ctx context.Context, group string) error {
 			f.deploying[arm.ID(group)] = append(f.deploying[arm.ID(group)], arm.ID(d.ID))
 			f.mu.Unlock()
 		}
-		if when, err := time.Parse(time.RFC3339, d.Properties.Timestamp); err == nil && time.Since(when) > recentDeployment {
+		if when, err := time.Parse(time.RFC3339, d.Properties.Timestamp); err == nil && time.Since(when) > deploymentMaxAge {
 			continue
 		}
 		for _, output := range d.Properties.OutputResources {
@@ -100,8 +109,8 @@ func (f *refresh) readDeployments(ctx context.Context, group string) error {
 	return nil
 }
 
-// isGhost reports whether only /resources still shows a holder that has gone: the group's own
+// isStaleEntry reports whether only /resources still shows a holder that has gone: the group's own
 // list of its kind lacks it, and has either had it before or been borne out by a GET.
-func (f *refresh) isGhost(holder *resource) bool {
+func (f *refresh) isStaleEntry(holder *resource) bool {
 	return holder != nil && holder.presence == cached && inLastLook(holder.row) && (f.onceListed(holder.ID) || f.knownGone(holder.ID))
 }

@@ -11,9 +11,6 @@ import (
 	"unmoor/inventory/azure/arm"
 )
 
-// fewPrincipals is how many identities are asked for one by one, before one listing of all role assignments is cheaper.
-const fewPrincipals = 8
-
 // freshKinds are always listed group by group, where Azure is up to date. They show that a cluster is being built.
 var freshKinds = []string{kindNetwork, kindScaleSet, kindVM, kindAddress, kindBalancer}
 
@@ -87,10 +84,7 @@ func (s *scan) loadChildren(found []*resource) {
 			if !s.wanted[m.name] {
 				continue
 			}
-			principals = append(principals, r.Principal)
-			for _, identity := range r.inline {
-				principals = append(principals, identity.Principal)
-			}
+			principals = append(principals, r.principals()...)
 			s.loadBelow(r)
 			if len(r.frontends) > 0 {
 				s.loadPrivateLinks()
@@ -105,6 +99,7 @@ func (s *scan) loadChildren(found []*resource) {
 func (s *scan) loadForInstaller(in *installer, r *resource) {
 	if r.row == groupRow && (in.service != nil || slices.Contains(in.makes, kindIdentity)) {
 		s.loadKind(identityRow, r.Name, false, s.loadChildren)
+		s.loadUsers(kindIdentity)
 	}
 	if in.listings != nil {
 		in.listings(s, r)
@@ -137,6 +132,8 @@ func childRows(parent *resource) []*row {
 		return []*row{zoneLinkRow, recordRow}
 	case parent.is(kindPublicZone):
 		return []*row{publicRecordRow}
+	case parent.is(kindStorage) && madeByFileDriver(parent):
+		return []*row{shareRow}
 	case parent.is(kindGallery):
 		return []*row{imageRow}
 	case parent.is(kindImage):
@@ -145,50 +142,4 @@ func childRows(parent *resource) []*row {
 		return []*row{monitorLinkRow}
 	}
 	return nil
-}
-
-func (s *scan) loadAssignments(principals []string) {
-	slices.Sort(principals)
-	principals = slices.DeleteFunc(slices.Compact(principals), func(p string) bool { return p == "" })
-	if len(principals) > fewPrincipals {
-		s.allAssignments.Store(true)
-	}
-	if s.allAssignments.Load() && len(principals) > 0 {
-		principals = []string{""}
-	}
-	for _, principal := range principals {
-		query := url.Values{}
-		if principal != "" {
-			query.Set("$filter", "principalId eq "+quote(principal))
-		}
-		s.Go(inventory.Listing{Kind: &assignmentRow.Kind, Key: principal}, func(ctx context.Context) ([]*resource, error) {
-			found, err := s.listAssignments(ctx, s.root, query)
-			if errors.Is(err, inventory.ErrDenied) && s.reachesOnlyGroups(ctx) {
-				s.assignmentsByGroup.Store(true)
-				return nil, nil
-			}
-			return found, err
-		})
-	}
-}
-
-// loadAssignmentsIn serves credentials that reach only some groups, and so can neither see nor delete assignments elsewhere.
-func (s *scan) loadAssignmentsIn(group inventory.ID) {
-	if s.assignmentsByGroup.Load() {
-		s.Go(inventory.Listing{Kind: &assignmentRow.Kind, Place: arm.NameOf(group)}, func(ctx context.Context) ([]*resource, error) {
-			return s.listAssignments(ctx, string(group), nil)
-		})
-	}
-}
-
-func (s *scan) listAssignments(ctx context.Context, scope string, query url.Values) ([]*resource, error) {
-	found, err := s.list(ctx, assignmentRow, collectionIn(scope, assignmentRow), query)
-	// The listing includes what is inherited from above.
-	return slices.DeleteFunc(found.resources, func(r *resource) bool { return !arm.Within(r.ID, arm.ID(scope)) }), err
-}
-
-// reachesOnlyGroups reports whether the credentials have no role on the subscription, which any role lets read its locks.
-func (c *cloud) reachesOnlyGroups(ctx context.Context) bool {
-	_, err := c.subscriptionLocks(ctx)
-	return err == nil && c.locksByGroup.Load()
 }

@@ -32,9 +32,9 @@ func (s *scan) loadLocks() {
 	})
 }
 
-func (s *scan) loadLocksAround(it *resource) {
-	if group := arm.GroupOf(it.Ref); group != "" && s.locksByGroup.Load() {
-		s.load(inventory.Listing{Place: strings.ToLower(it.Place)}, lockRow, collectionIn(group, lockRow), nil, nil)
+func (s *scan) loadLocksAround(r *resource) {
+	if group := arm.GroupOf(r.Ref); group != "" && s.locksByGroup.Load() {
+		s.load(inventory.Listing{Place: strings.ToLower(r.Place)}, lockRow, collectionIn(group, lockRow), nil, nil)
 	}
 }
 
@@ -57,4 +57,10 @@ func lockProtection(lock *resource) *inventory.Protection {
 		Cause: inventory.Locked, Name: lock.Name, On: arm.NameOf(scope),
 		Level: body.Properties.Level, Notes: body.Properties.Notes, Command: arm.ListLocks(string(scope)),
 	}
+}
+
+// reachesOnlyGroups reports whether the credentials have no role on the subscription, which any role lets read its locks.
+func (c *cloud) reachesOnlyGroups(ctx context.Context) bool {
+	_, err := c.subscriptionLocks(ctx)
+	return err == nil && c.locksByGroup.Load()
 }

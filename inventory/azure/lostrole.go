@@ -21,9 +21,10 @@ func (c *cloud) recallDeletedGroups(memory []inventory.Remembered) {
 // showsAbsence reports whether the failure of a read of path says that nothing is there.
 //
 // A role on a group goes with the group, and Azure then answers 403 rather than 404. That counts only for a group that
-// unmoor has deleted, and for the subscription only if no role is left in it. Any other 403 leaves things unknown.
+// unmoor has deleted, and for the subscription only if no role is left in it. Any other 403 leaves things unknown,
+// and none ever shows that a managed cluster is gone, since that would free its node group.
 func (c *cloud) showsAbsence(ctx context.Context, path string, err error) bool {
-	if !errors.Is(err, arm.ErrNoRole) {
+	if !errors.Is(err, arm.ErrNoRole) || rowOf(path).Service {
 		return inventory.IsGone(err)
 	}
 	denied := func(path string) bool {

@@ -46,7 +46,7 @@ func adoptDisks(l ledger) {
 			case attached.os:
 				l.adoptSystemDisk(disk, machine, "the OS disk of ")
 			case !attached.madeWithMachine:
-			case l.installer.machineOfDisk != nil && oneOf(machine.Name, l.installer.machineOfDisk(disk.Name)):
+			case oneOf(machine.Name, l.installer.machineOfDisk(disk.Name)):
 				l.adoptSystemDisk(disk, machine, "a system disk of ")
 			case strings.HasPrefix(strings.ToLower(disk.Name), strings.ToLower(machine.Name)+"_"):
 				l.adopt(disk, machine, "made with "+machine.String()+", and named after it")
@@ -81,8 +81,10 @@ func adoptOpaqueChildren(l ledger) {
 	for _, parent := range l.ours() {
 		if parent.row.references == nil {
 			for _, child := range l.children(parent) {
-				l.adopt(child, parent, "lies in "+parent.String())
-				l.describe(child, judge.Description{Data: true})
+				if child.row.references == nil {
+					l.adopt(child, parent, "lies in "+parent.String())
+					l.describe(child, judge.Description{Data: true})
+				}
 			}
 		}
 	}
@@ -90,9 +92,6 @@ func adoptOpaqueChildren(l ledger) {
 
 // judgeDetachedSystemDisks covers the disks of machines that went before anything recorded them.
 func judgeDetachedSystemDisks(l ledger) {
-	if l.installer.machineOfDisk == nil {
-		return
-	}
 	named := "named as " + l.installer.Label + " names the disk of a machine"
 	l.eachInOwnGroups(kindDisk, func(disk *resource, _ inventory.Verdict) {
 		if l.installer.machineOfDisk(disk.Name) != "" && len(l.Blockers(disk.ID)) == 0 {

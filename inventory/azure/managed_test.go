@@ -45,6 +45,16 @@ func TestOthersLeaveManagedClustersAlone(t *testing.T) {
 			wantText(a, a.plan(byDefault).Warnings(), "pause it first")
 			a.deletes(byDefault, done, k.Made)
 		},
+		"Cluster API, whose network and peerings one needs": func(a *account) {
+			z := a.capz(azuresim.CAPZOptions{ControlPlanes: -1, Workers: -1, HubGroup: "hub", PrivateEndpoint: true})
+			k := a.aks(azuresim.AKSOptions{Name: z.Name, Group: z.Group, CAPZ: true})
+			a.set(k.AgentPools["system"], "vnetSubnetID", z.NodeSubnet)
+			a.leavesWhole(byDefault, "delete that cluster first")
+			a.wanted.Installers = []string{"aks"}
+			a.deletes(byDefault, done, k.Made)
+			a.wanted.Installers = nil
+			a.deletes(byDefault, done, z.Made)
+		},
 		"the orphans": func(a *account) {
 			a.aks(azuresim.AKSOptions{}).AddVolume(azuresim.VolumeOptions{Detached: true})
 			orphan := a.AddOrphanVolume(azuresim.OrphanOptions{Group: "shop-rg"})

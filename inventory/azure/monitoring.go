@@ -30,7 +30,7 @@ var (
 )
 
 func monitoringRow(name, label, armType, apiVersion string, options ...option) *row {
-	return newRow(name, label, armType, apiVersion, inSubscription, inventory.RoleOther, 2*time.Second, append(options, dataUnlessProven, tiedBy(kindAKS))...)
+	return newRow(name, label, armType, apiVersion, inSubscription, inventory.RoleOther, 2*time.Second, append(options, dataUnlessProven)...)
 }
 
 type collector struct {
@@ -107,7 +107,9 @@ func judgeMonitoring(l ledger) {
 		byID = inventory.Likely
 	}
 	for _, r := range l.watching[l.site.service] {
-		others := slices.DeleteFunc(slices.Clone(r.scopes), func(id inventory.ID) bool { return id == l.site.service || isMonitorWorkspace(id) })
+		others := slices.DeleteFunc(slices.Clone(r.scopes), func(id inventory.ID) bool {
+			return id == l.site.service || isMonitorWorkspace(id) || isCluster(id) && l.isAbsent(id)
+		})
 		switch {
 		case len(others) == 0:
 			l.outlives(r, byID, "it watches this cluster alone")

@@ -19,6 +19,8 @@ type footprint struct {
 	home inventory.ID // the group that --group names it by
 	// singles counts the things of which a cluster has only one.
 	singles map[string]int
+	// networks are those that its resources are, or that its machines are in. A cluster has one.
+	networks map[inventory.ID]bool
 	// traits are what only one of a cluster's footprints can have.
 	traits map[string]bool
 	marked bool // something in it is the cluster's
@@ -28,7 +30,20 @@ type footprint struct {
 
 // inseparable reports whether the footprint holds several clusters, which no group can tell apart.
 func (f *footprint) inseparable() bool {
-	return slices.ContainsFunc(slices.Collect(maps.Values(f.singles)), func(n int) bool { return n > 1 })
+	return len(f.networks) > 1 || slices.ContainsFunc(slices.Collect(maps.Values(f.singles)), func(n int) bool { return n > 1 })
+}
+
+// count notes a resource that is proven to be the cluster's. single names it if a cluster has only one such.
+func (f *footprint) count(r *resource, single string) {
+	if single != "" {
+		f.singles[single]++
+	}
+	if r.is(kindNetwork) {
+		f.networks[r.ID] = true
+	}
+	for _, subnet := range subnetsOf(r) {
+		f.networks[arm.TopLevel(subnet)] = true
+	}
 }
 
 // footprints maps each group that holds an installer's marks for one name to its footprint.
@@ -54,8 +69,8 @@ func (c *candidate) footprints() footprints {
 	twins := map[[2]string]*footprint{}
 	for _, r := range owned {
 		f := prints[arm.GroupOf(r.ID)]
-		if single := c.installer.onlyOne(c.name, r); single != "" {
-			f.singles[single]++
+		if c.installer.onlyOne != nil {
+			f.count(r, c.installer.onlyOne(c.name, r))
 		}
 		if r.is(kindNetwork) {
 			f.traits[traitNetwork] = true
@@ -136,7 +151,7 @@ func (prints footprints) joinByRecords(l ledger, memory []inventory.Remembered) 
 
 func (prints footprints) of(group inventory.ID) *footprint {
 	if prints[group] == nil {
-		prints[group] = &footprint{home: group, singles: map[string]int{}, traits: map[string]bool{}}
+		prints[group] = &footprint{home: group, singles: map[string]int{}, networks: map[inventory.ID]bool{}, traits: map[string]bool{}}
 	}
 	return prints[group]
 }

@@ -197,3 +197,14 @@ func TestClustersAreListed(t *testing.T) {
 		})
 	})
 }
+
+func TestMachinesInTwoNetworksAreTwoClusters(t *testing.T) {
+	inAccount(t, azuresim.Options{}, func(a *account) {
+		a.capz(azuresim.CAPZOptions{Group: "team", UsersGroup: true})
+		other := a.AddVM(azuresim.VMOptions{Group: "team", Name: "other-md-0"})
+		a.Tag(other.ID, capzMark, "owned")
+		a.Tag(other.NIC, capzMark, "owned")
+		_, err := a.tryScan()
+		wantText(a, err, "share the group team")
+	})
+}

@@ -33,17 +33,6 @@ func readNetwork(r *resource, raw json.RawMessage) error {
 	return err
 }
 
-func (r *resource) addInline(kind *row, raw json.RawMessage) error {
-	e, err := readEnvelope(raw)
-	if err != nil {
-		return err
-	}
-	child := newResource(kind, e)
-	child.Location, child.Incarnation = r.Location, cmp.Or(child.Incarnation, r.Incarnation)
-	r.inline = append(r.inline, child)
-	return child.readProperties(raw)
-}
-
 func readSubnet(r *resource, subnet armnetwork.Subnet) {
 	p := val(subnet.Properties)
 	r.SerialKey = string(r.Parent)
@@ -141,12 +130,4 @@ func (r *resource) addAddress(address *string) {
 	if val(address) != "" {
 		r.Addresses = append(r.Addresses, *address)
 	}
-}
-
-func values(pointers []*string) []string {
-	var all []string
-	for _, p := range pointers {
-		all = append(all, val(p))
-	}
-	return all
 }

@@ -10,13 +10,26 @@ import (
 
 // service is how an installer runs its clusters itself: each is one resource, whose delete destroys a node group.
 type service struct {
-	row *row
+	// row is the kind of its clusters, and poolRow that of their pools, if they have any.
+	row, poolRow *row
+	// ties are the kinds that only a living cluster ties to itself.
+	ties []*row
 	// made reports whether the service itself made something in the node group, and whether that may hold users' data.
 	made func(l ledger, r *resource) (made, data bool)
 	// poolOf returns the pool that a machine or scale set in the node group belongs to, or "".
 	poolOf func(r *resource) string
 	// releases reports whether the service itself takes an outside user off something in the node group.
 	releases func(cluster, r *resource, user inventory.ID) bool
+}
+
+func (s *service) addRows() {
+	rows = append(rows, s.row)
+	if s.poolRow != nil {
+		rows = append(rows, s.poolRow)
+	}
+	for _, kind := range s.ties {
+		kind.tiedBy = append(kind.tiedBy, s.row.Name)
+	}
 }
 
 // managedCluster is what a service's resource says of its cluster.

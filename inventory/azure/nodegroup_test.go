@@ -2,6 +2,7 @@ package azure_test
 
 import (
 	"net/http"
+	"path"
 	"testing"
 	"time"
 
@@ -114,6 +115,12 @@ func TestANodeGroupWithoutItsCluster(t *testing.T) {
 			a.Inject(sim.Fault{Path: "/managedClusters", Status: http.StatusForbidden})
 			wantSame(a, "steps", len(a.plan(everything).Steps), 0)
 		},
+		"is not proven by a provider that does not list the type": func(a *account) {
+			a.aks(azuresim.AKSOptions{})
+			a.Inject(sim.Fault{Path: "/managedClusters", Status: http.StatusBadRequest, Body: `{"error": {"code": "NoRegisteredProviderFound"}}`})
+			a.Inject(sim.Fault{Path: subscription + "/providers/Microsoft.ContainerService", Status: http.StatusOK, Body: `{"resourceTypes": []}`})
+			wantSame(a, "steps", len(a.plan(everything).Steps), 0)
+		},
 		"stays once the cluster is back": func(a *account) {
 			k := a.aks(azuresim.AKSOptions{})
 			k.Orphan()
@@ -129,4 +136,28 @@ func TestANodeGroupWithoutItsCluster(t *testing.T) {
 			a.deletes(everything, done, old.Made)
 		},
 	}.run(t)
+}
+
+func TestFileSharesAreReviewedOneByOne(t *testing.T) {
+	inAccount(t, azuresim.Options{}, func(a *account) {
+		k := a.aks(azuresim.AKSOptions{})
+		files := k.AddFileStorage()
+		volume := k.AddFileShare(files)
+		p := a.plan(withData)
+		a.wantVerdict(p.Snapshot, inventory.Owned, volume)
+
+		byHand := a.Add(k.NodeGroup, azuresim.TypeFileShare, path.Base(files)+"/default/reports", "")
+		wantText(a, notes(a.runs(p, held, nil)), "reports")
+		a.leavesWhole(withData, "file share reports")
+		a.deletes(everything, done, plus(k.Made, byHand))
+	})
+}
+
+func TestTheBlobDriversAccountHasNoSharesToList(t *testing.T) {
+	inAccount(t, azuresim.Options{}, func(a *account) {
+		k := a.aks(azuresim.AKSOptions{})
+		k.AddFileStorage()
+		a.Inject(sim.Fault{Path: "/shares", Status: http.StatusBadRequest, Body: `{"error": {"code": "FeatureNotSupportedForAccount"}}`})
+		a.deletes(withData, done, k.Made)
+	})
 }

@@ -48,16 +48,10 @@ var openShift = installer{
 		kindZone, kindZoneLink, kindRecord, kindPublicRecord, kindIdentity, kindStorage, kindGallery, kindImage, kindImageVersion,
 	},
 	secondSign:  openShiftSecondSign,
-	onlyOne:     func(string, *resource) string { return "" },
 	atHome:      func(_ string, r *resource) bool { return r.is(kindGroup) },
 	describe:    describeOpenShift,
 	namesSubnet: openShiftNamed,
-	machineOfDisk: func(disk string) string {
-		if machine, named := strings.CutSuffix(disk, "_OSDisk"); named {
-			return machine
-		}
-		return ""
-	},
+	systemDisks: []string{"_OSDisk"},
 	knownAs: func(infraID, name string) bool {
 		return infraIDSuffix.ReplaceAllString(infraID, "") == infraIDStem(name)
 	},
@@ -68,7 +62,13 @@ var openShift = installer{
 		}
 	},
 	rules:  []rule{judgeOpenShiftGroup, judgeOpenShiftRecords},
-	checks: []rule{doubtRepointedRecords},
+	checks: []rule{doubtRepointedRecords, doubtDisksElsewhere},
+	// A record may have been pointed at an address in any group.
+	listings: func(s *scan, r *resource) {
+		if r.is(kindPublicRecord) {
+			s.loadEverywhere(rowsByName[kindAddress], nil)
+		}
+	},
 	advice: adviseOnOpenShift,
 }
 
@@ -123,7 +123,7 @@ func openShiftSecondSign(l ledger, r *resource) string {
 	switch {
 	case r.DNS != nil:
 		return "no policy writes a record's metadata"
-	case openShiftNamed(l.name, r), named && r.is(kindAvailabilitySet), named && r.is(kindDisk) && strings.HasSuffix(r.Name, "_OSDisk"):
+	case openShiftNamed(l.name, r), named && r.is(kindAvailabilitySet), named && r.is(kindDisk) && l.installer.machineOfDisk(r.Name) != "":
 		return "named as OpenShift names it"
 	case r.is(kindVM) && slices.ContainsFunc(l.used(r, kindIdentity), func(identity *resource) bool { return openShiftNamed(l.name, identity) }):
 		return "it runs as the cluster's identity"
@@ -190,14 +190,26 @@ func judgeOpenShiftRecords(l ledger) {
 	}
 }
 
-// doubtRepointedRecords doubts a marked record that leads elsewhere although the cluster could still answer.
+// doubtRepointedRecords doubts a marked record that leads to another's address, or elsewhere while the cluster could still answer.
 func doubtRepointedRecords(l ledger) {
-	if !slices.ContainsFunc(l.ours(kindBalancer), func(balancer *resource) bool { return len(l.used(balancer, kindAddress)) > 0 }) {
-		return
-	}
+	couldAnswer := slices.ContainsFunc(l.ours(kindBalancer), func(balancer *resource) bool { return len(l.used(balancer, kindAddress)) > 0 })
+	isAddress := func(value string) bool { return l.publicDNS.Resolve(value).Address != nil }
 	for _, record := range l.ours(kindPublicRecord) {
-		if judge.IsPointer(record.plain()) && record.markFor(l.clusterKey) != nil && !l.publicDNS.Verdict(l.entries, record.plain()).Deletable() {
+		switch {
+		case !judge.IsPointer(record.plain()) || record.markFor(l.clusterKey) == nil || l.publicDNS.Verdict(l.entries, record.plain()).Deletable():
+		case couldAnswer || slices.ContainsFunc(record.DNS.Values, isAddress):
 			l.doubt(record, "its metadata names the cluster, but it points elsewhere")
+		default:
+			l.keepRecordedDoubt(record, l.recorded(record))
+		}
+	}
+}
+
+// doubtDisksElsewhere knows that a restore from a backup copies a disk's tags into another cluster's group.
+func doubtDisksElsewhere(l ledger) {
+	for _, disk := range l.ours(kindDisk) {
+		if disk.markFor(l.clusterKey) != nil && !l.mayBeCopied(disk) && l.strongest(l.users(disk)) == nil {
+			l.doubt(disk, l.tagged(disk)+", but it lies outside the cluster's group, so it was moved or restored there")
 		}
 	}
 }

@@ -79,6 +79,18 @@ func TestOpenShift(t *testing.T) {
 			o := a.openShift(azuresim.OpenShiftOptions{})
 			a.set(o.AppsRecord, "ARecords", []any{map[string]any{"ipv4Address": "198.51.100.7"}})
 			a.deletes(withData, done, except(o.Made, o.AppsRecord))
+			a.deletes(withData, done, nil)
+		},
+		"so is one that points at another's address, once the group has gone": func(a *account) {
+			o, successor := a.openShift(azuresim.OpenShiftOptions{}), a.AddKOps(azuresim.KOpsOptions{})
+			a.Remove(o.Group)
+			a.set(o.AppsRecord, "ARecords", []any{map[string]any{"ipv4Address": a.Address(successor.APIPublicIP)}})
+			a.deletes(withData, done, []string{o.APIRecord})
+		},
+		"a disk with its tag in another group is only likely": func(a *account) {
+			o := a.openShift(azuresim.OpenShiftOptions{})
+			a.Tag(a.AddDisk(o.Name, "restored"), "kubernetes.io_cluster."+o.Name, "owned")
+			a.deletes(withData, done, o.Made)
 		},
 		"a policy's copy of the group's tag proves nothing": func(a *account) {
 			o := a.openShift(azuresim.OpenShiftOptions{Minor: 14})

@@ -33,7 +33,7 @@ type operation struct {
 	unpollable bool
 
 	began, nextPoll, succeeded time.Time
-	lastGet, nextLook          time.Time
+	lastGet, nextRead          time.Time
 }
 
 // track returns the operation that resp announces, or nil if the write is already complete.
@@ -65,7 +65,7 @@ func (op *operation) schedule(resp *http.Response) {
 }
 
 func (op *operation) Poll(ctx context.Context) (status inventory.OperationStatus, err error) {
-	live, trouble := op.look(ctx)
+	live, trouble := op.observe(ctx)
 	if live != nil && op.complete(live) {
 		return inventory.OperationStatus{Done: true}, nil
 	}
@@ -78,7 +78,7 @@ func (op *operation) Poll(ctx context.Context) (status inventory.OperationStatus
 	}
 	switch {
 	case op.succeeded.IsZero():
-		status.IdleUntil = slices.MinFunc([]time.Time{op.nextLook, op.nextPoll}, time.Time.Compare)
+		status.IdleUntil = slices.MinFunc([]time.Time{op.nextRead, op.nextPoll}, time.Time.Compare)
 		atRest := live != nil && (live.state == stateSucceeded || live.state == stateFailed)
 		if op.unpollable && atRest && time.Since(op.began) > vanishTimeout {
 			err = &inventory.Error{Class: inventory.Transient, Message: "Azure has stopped working on it, and does not let these credentials see why"}

@@ -1,8 +1,6 @@
 package azure
 
 import (
-	"context"
-	"maps"
 	"slices"
 
 	"unmoor/inventory"
@@ -21,27 +19,51 @@ func (x *index) orphanEvidence(r *resource) string {
 	switch users := x.users(r); {
 	case r.is(kindBalancer) && idle(r):
 		return "a Service's load balancer with no living backend"
-	case r.is(kindAddress) && r.Workload != "" && len(users) == 0:
+	case r.is(kindAddress) && madeForService(r) && len(users) == 0:
 		return "a Service's address that nothing uses"
-	case r.is(kindAddress) && r.Workload != "" && !slices.ContainsFunc(users, serving):
+	case r.is(kindAddress) && madeForService(r) && !slices.ContainsFunc(users, serving):
 		return "a Service's address on a load balancer with no living backend"
 	case r.is(kindLinkService) && r.Workload != "" && slices.ContainsFunc(x.used(r, kindBalancer), idle):
 		return "a Service's link service on a load balancer with no living backend"
-	case r.is(kindSnapshot) && hasDriversTags(r) && backupEvidence(r) == "" && len(x.Blockers(r.remote)) == 0:
-		return "a snapshot of a persistent volume that is detached or gone"
+	case r.is(kindSnapshot):
+		return x.orphanedSnapshotEvidence(r)
 	case !r.is(kindDisk) || len(users) > 0:
 	case hasDriversTags(r):
 		return "a detached persistent volume"
-	case slices.ContainsFunc(installers, func(in *installer) bool { return in.machineOfDisk != nil && in.machineOfDisk(r.Name) != "" }):
+	case slices.ContainsFunc(installers, func(in *installer) bool { return in.machineOfDisk(r.Name) != "" }):
 		return "a detached disk that is named as an installer names a machine's"
 	}
 	return ""
 }
 
+// orphanedSnapshotEvidence leaves out the backups that nothing in Kubernetes made, and those of a disk in another subscription.
+func (x *index) orphanedSnapshotEvidence(r *resource) string {
+	const unused = " is detached or gone"
+	switch backup := backupEvidence(r); {
+	case !hasDriversTags(r) || len(x.Blockers(r.remote)) > 0 || r.remote != "" && arm.SubscriptionOf(r.remote) != arm.SubscriptionOf(r.ID):
+	case backup == "":
+		return "a snapshot of a persistent volume that" + unused
+	case r.tag(veleroTag) != "":
+		return backup + "; the volume" + unused
+	}
+	return ""
+}
+
+// noInstaller stands in for the installer of orphans.
+var noInstaller = installer{
+	Installer: inventory.Orphans,
+	// A census can miss a new disk, and only the disk shows that a snapshot's volume is in use.
+	listings: func(s *scan, r *resource) {
+		if r.is(kindSnapshot) && r.remote != "" {
+			s.loadKind(rowsByName[kindDisk], arm.NameOf(arm.GroupOf(r.remote)), false, nil)
+		}
+	},
+}
+
 // judgeOrphans finds what neither the clusters nor their records claim.
 func (x *index) judgeOrphans(clusters []ledger, memory []inventory.Remembered) ledger {
 	claimed := x.claims(clusters, memory)
-	c := &candidate{index: x, clusterKey: clusterKey{&installer{Installer: inventory.Orphans}, inventory.Orphans.Name}, markProves: anywhere}
+	c := &candidate{index: x, clusterKey: clusterKey{&noInstaller, inventory.Orphans.Name}, markProves: anywhere}
 	return c.run([]rule{func(l ledger) {
 		neighbours := x.livingClusters(clusters)
 		for _, r := range x.resources {
@@ -98,49 +120,4 @@ func (x *index) livingClusters(clusters []ledger) map[string]string {
 		}
 	}
 	return names
-}
-
-// orphansAround returns, by group, the orphans among what a scan has read for some clusters.
-func (s *scan) orphansAround(x *index, clusters []ledger) map[inventory.ID][]*inventory.Resource {
-	claimed := x.claims(clusters, nil)
-	if !slices.ContainsFunc(x.resources, func(r *resource) bool { return !claimed[r.ID] && x.orphanEvidence(r) != "" }) {
-		return nil
-	}
-	// A query may have picked one of several clusters of its name, so all names are judged again.
-	byGroup := map[inventory.ID][]*inventory.Resource{}
-	if snapshot := x.judgeOrphans(slices.Concat(clusters, x.judgeEveryCluster()), nil).snapshot(nil, s.portal); snapshot != nil {
-		for _, r := range snapshot.Deletable() {
-			byGroup[arm.GroupOf(r.ID)] = append(byGroup[arm.GroupOf(r.ID)], r)
-		}
-	}
-	return byGroup
-}
-
-func (c *candidate) orphansNearby(byGroup map[inventory.ID][]*inventory.Resource) (orphans []*inventory.Resource) {
-	for _, group := range slices.Sorted(maps.Keys(c.groups)) {
-		orphans = append(orphans, byGroup[group]...)
-	}
-	return orphans
-}
-
-// scanOrphans takes a census, and then reads around the orphans what any plan needs.
-func (c *cloud) scanOrphans(ctx context.Context, search inventory.Search, query inventory.Query) inventory.Scanned {
-	s := c.newScan(ctx, search.Skip)
-	s.loadLocks()
-	s.takeCensus(func([]*resource) {})
-	for {
-		read, gaps := s.Wait(search.Progress, func([]*resource, []inventory.Gap) []*inventory.Snapshot { return nil })
-		if err := groupsFailure(gaps); err != nil {
-			return inventory.Scanned{Err: err}
-		}
-		x := s.indexCensus(read)
-		orphans := []ledger{x.judgeOrphans(x.judgeEveryCluster(), query.Memory)}
-		if ctx.Err() == nil && s.follow(x, orphans) {
-			continue
-		}
-		if snapshots := s.snapshots(orphans, gaps, nil); len(snapshots) > 0 {
-			return inventory.Scanned{Snapshots: snapshots}
-		}
-		return inventory.Scanned{Err: inventory.FirstFailure(gaps)}
-	}
 }

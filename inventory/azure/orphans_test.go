@@ -38,9 +38,10 @@ func TestOrphansAreWhatNoClusterClaims(t *testing.T) {
 		a.addStrangers("attic")
 
 		s := a.orphans()
-		want := except(made.IDs(), made.VeleroSnapshot)
+		want := made.IDs()
 		wantSame(a, "orphans", lines(idsOf(s.Deletable())), lines(want))
 		a.wantVerdict(s, inventory.Likely, want...)
+		wantText(a, a.resource(s, made.VeleroSnapshot).Evidence, "a backup")
 		volume := a.resource(s, made.Volume)
 		wantSame(a, "the volume", []any{volume.Data, volume.Workload, volume.Detached.IsZero()}, "[true shop/postgres-0 false]")
 		wantText(a, volume.Evidence, "cluster "+kopsName+" lives in the same region")
@@ -142,4 +143,29 @@ func TestFlowLogsAreNamed(t *testing.T) {
 		wantText(a, a.resource(s, k.NodeNSG).SideEffects, "flow log", "goes with it")
 		wantText(a, a.resource(s, k.Vnet).SideEffects, "flow log", "loses its target")
 	})
+}
+
+func TestWhatIsNoOrphan(t *testing.T) {
+	scenarios{
+		"an address that a person made": func(a *account) {
+			volume := a.AddOrphanVolume(azuresim.OrphanOptions{Group: "attic"})
+			a.Add("attic", azuresim.TypePublicIP, "mail", `{"tags": {"service": "billing"}}`)
+			a.Add("attic", azuresim.TypePublicIP, "static", `{"tags": {"k8s-azure-service": "shop/web", "k8s-azure-cluster-name": "kubernetes"}}`)
+			wantSame(a, "orphans", idsOf(a.orphans().Deletable()), []string{volume})
+		},
+		"a snapshot of an attached volume that no lagging list shows yet": func(a *account) {
+			volume, lab := a.AddOrphanVolume(azuresim.OrphanOptions{Group: "attic"}), a.AddHandMade("lab", "kubeadm")
+			snapshot := lab.AddSnapshot(volume)
+			a.orphans()
+			late := a.AddHandMade("late", "kubeadm")
+			a.set(snapshot, "creationData", map[string]any{"sourceResourceId": late.AddVolume(azuresim.VolumeOptions{})})
+			wantSame(a, "orphans", idsOf(a.orphans().Deletable()), []string{volume})
+		},
+		"a snapshot whose volume cannot be read is held": func(a *account) {
+			lab := busy(a.AddHandMade("lab", "kubeadm"))
+			lab.AddSnapshot(lab.Data[0])
+			a.DenyReads(azuresim.TypeDisk)
+			wantSame(a, "steps", len(planOf(a.orphans(), everything).Steps), 0)
+		},
+	}.run(t)
 }

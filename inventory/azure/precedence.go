@@ -7,8 +7,8 @@ import (
 	"unmoor/inventory/azure/arm"
 )
 
-// settleMarks decides between the marks of different installers. It changes the resources.
-func settleMarks(resources []*resource) {
+// resolveMarks decides between the marks of different installers. It changes the resources.
+func resolveMarks(resources []*resource) {
 	groups, services := map[inventory.ID]*resource{}, map[inventory.ID]*resource{}
 	for _, r := range resources {
 		if r.row == groupRow {

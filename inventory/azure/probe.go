@@ -28,7 +28,7 @@ func (c *cloud) compare(ctx context.Context, change inventory.Change) (live *res
 	if err != nil {
 		return nil, comparison, err
 	}
-	if i := slices.IndexFunc(found.resources, func(it *resource) bool { return it.ID == recorded.ID && it.presence == present }); i >= 0 {
+	if i := slices.IndexFunc(found.resources, func(r *resource) bool { return r.ID == recorded.ID && r.presence == present }); i >= 0 {
 		live = found.resources[i]
 	}
 	switch {

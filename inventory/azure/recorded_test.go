@@ -75,9 +75,9 @@ func (r recording) replay(t *testing.T, file string) []string {
 		return []string{describeError(err)}
 	}
 	lines := []string{fmt.Sprintf("%d read in %d requests", len(found.resources), requests)}
-	for _, it := range found.resources {
-		if it.row != assignmentRow || c.owns(it.Ref) && it.Place != "" {
-			lines = append(lines, describeItem(it))
+	for _, r := range found.resources {
+		if r.row != assignmentRow || c.owns(r.Ref) && r.Place != "" {
+			lines = append(lines, describeResource(r))
 		}
 	}
 	return lines
@@ -112,16 +112,16 @@ func describeError(err error) string {
 	return class + " " + code + references("held by", e.Holders) + when(e.RetryAfter > 0, "after "+e.RetryAfter.String())
 }
 
-func describeItem(it *resource) string {
-	if it.row == lockRow {
-		return "lock " + it.Name + references("on", []inventory.ID{extensionScope(it.ID)})
+func describeResource(r *resource) string {
+	if r.row == lockRow {
+		return "lock " + r.Name + references("on", []inventory.ID{extensionScope(r.ID)})
 	}
-	return it.Kind.Name + " " + it.Name + when(it.Incarnation != "", fmt.Sprintf("#%.7s", strings.Trim(it.Incarnation, `"`))) +
-		when(it.presence == cached, "cached") + when(it.flexible, "flexible") + when(it.state == stateDeleting, "deleting") +
-		references("in", slices.DeleteFunc([]inventory.ID{it.Parent}, func(id inventory.ID) bool { return id == arm.GroupOf(it.ID) })) +
-		references("uses", it.Uses) + references("takes", it.Cascades) + references("used by", it.UsedBy) +
-		references("run by", []inventory.ID{it.manager}) + references("about", it.scopes) + when(it.Essential, "essential") + when(it.issuer != "", "trusts "+it.issuer) +
-		when(it.DNS != nil, it.Gist()) + when(it.presence == confirmedAbsent, "ignored") + when(ownProtection(it) != nil, "protected")
+	return r.Kind.Name + " " + r.Name + when(r.Incarnation != "", fmt.Sprintf("#%.7s", strings.Trim(r.Incarnation, `"`))) +
+		when(r.presence == cached, "cached") + when(r.flexible, "flexible") + when(r.state == stateDeleting, "deleting") +
+		references("in", slices.DeleteFunc([]inventory.ID{r.Parent}, func(id inventory.ID) bool { return id == arm.GroupOf(r.ID) })) +
+		references("uses", r.Uses) + references("takes", r.Cascades) + references("used by", r.UsedBy) +
+		references("run by", []inventory.ID{r.manager}) + references("about", r.scopes) + when(r.Essential, "essential") + when(r.issuer != "", "trusts "+r.issuer) +
+		when(r.DNS != nil, r.Gist()) + when(r.presence == confirmedAbsent, "ignored") + when(ownProtection(r) != nil, "protected")
 }
 
 func when(condition bool, text string) string {

@@ -28,7 +28,7 @@ var largePages = url.Values{"$top": {"1000"}}
 func (s *scan) loadPrivateLinks() {
 	s.loadEverywhere(zoneRow, func(zones []*resource) {
 		for _, zone := range zones {
-			if !zone.idle && !strings.HasPrefix(strings.ToLower(zone.Name), "privatelink.") {
+			if !zone.unlinked && !strings.HasPrefix(strings.ToLower(zone.Name), "privatelink.") {
 				s.load(listingBelow(zone), zoneLinkRow, collectionBelow(zone.Ref, zoneLinkRow), nil, func(links []*resource) {
 					if slices.ContainsFunc(links, s.isMarked) {
 						s.loadBelow(zone)
@@ -54,8 +54,8 @@ func (s *scan) followDNS(x *index, r *resource) {
 	}
 }
 
-// recentRecords is how old a read of a zone may be for an address's guard. Many zones would use up the budget otherwise.
-const recentRecords = 30 * time.Second
+// recordsMaxAge is how old a read of a zone may be for an address's guard. Many zones would use up the budget otherwise.
+const recordsMaxAge = 30 * time.Second
 
 // loadRecordsOn looks in the zones that scans have read for records that were pointed at an address since.
 func (f *refresh) loadRecordsOn(reviewed *inventory.Resource) {
@@ -67,7 +67,7 @@ func (f *refresh) loadRecordsOn(reviewed *inventory.Resource) {
 	for key := range f.publicZones.Range {
 		records := key.(string)
 		f.Go(inventory.Listing{Kind: &publicRecordRow.Kind, Key: records + " " + string(reviewed.ID)}, func(ctx context.Context) ([]*resource, error) {
-			found, _, err := f.reads.Get(ctx, "recent "+records, time.Now().Add(-recentRecords), func(ctx context.Context) (reading, error) {
+			found, _, err := f.reads.Get(ctx, "recent "+records, time.Now().Add(-recordsMaxAge), func(ctx context.Context) (reading, error) {
 				return f.list(ctx, publicRecordRow, records, largePages)
 			})
 			return slices.DeleteFunc(slices.Clone(found.resources), func(r *resource) bool {

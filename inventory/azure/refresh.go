@@ -69,6 +69,7 @@ func (c *cloud) refreshOnce(ctx context.Context, resources []*inventory.Resource
 		if r.Kind.Name == kindAddress {
 			f.loadRecordsOn(r)
 		}
+		f.loadUsers(r)
 	}
 
 	for {
@@ -146,7 +147,7 @@ func (f *refresh) loadSources(sources map[inventory.ID]string) {
 			f.loadGroup(ref)
 		case kind == groupRow:
 			f.loadOne(ref, recently)
-		case inLastLook(kind) && f.wanted[arm.GroupOf(id)], kind == instanceRow && f.wanted[arm.ParentOf(id)],
+		case inLastLook(kind) && f.wanted[arm.GroupOf(id)], (kind == instanceRow || kind == shareRow) && f.wanted[arm.ParentOf(id)],
 			kind.place == inGroup && siblings[path.Dir(string(id))] >= manyWanted:
 			f.loadList(kind, path.Dir(ref), f.since)
 		default:
@@ -165,6 +166,9 @@ func (f *refresh) loadContents(g *graph, r *resource) {
 	for _, kind := range childRows(r) {
 		f.loadList(kind, collectionBelow(r.Ref, kind), f.since)
 	}
+	if r.bareExtensions {
+		f.confirm(r.Ref, true)
+	}
 	if r.flexible {
 		f.loadList(vmRow, collectionIn(arm.GroupOf(r.Ref), vmRow), f.since)
 	}
@@ -177,7 +181,7 @@ func (f *refresh) confirmHolders(g *graph, r *resource) {
 	for _, id := range slices.Concat(holdersOf(g, r), r.Cascades) {
 		switch holder := g.byID[id]; {
 		case f.wanted[id] || rowOf(id) == instanceDiskRow || !f.owns(string(id)):
-		case r.row == groupRow && f.isGhost(holder):
+		case r.row == groupRow && f.isStaleEntry(holder):
 			f.Go(inventory.Listing{Kind: holder.Kind, Place: holder.Place, Key: string(id)}, func(context.Context) ([]*resource, error) { return []*resource{absent(holder.Ref)}, nil })
 		default:
 			f.confirm(string(id), false)

@@ -7,11 +7,11 @@ import (
 	"unmoor/inventory/azure/arm"
 )
 
-// holdersOf returns a resource's back-references and its contents.
+// holdersOf returns a resource's back-references, its contents, and the users that a search has found.
 func holdersOf(g *graph, r *resource) []inventory.ID {
 	holders := slices.Clone(r.UsedBy)
 	for _, blocker := range g.Blockers(r.ID) {
-		if blocker.Parent == r.ID {
+		if blocker.Parent == r.ID || userSearches[r.Kind.Name] != nil {
 			holders = append(holders, blocker.ID)
 		}
 	}
@@ -41,9 +41,6 @@ func (f *refresh) refreshed(g *graph, resources []*inventory.Resource) map[inven
 			if cover := g.byID[above]; now.Protection == nil && cover != nil && cover.Protection != nil && r.row != assignmentRow {
 				now.Protection = cover.Inherited()
 			}
-		}
-		if cluster := g.byID[r.RunBy]; r.Kind.ViaService && cluster != nil && !cluster.Running && !f.wanted[cluster.ID] {
-			now.Obstacle = &inventory.Obstacle{Cause: inventory.InUse, Detail: cluster.String() + " is stopped, and keeps its pools meanwhile", Remedy: "start it, or delete it whole"}
 		}
 		found[reviewed.ID] = &now
 	}

@@ -58,16 +58,19 @@ type resource struct {
 	disks     []attachment
 	capacity  int
 	flexible  bool
+	// bareExtensions says that a VM's body gives only the IDs of its extensions, and so not their keep tags.
+	bareExtensions bool
 	// computerName is an instance's, or the prefix of those in a scale set, in lower case.
 	computerName string
 	// byController marks a load balancer that is shaped like those which Kubernetes makes.
 	byController bool
 	// backendAddresses are a load balancer's members that are given only by IP. No machine was found for unknownBackends.
 	backendAddresses, unknownBackends []backendAddress
-	idle                              bool // a zone without links, or a disk whose machine is deallocated
+	// unlinked is a private zone without links, and reserved a disk whose machine is deallocated.
+	unlinked, reserved bool
 }
 
-// absent is the finding that nothing has this ID.
+// absent stands for the answer that nothing has this ID.
 func absent(ref string) *resource {
 	r := newResource(rowOf(ref), envelope{ID: ref})
 	r.presence = confirmedAbsent
@@ -112,8 +115,8 @@ func (r *resource) uses(ref *string) { r.Uses = appendID(r.Uses, referent(ref)) 
 // usedBy notes a back-reference. One from a scale set instance's NIC counts for the scale set.
 func (r *resource) usedBy(ref *string) { r.UsedBy = appendID(r.UsedBy, referent(ref)) }
 
-// takesAlong notes a reference to something that Azure deletes with the resource.
-func (r *resource) takesAlong(ref *string) {
+// cascadesTo notes a reference to something that Azure deletes with the resource.
+func (r *resource) cascadesTo(ref *string) {
 	r.uses(ref)
 	r.Cascades = appendID(r.Cascades, referent(ref))
 }
@@ -132,4 +135,9 @@ func appendID(ids []inventory.ID, id inventory.ID) []inventory.ID {
 		return ids
 	}
 	return append(ids, id)
+}
+
+// oneOf reports whether name is among names. Azure's names ignore case.
+func oneOf(name string, names ...string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(name, other) })
 }

@@ -88,7 +88,7 @@ func dataUnlessProven(kind *row)       { kind.data = true }
 func managed(kind *row)                { kind.Service, kind.Billed = true, true }
 func viaService(kind *row)             { kind.ViaService = true }
 func mayUse(kinds ...string) option    { return func(kind *row) { kind.mayUse = kinds } }
-func takes(d time.Duration) option     { return func(kind *row) { kind.Typical = d } }
+func lasting(d time.Duration) option   { return func(kind *row) { kind.Typical = d } }
 func caveat(text string) option        { return func(kind *row) { kind.Caveat = text } }
 func lossy(kind *row)                  { kind.Lossy = true }
 func billed(kind *row)                 { kind.Billed = true }
@@ -99,13 +99,18 @@ func restorable(generated ...string) option {
 	return func(kind *row) { kind.Restorable, kind.generated = true, generated }
 }
 
-var rowsByName = func() map[string]*row {
-	byName := map[string]*row{otherRow.Name: otherRow}
+// rowsByType has its keys in lower case.
+var rowsByName, rowsByType = map[string]*row{otherRow.Name: otherRow}, map[string]*row{}
+
+func indexRows() {
 	for _, kind := range rows {
-		byName[kind.Name] = kind
+		rowsByName[kind.Name], rowsByType[strings.ToLower(kind.armType)] = kind, kind
 	}
-	return byName
-}()
+	for _, recordType := range []string{"a", "aaaa", "caa", "cname", "ds", "mx", "naptr", "ns", "tlsa", "ptr", "soa", "srv", "txt"} {
+		rowsByType[strings.ToLower(zoneType)+"/"+recordType] = recordRow
+		rowsByType[strings.ToLower(publicZoneType)+"/"+recordType] = publicRecordRow
+	}
+}
 
 func knownRow(armType string) *row { return rowsByType[strings.ToLower(armType)] }
 

@@ -28,6 +28,7 @@ type scan struct {
 	allAssignments, assignmentsByGroup atomic.Bool
 
 	nodeGroups sync.Map // the IDs of those that are wanted
+	users      sync.Map // by kind: what its userSearch has found
 
 	mu      sync.Mutex
 	readFor map[string][]string // by a group's name in lower case: the names that led there

@@ -142,5 +142,6 @@ func (s *scan) seed(name, group string, owned bool) {
 	if !known || owned {
 		s.loadGroup(group, owned)
 		s.loadPublicRecords()
+		s.loadUsers(kindNetwork)
 	}
 }

@@ -123,11 +123,16 @@ func judgeServiceAddresses(l ledger) {
 	}
 }
 
+// madeForService leaves out a static address of the user's, which the cloud provider tags but does not name.
+func madeForService(r *resource) bool {
+	return r.byController || r.Workload != "" && (r.is(kindLinkService) || r.is(kindAddress) && namedForService(r))
+}
+
 // namedForService reports whether an address has the name that the cloud provider makes up: the cluster,
 // "a" and 31 digits of the Service's UID, and any IP prefix's name, cut to a length and then marked if it is IPv6.
 func namedForService(address *resource) bool {
 	const longest, digit = 75, '#'
-	pattern := controllerTag(address) + "-a" + strings.Repeat(string(digit), 31)
+	pattern := cmp.Or(controllerTag(address), defaultClusterName) + "-a" + strings.Repeat(string(digit), 31)
 	if address.remote != "" {
 		pattern += "-" + arm.NameOf(address.remote)
 	}

@@ -162,11 +162,3 @@ func labels(all []armsubscriptions.Subscription) string {
 	}
 	return strings.Join(names, ", ")
 }
-
-// val reads an optional field of an SDK model.
-func val[T any](p *T) (v T) {
-	if p != nil {
-		v = *p
-	}
-	return v
-}

@@ -9,10 +9,10 @@ import (
 	"unmoor/inventory/azure/arm"
 )
 
-// look returns the resource as it is now, which may be absent. It returns nil if it is not time to look yet.
-func (op *operation) look(ctx context.Context) (*resource, error) {
+// observe returns the resource as it is now, which may be absent. It returns nil if it is not time to look yet.
+func (op *operation) observe(ctx context.Context) (*resource, error) {
 	if op.deletes && op.succeeded.IsZero() {
-		if time.Now().Before(op.nextLook) {
+		if time.Now().Before(op.nextRead) {
 			return nil, nil
 		}
 		listed := op.resource.Ref
@@ -21,10 +21,10 @@ func (op *operation) look(ctx context.Context) (*resource, error) {
 		}
 		via := op.routeTo(listed, watchReserve)
 		if due := op.began.Add(op.resource.Kind.Typical); via.busy && time.Now().Before(due) {
-			op.nextLook = due
+			op.nextRead = due
 			return nil, nil
 		}
-		if live := op.lookInListing(ctx, via, arm.ID(listed)); live != nil {
+		if live := op.findInListing(ctx, via, arm.ID(listed)); live != nil {
 			return live, nil
 		}
 	}
@@ -39,15 +39,15 @@ func (op *operation) look(ctx context.Context) (*resource, error) {
 	return found.resources[0], nil
 }
 
-// lookInListing returns nil if no listing is worth reading, or none can tell.
-func (op *operation) lookInListing(ctx context.Context, via route, listed inventory.ID) *resource {
+// findInListing returns nil if no listing is worth reading, or none can tell.
+func (op *operation) findInListing(ctx context.Context, via route, listed inventory.ID) *resource {
 	if via.collection == nil {
 		return nil
 	}
 	l := op.readCollection(ctx, via.collection, time.Now().Add(-max(via.reuse, inventory.WatchInterval(time.Since(op.began))/2)))
 	found := l.get(listed)
 	if i := slices.IndexFunc(found, func(r *resource) bool { return r.ID == op.resource.ID }); i >= 0 {
-		op.nextLook = l.at.Add(via.reuse)
+		op.nextRead = l.at.Add(via.reuse)
 		return found[i]
 	}
 	// Azure has accepted the delete, and a listing that knew the resource has dropped it. No lag explains that.

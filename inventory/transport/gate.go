@@ -41,6 +41,8 @@ type Policy struct {
 	Limits func(*http.Request) []*rate.Limiter
 	// Throttled reports whether a 429 with this body is throttling. If nil, every 429 is.
 	Throttled func(body []byte) bool
+	// Queries says that every request is a read, although it is a POST.
+	Queries bool
 }
 
 // Gate is an http.RoundTripper for one rate budget. Its own errors are *inventory.Error.
@@ -60,7 +62,7 @@ func New(options Options, policy Policy) *Gate {
 
 // RoundTrip implements http.RoundTripper. A write is sent at most once.
 func (g *Gate) RoundTrip(req *http.Request) (*http.Response, error) {
-	if req.Method == http.MethodGet || req.Method == http.MethodHead {
+	if req.Method == http.MethodGet || req.Method == http.MethodHead || g.policy.Queries {
 		return g.read(req)
 	}
 	if g.options.ReadOnly {
@@ -150,7 +152,11 @@ func (g *Gate) send(req *http.Request) (resp *http.Response, throttled bool, err
 	log := g.options.Log.With("method", req.Method, "host", req.URL.Host, "path", req.URL.Path)
 
 	var body []byte
-	resp, err = g.options.Base.RoundTrip(req.WithContext(ctx))
+	attempt := req.WithContext(ctx)
+	if req.GetBody != nil {
+		attempt.Body, _ = req.GetBody() // a query may be sent again, and its body is in memory
+	}
+	resp, err = g.options.Base.RoundTrip(attempt)
 	if err == nil {
 		body, err = g.readBody(resp)
 	}

@@ -25,7 +25,7 @@ func (c *Cloud) delete(req *request) *reply {
 	if refusal := checkPreconditions(req, r); refusal != nil {
 		return refusal
 	}
-	if refusal := c.checkLane(req, r.lane()); refusal != nil {
+	if refusal := c.checkNotBusy(req, r.serialScope()); refusal != nil {
 		return refusal
 	}
 	if refusal := c.troubleFor(req, r); refusal != nil {

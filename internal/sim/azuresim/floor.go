@@ -40,9 +40,9 @@ func (c *Cloud) floor(resources []*resource) time.Duration {
 		k.measure()
 	}
 	queue := slices.DeleteFunc(calls, func(k *call) bool { return k.blockers > 0 })
-	limiters, laneFree := map[bucket]*rate.Limiter{}, map[*resource]time.Duration{}
+	limiters, scopeFree := map[bucket]*rate.Limiter{}, map[*resource]time.Duration{}
 	var now, end time.Duration
-	earliest := func(k *call) time.Duration { return max(now, k.ready, laneFree[k.target.lane()]) }
+	earliest := func(k *call) time.Duration { return max(now, k.ready, scopeFree[k.target.serialScope()]) }
 	for len(queue) > 0 {
 		// Of the calls that can start first, the one with the longest chain behind it goes.
 		best := 0
@@ -58,7 +58,7 @@ func (c *Cloud) floor(resources []*resource) time.Duration {
 			now += c.limiter(limiters, b).ReserveN(at, 1).DelayFrom(at)
 		}
 		done := now + k.duration
-		end, laneFree[k.target.lane()] = max(end, done), done
+		end, scopeFree[k.target.serialScope()] = max(end, done), done
 		for _, next := range k.unblocks {
 			next.ready = max(next.ready, done)
 			if next.blockers--; next.blockers == 0 {

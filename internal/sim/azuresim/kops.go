@@ -19,7 +19,7 @@ type KOpsOptions struct {
 	// Each is created if absent, and kOps tags it as if it were its own. With a shared network,
 	// the security group and NAT gateway take its name and stay attached to its subnet.
 	Group, Vnet, RouteTable string
-	// Subnet names the machines' subnet, and defaults to the region's name, as kOps up to 1.26 has it.
+	// Subnet names the machines' subnet, and defaults to the cluster's name. Up to 1.26 kOps used the region's.
 	// In a shared network it is the user's "k8s", unless it has the cluster's name: then kOps makes it, Unproven.
 	Subnet string
 	// PrivateTopology adds the subnet "utility-NAME", which no machine uses.

@@ -33,7 +33,7 @@ func (b *kopsBuilder) addNetwork() {
 	vnet := b.claim(TypeVnet, name, func() *resource { return b.maker(name).vnet(name, nil, "10.0.0.0/16") })
 
 	associations := object{"networkSecurityGroup": link(nsg.id), "natGateway": link(nat.id), "routeTable": link(routes.id)}
-	subnetName := vnet.location()
+	subnetName := b.Name
 	if name != b.Name {
 		subnetName = "k8s"
 	}

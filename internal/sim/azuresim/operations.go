@@ -36,8 +36,8 @@ type operation struct {
 	done      bool
 }
 
-// lane returns the resource within which only one operation runs at a time.
-func (r *resource) lane() *resource {
+// serialScope returns the resource within which only one operation runs at a time.
+func (r *resource) serialScope() *resource {
 	if r.is(TypeSubnet, TypePeering, TypeInstance, TypeAgentPool) {
 		return r.container
 	}
@@ -46,7 +46,7 @@ func (r *resource) lane() *resource {
 
 func (c *Cloud) start(target *resource, deletes bool, duration time.Duration, outcome Outcome) *operation {
 	op := &operation{id: c.guid(), host: c.trouble.operationHost, target: target, deletes: deletes, outcome: outcome, started: c.now, due: c.now.Add(duration)}
-	c.operations[op.id], target.operation, target.lane().busy = op, op, op
+	c.operations[op.id], target.operation, target.serialScope().busy = op, op, op
 	if outcome != Never {
 		i, _ := slices.BinarySearchFunc(c.pending, op.due.Add(1), func(other *operation, due time.Time) int { return other.due.Compare(due) })
 		c.pending = slices.Insert(c.pending, i, op)
@@ -56,7 +56,7 @@ func (c *Cloud) start(target *resource, deletes bool, duration time.Duration, ou
 
 func (c *Cloud) finish(op *operation) {
 	r := op.target
-	op.done, r.operation, r.lane().busy, r.stuck = true, nil, nil, ""
+	op.done, r.operation, r.serialScope().busy, r.stuck = true, nil, nil, ""
 	if op.outcome == Failed && !r.is(TypeGroup) {
 		r.stuck = string(Failed)
 	}
@@ -179,22 +179,22 @@ func (op *operation) status() *reply {
 	return answer
 }
 
-// checkLane refuses a write while another one runs in the same lane.
-func (c *Cloud) checkLane(req *request, lane *resource) *reply {
-	if lane == nil || lane.busy == nil {
+// checkNotBusy refuses a write while another one runs in the same scope.
+func (c *Cloud) checkNotBusy(req *request, scope *resource) *reply {
+	if scope == nil || scope.busy == nil {
 		return nil
 	}
 	c.counters.Conflicts++
 	switch {
-	case lane.is(TypeGroup):
-		return groupBeingDeleted(lane)
-	case !strings.EqualFold(lane.namespace, namespaceNetwork):
+	case scope.is(TypeGroup):
+		return groupBeingDeleted(scope)
+	case !strings.EqualFold(scope.namespace, namespaceNetwork):
 		return failure(http.StatusConflict, "Conflict",
 			"The request failed due to conflict with a concurrent request. To resolve it, please wait for the other operation to complete and try again.")
 	case req.method == http.MethodDelete:
-		return c.retryableError(lane.busy)
+		return c.retryableError(scope.busy)
 	}
-	return anotherOperation(req, lane.busy)
+	return anotherOperation(req, scope.busy)
 }
 
 func groupBeingDeleted(group *resource) *reply {
@@ -210,6 +210,6 @@ func anotherOperation(req *request, op *operation) *reply {
 func (c *Cloud) retryableError(op *operation) *reply {
 	seconds := wholeSeconds(c.scaled(11 * time.Second))
 	detail := problem("RetryableErrorDueToAnotherOperation",
-		fmt.Sprintf("Operation %s is updating resource %s. The call can be retried in %d seconds.", op.id, op.target.lane().id, seconds))
+		fmt.Sprintf("Operation %s is updating resource %s. The call can be retried in %d seconds.", op.id, op.target.serialScope().id, seconds))
 	return respond(http.StatusTooManyRequests, object{"error": problem("RetryableError", "A retryable error occurred.", detail)}).retryAfter(seconds)
 }

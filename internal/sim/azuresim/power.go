@@ -62,8 +62,21 @@ func (c *Cloud) renderer(req *request) func(*resource) object {
 			child(body, "properties")["instanceView"] = machine.instanceView()
 			return body
 		}
+	case req.is(TypeVM) && req.name == "" && c.trouble.bareExtensions:
+		return func(vm *resource) object {
+			extensions := array{}
+			for _, extension := range c.members(vm.key, TypeVMExtension) {
+				extensions = append(extensions, link(extension.id))
+			}
+			return with(c.render(vm), object{"resources": extensions})
+		}
 	}
 	return c.render
+}
+
+// ListExtensionsByID makes a list of VMs give only the IDs of their extensions. No recording shows which form Azure uses.
+func (c *Cloud) ListExtensionsByID() {
+	c.arrange(func(t *trouble) { t.bareExtensions = true })
 }
 
 func (req *request) expandsView() bool {

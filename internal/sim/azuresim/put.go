@@ -23,7 +23,7 @@ func (c *Cloud) put(req *request) *reply {
 		checkPreconditions(req, existing), checkLocation(draft, existing)); refusal != nil {
 		return refusal
 	}
-	if refusal := c.checkLane(req, cmp.Or(existing, draft).lane()); refusal != nil {
+	if refusal := c.checkNotBusy(req, cmp.Or(existing, draft).serialScope()); refusal != nil {
 		return refusal
 	}
 	inlined, dropped := c.inlinedChildren(draft, existing, body)
@@ -148,7 +148,7 @@ func (c *Cloud) checkReferences(draft *resource) *reply {
 		if ref.target == draft.key {
 			target = draft
 		}
-		if target == nil || target.operation != nil || !target.has(ref.to) || target != draft && target.lane().operation != nil {
+		if target == nil || target.operation != nil || !target.has(ref.to) || target != draft && target.serialScope().operation != nil {
 			return failure(http.StatusBadRequest, "InvalidResourceReference",
 				"Resource %s referenced by resource %s was not found. Please make sure that the referenced resource exists, and that both resources are in the same region.", ref.to, draft.id)
 		}

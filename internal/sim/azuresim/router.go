@@ -81,6 +81,8 @@ func (c *Cloud) route(req *request) *reply {
 		return c.getProvider(req)
 	case req.method == http.MethodPost && req.is(TypeCostQuery):
 		return c.queryCosts(req)
+	case req.method == http.MethodPost && req.is(TypeGraphQuery):
+		return c.queryGraph(req)
 	case req.method == http.MethodPost && req.is(req.namespace+"/register"):
 		delete(c.trouble.unregistered, strings.ToLower(req.namespace))
 		return c.getProvider(req)
@@ -137,7 +139,7 @@ const (
 
 func (req *request) verb() string {
 	switch {
-	case req.method == http.MethodGet, req.method == http.MethodHead, req.is(TypeCostQuery):
+	case req.method == http.MethodGet, req.method == http.MethodHead, req.is(TypeCostQuery), req.is(TypeGraphQuery):
 		return verbRead
 	case req.method == http.MethodDelete:
 		return verbDelete

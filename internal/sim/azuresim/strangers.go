@@ -26,7 +26,7 @@ func (c *Cloud) Add(group, typ, name, body string) string {
 	}
 	id := s.group.id + "/providers/" + types[0]
 	for i, name := range names {
-		if i > 0 {
+		if i > 0 && !strings.HasSuffix(id, "/fileServices/default") {
 			id = c.mustFind(id).id
 		}
 		id += "/" + types[i+1] + "/" + name

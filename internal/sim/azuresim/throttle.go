@@ -26,6 +26,7 @@ var (
 	networkReads    = limit{"Microsoft.Network/Reads", 10000, 2000}
 	privateDNSReads = limit{"Microsoft.Network/PrivateDnsReads", 500, 100}
 	publicDNSReads  = limit{"Microsoft.Network/DnsReads", 500, 100}
+	graphQueries    = limit{"Microsoft.ResourceGraph/UserQuota", 15, 15 * 12}
 	networkWrites   = limit{"Microsoft.Network/Writes", 1000, 200}
 
 	deleteVM        = limit{"Microsoft.Compute/DeleteVMResource", 12, 4}
@@ -66,6 +67,8 @@ func bucketsAt(a address, verb string) []bucket {
 	isNetwork, isVM := strings.EqualFold(a.namespace, namespaceNetwork), a.is(TypeVM) || a.is(TypeInstance)
 	isDisk := a.is(TypeDisk) || a.is(TypeSnapshot)
 	switch typ := strings.ToLower(a.typ); {
+	case a.is(TypeGraphQuery):
+		return []bucket{arm, {graphQueries, ""}}
 	case verb == verbRead && within(typ, "microsoft.network/privatednszones"):
 		return []bucket{arm, {privateDNSReads, a.subscription}}
 	case verb == verbRead && within(typ, "microsoft.network/dnszones"):

@@ -38,14 +38,15 @@ type trouble struct {
 	nicLinger        time.Duration
 	lingeringNICs    map[string]lingeringNIC // by the subnet's key
 
-	garbled       map[string]string
-	endless       map[string]int
-	shiftingPages bool
-	rawNextLinks  bool
-	pageHost      string
-	operationHost string
-	redirectHost  string
-	noCostData    bool
+	garbled        map[string]string
+	endless        map[string]int
+	shiftingPages  bool
+	rawNextLinks   bool
+	pageHost       string
+	operationHost  string
+	redirectHost   string
+	noCostData     bool
+	bareExtensions bool
 }
 
 func newTrouble() trouble {

@@ -59,6 +59,8 @@ const (
 
 	// TypeCostQuery stands for the Cost Management query, which is a read although it is a POST.
 	TypeCostQuery = "Microsoft.CostManagement/query"
+	// TypeGraphQuery stands for a Resource Graph query, which is such a read too.
+	TypeGraphQuery = "Microsoft.ResourceGraph/resources"
 
 	// TypeResources stands for /resources, the listing of every type.
 	TypeResources = "Microsoft.Resources/resources"

@@ -35,8 +35,8 @@ type apiError struct {
 }
 
 var (
-	// A provider that the subscription never registered holds nothing.
-	absentCodes      = []string{"MissingSubscriptionRegistration", "SubscriptionNotRegistered", "InvalidResourceNamespace"}
+	// A provider that the subscription never registered holds nothing, and an account for blobs alone has no file shares.
+	absentCodes      = []string{"MissingSubscriptionRegistration", "SubscriptionNotRegistered", "InvalidResourceNamespace", "FeatureNotSupportedForAccount"}
 	unsupportedCodes = []string{"NoRegisteredProviderFound", "InvalidResourceType", "InvalidApiVersionParameter"}
 	transientCodes   = []string{
 		"AnotherOperationInProgress", "Canceled", "CanceledAndSupersededDueToAnotherOperation", "Conflict",

@@ -25,6 +25,8 @@ type gateKey struct {
 	subscription string
 	// costs is the gate of the cost query: a read although it is a POST, and throttled apart from all else.
 	costs bool
+	// graph is the gate of Resource Graph, whose quota all subscriptions share.
+	graph bool
 }
 
 func newGates(options transport.Options, endpoint *url.URL) *gates {
@@ -44,7 +46,7 @@ func (g *gates) Do(req *http.Request) (*http.Response, error) {
 		}
 	}
 	subscription := SubscriptionOf(ID(req.URL.Path))
-	key := gateKey{subscription, req.Method == http.MethodPost && strings.EqualFold(req.URL.Path, subscription+costQueryPath)}
+	key := gateKey{subscription, req.Method == http.MethodPost && strings.EqualFold(req.URL.Path, subscription+costQueryPath), strings.EqualFold(req.URL.Path, graphPath)}
 	gate, found := g.open.Load(key)
 	if !found {
 		gate, _ = g.open.LoadOrStore(key, g.newGate(key))
@@ -56,7 +58,8 @@ func (g *gates) newGate(key gateKey) *transport.Gate {
 	options := g.options
 	options.ReadOnly = options.ReadOnly && !key.costs
 	return transport.New(options, transport.Policy{
-		Limits: func(req *http.Request) []*rate.Limiter { return g.budget.drawnOn(req.Method, req.URL.Path) },
+		Limits:  func(req *http.Request) []*rate.Limiter { return g.budget.drawnOn(req.Method, req.URL.Path) },
+		Queries: key.graph,
 		// This 429 only says that another operation holds the parent.
 		Throttled: func(body []byte) bool { return !key.costs && !bytes.Contains(body, []byte(`"RetryableError"`)) },
 	})

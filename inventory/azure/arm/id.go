@@ -68,7 +68,11 @@ func TopLevel[S ~string](ref S) S { return Prefix(ref, TopLevelSegments) }
 func ParentOf[S ~string](id S) S {
 	switch n := countSegments(id); {
 	case n > TopLevelSegments:
-		return Prefix(id, n-2)
+		parent := Prefix(id, n-2)
+		if strings.EqualFold(NameOf(Prefix(id, n-3)), "fileServices") {
+			return ParentOf(parent) // a share lies in its account, which has only the one service
+		}
+		return parent
 	case n == TopLevelSegments:
 		return GroupOf(id)
 	}

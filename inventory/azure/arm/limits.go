@@ -47,6 +47,7 @@ var limits = []limit{
 	{"GET", computePath("disks|snapshots"), 1920, 1920.0 / 1800, nil},
 	{"GET", containing("/providers/microsoft.network/privatednszones"), 500, 500.0 / 300, nil},
 	{"GET", containing("/providers/microsoft.network/dnszones"), 500, 500.0 / 300, nil},
+	{"POST", containing(strings.ToLower(graphPath)), 15, 15.0 / 5, nil},
 	// ARM's own come last, so that their tokens are taken just as the request leaves.
 	{"GET", anyPath, 250, 25, nil},
 	{"PUT", anyPath, 200, 10, nil},

@@ -44,13 +44,25 @@ func Pages[T any](ctx context.Context, c *Client, url string, take func(page []T
 
 // follow calls page with url, and then with each next link that page returns.
 func follow(url string, page func(url string) (next string, rows, size int, err error)) error {
+	return followTokens(url, func(url string) (string, int, int, error) {
+		// Compute echoes a filter into the link with its spaces raw, and then refuses them.
+		encoded, err := runtime.EncodeQueryParams(url)
+		if err != nil {
+			return "", 0, 0, malformed("a next link that cannot be read")
+		}
+		return page(encoded)
+	})
+}
+
+// followTokens calls page with token, and then with each token that page returns.
+func followTokens(token string, page func(token string) (next string, rows, size int, err error)) error {
 	var tally transport.Tally
-	for seen := map[string]bool{}; url != ""; {
-		if seen[url] {
+	for seen := map[string]bool{}; token != ""; {
+		if seen[token] {
 			return &inventory.Error{Message: "the listing's pages go round in a circle"}
 		}
-		seen[url] = true
-		next, rows, size, err := page(url)
+		seen[token] = true
+		next, rows, size, err := page(token)
 		switch {
 		case inventory.IsGone(err) && len(seen) > 1:
 			return &inventory.Error{Class: inventory.Transient, Message: "the listing broke off: " + err.Error()}
@@ -60,10 +72,7 @@ func follow(url string, page func(url string) (next string, rows, size int, err 
 		if err := tally.Page(rows, size); err != nil {
 			return err
 		}
-		// Compute echoes a filter into the link with its spaces raw, and then refuses them.
-		if url, err = runtime.EncodeQueryParams(next); err != nil {
-			return malformed("a next link that cannot be read")
-		}
+		token = next
 	}
 	return nil
 }
