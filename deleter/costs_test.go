@@ -1,9 +1,9 @@
 package deleter_test
 
 import (
-	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -20,7 +20,7 @@ func (f *fixture) costQueries() (queries int) {
 		f.Fatalf("no saving is known: %v", err)
 	}
 	for _, request := range f.cloud.Requests() {
-		if request.Method == http.MethodPost {
+		if strings.HasSuffix(request.Path, azuresim.TypeCostQuery) {
 			queries++
 		}
 	}

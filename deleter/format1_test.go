@@ -48,7 +48,9 @@ func onScaleway(add func(*scwsim.Cloud) *scwsim.Cluster) func() released {
 }
 
 var releasedClusters = map[string]func() released{
-	"azure-kops": onAzure(func(c *azuresim.Cloud) *azuresim.Installation { return &c.AddKOps(azuresim.KOpsOptions{}).Installation }),
+	"azure-kops": onAzure(func(c *azuresim.Cloud) *azuresim.Installation {
+		return &c.AddKOps(azuresim.KOpsOptions{Subnet: "eastus"}).Installation
+	}),
 	"azure-capz": onAzure(func(c *azuresim.Cloud) *azuresim.Installation {
 		return &c.AddCAPZ(azuresim.CAPZOptions{Group: "team", UsersGroup: true, Workers: -1, SystemIdentities: true}).Installation
 	}),

@@ -33,7 +33,7 @@ func TestATeardownCompletesWhileAFifthOfRequestsFail(t *testing.T) {
 func TestRepliesThatAreLostAfterTheWorkLoseNothing(t *testing.T) {
 	onEach(t, always, func(f *fixture) {
 		for _, method := range []string{http.MethodPost, http.MethodDelete, http.MethodPatch} {
-			f.Inject(sim.Fault{Method: method, Times: 12, AfterWork: true})
+			f.Inject(sim.Fault{Method: method, Times: 12, AfterWork: true, Match: func(req *http.Request) bool { return sim.IsWrite(method, req.URL.Path) }})
 		}
 		f.deletes(f.everything(), done, f.cluster.Made)
 	})

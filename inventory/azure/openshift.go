@@ -200,7 +200,7 @@ func doubtRepointedRecords(l ledger) {
 		case couldAnswer || slices.ContainsFunc(record.DNS.Values, isAddress):
 			l.doubt(record, "its metadata names the cluster, but it points elsewhere")
 		default:
-			l.keepRecordedDoubt(record, l.recorded(record))
+			l.entries.KeepRecordedDoubt(record.plain())
 		}
 	}
 }
