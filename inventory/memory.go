@@ -16,3 +16,8 @@ type Remembered struct {
 	// DetachedBy is the last moment at which the run's own deletes can have detached the resource.
 	DetachedBy time.Time
 }
+
+// IsAbout reports whether the record still speaks of today's resource, which may be nil: the same incarnation, with the same marks.
+func (m Remembered) IsAbout(now *Resource) bool {
+	return now != nil && !m.Gone && now.Kind.Name == m.Resource.Kind.Name && now.DriftFrom(m.Resource) < Remarked
+}

@@ -91,7 +91,7 @@ func (x *index) claims(clusters []ledger, memory []inventory.Remembered) map[inv
 		}
 	}
 	for _, m := range memory {
-		if now := x.byID[m.Resource.ID]; now != nil && !m.Gone && !m.Cluster.IsOrphans() && now.DriftFrom(m.Resource) < inventory.Remarked {
+		if now := x.byID[m.Resource.ID]; m.IsAbout(now.plain()) && !m.Cluster.IsOrphans() {
 			claimed[now.ID] = true
 		}
 	}

@@ -23,11 +23,8 @@ func newRecall(recorded map[*inventory.Resource]inventory.Remembered) *recall {
 func matchRecords(account *inventory.Graph, memory []inventory.Remembered) map[*inventory.Resource]inventory.Remembered {
 	recorded := make(map[*inventory.Resource]inventory.Remembered, len(memory))
 	for _, m := range memory {
-		then, now := m.Resource, account.Get(m.Resource.ID)
-		if m.Gone || now == nil || now.Kind.Name != then.Kind.Name || now.DriftFrom(then) >= inventory.Remarked {
-			continue
-		}
-		if other, ok := recorded[now]; !ok || then.Verdict >= other.Resource.Verdict {
+		now := account.Get(m.Resource.ID)
+		if other, ok := recorded[now]; m.IsAbout(now) && (!ok || m.Resource.Verdict >= other.Resource.Verdict) {
 			recorded[now] = m
 		}
 	}

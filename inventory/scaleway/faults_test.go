@@ -74,7 +74,7 @@ func TestKeyThatExpires(t *testing.T) {
 		wantNote(t, f.run(reviewed, deleter.OutcomeFailed).Failed, k.SSHKey, "the API key has expired")
 		untouched()
 
-		snapshots, err := scan(t, cloud, nil, inventory.Query{Name: k.Name})
+		snapshots, err := scan(t, cloud, inventory.Query{Name: k.Name})
 		if len(snapshots) > 0 || !strings.HasPrefix(errorText(err), "the API key has expired; make a new one") {
 			t.Errorf("the scan gives %v, %v", snapshots, err)
 		}

@@ -228,7 +228,7 @@ func wantList[T comparable](t *testing.T, what string, got []T, want ...T) {
 	}
 }
 
-func scan(t *testing.T, cloud inventory.Cloud, progress func(inventory.Progress), query inventory.Query) ([]*inventory.Snapshot, error) {
-	scanned := cloud.Scan(t.Context(), inventory.Search{Queries: []inventory.Query{query}, Progress: progress})[0]
+func scan(t *testing.T, cloud inventory.Cloud, query inventory.Query) ([]*inventory.Snapshot, error) {
+	scanned := cloud.Scan(t.Context(), inventory.Search{Queries: []inventory.Query{query}})[0]
 	return scanned.Snapshots, scanned.Err
 }

@@ -61,7 +61,7 @@ func TestRememberedRecordThatLeadsToAStrangerIsOnlyLikely(t *testing.T) {
 		then := *resource(t, today, k.Records[0])
 		then.Judge(inventory.Owned, "it pointed at the API")
 
-		snapshots, err := scan(t, f.open(), nil, inventory.Query{Name: dev, Memory: []inventory.Remembered{{Cluster: today.Cluster, Resource: &then}}})
+		snapshots, err := scan(t, f.open(), inventory.Query{Name: dev, Memory: []inventory.Remembered{{Cluster: today.Cluster, Resource: &then}}})
 		f.must(err)
 		wantVerdict(t, snapshots[0], inventory.Likely, k.Records[0])
 		wantText(t, resource(t, snapshots[0], k.Records[0]).Evidence.String(), "load balancer successor")

@@ -24,7 +24,7 @@ func (p *reading) orphans(memory []inventory.Remembered) candidate {
 	for _, m := range memory {
 		if m.Cluster.IsOrphans() {
 			c.memory = append(c.memory, m)
-		} else if !m.Gone && m.Resource.Verdict.Deletable() {
+		} else if m.IsAbout(p.byID[m.Resource.ID].public()) && m.Resource.Verdict.Deletable() {
 			c.claimed[m.Resource.ID] = true
 		}
 	}

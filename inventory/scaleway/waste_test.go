@@ -100,7 +100,7 @@ func TestLoadBalancerWithUnreadBackendsIsNoOrphan(t *testing.T) {
 			stray := f.AddVolume(scwsim.VolumeOptions{Name: rootName})
 			f.AddServiceLB(f.AddKOps(scwsim.KOpsOptions{}), "shop/web")
 			f.Inject(sim.Fault{Path: path, Status: http.StatusForbidden})
-			found, _ := scan(t, f.open(), nil, inventory.Query{Name: inventory.Orphans.Name, Installer: inventory.Orphans.Name})
+			found, _ := scan(t, f.open(), inventory.Query{Name: inventory.Orphans.Name, Installer: inventory.Orphans.Name})
 			wantList(t, "the orphans without "+path, idsOf(found[0].Deletable()), stray)
 		})
 	}
@@ -169,10 +169,21 @@ func TestThrottledCataloguePausesNothingElse(t *testing.T) {
 		time.Sleep(time.Second)
 
 		began := time.Now()
-		_, err := scan(t, cloud, nil, inventory.Query{Name: k.Name})
+		_, err := scan(t, cloud, inventory.Query{Name: k.Name})
 		f.must(err)
 		wantEqual(t, "whether the scan had to wait", time.Since(began) > time.Second, false)
 		cancel()
 		asking.Wait()
+	})
+}
+
+func TestLeftoverThatItsRecordNoLongerMatchesIsAnOrphan(t *testing.T) {
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKOps(scwsim.KOpsOptions{})
+		service := f.AddServiceLB(k, "shop/web")
+		f.delete(k.Name, plan.Criteria{Keep: selectors(t, service.ID)}, deleter.OutcomeDone)
+		f.Rename(service.ID, "shop-front")
+		time.Sleep(time.Minute)
+		wantVerdict(t, f.orphans(), inventory.Likely, service.ID)
 	})
 }
