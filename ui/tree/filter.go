@@ -29,6 +29,11 @@ func (m *Model) applySelector() tea.Cmd {
 		return nil
 	}
 	return screen.Work(ctx, func() (s selected) {
+		m.selectingTurn.Lock()
+		defer m.selectingTurn.Unlock()
+		if ctx.Err() != nil {
+			return s
+		}
 		if s.picked = c.PickedBy(selector); missed && len(s.picked) == 0 {
 			s.miss = selector.Suggestion(c.Snapshot)
 		}

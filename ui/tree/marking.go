@@ -105,11 +105,11 @@ func (m *Model) toggleAll(entries []int) tea.Cmd {
 
 // leftOut says why some of the entries are not marked, as a further sentence.
 func (m *Model) leftOut(entries []int) string {
-	left := slices.DeleteFunc(slices.Clone(entries), m.marks.Has)
+	unmarked := func(entry int) bool { return !m.marks.Has(entry) }
 	switch {
-	case slices.ContainsFunc(left, func(entry int) bool { return m.catalog.Entries[entry].Verdict.Deletable() }):
+	case slices.ContainsFunc(entries, func(entry int) bool { return unmarked(entry) && m.catalog.Entries[entry].Verdict.Deletable() }):
 		return ". Data, likely and kept resources are marked one by one"
-	case len(left) > 0:
+	case slices.ContainsFunc(entries, unmarked):
 		return ". What is shared or foreign always stays"
 	}
 	return ""

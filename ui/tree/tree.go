@@ -3,6 +3,7 @@ package tree
 
 import (
 	"context"
+	"sync"
 
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
@@ -50,6 +51,8 @@ type Model struct {
 	// miss says why the filter matches nothing, once selecting has worked that out.
 	miss      string
 	selecting screen.Job
+	// selectingTurn lets one selector run at a time, so that quick typing in a large tree skips the outdated ones.
+	selectingTurn sync.Mutex
 
 	// plan says which marks are held. It lags behind the marks while planning is under way.
 	plan               *plan.Plan
