@@ -100,7 +100,11 @@ func (a account) scanCandidates(ctx context.Context, sweep Sweep, clusters []inv
 		}
 	}
 	for _, s := range slices.DeleteFunc(snapshots, duplicateTest(snapshots)) {
-		candidates = append(candidates, sweep.examine(s))
+		c := sweep.examine(s)
+		if c.Cause == qualifies && a.options.Store.Spared(s) {
+			c.pass(Spared, "an earlier sweep's --keep spared all of it, so it goes only with "+inventory.Command("unmoor", "delete", s.Cluster.FullName()))
+		}
+		candidates = append(candidates, c)
 	}
 	return candidates
 }

@@ -67,6 +67,9 @@ func (s Sweep) takeOldest(candidates []candidate) (result SweepPlan) {
 				continue
 			}
 		}
+		if c.Cause == Spared {
+			result.spared = append(result.spared, c.snapshot)
+		}
 		result.PassedOver = append(result.PassedOver, c.PassedOver)
 	}
 	result.Plans = append(plan.Together(taken...), keepOnly...)

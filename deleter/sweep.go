@@ -43,7 +43,7 @@ const (
 	Unreadable
 	Ambiguous
 	NeedsOptIn
-	Spared       // by a --keep
+	Spared       // by a --keep, now or in an earlier sweep
 	NothingCanGo // all that is left of it is held, kept or not selected
 	OverLimit
 )
@@ -54,6 +54,8 @@ type SweepPlan struct {
 	PassedOver []PassedOver
 	// Problems are the accounts that could not be read in full.
 	Problems []error
+
+	spared []*inventory.Snapshot
 }
 
 // PlanSweep plans the teardown of every cluster in scope that matches and is old enough.
@@ -82,6 +84,16 @@ func (e *Engine) PlanSweep(ctx context.Context, scope inventory.Scope, sweep Swe
 	result, err := sweep.choose(found.drain(), clusters)
 	result.Problems = problems
 	return result, err
+}
+
+// RememberSpared makes later sweeps spare the clusters that this one does. It is for a sweep that goes ahead.
+func (e *Engine) RememberSpared(planned SweepPlan) error {
+	for _, snapshot := range planned.spared {
+		if err := e.options.Store.Spare(snapshot); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // NeedsOptingIn reports whether a command that asks no one must leave the cluster alone, given the installers that it names.

@@ -46,6 +46,11 @@ func (a *app) sweepCommand() *cobra.Command {
 			return err
 		}
 		a.complain(errors.Join(planned.Problems...))
+		if a.changes && !engine.ReadOnly() {
+			if err := engine.RememberSpared(planned); err != nil {
+				return err
+			}
+		}
 
 		// Nobody is asked to confirm a sweep, since a typed count would say little about a pattern.
 		unconfirmed := flags.mayChange() && !flags.yes && a.InIsTerminal

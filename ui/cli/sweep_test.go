@@ -94,3 +94,26 @@ func TestASweepOfManyClustersStaysInsideOneRateBudget(t *testing.T) {
 		}
 	})
 }
+
+func TestAClusterThatOneSweepSparedGoesOnlyByName(t *testing.T) {
+	inShell(t, func(s *shell) {
+		const sweep = "sweep --match e2e-* --older-than 1d --yes --subscription Platform"
+		spared, tried := s.addAged("e2e-spared", 3*day), s.addAged("e2e-tried", 3*day)
+		s.run(0, sweep+" --keep e2e-* --dry-run")
+		gone := s.expectGone(tried.Made)
+		s.run(0, sweep+" --keep e2e-spared")
+		s.run(0, sweep)
+		s.contains(s.out, "an earlier sweep's --keep spared all of it")
+		gone()
+
+		gone = s.expectGone(spared.Made)
+		s.run(0, "delete e2e-spared --yes")
+		gone()
+
+		time.Sleep(time.Hour)
+		rebuilt := s.addAged("e2e-spared", 0)
+		time.Sleep(2 * day)
+		defer s.expectGone(rebuilt.Made)()
+		s.run(0, sweep)
+	})
+}
