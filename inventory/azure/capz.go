@@ -41,11 +41,9 @@ var capz = installer{
 	isServicesCopy: func(r, group *resource) bool {
 		return r.is(kindAddress, kindRouteTable) && r.tag(capzRoleTag) == "common" && group.tag(capzRoleTag) != "common" && !oneOf(r.tag("Name"), r.Name)
 	},
-	onlyOne: capzOnlyOne,
-	atHome: func(cluster string, r *resource) bool {
-		return r.is(kindVM, kindScaleSet) || r.is(kindBalancer) && capzOnlyOne(cluster, r) != ""
-	},
-	describe: describeCAPZ,
+	apiRole:   capzAPIRole,
+	homeKinds: []string{kindVM, kindScaleSet},
+	describe:  describeCAPZ,
 	namesSubnet: func(cluster string, subnet *resource) bool {
 		own, named := strings.CutPrefix(strings.ToLower(subnet.Name), cluster+"-")
 		return oneOf(subnet.Name, "control-plane-subnet", "node-subnet", "AzureBastionSubnet") || named && capzSubnetName.MatchString(own)
@@ -66,11 +64,8 @@ var capz = installer{
 	},
 }
 
-func capzOnlyOne(_ string, r *resource) string {
-	switch role := r.tag(capzRoleTag); {
-	case r.is(kindNetwork):
-		return "network"
-	case r.is(kindBalancer) && (role == "apiserver" || role == "apiserver-internal"):
+func capzAPIRole(_ string, r *resource) string {
+	if role := r.tag(capzRoleTag); r.is(kindBalancer) && (role == "apiserver" || role == "apiserver-internal") {
 		return role
 	}
 	return ""

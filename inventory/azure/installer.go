@@ -18,6 +18,8 @@ type installer struct {
 	makes []string
 	// adopts names those of them that it also marks when it finds them ready-made.
 	adopts []string
+	// homeKinds names those that only ever lie in a cluster's main group, as its API load balancers do.
+	homeKinds []string
 	// nodeTags are the keys of tags that only its machines have.
 	nodeTags []string
 	// marksItsGroup says that all it makes lies in one marked group, so that nothing has to be searched for.
@@ -35,11 +37,9 @@ type installer struct {
 	borrows func(cluster string, r *resource) bool
 	// secondSign returns what shows that it made a resource whose group has the same mark, or "".
 	secondSign func(l ledger, r *resource) string
-	// onlyOne returns a name for the thing that a resource is, if a cluster has only one of those; or "".
+	// apiRole returns which of a cluster's API load balancers a resource is, or "". A cluster has one in each role.
 	// It is nil where no two clusters can have one name.
-	onlyOne func(cluster string, r *resource) string
-	// atHome reports whether a resource is something that only ever lies in a cluster's main group.
-	atHome func(cluster string, r *resource) bool
+	apiRole func(cluster string, r *resource) string
 	// describe gives the role, instance group and facts of something that it marked.
 	describe func(cluster string, r *resource) judge.Description
 	// namesSubnet reports whether it gives a subnet this name.

@@ -31,8 +31,8 @@ var kops = installer{
 	// Those that kOps makes have the cluster's name.
 	borrows:     func(cluster string, r *resource) bool { return r.is(kopsAdopts...) && !oneOf(r.Name, cluster) },
 	secondSign:  kopsSecondSign,
-	onlyOne:     kopsOnlyOne,
-	atHome:      kopsAtHome,
+	apiRole:     kopsAPIRole,
+	homeKinds:   []string{kindGroup, kindScaleSet, kindNetwork},
 	describe:    describeKops,
 	namesSubnet: kopsNamesSubnet,
 	rules:       []rule{judgeKopsSubnets},
@@ -45,20 +45,16 @@ var kops = installer{
 	},
 }
 
-func kopsAtHome(cluster string, r *resource) bool {
-	return r.is(kindGroup, kindScaleSet) || kopsOnlyOne(cluster, r) != ""
-}
-
 // kopsNamesSubnet also knows the older form, which has the region's name.
 func kopsNamesSubnet(cluster string, subnet *resource) bool {
 	region := subnet.Location
 	return oneOf(strings.TrimPrefix(subnet.Name, "utility-"), cluster, region, region+"-1", region+"-2", region+"-3")
 }
 
-// judgeKopsSubnets covers the subnets that kOps makes in the user's network if they are missing. A manifest that names the network keeps them.
+// judgeKopsSubnets covers the subnets that kOps makes in the user's network if they are missing.
 func judgeKopsSubnets(l ledger) {
 	for _, subnet := range l.subnetsInUse() {
-		if network := l.byID[subnet.Parent]; network != nil && !l.deletable(network) && !l.declared.Covers(network.plain()) && kopsNamesSubnet(l.name, subnet) {
+		if l.broughtNetwork(subnet) != nil && kopsNamesSubnet(l.name, subnet) {
 			l.raise(subnet, inventory.Likely, "named as kOps names its subnets, but it lies in a network that the user brought, who may have made it too")
 		}
 	}
@@ -68,7 +64,7 @@ func judgeKopsSubnets(l ledger) {
 func doubtKopsMarksElsewhere(l ledger) {
 	var home *resource
 	for _, r := range l.marked[l.clusterKey] {
-		if l.owned(r) && kopsAtHome(l.name, r) {
+		if l.owned(r) && l.atHome(r) {
 			home = r
 		}
 	}
@@ -90,9 +86,9 @@ func doubtKopsMarksElsewhere(l ledger) {
 	}
 }
 
-func kopsOnlyOne(cluster string, r *resource) string {
-	if r.is(kindNetwork) || r.is(kindBalancer) && oneOf(r.Name, "api-"+cluster) {
-		return r.Kind.Name
+func kopsAPIRole(cluster string, r *resource) string {
+	if r.is(kindBalancer) && oneOf(r.Name, "api-"+cluster) {
+		return "api"
 	}
 	return ""
 }

@@ -1,54 +1,11 @@
 package azure
 
 import (
-	"maps"
 	"slices"
 
 	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
 )
-
-// The traits that every installer's clusters have.
-const (
-	traitHome    = "main group"
-	traitNetwork = "network"
-)
-
-// footprint is a set of groups that references between owned resources, or a run record, tie together.
-type footprint struct {
-	home inventory.ID // the group that --group names it by
-	// singles counts the things of which a cluster has only one.
-	singles map[string]int
-	// networks are those that its resources are, or that its machines are in. A cluster has one.
-	networks map[inventory.ID]bool
-	// traits are what only one of a cluster's footprints can have.
-	traits map[string]bool
-	marked bool // something in it is the cluster's
-	// recorded says that it holds what is left of a cluster that was deleted without --group.
-	recorded bool
-}
-
-// inseparable reports whether the footprint holds several clusters, which no group can tell apart.
-func (f *footprint) inseparable() bool {
-	return len(f.networks) > 1 || slices.ContainsFunc(slices.Collect(maps.Values(f.singles)), func(n int) bool { return n > 1 })
-}
-
-// count notes a resource that is proven to be the cluster's. single names it if a cluster has only one such.
-func (f *footprint) count(r *resource, single string) {
-	if single != "" {
-		f.singles[single]++
-	}
-	if r.is(kindNetwork) {
-		f.networks[r.ID] = true
-	}
-	for _, subnet := range subnetsOf(r) {
-		f.networks[arm.TopLevel(subnet)] = true
-	}
-}
-
-// footprints maps each group that holds an installer's marks for one name to its footprint.
-// Tags cannot tell same-named clusters apart, but two footprints with one trait are two clusters.
-type footprints map[inventory.ID]*footprint
 
 func (c *candidate) footprints() footprints {
 	l := (&candidate{index: c.index, clusterKey: c.clusterKey, markProves: anywhere}).run([]rule{judgeMarks}, []rule{proveByReferences}, nil)
@@ -69,13 +26,13 @@ func (c *candidate) footprints() footprints {
 	twins := map[[2]string]*footprint{}
 	for _, r := range owned {
 		f := prints[arm.GroupOf(r.ID)]
-		if c.installer.onlyOne != nil {
-			f.count(r, c.installer.onlyOne(c.name, r))
+		if c.installer.apiRole != nil {
+			f.count(r, c.installer.apiRole(c.name, r))
 		}
 		if r.is(kindNetwork) {
 			f.traits[traitNetwork] = true
 		}
-		if c.installer.atHome(c.name, r) {
+		if c.atHome(r) {
 			f.home, f.traits[traitHome] = arm.GroupOf(r.ID), true
 		}
 		key := [2]string{r.Kind.Name, arm.NameOf(r.ID)}
@@ -85,6 +42,11 @@ func (c *candidate) footprints() footprints {
 		twins[key] = f
 	}
 	return prints
+}
+
+// atHome reports whether a resource is something that only ever lies in a cluster's main group.
+func (c clusterKey) atHome(r *resource) bool {
+	return r.is(c.installer.homeKinds...) || c.installer.apiRole != nil && c.installer.apiRole(c.name, r) != ""
 }
 
 func anywhere(inventory.ID) inventory.Verdict { return inventory.Owned }
@@ -123,7 +85,7 @@ func (prints footprints) joinByRecords(l ledger, memory []inventory.Remembered) 
 				continue
 			}
 			// What the installer may only have adopted is doubted, but still shows where the cluster's home was.
-			adopted := l.owned(now) && group == "" && l.installer.atHome(l.name, now)
+			adopted := l.owned(now) && group == "" && l.atHome(now)
 			proven := (m.Resource.Verdict == inventory.Owned || adopted) && isLocal(now) && (!onlyMarked || l.owned(now))
 			if group != "" {
 				homes[group] = l.groupID(group)
@@ -146,65 +108,5 @@ func (prints footprints) joinByRecords(l ledger, memory []inventory.Remembered) 
 				f.traits[traitHome] = true
 			}
 		}
-	}
-}
-
-func (prints footprints) of(group inventory.ID) *footprint {
-	if prints[group] == nil {
-		prints[group] = &footprint{home: group, singles: map[string]int{}, networks: map[inventory.ID]bool{}, traits: map[string]bool{}}
-	}
-	return prints[group]
-}
-
-// join must come before singles are counted.
-func (prints footprints) join(into, from *footprint) {
-	if into == from {
-		return
-	}
-	maps.Copy(into.traits, from.traits)
-	into.marked = into.marked || from.marked
-	for group, f := range prints {
-		if f == from {
-			prints[group] = into
-		}
-	}
-}
-
-// distinct returns the footprints that could be a cluster each, in a stable order.
-func (prints footprints) distinct() []*footprint {
-	var found []*footprint
-	for _, group := range slices.Sorted(maps.Keys(prints)) {
-		if f := prints[group]; len(f.traits) > 0 && !slices.Contains(found, f) {
-			found = append(found, f)
-		}
-	}
-	return found
-}
-
-// ambiguous reports whether the footprints hold more than one cluster.
-func (prints footprints) ambiguous() bool {
-	seen := map[string]bool{}
-	for _, f := range prints.distinct() {
-		for trait := range f.traits {
-			if seen[trait] || f.inseparable() {
-				return true
-			}
-			seen[trait] = true
-		}
-	}
-	return false
-}
-
-// markProves returns the most that a mark proves in each group for the cluster of footprint mine.
-func (prints footprints) markProves(mine *footprint) func(inventory.ID) inventory.Verdict {
-	inseparable := mine.inseparable()
-	return func(group inventory.ID) inventory.Verdict {
-		switch f := prints[group]; {
-		case f == mine && !inseparable:
-			return inventory.Owned
-		case f != mine && f != nil && len(f.traits) > 0:
-			return inventory.Foreign
-		}
-		return inventory.Likely
 	}
 }

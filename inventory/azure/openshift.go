@@ -48,7 +48,7 @@ var openShift = installer{
 		kindZone, kindZoneLink, kindRecord, kindPublicRecord, kindIdentity, kindStorage, kindGallery, kindImage, kindImageVersion,
 	},
 	secondSign:  openShiftSecondSign,
-	atHome:      func(_ string, r *resource) bool { return r.is(kindGroup) },
+	homeKinds:   []string{kindGroup},
 	describe:    describeOpenShift,
 	namesSubnet: openShiftNamed,
 	systemDisks: []string{"_OSDisk"},

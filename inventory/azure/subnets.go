@@ -41,6 +41,14 @@ func (l ledger) subnetsInUse() (subnets []*resource) {
 	return subnets
 }
 
+// broughtNetwork returns a subnet's network if that is the user's. It returns nil for one that a manifest names, since all in that stays.
+func (l ledger) broughtNetwork(subnet *resource) *resource {
+	if network := l.byID[subnet.Parent]; network != nil && !l.deletable(network) && !l.declared.Covers(network.plain()) {
+		return network
+	}
+	return nil
+}
+
 func judgePeerings(l ledger) {
 	judgeBroughtPeerings(l)
 	for _, network := range l.ours(kindNetwork) {
@@ -54,14 +62,14 @@ func judgePeerings(l ledger) {
 	}
 }
 
-// judgeBroughtPeerings covers those that an installer adds to the user's network. A manifest that names the network keeps them.
+// judgeBroughtPeerings covers those that an installer adds to the user's network.
 func judgeBroughtPeerings(l ledger) {
 	if l.installer.namesPeering == nil {
 		return
 	}
 	for _, subnet := range l.subnetsInUse() {
-		network := l.byID[subnet.Parent]
-		if network == nil || l.deletable(network) || l.declared.Covers(network.plain()) {
+		network := l.broughtNetwork(subnet)
+		if network == nil {
 			continue
 		}
 		for _, peering := range l.users(network, kindPeering) {

@@ -16,8 +16,8 @@ func (a *account) linkFromAfar(zone, name, network string) string {
 	return a.Add("hub", azuresim.TypeDNSLink, zone+"/"+name, `{"properties": {"virtualNetwork": {"id": "`+network+`"}}}`)
 }
 
-func (a *account) runAs(identity, group, typ, name string) string {
-	return a.Add(group, typ, name, `{"identity": {"type": "UserAssigned", "userAssignedIdentities": {"`+identity+`": {}}}}`)
+func (a *account) runAs(identity, group, typ, name string) {
+	a.Add(group, typ, name, `{"identity": {"type": "UserAssigned", "userAssignedIdentities": {"`+identity+`": {}}}}`)
 }
 
 func TestUsersThatLeaveNoTraceHold(t *testing.T) {
