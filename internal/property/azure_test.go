@@ -108,7 +108,7 @@ func (s *subscription) addBystanders() {
 	}
 	if s.maybe("orphans") {
 		orphans := s.sim.AddOrphans(azuresim.OrphanOptions{Group: "legacy"})
-		s.orphans = slices.DeleteFunc(orphans.IDs(), among(orphans.VeleroSnapshot))
+		s.orphans = orphans.IDs()
 		s.sim.AddDisk("legacy", "scratch")
 		s.sim.Add("legacy", azuresim.TypePublicIP, "reserved", "")
 		if s.maybe("a record of an orphan") {

@@ -49,7 +49,7 @@ var aks = installer{
 			return r.is(kindSubnet) && oneOf(r.Name, "aks-apiserver-subnet") && (user == cluster.ID || arm.SubscriptionOf(user) != arm.SubscriptionOf(r.ID))
 		},
 	},
-	rules:    []rule{judgeMonitoring, judgeCredentials},
+	rules:    []rule{judgeMonitoring, judgeCredentials, judgeAPILinks},
 	listings: func(s *scan, r *resource) { s.loadMonitoring(r); s.loadCredentials(r) },
 }
 
@@ -174,4 +174,15 @@ func madeByAKS(l ledger, r *resource) bool {
 		return l.owned(l.byID[r.Parent]) && l.byID[r.Parent+inventory.ID("/a/"+name)] != nil && l.byID[r.Parent+inventory.ID("/virtualnetworklinks/"+name)] != nil
 	}
 	return false
+}
+
+// judgeAPILinks covers the link that AKS adds to the user's zone for its own network, where no cluster names it any more.
+func judgeAPILinks(l ledger) {
+	for _, network := range l.ours(kindNetwork) {
+		for _, link := range l.users(network, kindZoneLink) {
+			if strings.HasSuffix(string(link.Parent), ".azmk8s.io") && !l.inNodeGroup(link) {
+				l.raise(link, inventory.Likely, "it links the cluster's "+network.String()+" to a zone for the APIs of AKS clusters")
+			}
+		}
+	}
 }

@@ -41,6 +41,15 @@ func TestUsersThatLeaveNoTraceHold(t *testing.T) {
 			link := a.linkFromAfar("privatelink.file.core.windows.net", kopsName+"-vnetlink", k.Vnet)
 			a.deletes(everything, done, plus(k.Made, link))
 		},
+		"the link that AKS left in the user's zone is likely": func(a *account) {
+			k := a.aks(azuresim.AKSOptions{UsersPrivateZone: true})
+			k.Orphan()
+			a.deletes(everything, done, plus(sim.Without(k.Made, k.Unproven), k.DNSLink))
+		},
+		"and goes with a living cluster's network": func(a *account) {
+			k := a.aks(azuresim.AKSOptions{UsersPrivateZone: true})
+			a.deletes(everything, done, k.Made)
+		},
 		"an app that runs as the kubelet's identity holds the AKS cluster": func(a *account) {
 			a.runAs(a.aks(azuresim.AKSOptions{}).KubeletIdentity, "web", "Microsoft.Web/sites", "blog")
 			a.leavesWhole(everything, "blog")
