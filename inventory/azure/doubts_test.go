@@ -68,6 +68,12 @@ func TestWhatIsOlderThanTheClusterIsOnlyLikely(t *testing.T) {
 			a.deletes(withData, held, except(z.Made, z.APILoadBalancer, z.NodeNSG, z.NetworkGroup))
 			a.deletes(everything, held, []string{z.APILoadBalancer})
 		},
+		"it is held while its date cannot be read": func(a *account) {
+			z := a.capz(azuresim.CAPZOptions{})
+			a.SetCreated(yearsAgo(2), z.APILoadBalancer)
+			a.GarbleListings(azuresim.TypeResources, "{}")
+			wantText(a, a.plan(withData).HoldOf(inventory.ID(z.APILoadBalancer)), "could not be read")
+		},
 		"not what came a few hours earlier": func(a *account) {
 			k := a.kops(azuresim.KOpsOptions{Created: yearsAgo(1)})
 			a.SetCreated(yearsAgo(1).Add(-20*time.Hour), k.Vnet)

@@ -23,7 +23,7 @@ func (l ledger) holdForGaps(gaps []inventory.Gap) {
 	})(l.entries)
 }
 
-func (g *graph) bearing(r *resource, gap inventory.Gap) judge.Bearing {
+func (l ledger) bearing(r *resource, gap inventory.Gap) judge.Bearing {
 	kind := rowsByName[gap.Kind.Name]
 	everywhere := gap.Place == "" && gap.Key == "" && (kind == lockRow || kind.place == inGroup || kind.place == inOwnedGroup)
 	here := everywhere || oneOf(gap.Place, r.Place)
@@ -33,7 +33,10 @@ func (g *graph) bearing(r *resource, gap inventory.Gap) judge.Bearing {
 		return judge.MayHold
 	case r.is(kindSnapshot) && hides(gap, r.remote):
 		return judge.MayHold
-	case g.isOnlyEvidence(r, gap):
+	// Only /resources has the date that would show that the installer merely adopted it.
+	case here && kind == otherRow && gap.Err != nil && r.is(l.installer.adopts...) && r.Created.IsZero():
+		return judge.MayHold
+	case l.isOnlyEvidence(r, gap):
 		return judge.OnlyEvidence
 	}
 	return judge.Unrelated
