@@ -72,7 +72,11 @@ func TestWhatIsOlderThanTheClusterIsOnlyLikely(t *testing.T) {
 			z := a.capz(azuresim.CAPZOptions{})
 			a.SetCreated(yearsAgo(2), z.APILoadBalancer)
 			a.GarbleListings(azuresim.TypeResources, "{}")
-			wantText(a, a.plan(withData).HoldOf(inventory.ID(z.APILoadBalancer)), "could not be read")
+			p := a.plan(withData)
+			wantText(a, p.HoldOf(inventory.ID(z.APILoadBalancer)), "could not be read")
+			a.carryOut(a.Context(), p)
+			a.Heal()
+			a.wantVerdict(a.scan(), inventory.Likely, z.APILoadBalancer)
 		},
 		"not what came a few hours earlier": func(a *account) {
 			k := a.kops(azuresim.KOpsOptions{Created: yearsAgo(1)})
