@@ -26,6 +26,8 @@ type teardown struct {
 	// whole says that the user picked all that the flags select.
 	whole bool
 	plans []*plan.Plan
+	// underWay is what a crashed run had asked the cloud to change.
+	underWay []sim.Request
 }
 
 func troubledTeardown(d *dice, generate generator) {
@@ -107,6 +109,7 @@ func (t *teardown) runTroubled(engine *deleter.Engine) {
 				t.tear(report.RunID)
 			}
 		}
+		t.underWay = t.Writes()
 	}
 	run.Wait()
 }
@@ -150,11 +153,14 @@ func (t *teardown) checkStaysWhole(c *cluster) {
 	if !t.whole || !t.Has(c.service) || t.accepted()[c.service] {
 		return
 	}
-	refused := slices.ContainsFunc(t.Writes(), func(r sim.Request) bool { return strings.EqualFold(r.Path, c.service) })
+	asked := func(writes []sim.Request, id string) bool {
+		return slices.ContainsFunc(writes, func(r sim.Request) bool { return strings.EqualFold(r.Path, id) })
+	}
 	for _, id := range sim.Without(c.Made, t.left(c)) {
 		snapshot := slices.Contains(c.Data, id) && slices.Contains(c.Unproven, id)
-		// A record must go before the request that releases its address, and only that request shows a policy.
-		if record := strings.Contains(id, "/dnszones/"); !snapshot && (!record || !refused) {
+		// A record must go before the request that releases its address, which a policy may refuse or a crash forestall.
+		record := strings.Contains(id, "/dnszones/") && (asked(t.Writes(), c.service) || asked(t.underWay, id))
+		if !snapshot && !record {
 			t.Fatalf("the managed cluster stays, but %s is gone", id)
 		}
 	}
