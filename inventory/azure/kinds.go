@@ -84,7 +84,8 @@ var (
 	recordRow   = newRow(kindRecord, "DNS record", zoneType+"/ALL", dnsAPI, underParent, inventory.RoleNetwork, 0, model(readRecord), restorable("fqdn", "isAutoRegistered"))
 
 	publicZoneRow   = newRow(kindPublicZone, "DNS zone", publicZoneType, publicDNSAPI, inSubscription, inventory.RoleNetwork, 5*time.Second, billed, tiedBy(kindAddress))
-	publicRecordRow = newRow(kindPublicRecord, "DNS record", publicZoneType+"/recordsets", publicDNSAPI, underParent, inventory.RoleNetwork, 0, model(readRecord), tiedBy(kindAddress), restorable("fqdn"))
+	publicRecordRow = newRow(kindPublicRecord, "DNS record", publicZoneType+"/recordsets", publicDNSAPI, underParent, inventory.RoleNetwork, 0, model(readRecord), tiedBy(kindAddress), restorable("fqdn"),
+		caveat("A DNS record comes back with its old value. If that address was released, it may be someone else's by now"))
 
 	imageRow        = galleryRow(kindImage, "image", "/images", underParent, 5*time.Second)
 	imageVersionRow = galleryRow(kindImageVersion, "image version", "/images/versions", underParent, 30*time.Second)
