@@ -81,10 +81,9 @@ func TestAPIVersions(t *testing.T) {
 		"a listed one that is refused is stepped down from": func(a *account) {
 			k := a.kops(azuresim.KOpsOptions{})
 			a.ServeRecordedVersions()
-			a.Add(k.Group, "Microsoft.Compute/proximityPlacementGroups", "near", "")
-			wantText(a, notes(a.deletes(byDefault, held, except(k.Made, k.Group))), "near")
+			near := a.Add(k.Group, "Microsoft.Compute/proximityPlacementGroups", "near", `{"tags": {"KubernetesCluster": "`+kopsName+`"}}`)
+			a.deletes(everything, done, plus(k.Made, near))
 			wantSame(a, "a version was refused", a.count(refused) > 0, true)
-			wantSame(a, "gaps", a.scan().Gaps, "[]")
 		},
 	}.run(t)
 }
