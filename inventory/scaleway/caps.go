@@ -70,11 +70,11 @@ func (c caps) evidence(*resource) string {
 }
 
 // doubt is for what a user can bring. The provider takes over whatever has its tags.
-func (c caps) doubt(p *reading, o *resource) string {
+func (c caps) doubt(j *judgement, o *resource) string {
 	if !slices.Contains([]*kind{privateNetwork, gateway, securityGroup}, o.kind) {
 		return ""
 	}
-	return p.adopted(o, c, c.isAPI)
+	return j.adopted(o, c.isAPI)
 }
 
 func (caps) outlivesServer(*resource) bool { return false }

@@ -12,7 +12,7 @@ func (j *judgement) doubtMarks(l *judge.Ledger) {
 	marked := j.marked()
 	twins, elsewhere := j.twinsAmong(marked), j.outsideHome(marked)
 	for _, o := range marked {
-		if doubt := cmp.Or(twins, elsewhere(o), j.owner.doubt(j.reading, o)); doubt != "" {
+		if doubt := cmp.Or(twins, elsewhere(o), j.owner.doubt(j, o)); doubt != "" {
 			l.Limit(&o.Resource, inventory.Likely, j.owner.evidence(o)+", but "+doubt)
 		} else {
 			l.KeepRecordedDoubt(&o.Resource)
@@ -57,12 +57,33 @@ func (o *resource) predates(later *resource) bool {
 
 // adopted words why a marked resource may have been there before its cluster, or returns "". Servers
 // are replaced, so they date a cluster only along with a resource that the installer makes once and keeps.
-func (p *reading) adopted(o *resource, who owner, madeOnce func(*resource) bool) string {
-	dated := filter(p.byOwner[who], func(made *resource) bool { return !made.Created.IsZero() && (made.kind == server || madeOnce(made)) })
+func (j *judgement) adopted(o *resource, madeOnce func(*resource) bool) string {
+	made := j.byOwner[j.owner]
+	if !slices.ContainsFunc(made, madeOnce) { // a run may have deleted those without having seen o
+		made = slices.Concat(made, j.recordedMarked())
+	}
+	dated := filter(made, func(r *resource) bool { return !r.Created.IsZero() && (r.kind == server || madeOnce(r)) })
 	if !slices.ContainsFunc(dated, madeOnce) || slices.ContainsFunc(dated, func(made *resource) bool { return !o.predates(made) }) {
 		return ""
 	}
 	return "it is more than a day older than the rest of the cluster, which may only have adopted it"
+}
+
+// recordedMarked returns what earlier runs proved to be the cluster's by its marks, with its kind, tags and date of that time.
+func (j *judgement) recordedMarked() (marked []*resource) {
+	for _, m := range j.memory {
+		then := &resource{Resource: *m.Resource, kind: kindNamed(m.Resource.Kind.Name)}
+		if then.kind == nil || then.Verdict != inventory.Owned {
+			continue
+		}
+		for _, tag := range then.Tags {
+			then.tags = append(then.tags, tag.String())
+		}
+		if then.readMarks(); slices.Contains(then.owners, j.owner) {
+			marked = append(marked, then)
+		}
+	}
+	return marked
 }
 
 // mayHideAdoption reports whether a marked resource is older than the cluster's servers, while

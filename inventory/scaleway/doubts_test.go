@@ -140,6 +140,23 @@ func TestWhatMayBeAdoptedStaysWhileTheClustersAgeCannotBeRead(t *testing.T) {
 	})
 }
 
+func TestWhatARunCouldNotReadIsDatedByItsRecord(t *testing.T) {
+	for verdict, age := range map[inventory.Verdict]time.Duration{inventory.Likely: 3 * year, inventory.Owned: time.Hour} {
+		withFixture(t, func(t *testing.T, f *fixture) {
+			k := f.AddKOps(scwsim.KOpsOptions{})
+			f.AddCSIVolume(k, scwsim.CSIVolumeOptions{})
+			f.Backdate(k.SSHKey, age)
+			f.Deny(scwsim.IAM, scwsim.Reads, scwsim.Everywhere)
+			f.delete(k.Name, plan.Criteria{}, deleter.OutcomeFailed)
+			f.Heal()
+			wantVerdict(t, f.delete(k.Name, plan.Criteria{}, deleter.OutcomeDone).Plan.Snapshot, verdict, k.SSHKey)
+			if kept := f.Has(k.SSHKey); kept != (verdict == inventory.Likely) {
+				t.Errorf("a key that is %s older than its cluster is still there: %t", age, kept)
+			}
+		})
+	}
+}
+
 func TestEtcdVolumeInAnotherZoneIsLikelyData(t *testing.T) {
 	withFixture(t, func(t *testing.T, f *fixture) {
 		k := f.AddKOps(scwsim.KOpsOptions{})

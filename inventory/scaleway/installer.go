@@ -31,7 +31,7 @@ type owner interface {
 	// evidence words the mark on a resource.
 	evidence(*resource) string
 	// doubt says why that mark proves nothing after all, or is empty.
-	doubt(*reading, *resource) string
+	doubt(*judgement, *resource) string
 	// describe gives a marked resource its role and pool.
 	describe(*reading, *resource) judge.Description
 	// outlivesServer reports whether a marked volume is no part of the server that it is attached to.

@@ -191,7 +191,7 @@ func (k kapsule) evidence(o *resource) string {
 	return "its name or tags have the cluster's ID, " + string(k.id)
 }
 
-func (k kapsule) doubt(_ *reading, o *resource) string {
+func (k kapsule) doubt(_ *judgement, o *resource) string {
 	switch {
 	case o.kind == loadBalancer && (o.renamed || !strings.HasPrefix(o.Name, string(k.id)+"_")):
 		return renamedDoubt

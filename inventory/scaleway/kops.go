@@ -74,11 +74,11 @@ func (k kops) evidence(o *resource) string {
 }
 
 // doubt is for what kOps looks up by name, and takes over if it is there.
-func (k kops) doubt(p *reading, o *resource) string {
+func (kops) doubt(j *judgement, o *resource) string {
 	if o.kind != loadBalancer && o.kind != sshKey {
 		return ""
 	}
-	return p.adopted(o, k, isEtcdVolume)
+	return j.adopted(o, isEtcdVolume)
 }
 
 func isEtcdVolume(o *resource) bool {

@@ -104,7 +104,7 @@ func orphansNear(s *inventory.Snapshot, orphans []*inventory.Resource) []*invent
 
 func (nobody) makes(*kind) bool                               { return false }
 func (nobody) evidence(*resource) string                      { return "" }
-func (nobody) doubt(*reading, *resource) string               { return "" }
+func (nobody) doubt(*judgement, *resource) string             { return "" }
 func (nobody) describe(*reading, *resource) judge.Description { return judge.Description{} }
 func (nobody) outlivesServer(*resource) bool                  { return false }
 func (nobody) needs(inventory.Listing) bool                   { return false }
