@@ -18,6 +18,11 @@ const Pace = 0.25
 // daysAgo gives every demo of a day the same time, so that a plan saved in one fits the next.
 func daysAgo(days int) time.Time { return time.Now().UTC().Truncate(24*time.Hour).AddDate(0, 0, -days) }
 
+// expiresIn dates a resource group to the end of a day, which may be past.
+func expiresIn(cloud *azuresim.Cloud, group string, days int) {
+	cloud.Tag(group, "unmoor-expires", daysAgo(-days).Format(time.DateOnly))
+}
+
 // hubSubscription has no cluster, and only what the others share.
 const hubSubscription = "c0ffee00-0000-4000-8000-000000000003"
 
@@ -49,10 +54,12 @@ func addKOpsClusters(cloud *azuresim.Cloud, zone string) {
 	cloud.RefuseDeletes(dev.APILoadBalancer, 2, azuresim.AnotherOperationInProgress)
 
 	// Lookalikes, which a match by prefix or suffix would take for the one above.
-	cloud.AddKOps(azuresim.KOpsOptions{Name: "my-dev.example.com", Created: daysAgo(12)})
+	expired := cloud.AddKOps(azuresim.KOpsOptions{Name: "my-dev.example.com", Created: daysAgo(12)})
+	expiresIn(cloud, expired.Group, -3)
 	locked := cloud.AddKOps(azuresim.KOpsOptions{Name: "dev.example.com-2", Location: "westeurope", Created: daysAgo(40)})
 	cloud.LockWithNotes(locked.APIPublicIP, azuresim.CanNotDelete, "A partner's firewall allows this address")
 	cloud.Tag(locked.Group, "owner", "team-b")
+	expiresIn(cloud, locked.Group, 5)
 
 	staging := cloud.AddKOps(azuresim.KOpsOptions{Name: "staging.example.com", Group: "platform", Vnet: "platform-vnet", Created: daysAgo(210)})
 	cloud.SetCreated(daysAgo(200), cloud.AddDatabase(staging.Group, "orders-db"))
