@@ -55,12 +55,15 @@ func (e Expiry) Time() time.Time {
 	return e.At
 }
 
+// Moment gives a time to the minute, in UTC. ParseExpiry can read it.
+func Moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
+
 // String words the expiry as a clause about the cluster.
 func (e Expiry) String() string {
 	tag := "the tag " + e.Tag.String() + " on " + e.On
 	switch e.Status {
 	case Dated:
-		return "it expires at " + e.At.Format("2006-01-02 15:04 UTC") + ", by " + tag
+		return "it expires at " + Moment(e.At) + ", by " + tag
 	case Predates:
 		return tag + " gives a time before the cluster was made"
 	case Undatable:

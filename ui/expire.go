@@ -26,7 +26,7 @@ func (a *app) openExpiry(clusters []inventory.Cluster, hidden int) tea.Cmd {
 	var items []widget.MenuItem
 	for _, days := range []int{7, 1, 14, 30, 90} {
 		at := time.Now().UTC().AddDate(0, 0, days)
-		items = append(items, item(fmt.Sprintf("%-11s %s", "in "+text.Count(days, "day"), text.Moment(at)), at))
+		items = append(items, item(fmt.Sprintf("%-11s %s", "in "+text.Count(days, "day"), inventory.Moment(at)), at))
 	}
 	items = append(items, item("never", time.Time{}))
 	subject := text.Count(len(clusters), "cluster")

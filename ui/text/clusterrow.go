@@ -95,7 +95,7 @@ func Upcoming(clusters []ClusterRow, now time.Time) string {
 	var soon []string
 	for _, r := range slices.SortedStableFunc(slices.Values(clusters), ClusterOrders["expires"]) {
 		if at := r.goesAt(); at.After(now) && at.Sub(now) <= week {
-			soon = append(soon, r.Cluster.FullName()+" ("+join(", ", r.Owner, Moment(at))+")")
+			soon = append(soon, r.Cluster.FullName()+" ("+join(", ", r.Owner, inventory.Moment(at))+")")
 		}
 	}
 	return strings.Join(soon, "; ")

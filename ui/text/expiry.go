@@ -2,19 +2,16 @@ package text
 
 import (
 	"cmp"
-	"time"
 
 	"unmoor/deleter/plan"
+	"unmoor/inventory"
 )
-
-// Moment gives a time to the minute, in UTC.
-func Moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
 
 func expiryHeadline(p *plan.Plan, subject string) string {
 	if p.Asked.IsZero() {
 		return "Let " + subject + " never expire"
 	}
-	return "Let " + subject + " expire at " + Moment(p.Asked)
+	return "Let " + subject + " expire at " + inventory.Moment(p.Asked)
 }
 
 // ExpiresAfter says when a cluster will expire once its plan has run, or why it will not.
@@ -27,7 +24,7 @@ func ExpiresAfter(p *plan.Plan) string {
 	case at.IsZero():
 		return "never"
 	default:
-		return Moment(at)
+		return inventory.Moment(at)
 	}
 }
 
