@@ -32,7 +32,7 @@ func (a *app) complainOf(err error) {
 	if ambiguous, ok := errors.AsType[*deleter.AmbiguousError](err); ok {
 		a.note(message + "; pick one:")
 		for _, choice := range ambiguous.Choices {
-			fmt.Fprintln(a.stderr, "  "+text.Safe(arguments(choice, ambiguous.Choices)))
+			fmt.Fprintln(a.stderr, "  "+text.Safe(arguments(choice, tellingApart(ambiguous.Choices))))
 		}
 		return
 	}
@@ -45,17 +45,34 @@ func (a *app) complainOf(err error) {
 
 func (a *app) note(message string) { fmt.Fprintln(a.stderr, "unmoor: "+text.Safe(message)) }
 
-// arguments returns the name and the flags that tell cluster from the others.
-func arguments(cluster inventory.Cluster, all []inventory.Cluster) string {
-	words := []string{cluster.FullName()}
-	var accounts, installers bool
-	for _, other := range all {
-		accounts, installers = accounts || other.Account != cluster.Account, installers || other.Installer != cluster.Installer
+// qualifiers are the flags that a command needs beside a cluster's name.
+type qualifiers uint8
+
+const (
+	byAccount qualifiers = 1 << iota
+	byInstaller
+)
+
+// tellingApart returns the qualifiers in which clusters of one name differ.
+func tellingApart(clusters []inventory.Cluster) (needed qualifiers) {
+	for _, c := range clusters {
+		if c.Account != clusters[0].Account {
+			needed |= byAccount
+		}
+		if c.Installer != clusters[0].Installer {
+			needed |= byInstaller
+		}
 	}
-	if accounts {
+	return needed
+}
+
+// arguments returns the name and the flags that pick a cluster.
+func arguments(cluster inventory.Cluster, needed qualifiers) string {
+	words := []string{cluster.FullName()}
+	if needed&byAccount != 0 {
 		words = append(words, accountFlags[cluster.Account.Provider], cluster.Account.ID)
 	}
-	if installers {
+	if needed&byInstaller != 0 {
 		words = append(words, "--installer", cluster.Installer.Name)
 	}
 	if cluster.Group != "" {

@@ -10,8 +10,8 @@ import (
 var (
 	// A word lies between spaces, pipes and backticks. Those two are never put in a code span, since they could end a cell or the span.
 	markdownWord = regexp.MustCompile("[^ |`]+")
-	// A plain word has only letters, digits, hyphens, slashes and the punctuation of a sentence or an amount.
-	plainWord = regexp.MustCompile(`^\(?([\pL\pN\p{Sc}'/×·?+-]*|-?\p{Sc}?[\d,.]+\+?)\)?[.,;:]?$`)
+	// A plain word has only letters, digits, hyphens, slashes and the punctuation of a sentence, an amount or a time.
+	plainWord = regexp.MustCompile(`^\(?([\pL\pN\p{Sc}'/×·?+-]*|-?\p{Sc}?[\d,.]+\+?|\d\d:\d\d)\)?[.,;:]?$`)
 	// GitHub links these to issues and commits.
 	reference = regexp.MustCompile(`(?i)\bgh-\d|\b[0-9a-f]{7,40}\b`)
 	entities  = strings.NewReplacer("|", "&#124;", "`", "&#96;")

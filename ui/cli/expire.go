@@ -1,13 +1,8 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"maps"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -100,34 +95,4 @@ func (a *app) setDates(ctx context.Context, engine *deleter.Engine, plans []*pla
 		notice.notice(plans, r.prices)
 	}
 	return err
-}
-
-// notice tells the owners when their clusters go, and how to object.
-func (m markdownPrinter) notice(plans []*plan.Plan, prices text.Prices) {
-	dated := !plans[0].Asked.IsZero()
-	if dated {
-		m.block("## ", "Clusters that will be deleted")
-		m.block("", "Each goes in the first sweep after its date. If you still need yours, move the date with the command below it.")
-	} else {
-		m.block("## ", "Clusters that no longer expire")
-	}
-	ownerOf := func(p *plan.Plan) string { return cmp.Or(p.Snapshot.Summary().Owner, "No known owner") }
-	byOwner := map[string][]*plan.Plan{}
-	for _, p := range plans {
-		owner := strings.ToLower(ownerOf(p))
-		byOwner[owner] = append(byOwner[owner], p)
-	}
-	for _, owner := range slices.Sorted(maps.Keys(byOwner)) {
-		table, objections := [][]string{{"CLUSTER", "ACCOUNT", "EXPIRES", "MONTHLY"}}, ""
-		for _, p := range byOwner[owner] {
-			c := p.Snapshot.Cluster
-			table = append(table, []string{text.Cluster(c), text.Account(c.Account), text.ExpiresAfter(p), text.Cost(p.CostOfStaying(prices.For(p)))})
-			objections += "    " + text.Safe("unmoor expire "+arguments(c, []inventory.Cluster{{}})+" --in 30d") + "\n"
-		}
-		m.block("### ", ownerOf(byOwner[owner][0]))
-		m.listing(table, nil)
-		if dated {
-			fmt.Fprintln(m.out, objections)
-		}
-	}
 }

@@ -81,7 +81,7 @@ func (a *app) findEach(ctx context.Context, names []string) (*deleter.Engine, []
 			cluster := f.Snapshot.Cluster
 			problems = append(append(problems, f.Problems...), &inventory.Error{
 				Message: "the name may be ambiguous, since not every account could be searched",
-				Advice:  "to go ahead in the one that has it, name it: " + arguments(cluster, []inventory.Cluster{{Installer: cluster.Installer}}),
+				Advice:  "to go ahead in the one that has it, name it: " + arguments(cluster, byAccount),
 			})
 		case !slices.ContainsFunc(snapshots, func(s *inventory.Snapshot) bool { return s.Cluster == f.Snapshot.Cluster }):
 			snapshots = append(snapshots, f.Snapshot)
