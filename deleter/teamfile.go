@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
+	"slices"
+	"sort"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -48,17 +51,40 @@ func (t *Team) load(path string, kinds []*inventory.Kind) error {
 			return err
 		},
 	}
-	for documents := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var document yaml.Node
-		if err := documents.Decode(&document); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return fmt.Errorf("it is not valid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
-		}
-		if err := eachEntry(text, document.Content[0], adders); err != nil {
+	documents, err := parseYAML(text)
+	if err != nil {
+		return locate(err, text)
+	}
+	for _, document := range documents {
+		if err := eachEntry(text, document, adders); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+func parseYAML(text []byte) (documents []*yaml.Node, err error) {
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if err != nil {
+			return nil, err
+		}
+		documents = append(documents, document.Content[0])
+	}
+}
+
+var yamlErrorPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
+
+// locate gives a YAML error the line with which it first appears. The parser names no line for some errors, and an earlier one for others.
+func locate(failure error, text []byte) error {
+	lines := slices.Collect(bytes.Lines(text))
+	faulty := sort.Search(len(lines), func(last int) bool {
+		_, err := parseYAML(bytes.Join(lines[:last+1], nil))
+		return err != nil && err.Error() == failure.Error()
+	})
+	return fmt.Errorf("line %d is not valid YAML: %s", faulty+1, yamlErrorPrefix.ReplaceAllString(failure.Error(), ""))
 }
 
 func addTagKey(keys *[]string) func(*yaml.Node) error {

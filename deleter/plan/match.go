@@ -33,14 +33,34 @@ func ParseMatch(text string, installers []inventory.Installer) (Match, error) {
 		return Match{[]clusterTerm{{ofCluster: named, onName: true}}}, err
 	}
 	var m Match
-	for _, word := range words {
+	for i, word := range words {
 		t, err := parseClusterTerm(word, installers)
 		if err != nil {
 			return Match{}, err
 		}
+		if i > 0 && mayContinue(words[i-1], word) {
+			return Match{}, inventory.Usage(fmt.Sprintf("%q could be a cluster's name, or the rest of %q", word, words[i-1]),
+				fmt.Sprintf("write %s for a value with a space, or name=%s for the name", inventory.Command(withoutSpaces(words[i-1:])), word))
+		}
 		m.terms = append(m.terms, t)
 	}
 	return m, nil
+}
+
+// mayContinue reports whether a word could belong to the value before it, as in "owner=Ana Smith".
+// Neither reading is guessed, since after a "!" the wrong one picks too much.
+func mayContinue(term, word string) bool {
+	key, _, hasKey := strings.Cut(strings.TrimPrefix(term, "!"), "=")
+	return hasKey && (key == "owner" || key == "tag") && !IsMatchTerm(word)
+}
+
+// withoutSpaces joins a term and the plain words after it into one term.
+func withoutSpaces(words []string) string {
+	end := 1
+	for end < len(words) && !IsMatchTerm(words[end]) {
+		end++
+	}
+	return strings.Join(words[:end], "?")
 }
 
 func nameTest(pattern string) (func(inventory.Cluster) bool, error) {

@@ -52,7 +52,9 @@ func (a *app) clustersCommand() *cobra.Command {
 		if len(rows) > 0 || len(problems) == 0 {
 			a.printClusters(a.sorted(rows, prices), prices)
 		}
-		if len(rows)+len(problems) == 0 {
+		if none := len(rows)+len(problems) == 0; none && len(a.match) > 0 {
+			a.note("no cluster matches")
+		} else if none {
 			a.note("no cluster was found")
 		}
 		return errors.Join(problems...)

@@ -87,10 +87,13 @@ func TestAFaultyTeamFileStopsTheCommand(t *testing.T) {
 			"protect: ['a, tag=env=b']", "protect: ['tag=env=a,b']", "protect: ['tag=env = a']", "protect: [tag=env!=a]", "protect: [tag=env==a]",
 			"protect: [tag=env=a owner=b]", "protect: [verdict=dta]", "protect: ['^a.*']", "protect: ['a|b']", "protect: [a\u200b]", "protect: [a\u2011b]",
 			"protect: [tag=env=a\n  b]",
+			"protect: [*-prod]\nexpiryTags: [y]", "protect: [a\n", "protect: [\"a\x01\"]\n# end", "protect: [\xff]\n# end", "protect: a: b",
 		} {
 			s.run(2, "clusters --config", s.write("team.yaml", "ownerTags: [x]\n"+second))
 			s.contains(s.err, "team.yaml", "line 2")
 		}
+		s.run(2, "clusters --config", s.write("team.yaml", "\tprotect: [a]\nownerTags: [x]"))
+		s.contains(s.err, "line 1 ")
 		s.run(2, "clusters --config", s.write("team.yaml", "\n"))
 		s.contains(s.err, "it is empty")
 		s.configFile = s.path("missing.yaml")
@@ -164,6 +167,23 @@ func TestMatchPicksClustersByWhatIsKnownOfThem(t *testing.T) {
 		s.run(0, "sweep --older-than 1h --yes --subscription Platform --include data --match", "e2e-* !owner=ana")
 		s.contains(s.row("e2e-b (Cluster API) "), " bo ")
 		s.lacks(s.out, "e2e-a")
+	})
+}
+
+func TestMatchShowsHowToWriteAValueWithASpace(t *testing.T) {
+	t.Parallel()
+	inShell(t, func(s *shell) {
+		s.azure.Tag(s.addAged("hers", day).Group, "owner", "Ana de Vries")
+		s.azure.Tag(s.addAged("his", day).Group, "owner", "Bo")
+		for _, term := range []string{"owner=Ana de Vries", "!owner=Ana de Vries", "tag=owner=Ana de Vries"} {
+			s.run(2, "clusters --match", term+" h*")
+			s.contains(s.err, "'"+strings.ReplaceAll(term, " ", "?")+"'")
+		}
+		s.run(0, "clusters --match", "owner=Ana?de?Vries h*")
+		s.contains(s.out, "hers")
+		s.lacks(s.out, "his")
+		s.run(0, "clusters --match", "owner=Ana de*")
+		s.contains(s.err, "no cluster matches")
 	})
 }
 
