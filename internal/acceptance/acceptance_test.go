@@ -137,6 +137,28 @@ func TestATrialNoticesAWrongDeletion(t *testing.T) {
 	})
 }
 
+func TestATrialNoticesAWrongAssumption(t *testing.T) {
+	keepRecordsApart(t)
+	synctest.Test(t, func(t *testing.T) {
+		trial, cloud := simulatedAzure(t)
+		account := trial.account.(*azureAccount)
+		// These stand for a list that keeps old tags, and for a Resource Graph without public records.
+		cloud.Before(func(req *http.Request) {
+			switch {
+			case strings.HasSuffix(req.URL.Path, "/networkSecurityGroups"):
+				cloud.Tag(account.id("lookalike's security group"), newTag, "")
+			case req.Method == http.MethodPost && cloud.Has(account.id("DNS record")):
+				cloud.Remove(account.id("DNS record"))
+			}
+		})
+		runSimulated(t.Context(), t, trial, cloud)
+		summary := trial.summary.String()
+		if !strings.Contains(summary, "groups shows a new tag at once: it still shows the old tags") || !strings.Contains(summary, "by its value: it has no row") {
+			t.Errorf("got:\n%s", summary)
+		}
+	})
+}
+
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {

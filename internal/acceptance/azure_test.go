@@ -17,6 +17,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armresources/v3"
 
+	"unmoor/internal/lists"
 	"unmoor/internal/rig"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
@@ -47,18 +48,24 @@ func simulatedAzure(t *testing.T) (*trial, sim.Cloud) {
 func azureTrial(t *testing.T, subscription string, credential azcore.TokenCredential, options *arm.ClientOptions, source func(transport.Options) inventory.Source) *trial {
 	client, err := armresources.NewClient(subscription, credential, options)
 	must(t, err)
-	cluster := randomName()
+	raw, err := arm.NewClient("acceptance", "v0.0.0", credential, options)
+	must(t, err)
+	cluster, location := randomName(), cmp.Or(os.Getenv("UNMOOR_LIVE_AZURE_LOCATION"), "eastus")
+	account := &azureAccount{client: client, raw: raw, subscription: subscription, cluster: cluster, resources: azureResources(subscription, location, cluster)}
+	account.extras = azureExtras(account.id("lookalike's group"), location, cluster)
 	return &trial{
 		cluster: cluster, flags: []string{"--provider", "azure", "--subscription", subscription},
 		sources: func(options transport.Options) []inventory.Source { return []inventory.Source{source(options)} },
-		account: &azureAccount{client, cluster, azureResources(subscription, cmp.Or(os.Getenv("UNMOOR_LIVE_AZURE_LOCATION"), "eastus"), cluster)},
+		account: account,
 	}
 }
 
 type azureAccount struct {
-	client    *armresources.Client
-	cluster   string
-	resources []azureResource
+	client *armresources.Client
+	// raw sends the requests that client has no method for.
+	raw                   *arm.Client
+	subscription, cluster string
+	resources, extras     []azureResource
 }
 
 func (a *azureAccount) script() script {
@@ -88,7 +95,8 @@ func (a *azureAccount) script() script {
 }
 
 func (a *azureAccount) resource(label string) azureResource {
-	return a.resources[slices.IndexFunc(a.resources, func(r azureResource) bool { return r.label == label })]
+	all := slices.Concat(a.resources, a.extras)
+	return all[slices.IndexFunc(all, func(r azureResource) bool { return r.label == label })]
 }
 
 func (a *azureAccount) id(label string) string { return a.resource(label).id }
@@ -104,12 +112,42 @@ func (a *azureAccount) beginPut(ctx context.Context, label string) (*runtime.Pol
 	return a.client.BeginCreateOrUpdateByID(ctx, r.id, r.version, body, nil)
 }
 
-func (a *azureAccount) put(ctx context.Context, label string) error {
-	poller, err := a.beginPut(ctx, label)
-	if err == nil {
-		_, err = poller.PollUntilDone(ctx, everyTwoSeconds)
+// put makes resources one after another.
+func (a *azureAccount) put(ctx context.Context, labels ...string) error {
+	for _, label := range labels {
+		poller, err := a.beginPut(ctx, label)
+		if err == nil {
+			_, err = poller.PollUntilDone(ctx, everyTwoSeconds)
+		}
+		if err != nil {
+			return errors.Join(findingf("%s: %s", label, publishable(err)), err)
+		}
 	}
-	return err
+	return nil
+}
+
+// send decodes the answer to a request into reply. The body may be nil.
+func (a *azureAccount) send(ctx context.Context, method, url string, body, reply any) error {
+	request, err := runtime.NewRequest(ctx, method, url)
+	if err == nil && body != nil {
+		err = runtime.MarshalAsJSON(request, body)
+	}
+	if err != nil {
+		return err
+	}
+	response, err := a.raw.Pipeline().Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return runtime.NewResponseError(response)
+	}
+	return runtime.UnmarshalAsJSON(response, reply)
+}
+
+func (a *azureAccount) url(path, version string) string {
+	return runtime.JoinPaths(a.raw.Endpoint(), path) + "?api-version=" + version
 }
 
 func (a *azureAccount) get(ctx context.Context, label string) (armresources.GenericResource, error) {
@@ -133,12 +171,7 @@ func statusOf(err error) int {
 }
 
 func (a *azureAccount) create(ctx context.Context) error {
-	for _, r := range a.resources {
-		if err := a.put(ctx, r.label); err != nil {
-			return errors.Join(findingf("%s: %s", r.label, publishable(err)), err)
-		}
-	}
-	return nil
+	return a.put(ctx, lists.Map(a.resources, func(r azureResource) string { return r.label })...)
 }
 
 func (a *azureAccount) existing(ctx context.Context) (map[string]string, error) {
@@ -153,7 +186,7 @@ func (a *azureAccount) existing(ctx context.Context) (map[string]string, error) 
 	return ids, nil
 }
 
-// cleanUp deletes the two groups, which hold all that the trial made. The snapshot is in the lookalike's.
+// cleanUp deletes the two groups, which hold all that the trial made. The snapshot and the extras are in the lookalike's.
 func (a *azureAccount) cleanUp(ctx context.Context) error {
 	var failures []error
 	for _, label := range []string{"group", "lookalike's group"} {

@@ -39,9 +39,9 @@ func (a *scalewayAccount) create(ctx context.Context) error {
 }
 
 func (a *scalewayAccount) createCluster(ctx context.Context, cluster string) error {
-	mark := kopsTag("cluster", cluster)
-	tags := []string{mark, kopsTag("instance-group", "control-plane"), kopsTag("role", "ControlPlane")}
-	address, err := a.instances.CreateIP(&instance.CreateIPRequest{Project: &a.project, Type: instance.IPTypeRoutedIPv4, Tags: []string{mark}}, scw.WithContext(ctx))
+	ownership := kopsTag("cluster", cluster)
+	tags := []string{ownership, kopsTag("instance-group", "control-plane"), kopsTag("role", "ControlPlane")}
+	address, err := a.instances.CreateIP(&instance.CreateIPRequest{Project: &a.project, Type: instance.IPTypeRoutedIPv4, Tags: []string{ownership}}, scw.WithContext(ctx))
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (a *scalewayAccount) createVolume(ctx context.Context, name string, tags []
 
 // persistentVolume is named as the CSI driver would, and so is an orphan.
 func (a *scalewayAccount) persistentVolume() string {
-	return a.cluster + "_pvc-00000000-0000-4000-8000-000000000000"
+	return a.cluster + "_pvc-" + unusedID
 }
 
 func (a *scalewayAccount) createPersistentVolume(ctx context.Context) error {

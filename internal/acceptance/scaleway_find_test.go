@@ -22,15 +22,15 @@ type scalewayResource struct {
 
 // label returns "" unless the resource's name or tags hold the trial's random name.
 func (a *scalewayAccount) label(noun, name string, tags []string) string {
-	marks := name + " " + strings.Join(tags, " ") + " "
+	words := name + " " + strings.Join(tags, " ") + " "
 	switch {
 	case name == "stranger."+a.cluster:
 		return "stranger"
 	case name == a.persistentVolume():
 		return "persistent volume"
-	case strings.Contains(marks, lookalikeOf(a.cluster)+" "), strings.Contains(marks, lookalikeOf(a.cluster)+"-"):
+	case strings.Contains(words, lookalikeOf(a.cluster)+" "), strings.Contains(words, lookalikeOf(a.cluster)+"-"):
 		return "lookalike's " + noun
-	case strings.Contains(marks, a.cluster):
+	case strings.Contains(words, a.cluster):
 		return noun
 	}
 	return ""

@@ -2,12 +2,9 @@ package acceptance
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"net/http"
 	"os"
 	"testing"
-	"time"
 
 	block "github.com/scaleway/scaleway-sdk-go/api/block/v1"
 	iam "github.com/scaleway/scaleway-sdk-go/api/iam/v1alpha1"
@@ -69,7 +66,7 @@ type scalewayAccount struct {
 	keys             *iam.API
 	clusters         *k8s.API
 	project, cluster string
-	// parts has the labels of root volumes and load balancers' addresses by ID, since no name or tag marks those.
+	// parts has the labels of root volumes and load balancers' addresses by ID, since those have no name or tag to go by.
 	parts map[string]string
 }
 
@@ -90,59 +87,6 @@ func (a *scalewayAccount) script() script {
 			{name: "restore the volume from its snapshot", args: "restore last --yes", restores: []string{"persistent volume"}},
 			{name: "find it for Kubernetes", args: "runs last -o kubernetes"},
 		},
-		assumptions: []check{
-			{"a volume on a server cannot be deleted", a.checkVolumeInUse},
-			{"a root volume outlives its server, and says when it was detached", a.checkDetachedRoot},
-			{"a deleted address answers a typed 404", a.checkDeletedAddress},
-			{"an absent Kapsule cluster answers a typed 404", func(ctx context.Context) error {
-				_, err := a.clusters.GetCluster(&k8s.GetClusterRequest{ClusterID: "00000000-0000-4000-8000-000000000000"}, scw.WithContext(ctx))
-				return wantNotFound(err)
-			}},
-		},
+		assumptions: a.assumptions(),
 	}
-}
-
-func wantNotFound(err error) error {
-	if _, typed := errors.AsType[*scw.ResourceNotFoundError](err); typed {
-		return nil
-	}
-	return cmp.Or(err, error(finding("Scaleway still has it")))
-}
-
-func (a *scalewayAccount) checkVolumeInUse(ctx context.Context) error {
-	root, err := a.find(ctx, "lookalike's root volume")
-	if err != nil {
-		return err
-	}
-	err = root.delete()
-	if refusal, ok := errors.AsType[*scw.PreconditionFailedError](err); ok && refusal.Precondition == "resource_still_in_use" {
-		return nil
-	}
-	return cmp.Or(err, error(finding("Scaleway deleted it")))
-}
-
-func (a *scalewayAccount) checkDetachedRoot(ctx context.Context) error {
-	root, err := a.find(ctx, "lookalike's root volume")
-	if err != nil {
-		return err
-	}
-	if _, err := a.delete(ctx, "lookalike's server"); err != nil {
-		return err
-	}
-	return eventually(ctx, 2*time.Minute, func() error {
-		volume, err := a.blocks.GetVolume(&block.GetVolumeRequest{VolumeID: root.id}, scw.WithContext(ctx))
-		if err == nil && volume.LastDetachedAt == nil {
-			return finding("it has no last_detached_at")
-		}
-		return err
-	})
-}
-
-func (a *scalewayAccount) checkDeletedAddress(ctx context.Context) error {
-	id, err := a.delete(ctx, "lookalike's address")
-	if err != nil {
-		return err
-	}
-	_, err = a.instances.GetIP(&instance.GetIPRequest{IP: id}, scw.WithContext(ctx))
-	return wantNotFound(err)
 }

@@ -21,6 +21,8 @@ import (
 const (
 	cleanUpTime = 15 * time.Minute
 	listingLag  = 5 * time.Minute
+	// newTag is what the checks of updates add.
+	newTag = "unmoor-test"
 )
 
 // account is a cloud account as its SDK sees it. Labels such as "etcd disk" stand for the
