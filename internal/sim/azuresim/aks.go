@@ -8,10 +8,8 @@ import (
 
 // AKSOptions describes an AKS cluster. The zero value is a small one with a network of its own.
 type AKSOptions struct {
-	// Subscription is an ID, and defaults to the first.
-	Subscription string
-	// Name defaults to "shop", and Location to "eastus". Group is the user's, created if absent, and defaults to "NAME-rg".
-	Name, Location, Group string
+	// Name defaults to "shop". Group is the user's, given as for Add, and defaults to "NAME-rg".
+	Name, Group string
 	// NodeGroup defaults to "MC_GROUP_NAME_LOCATION".
 	NodeGroup string
 	// AgentPools defaults to the system pool "system" with two nodes.
@@ -57,7 +55,6 @@ type AKS struct {
 	// Identity is the user's for the cluster, if any.
 	Identity, KubeletIdentity   string
 	DNSZone, DNSLink, APIRecord string
-	Registry                    string
 	// Issuer is the URL of its OIDC issuer.
 	Issuer string
 }
@@ -84,7 +81,7 @@ func (c *Cloud) AddAKSWith(options AKSOptions) *AKS {
 	defer c.mu.Unlock()
 	name := cmp.Or(options.Name, "shop")
 	k := &AKS{AgentPools: map[string]string{}, ScaleSets: map[string]string{}}
-	k.begin(c, name, c.groupID(options.Subscription, cmp.Or(options.Group, name+"-rg")), options.Location, options.Created, false)
+	k.begin(c, name, c.groupID("", cmp.Or(options.Group, name+"-rg")), "", options.Created, false)
 	k.providerName = defaultClusterName
 	b := aksBuilder{AKS: k, options: options, tags: object{}, suffix: fmt.Sprint(10000000 + c.next()*7919%90000000)}
 	for key, value := range options.Tags {
@@ -123,7 +120,7 @@ func (b *aksBuilder) addCluster() {
 		b.identity = b.borrow(b.theirs("identities").ensurePlain(TypeIdentity, b.Name+"-identity"))
 		identity, b.Identity = userIdentities(b.identity), b.identity.key
 	}
-	location := cmp.Or(b.options.Location, group.location())
+	location := group.location()
 	nodeGroup := cmp.Or(b.options.NodeGroup, fmt.Sprintf("MC_%s_%s_%s", group.name, b.Name, location))
 	b.Issuer = fmt.Sprintf("https://%s.oic.prod-aks.azure.com/%s/%s/", location, TenantID, c.guid())
 	b.cluster = b.home.add(TypeAKS, b.Name, b.tags, object{
@@ -161,7 +158,6 @@ func (b *aksBuilder) addKubeletIdentity() {
 	if b.options.Registry {
 		registry := b.borrow(b.theirs("registries").ensurePlain(TypeRegistry, "images", sku("Standard")))
 		b.grant(registry, b.kubelet, roleAcrPull)
-		b.Registry = registry.key
 	}
 }
 

@@ -1,7 +1,5 @@
 package azuresim
 
-import "strings"
-
 // AddOn is a feature that has AKS put more into the node group.
 type AddOn string
 
@@ -77,23 +75,6 @@ func (b *aksBuilder) addGateway() {
 	}}})
 }
 
-// privateAccess makes a private endpoint to a target, and a zone with its record and a link to the subnet's network.
-func (s site) privateAccess(target, subnet *resource, zoneName string, tags object) {
-	endpoint := s.privateEndpoint(cutTo(target.name, 19)+s.cloud.randomSuffix(), tags, subnet, target)
-	zone := s.add(TypeDNSZone, zoneName, tags, object{}, global)
-	s.dnsLink(zone, target.name, tags, subnet.container)
-	s.addChild(zone, "A", strings.ToLower(target.name), aRecord(privateAddress(endpoint.serial)))
-}
-
-// AddUntaggedVolume adds a detached volume and a snapshot of it as some versions of the driver make them, with no tags. Both are Data.
-func (in *Installation) AddUntaggedVolume() (disk, snapshot string) {
-	c := in.home.cloud
-	c.lock()
-	defer c.mu.Unlock()
-	volume := in.home.disk("pvc-"+c.guid(), nil, 10, "")
-	return in.holdsData(volume, false), in.holdsData(in.home.snapshot("snapshot-"+c.guid(), nil, volume), false)
-}
-
 // AddBackupInstance has a vault in the group "backups" protect the cluster, and returns the instance's ID. Both are Borrowed.
 func (k *AKS) AddBackupInstance() string {
 	c := k.home.cloud
@@ -104,17 +85,4 @@ func (k *AKS) AddBackupInstance() string {
 	return k.borrow(s.addChild(vault, "backupInstances", k.Name+"-nightly", object{
 		"dataSourceInfo": object{"datasourceType": TypeAKS, "resourceID": c.mustFind(k.ID).id},
 	})).key
-}
-
-// BlockDrain gives a pool's pods a disruption budget that allows no eviction, so that the pool's own delete fails.
-func (k *AKS) BlockDrain(pool string) {
-	c := k.home.cloud
-	c.lock()
-	defer c.mu.Unlock()
-	c.mustFind(k.AgentPools[pool]).undrainable = true
-}
-
-func drainFailure(pool *resource) object {
-	return problem("DeleteVMSSAgentPoolFailed", `VMSSAgentPoolReconciler retry failed: {"code": "PodDrainFailure", "message": "Node 'aks-`+pool.name+
-		`-vmss000000' failed to be drained with error: 'Drain did not complete pods [web-0] within 10m0s'"}`)
 }

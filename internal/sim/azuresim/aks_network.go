@@ -2,21 +2,7 @@ package azuresim
 
 import (
 	"fmt"
-	"net/http"
-	"slices"
-	"strings"
 )
-
-// usersSubnet returns a subnet of the user's "shared-vnet" in the group "network". Both are created if absent.
-func (in *Installation) usersSubnet(name, prefix string) *resource {
-	s := in.theirs("network")
-	vnet := in.borrow(s.ensure(TypeVnet, "shared-vnet", func() *resource { return s.vnet("shared-vnet", nil, "10.0.0.0/8") }))
-	in.borrow(s.group)
-	if subnet := s.cloud.find(vnet.id + "/subnets/" + name); subnet != nil {
-		return in.borrow(subnet)
-	}
-	return in.borrow(s.subnet(vnet, name, prefix, nil))
-}
 
 // copyTags puts the cluster's tags on something of the user's.
 func (b *aksBuilder) copyTags(r *resource) *resource {
@@ -50,8 +36,7 @@ func (b *aksBuilder) addOutbound() *resource {
 	var ip *resource
 	profile := object{"backendPoolType": "nodeIPConfiguration"}
 	if b.options.UsersOutboundIP {
-		s, name := b.theirs("network"), b.Name+"-egress"
-		ip = b.copyTags(s.ensure(TypePublicIP, name, func() *resource { return s.publicIP(name, nil) }))
+		ip = b.copyTags(b.theirs("network").ensurePublicIP(b.Name + "-egress"))
 		profile["outboundIPs"] = object{"publicIPs": array{link(ip.id)}}
 		b.grant(ip, b.identity, roleNetworkContributor)
 	} else {
@@ -93,16 +78,4 @@ func (b *aksBuilder) addPrivateAPI() {
 		"privateFQDN":            host + "." + zone.name,
 		"apiServerAccessProfile": object{"enablePrivateCluster": true, "privateDNSZone": setting},
 	})
-}
-
-// checkBrought fails the delete of a cluster whose user-assigned identity or private zone went first.
-func (c *Cloud) checkBrought(cluster *resource) *reply {
-	needed := []string{text(child(cluster.properties(), "apiServerAccessProfile"), "privateDNSZone")}
-	for id := range child(cluster.definition, "identity", "userAssignedIdentities") {
-		needed = append(needed, id)
-	}
-	if i := slices.IndexFunc(needed, func(id string) bool { return strings.HasPrefix(id, "/") && c.find(id) == nil }); i >= 0 {
-		return failure(http.StatusNotFound, "ResourceNotFound", "The Resource '%s' was not found.", needed[i])
-	}
-	return nil
 }

@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"unmoor/internal/lists"
 )
 
 // AgentPool is a pool of an AKS cluster. The first is a system pool, whatever System says.
@@ -76,7 +78,7 @@ func (c *Cloud) checkPoolCanGo(pool *resource) *reply {
 	switch {
 	case pool.container.deallocated:
 		return failure(http.StatusBadRequest, "OperationNotAllowed", "Operations are not allowed when the managed cluster is not in the Running power state.")
-	case isSystem(pool) && len(filter(c.members(pool.parent, TypeAgentPool), isSystem)) == 1:
+	case isSystem(pool) && len(lists.Filter(c.members(pool.parent, TypeAgentPool), isSystem)) == 1:
 		return failure(http.StatusBadRequest, "OperationNotAllowed", "There has to be at least one system agent pool.")
 	}
 	return nil
@@ -110,4 +112,17 @@ func powerState(cluster *resource) object {
 		return object{"code": "Stopped"}
 	}
 	return object{"code": "Running"}
+}
+
+// BlockDrain gives a pool's pods a disruption budget that allows no eviction, so that the pool's own delete fails.
+func (k *AKS) BlockDrain(pool string) {
+	c := k.home.cloud
+	c.lock()
+	defer c.mu.Unlock()
+	c.mustFind(k.AgentPools[pool]).undrainable = true
+}
+
+func drainFailure(pool *resource) object {
+	return problem("DeleteVMSSAgentPoolFailed", `VMSSAgentPoolReconciler retry failed: {"code": "PodDrainFailure", "message": "Node 'aks-`+pool.name+
+		`-vmss000000' failed to be drained with error: 'Drain did not complete pods [web-0] within 10m0s'"}`)
 }

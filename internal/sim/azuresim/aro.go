@@ -8,24 +8,19 @@ import (
 
 // AROOptions describes an Azure Red Hat OpenShift cluster.
 type AROOptions struct {
-	// Subscription is an ID, and defaults to the first.
-	Subscription string
-	// Name defaults to "aro", and Location to "eastus". Group is the user's, created if absent, and defaults to "NAME-rg".
-	Name, Location, Group string
+	// Name defaults to "aro". The cluster lies in the user's group "NAME-rg", and is three days old.
+	Name string
 	// Workers defaults to three.
 	Workers int
-	// Created defaults to three days ago.
-	Created time.Time
 }
 
 // ARO is such a cluster. Its node group has a deny assignment, and looks like an installer-provisioned
 // cluster named InfraID. Its subnets are the user's, in "shared-vnet" in the group "network". It has no Pools.
 type ARO struct {
 	Managed
-	InfraID                      string
-	ControlPlaneSubnet           string
-	Masters, Workers             []VM
-	BootStorage, RegistryStorage string
+	InfraID     string
+	Workers     []VM
+	BootStorage string
 }
 
 // AddARO builds one. Deleting it detaches its security group from the subnets, and destroys its node group.
@@ -34,7 +29,7 @@ func (c *Cloud) AddARO(options AROOptions) *ARO {
 	defer c.mu.Unlock()
 	name, domain := cmp.Or(options.Name, "aro"), c.hex(8)
 	a := &ARO{InfraID: c.infraID(name)}
-	a.begin(c, name, c.groupID(options.Subscription, cmp.Or(options.Group, name+"-rg")), options.Location, options.Created, false)
+	a.begin(c, name, c.groupID("", name+"-rg"), "", time.Time{}, false)
 	cluster := a.home.add(TypeARO, name, nil, object{})
 	a.ID = cluster.key
 	a.beginNodeGroup("aro-"+domain, nil)
@@ -55,8 +50,7 @@ func (c *Cloud) AddARO(options AROOptions) *ARO {
 	b.addStorage("image-registry", "aro", "ignition")
 	a.Installation = o.Installation
 	a.Name, a.providerName, a.Pools, a.home.record = name, a.InfraID, map[string][]string{}, a.record
-	a.ControlPlaneSubnet, a.Masters, a.Workers, a.RegistryStorage = o.ControlPlaneSubnet, o.Masters, o.Workers, o.RegistryStorage
-	a.BootStorage = o.BootStorage
+	a.Workers, a.BootStorage = o.Workers, o.BootStorage
 	a.lockDown(c.guid())
 
 	base, api := domain+"."+cluster.location()+".aroapp.io", c.mustFind(a.APIPublicIP)

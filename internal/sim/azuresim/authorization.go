@@ -58,10 +58,9 @@ func (c *Cloud) listAuthorization(req *request) *reply {
 	}, c.render)
 }
 
-// AssignmentsOf returns the IDs of the role assignments that a resource's own identity has.
-func (c *Cloud) AssignmentsOf(id string) []string {
+// AssignRoleAbove gives the identity of a resource a role on the management group, and returns the assignment's ID.
+func (c *Cloud) AssignRoleAbove(holder string) string {
 	c.lock()
 	defer c.mu.Unlock()
-	principal := c.mustFind(id).principalID()
-	return keys(filter(c.members("", TypeRoleAssignment), func(r *resource) bool { return text(r.properties(), "principalId") == principal }))
+	return c.assignRole(managementGroup, c.mustFind(holder).principalID(), roleContributor, c.now).key
 }

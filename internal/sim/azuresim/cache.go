@@ -25,14 +25,14 @@ func (c *Cloud) shows(r *resource, lag time.Duration) bool {
 }
 
 func (c *Cloud) isCached(r *resource) bool {
-	if !c.shows(r, c.options.AppearLag) {
+	if !c.shows(r, appearLag) {
 		return false
 	}
 	if !r.gone() {
 		return true
 	}
 	successor := c.resources[r.key]
-	replaced := c.graveyard[r.key] != r || successor != nil && c.shows(successor, c.options.AppearLag)
+	replaced := c.graveyard[r.key] != r || successor != nil && c.shows(successor, appearLag)
 	return !replaced && c.now.Before(r.removed.Add(c.scaled(c.options.VanishLag)))
 }
 

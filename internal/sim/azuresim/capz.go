@@ -59,10 +59,9 @@ type CAPZOptions struct {
 // machines with their NICs, disks, extensions and role assignments, but no availability set.
 type CAPZ struct {
 	Installation
-	NetworkGroup       string
-	ControlPlaneSubnet string
-	ControlPlaneNSG    string
-	OutboundLB         string
+	NetworkGroup    string
+	ControlPlaneNSG string
+	OutboundLB      string
 
 	DNSZone, DNSLink, APIRecord string
 	// Peering lies in the cluster's network, and HubPeering in HubVnet.
@@ -135,13 +134,13 @@ func (b *capzBuilder) tags(name, role string) object {
 	return tags
 }
 
+func (b *capzBuilder) tagGroup(group *resource) {
+	b.home.cloud.setTags(group, b.tags(group.name, "common"))
+}
+
 // machineTags are those of a machine, a NIC or an availability set.
 func (b *capzBuilder) machineTags(name, role string) object {
 	return with(b.tags(name, role), object{"kubernetes.io_cluster_" + b.Name: "owned"})
-}
-
-func (b *capzBuilder) tagGroup(group *resource) {
-	b.home.cloud.define(group, with(group.definition, object{"tags": b.tags(group.name, "common")}))
 }
 
 func (b *capzBuilder) publicIP(s site, name string) *resource {

@@ -37,7 +37,7 @@ func (b *capzBuilder) addNetwork() {
 	b.vnet = s.vnet(b.Name+"-vnet", tags(b.Name+"-vnet", "common"), "10.0.0.0/8")
 	b.controlSubnet = s.subnet(b.vnet, "control-plane-subnet", "10.0.0.0/16", object{"networkSecurityGroup": link(controlNSG.id), "routeTable": link(routes.id)})
 	b.nodeSubnet = s.subnet(b.vnet, "node-subnet", "10.1.0.0/16", nodeAssociations)
-	b.Vnet, b.ControlPlaneSubnet, b.NodeSubnet = b.vnet.key, b.controlSubnet.key, b.nodeSubnet.key
+	b.Vnet, b.NodeSubnet = b.vnet.key, b.nodeSubnet.key
 	b.ControlPlaneNSG, b.NodeNSG, b.RouteTable = controlNSG.key, nodeNSG.key, routes.key
 }
 
@@ -96,10 +96,6 @@ func (b *capzBuilder) addDNS() {
 	b.APIRecord = b.home.addChild(zone, "A", "apiserver", aRecord(capzAPIAddress)).key
 }
 
-func aRecord(address string) object {
-	return object{"ttl": 300, "aRecords": array{object{"ipv4Address": address}}}
-}
-
 func (b *capzBuilder) addBastion() {
 	name := b.Name + "-azure-bastion"
 	subnet := b.network.subnet(b.vnet, "AzureBastionSubnet", "10.255.255.224/27", nil)
@@ -110,6 +106,6 @@ func (b *capzBuilder) addBastion() {
 
 func (b *capzBuilder) addPrivateEndpoint() {
 	s, name := b.theirs("shared-data"), b.Name+"-storage-pe"
-	account := b.borrow(s.ensure(TypeStorageAccount, "shareddata", func() *resource { return s.storageAccount("shareddata", nil) }))
+	account := b.borrow(s.ensureStorageAccount("shareddata"))
 	b.PrivateEndpoint = b.home.privateEndpoint(name, b.tags(name, ""), b.nodeSubnet, account).key
 }

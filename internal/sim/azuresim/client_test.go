@@ -113,3 +113,28 @@ func fullCAPZ() azuresim.CAPZOptions {
 		AvailabilitySets: true, UniformPool: 2, FlexiblePool: 2, IdentityGroup: "identities", SystemIdentities: true,
 	}
 }
+
+func (c *client) mentions(r response, texts ...string) {
+	c.Helper()
+	for _, text := range texts {
+		if !strings.Contains(strings.ToLower(r.raw), strings.ToLower(text)) {
+			c.Errorf("no %q in %s", text, r.raw)
+		}
+	}
+}
+
+// await deletes a resource, and returns the last poll and all that went.
+func (c *client) await(id string) (poll response, gone []string) {
+	c.Helper()
+	before := c.IDs()
+	accepted := c.expect(c.delete(id), http.StatusAccepted, "")
+	time.Sleep(10 * time.Minute)
+	return c.get(accepted.header.Get("Azure-AsyncOperation")), sim.Without(before, c.IDs())
+}
+
+func (c *client) wantIDs(got, want []string) {
+	c.Helper()
+	if extra, missing := sim.Without(got, want), sim.Without(want, got); len(extra)+len(missing) > 0 {
+		c.Errorf("too many: %q\nmissing: %q", extra, missing)
+	}
+}

@@ -66,7 +66,7 @@ func New(options Options) *Cloud {
 	c := &Cloud{
 		options:    options,
 		now:        time.Now(),
-		store:      newStore(options.Durations),
+		store:      newStore(),
 		trouble:    newTrouble(),
 		operations: map[string]*operation{},
 		buckets:    map[bucket]*rate.Limiter{},
@@ -114,34 +114,11 @@ func (c *Cloud) Remove(id string) {
 	}
 }
 
-// Tag adds a tag to a resource, and reports false if it is absent or its kind takes none.
-func (c *Cloud) Tag(id, key, value string) bool {
-	c.lock()
-	defer c.mu.Unlock()
-	r := c.find(id)
-	if r == nil || r.kind.untagged {
-		return false
-	}
-	c.tag(r, key, value)
-	return true
-}
-
 // Counters returns the counts so far.
 func (c *Cloud) Counters() Counters {
 	c.lock()
 	defer c.mu.Unlock()
 	return c.counters
-}
-
-func (c *Cloud) tag(r *resource, key, value string) {
-	tags := object{key: value}
-	for k, v := range child(r.definition, "tags") {
-		if !strings.EqualFold(k, key) {
-			tags[k] = v
-		}
-	}
-	r.definition = with(r.definition, object{"tags": tags})
-	c.touch(r)
 }
 
 func (c *Cloud) next() uint64 {
@@ -160,4 +137,14 @@ func (c *Cloud) hex(digits int) string {
 
 func guidOf(serial uint64) string {
 	return uuid.NewSHA1(uuid.Nil, binary.BigEndian.AppendUint64(nil, serial)).String()
+}
+
+// randomSuffix returns five characters of the alphabet that Kubernetes uses for generated names.
+func (c *Cloud) randomSuffix() string {
+	const alphabet = "bcdfghjklmnpqrstvwxz2456789"
+	suffix := []byte(c.hex(10))
+	for i := range 5 {
+		suffix[i] = alphabet[(int(suffix[i])*16+int(suffix[i+5]))%len(alphabet)]
+	}
+	return string(suffix[:5])
 }

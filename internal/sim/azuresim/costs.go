@@ -17,7 +17,7 @@ type costQuery struct {
 	TimePeriod      struct{ From, To time.Time }
 	Dataset         struct {
 		Granularity string
-		Aggregation map[string]struct{ Name, Function string }
+		Aggregation map[string]struct{ Name string }
 		Grouping    []struct{ Type, Name string }
 	}
 }

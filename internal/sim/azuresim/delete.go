@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"unmoor/internal/lists"
 )
 
 func (c *Cloud) delete(req *request) *reply {
@@ -93,7 +95,7 @@ func (c *Cloud) removeGroup(group *resource, check func(*resource) *reply) objec
 	for {
 		var names []string
 		var details array
-		members := filter(group.children, func(r *resource) bool { return !r.kind.isAuthorization() })
+		members := lists.Filter(group.children, func(r *resource) bool { return !r.kind.isAuthorization() })
 		for _, r := range slices.Backward(members) {
 			if r.gone() {
 				continue

@@ -95,9 +95,7 @@ func TestEveryClusterCanBeDeletedOneResourceAtATime(t *testing.T) {
 						time.Sleep(30 * time.Second)
 					}
 				}
-				if got := c.IDs(); !slices.Equal(got, want) {
-					c.Errorf("left %q, lost %q", sim.Without(got, want), sim.Without(want, got))
-				}
+				c.wantIDs(c.IDs(), want)
 			})
 		})
 	}

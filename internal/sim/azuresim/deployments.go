@@ -2,7 +2,6 @@ package azuresim
 
 import (
 	"strconv"
-	"time"
 )
 
 // DeploymentOptions describes one entry of a group's deployment history.
@@ -11,8 +10,6 @@ type DeploymentOptions struct {
 	Running bool
 	// Ending is "Failed" or "Canceled" for one that did not succeed. Only its operations then name what it made.
 	Ending string
-	// Age is how long ago it last changed.
-	Age time.Duration
 	// Outputs are the IDs of what it made, which need not exist any more.
 	Outputs []string
 }
@@ -21,7 +18,7 @@ type DeploymentOptions struct {
 func (c *Cloud) AddDeployment(group string, options DeploymentOptions) string {
 	c.lock()
 	defer c.mu.Unlock()
-	s := c.siteAt(group, c.now.Add(-options.Age))
+	s := c.siteAt(group, c.now)
 	properties := object{"mode": "Incremental", "correlationId": c.guid()}
 	deployment := s.create(s.id(TypeDeployment, "deployment-"+strconv.FormatUint(c.next(), 10)), object{"properties": properties})
 	if options.Running {

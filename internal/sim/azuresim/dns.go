@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"unmoor/internal/lists"
 	"unmoor/internal/sim"
 )
 
@@ -25,10 +26,10 @@ const nameServer = "ns1-38.azure-dns.com."
 func (c *Cloud) addDNSFields(r *resource, properties object) {
 	switch {
 	case r.is(TypeDNSZone):
-		properties["numberOfRecordSets"], properties["maxNumberOfRecordSets"] = len(filter(r.children, isRecord)), 25000
+		properties["numberOfRecordSets"], properties["maxNumberOfRecordSets"] = len(lists.Filter(r.children, isRecord)), 25000
 		properties["numberOfVirtualNetworkLinks"] = len(c.members(r.key, TypeDNSLink))
 	case r.is(TypePublicZone):
-		properties["numberOfRecordSets"], properties["maxNumberOfRecordSets"] = len(filter(r.children, isRecord)), 10000
+		properties["numberOfRecordSets"], properties["maxNumberOfRecordSets"] = len(lists.Filter(r.children, isRecord)), 10000
 		properties["zoneType"], properties["nameServers"] = "Public", array{nameServer}
 	case r.is(TypeDNSLink):
 		properties["virtualNetworkLinkState"] = "Completed"
@@ -156,4 +157,19 @@ func (in *Installation) AddExternalDNS(options ExternalDNSOptions) ExternalDNS {
 		made.Owners = append(made.Owners, s.recordSet(zone, "TXT", name, nil, heritage).key)
 	}
 	return made
+}
+
+func aRecord(address string) object {
+	return object{"ttl": 300, "aRecords": array{object{"ipv4Address": address}}}
+}
+
+// global is the location of DNS zones and their links.
+var global = object{"location": "global"}
+
+func (s site) dnsLink(zone *resource, name string, tags object, vnet *resource) *resource {
+	definition := with(global, object{"properties": object{"virtualNetwork": link(vnet.id), "registrationEnabled": false}})
+	if tags != nil {
+		definition["tags"] = tags
+	}
+	return s.create(zone.id+"/virtualNetworkLinks/"+name, definition)
 }

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"unmoor/internal/lists"
 )
 
 // GraphLag is how long Resource Graph misses a new resource, and still shows a deleted one.
@@ -56,7 +58,7 @@ func (c *Cloud) queryGraph(req *request) *reply {
 	}
 	var current *resource
 	currentRow := func(column string) any { return c.graphColumn(current, column) }
-	found := filter(c.graphRows[q.table], func(r *resource) bool {
+	found := lists.Filter(c.graphRows[q.table], func(r *resource) bool {
 		current = r
 		return (len(inScope) == 0 || inScope[r.subscription]) && c.isInGraph(r) && q.matches(currentRow)
 	})
@@ -107,7 +109,7 @@ func (c *Cloud) graphColumn(r *resource, column string) any {
 		return r.groupName
 	case "properties":
 		if r.is(TypeVnet) { // a peering has no row of its own
-			peerings := filter(c.members(r.key, TypePeering), c.isInGraph)
+			peerings := lists.Filter(c.members(r.key, TypePeering), c.isInGraph)
 			return with(r.properties(), object{"virtualNetworkPeerings": c.renderAll(peerings)})
 		}
 	}

@@ -10,15 +10,6 @@ import (
 	"unmoor/internal/sim/azuresim"
 )
 
-func (c *client) mentions(r response, texts ...string) {
-	c.Helper()
-	for _, text := range texts {
-		if !strings.Contains(strings.ToLower(r.raw), strings.ToLower(text)) {
-			c.Errorf("no %q in %s", text, r.raw)
-		}
-	}
-}
-
 func TestAdministratorsRefusals(t *testing.T) {
 	simulate(t, azuresim.Options{}, func(c *client) {
 		k := c.AddKOps(azuresim.KOpsOptions{})

@@ -116,10 +116,13 @@ func (in *Installation) doubt(resources ...*resource) {
 	}
 }
 
-func keys(resources []*resource) []string {
-	found := make([]string, len(resources))
-	for i, r := range resources {
-		found[i] = r.key
+// usersSubnet returns a subnet of the user's "shared-vnet" in the group "network". Both are created if absent.
+func (in *Installation) usersSubnet(name, prefix string) *resource {
+	s := in.theirs("network")
+	vnet := in.borrow(s.ensure(TypeVnet, "shared-vnet", func() *resource { return s.vnet("shared-vnet", nil, "10.0.0.0/8") }))
+	in.borrow(s.group)
+	if subnet := s.cloud.find(vnet.id + "/subnets/" + name); subnet != nil {
+		return in.borrow(subnet)
 	}
-	return found
+	return in.borrow(s.subnet(vnet, name, prefix, nil))
 }

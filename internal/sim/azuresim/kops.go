@@ -118,7 +118,7 @@ func (c *Cloud) AddKOps(options KOpsOptions) *KOps {
 
 func (b *kopsBuilder) addStateStore() {
 	s := b.theirs(cmp.Or(b.options.StateGroup, "kops-state"))
-	b.state = b.borrow(s.ensure(TypeStorageAccount, "kopsstate", func() *resource { return s.storageAccount("kopsstate", nil) }))
+	b.state = b.borrow(s.ensureStorageAccount("kopsstate"))
 	b.StateAccount = b.state.key
 }
 
@@ -183,4 +183,19 @@ func (b *kopsBuilder) addScaleSet(group string, size int, hasRoles bool, m machi
 		made = append([]*resource{set}, instances...)
 	})
 	return made
+}
+
+// DeleteAsKOps removes what "kops delete cluster" does in a shared group: all that has the cluster's
+// tag and is not the user's. What the cloud provider and the CSI drivers made stays, and is Unproven.
+func (k *KOps) DeleteAsKOps() {
+	c := k.home.cloud
+	c.lock()
+	defer c.mu.Unlock()
+	for _, id := range k.Made {
+		if r := c.resources[id]; r != nil && (r.is(TypeRoleAssignment) || text(child(r.definition, "tags"), kopsClusterTag) == k.Name) {
+			c.remove(r)
+		}
+	}
+	k.forgetGone()
+	k.Unproven = slices.Clone(k.Made)
 }

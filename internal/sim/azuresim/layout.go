@@ -18,8 +18,6 @@ type Layout struct {
 	Cluster, Installer string
 	// Flags are what "delete CLUSTER --yes --include data" needs besides, to end as the fates say.
 	Flags []string
-	// Exits are the exit codes, other than 0, that such a run may have.
-	Exits []int
 	// Machines, Pools and the Sizes of pools are what should be shown, where the recording says.
 	Machines int
 	Pools    []string

@@ -39,9 +39,7 @@ func TestARecordedLayoutCanGoWithoutItsLookalike(t *testing.T) {
 					c.detachSubnets(fates.Stay)
 				}
 				c.destroyInAnyOrder(fates.Go)
-				if got, want := c.IDs(), sim.Without(before, fates.Go); !slices.Equal(got, want) {
-					c.Errorf("left %v, and lost %v", sim.Without(got, want), sim.Without(want, got))
-				}
+				c.wantIDs(c.IDs(), sim.Without(before, fates.Go))
 			})
 		})
 	}

@@ -57,7 +57,7 @@ func (c *Cloud) listWhere(req *request, members []*resource, meets func(conditio
 
 // listSubscription is a provider's list of one kind in every group. It learns of new resources late.
 func (c *Cloud) listSubscription(req *request, members []*resource, render func(*resource) object) *reply {
-	shown := func(r *resource) bool { return c.shows(r, c.options.SubscriptionListLag) && c.trouble.reaches(r.key) }
+	shown := func(r *resource) bool { return c.shows(r, subscriptionListLag) && c.trouble.reaches(r.key) }
 	return c.page(req, members, shown, func(r *resource) object {
 		body := render(r)
 		if r.is(TypeVM, TypeScaleSet) {

@@ -97,25 +97,6 @@ func TestThrottling(t *testing.T) {
 	})
 }
 
-func BenchmarkBuildSmallAccount(b *testing.B) {
-	for b.Loop() {
-		c := azuresim.New(azuresim.Options{})
-		c.AddKOps(azuresim.KOpsOptions{}).AddService(azuresim.ServiceOptions{})
-		c.AddCAPZ(azuresim.CAPZOptions{})
-	}
-}
-
-func BenchmarkBuildLargeAccount(b *testing.B) {
-	for b.Loop() {
-		c := azuresim.New(azuresim.Options{})
-		c.AddUnrelated(10000, 100)
-		k := c.AddKOps(azuresim.KOpsOptions{InstanceGroups: []azuresim.InstanceGroup{{Name: "nodes", Size: 1000}}})
-		k.AddService(azuresim.ServiceOptions{})
-		c.Floor(c.AddCAPZ(azuresim.CAPZOptions{Workers: 200}).Made)
-		c.Remove(k.Group)
-	}
-}
-
 // Replies are encoded outside the lock, so this gives the race detector something to watch.
 func TestReadsOverlapChanges(t *testing.T) {
 	simulate(t, azuresim.Options{}, func(c *client) {
@@ -156,6 +137,17 @@ func TestASubscriptionsListLagsBehindAGroups(t *testing.T) {
 			c.expect(c.get(group+disks), http.StatusOK, "")
 		}
 		c.expect(c.get(group+disks), http.StatusTooManyRequests, "OperationNotAllowed")
+	})
+}
+
+func TestAGroupsListCanLagToo(t *testing.T) {
+	simulate(t, azuresim.Options{GroupListLag: time.Minute}, func(c *client) {
+		disks := c.AddGroup("g") + "/providers/" + azuresim.TypeDisk
+		c.get(disks)
+		young := c.AddDisk("g", "young")
+		c.wantIDs(c.list(disks), nil)
+		time.Sleep(time.Minute)
+		c.wantIDs(c.list(disks), []string{young})
 	})
 }
 

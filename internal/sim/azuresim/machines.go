@@ -159,14 +159,3 @@ func (c *Cloud) handOverDisks(machine *resource, before, after []*reference) {
 		}
 	}
 }
-
-func (c *Cloud) lingerNIC(r *resource) {
-	if c.trouble.nicLinger == 0 || !r.is(TypeInstance) {
-		return
-	}
-	for _, ref := range r.references {
-		if subnet := c.resources[ref.target]; subnet != nil && subnet.is(TypeSubnet) {
-			c.trouble.lingeringNICs[subnet.key] = lingeringNIC{ref.spelledForRefusal(subnet), c.now.Add(c.trouble.nicLinger)}
-		}
-	}
-}

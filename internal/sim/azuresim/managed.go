@@ -2,6 +2,7 @@ package azuresim
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -100,21 +101,14 @@ func (c *Cloud) removeService(service *resource) object {
 	return nil
 }
 
-// Violations lists the writes that reached past a living service into the group that it runs, as
-// "METHOD id". Azure carries most of them out, and the cluster breaks. A test should want none.
-func (c *Cloud) Violations() []string {
-	c.lock()
-	defer c.mu.Unlock()
-	return slices.Clone(c.violations)
-}
-
-func (c *Cloud) checkBypass(req *request) {
-	// Nothing of the service's rests on a snapshot or on a volume that no node has.
-	r := c.resources[req.key]
-	if req.verb() == verbRead || r != nil && r.is(TypeDisk, TypeSnapshot) && c.attachedTo(r) == "" {
-		return
+// checkBrought fails the delete of a cluster whose user-assigned identity or private zone went first.
+func (c *Cloud) checkBrought(cluster *resource) *reply {
+	needed := []string{text(child(cluster.properties(), "apiServerAccessProfile"), "privateDNSZone")}
+	for id := range child(cluster.definition, "identity", "userAssignedIdentities") {
+		needed = append(needed, id)
 	}
-	if group := c.resources[req.group()]; group != nil && group.manager != nil && isAlive(group.manager) {
-		c.violations = append(c.violations, req.method+" "+strings.ToLower(req.id))
+	if i := slices.IndexFunc(needed, func(id string) bool { return strings.HasPrefix(id, "/") && c.find(id) == nil }); i >= 0 {
+		return failure(http.StatusNotFound, "ResourceNotFound", "The Resource '%s' was not found.", needed[i])
 	}
+	return nil
 }

@@ -11,22 +11,6 @@ import (
 	"unmoor/internal/sim/azuresim"
 )
 
-// await deletes a resource, and returns the last poll and all that went.
-func (c *client) await(id string) (poll response, gone []string) {
-	c.Helper()
-	before := c.IDs()
-	accepted := c.expect(c.delete(id), http.StatusAccepted, "")
-	time.Sleep(10 * time.Minute)
-	return c.get(accepted.header.Get("Azure-AsyncOperation")), sim.Without(before, c.IDs())
-}
-
-func (c *client) wantIDs(got, want []string) {
-	c.Helper()
-	if extra, missing := sim.Without(got, want), sim.Without(want, got); len(extra)+len(missing) > 0 {
-		c.Errorf("too many: %q\nmissing: %q", extra, missing)
-	}
-}
-
 func TestAKSDestroysItsNodeGroupAndLeavesItsTies(t *testing.T) {
 	simulate(t, azuresim.Options{}, func(c *client) {
 		k := c.AddAKSWith(azuresim.AKSOptions{

@@ -19,8 +19,6 @@ type Monitoring struct {
 	InsightsRule, PrometheusRule, Endpoint string
 	Associations, RuleGroups               []string
 	Alert                                  string
-	// Workspace, Solution and Account serve every cluster of the region, and are Borrowed.
-	Workspace, Solution, Account string
 }
 
 // AddMonitoring turns on both, as the Azure CLI does. Nothing but an association ties a rule to the cluster.
@@ -31,9 +29,10 @@ func (k *AKS) AddMonitoring(options MonitoringOptions) Monitoring {
 	cluster := c.mustFind(k.ID)
 	region, s := cluster.location(), k.home
 	s.group = cluster.container
+	// The workspace, its solution and the account serve every cluster of the region.
 	shared := k.theirs("DefaultResourceGroup-" + region)
 	workspace := k.borrow(shared.ensurePlain(TypeWorkspace, "DefaultWorkspace-"+region))
-	solution := k.borrow(shared.ensurePlain("Microsoft.OperationsManagement/solutions", "ContainerInsights("+workspace.name+")"))
+	k.borrow(shared.ensurePlain("Microsoft.OperationsManagement/solutions", "ContainerInsights("+workspace.name+")"))
 	account := k.borrow(shared.ensurePlain(TypeMonitorAccount, "DefaultAzureMonitorWorkspace-"+region))
 	if !account.runsGroup() {
 		own := k.theirs("MA_" + account.name + "_" + region + "_managed")
@@ -60,7 +59,7 @@ func (k *AKS) AddMonitoring(options MonitoringOptions) Monitoring {
 		"immutableId": "dcr-" + c.hex(32), "dataCollectionEndpointId": endpoint.id,
 		"destinations": object{"monitoringAccounts": array{object{"name": "MonitoringAccount1", "accountResourceId": account.id}}},
 	}, linux)
-	m := Monitoring{InsightsRule: insights.key, PrometheusRule: prometheus.key, Endpoint: endpoint.key, Workspace: workspace.key, Solution: solution.key, Account: account.key}
+	m := Monitoring{InsightsRule: insights.key, PrometheusRule: prometheus.key, Endpoint: endpoint.key}
 	for _, association := range []*resource{
 		s.associate(cluster, "ContainerInsightsExtension", insights),
 		s.associate(cluster, "ContainerInsightsMetricsExtension", prometheus),

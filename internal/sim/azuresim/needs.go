@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"unmoor/internal/lists"
 )
 
 // Needs returns, for each machine and managed cluster that exists now, all that it would miss.
@@ -14,33 +16,22 @@ func (c *Cloud) Needs() map[string][]string {
 	defer c.mu.Unlock()
 	needs, records := map[string][]string{}, c.recordsByTarget()
 	for _, r := range c.resources {
-		switch {
-		case r.is(TypeVM, TypeScaleSet):
-			needs[r.key] = keys(reachable(r, c.usedBy))
-		case r.is(TypeAKS, TypeARO):
-			needs[r.key] = keys(reachable(r, func(part *resource) []*resource {
+		next := c.usedBy
+		if r.is(TypeAKS, TypeARO) {
+			next = func(part *resource) []*resource {
 				needed := slices.Concat(c.usedBy(part), c.servingItsAddresses(part, records))
-				if part == r || part.manager != nil || part.container != nil && part.container.manager == r {
+				if isRun := part == r || part.manager != nil || part.container != nil && part.container.manager == r; isRun {
 					needed = append(needed, c.takenAlong(part)...)
 				}
 				return needed
-			}))
+			}
+		} else if !r.is(TypeVM, TypeScaleSet) {
+			continue
 		}
+		found, _ := reachable(r, next)
+		needs[r.key] = keys(found[1:])
 	}
 	return needs
-}
-
-// reachable returns all that next leads to from start, in any number of steps.
-func reachable(start *resource, next func(*resource) []*resource) []*resource {
-	found, seen := []*resource{start}, map[*resource]bool{start: true, nil: true}
-	for i := 0; i < len(found); i++ {
-		for _, r := range next(found[i]) {
-			if !seen[r] {
-				found, seen[r] = append(found, r), true
-			}
-		}
-	}
-	return found[1:]
 }
 
 // usedBy returns what r refers to or runs as, its roles, and a subnet's network.
@@ -59,7 +50,7 @@ func (c *Cloud) usedBy(r *resource) (used []*resource) {
 	}
 	if r.is(TypeIdentity) || r.identity() != nil {
 		principal := r.principalID()
-		used = append(used, filter(c.members("", TypeRoleAssignment), func(role *resource) bool { return text(role.properties(), "principalId") == principal })...)
+		used = append(used, lists.Filter(c.members("", TypeRoleAssignment), func(role *resource) bool { return text(role.properties(), "principalId") == principal })...)
 	}
 	return used
 }
@@ -112,5 +103,5 @@ func (c *Cloud) Dangling() []string {
 			}
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(keys(slices.Concat(slices.Collect(maps.Values(records))...)))))
+	return lists.SortedSet(keys(slices.Concat(slices.Collect(maps.Values(records))...)))
 }

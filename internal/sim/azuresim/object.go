@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"unmoor/internal/lists"
 )
 
 // Bodies are untyped JSON, as they are to ARM. A stored object is never changed in place,
@@ -97,12 +99,8 @@ func appendTo(o object, field string, values ...any) {
 	o[field] = append(slices.Clip(elements(o, field)), values...)
 }
 
-func arrayOf[T any](values ...T) array {
-	a := make(array, len(values))
-	for i, v := range values {
-		a[i] = v
-	}
-	return a
+func arrayOf(values ...string) array {
+	return lists.Map(values, func(value string) any { return value })
 }
 
 func link(id string) object {

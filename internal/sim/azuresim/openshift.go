@@ -10,10 +10,8 @@ import (
 
 // OpenShiftOptions describes an installer-provisioned OpenShift or OKD cluster.
 type OpenShiftOptions struct {
-	// Subscription is an ID, and defaults to the first.
-	Subscription string
-	// Name defaults to "ocp", and Location to "eastus". The infraID is made from the name, unless InfraID is set.
-	Name, Location, InfraID string
+	// Name defaults to "ocp". The infraID is made from the name, unless InfraID is set.
+	Name, InfraID string
 	// Minor is the x of version 4.x, and defaults to 19. What it builds changes at 12, 13, 15, 17 and 19.
 	Minor int
 	// SuppliedGroup names an empty group that the user made for it. The installer tags that as its
@@ -40,15 +38,12 @@ type OpenShift struct {
 	Installation
 	// PlainName is the name that the user gave it.
 	PlainName                    string
-	ControlPlaneSubnet           string
-	InternalLB, IngressIP        string
+	IngressIP                    string
 	Masters, Workers             []VM
-	Identity                     string
 	Gallery                      string
 	BootStorage, RegistryStorage string
-	DNSZone, DNSLink             string
-	// PublicZone is the user's. It holds the CNAME APIRecord and the A record AppsRecord.
-	PublicZone, APIRecord, AppsRecord string
+	// APIRecord is a CNAME and AppsRecord an A record, both in the user's public zone.
+	APIRecord, AppsRecord string
 }
 
 type openShiftBuilder struct {
@@ -66,16 +61,6 @@ func (c *Cloud) infraID(name string) string {
 	return strings.TrimRight(cutTo(notAlphanumeric.ReplaceAllString(name, "-"), 21), "-") + "-" + c.randomSuffix()
 }
 
-// randomSuffix returns five characters of the alphabet that Kubernetes uses for generated names.
-func (c *Cloud) randomSuffix() string {
-	const alphabet = "bcdfghjklmnpqrstvwxz2456789"
-	suffix := []byte(c.hex(10))
-	for i := range 5 {
-		suffix[i] = alphabet[(int(suffix[i])*16+int(suffix[i+5]))%len(alphabet)]
-	}
-	return string(suffix[:5])
-}
-
 // AddOpenShift builds an installer-provisioned cluster, with its ingress and its image registry.
 func (c *Cloud) AddOpenShift(options OpenShiftOptions) *OpenShift {
 	c.lock()
@@ -83,7 +68,7 @@ func (c *Cloud) AddOpenShift(options OpenShiftOptions) *OpenShift {
 	options.Minor, options.BaseDomain = cmp.Or(options.Minor, 19), cmp.Or(options.BaseDomain, "example.com")
 	o := &OpenShift{PlainName: cmp.Or(options.Name, "ocp")}
 	infraID := cmp.Or(options.InfraID, c.infraID(o.PlainName))
-	o.begin(c, infraID, c.groupID(options.Subscription, cmp.Or(options.SuppliedGroup, infraID+"-rg")), options.Location, options.Created, true)
+	o.begin(c, infraID, c.groupID("", cmp.Or(options.SuppliedGroup, infraID+"-rg")), "", options.Created, true)
 	b := openShiftBuilder{OpenShift: o, options: options}
 	b.chooseTags()
 	b.tagGroup()
@@ -135,7 +120,7 @@ func (b *openShiftBuilder) tagGroup() {
 	} else if b.options.Minor >= 19 {
 		tags = b.capzTag()
 	}
-	b.home.cloud.define(b.home.group, with(b.home.group.definition, object{"tags": tags}))
+	b.home.cloud.setTags(b.home.group, tags)
 }
 
 func (b *openShiftBuilder) addIdentity() {
@@ -144,7 +129,7 @@ func (b *openShiftBuilder) addIdentity() {
 	if b.options.UsersVnet && b.options.Minor < 17 {
 		b.assignRole(b.theirs("network").group.id, identity, roleContributor)
 	}
-	b.Identity, b.identity = identity.key, userIdentities(identity)
+	b.identity = userIdentities(identity)
 }
 
 func (b *openShiftBuilder) addMachines() {

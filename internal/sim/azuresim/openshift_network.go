@@ -13,7 +13,7 @@ func (b *openShiftBuilder) addNetwork() {
 		allowRule("apiserver_in", 101, "6443", object{"sourceAddressPrefix": "*", "destinationAddressPrefix": "*"}),
 	}})
 	if b.options.UsersVnet {
-		b.useUsersVnet()
+		b.master, b.worker = b.usersSubnet(b.PlainName+"-masters", "10.0.0.0/17"), b.usersSubnet(b.PlainName+"-workers", "10.0.128.0/17")
 		if b.options.Minor >= 15 {
 			c.tag(b.master.container, "kubernetes.io_cluster."+b.Name, "shared")
 		}
@@ -25,11 +25,7 @@ func (b *openShiftBuilder) addNetwork() {
 			c.set(b.worker, object{"routeTable": link(b.home.add(TypeRouteTable, name, b.namedByCAPZ(name), object{}).id)})
 		}
 	}
-	b.Vnet, b.ControlPlaneSubnet, b.NodeSubnet, b.NodeNSG = b.master.parent, b.master.key, b.worker.key, nsg.key
-}
-
-func (b *openShiftBuilder) useUsersVnet() {
-	b.master, b.worker = b.usersSubnet(b.PlainName+"-masters", "10.0.0.0/17"), b.usersSubnet(b.PlainName+"-workers", "10.0.128.0/17")
+	b.Vnet, b.NodeSubnet, b.NodeNSG = b.master.parent, b.worker.key, nsg.key
 }
 
 // addLoadBalancers makes both, and puts the default ingress on the public one as the cloud provider does.
@@ -46,7 +42,7 @@ func (b *openShiftBuilder) addLoadBalancers() {
 	frontend := "a" + c.hex(31)
 	ingress := b.home.publicIP(b.Name+"-"+frontend, object{"k8s-azure-cluster-name": b.Name, "k8s-azure-service": "openshift-ingress/router-default"})
 	c.addFrontend(b.public, frontend, publicFrontend(ingress), b.Name)
-	b.APILoadBalancer, b.APIPublicIP, b.InternalLB, b.IngressIP = b.public.key, ip.key, b.internal.key, ingress.key
+	b.APILoadBalancer, b.APIPublicIP, b.IngressIP = b.public.key, ip.key, ingress.key
 }
 
 func (b *openShiftBuilder) addDNS() {
@@ -56,14 +52,13 @@ func (b *openShiftBuilder) addDNS() {
 		linkName = b.master.container.name + "-link"
 		b.home.recordSet(private, "A", "apiserver", nil, openShiftAPIAddress)
 	}
-	b.DNSZone, b.DNSLink = private.key, b.home.dnsLink(private, linkName, b.networkTags, b.master.container).key
+	b.home.dnsLink(private, linkName, b.networkTags, b.master.container)
 	for _, name := range []string{"api", "api-int"} {
 		b.home.recordSet(private, "A", name, b.installerTags, openShiftAPIAddress)
 	}
 	b.home.recordSet(private, "A", "*.apps", b.installerTags, b.IngressIP)
 
 	public := b.borrow(b.theirs("dns").ensurePlain(TypePublicZone, b.options.BaseDomain, global))
-	b.PublicZone = public.key
 	b.APIRecord = b.home.recordSet(public, "CNAME", "api."+b.PlainName, b.installerTags, b.APIPublicIP).key
 	b.AppsRecord = b.home.recordSet(public, "A", "*.apps."+b.PlainName, b.installerTags, b.IngressIP).key
 }

@@ -16,8 +16,11 @@ const (
 	SubscriptionName = "Platform"
 )
 
-// NoLag turns off one of the lags in Options.
-const NoLag time.Duration = -1
+// How long a listing misses a resource that was added after the first ARM request.
+const (
+	appearLag           = 5 * time.Minute  // /resources
+	subscriptionListLag = 15 * time.Minute // a provider's list of the whole subscription
+)
 
 // Subscription is one subscription of the tenant.
 type Subscription struct {
@@ -37,19 +40,13 @@ type Options struct {
 	// TimeScale multiplies durations, lags, rate limit periods and Retry-After: 0.25 is four
 	// times as fast. Retry-After stays a whole number of seconds, and at least one.
 	TimeScale float64
-	// Durations overrides how long a delete or a PUT takes, by resource type. Zero makes the type
-	// synchronous. The defaults are: scale set 28 s, VM or instance 24 s, security groups 1 s,
-	// other network kinds 2 s, disk and snapshot 0.3 s, empty group 10 s, agent pool 25 s, AKS 4 min, ARO 512 s.
-	Durations map[string]time.Duration
 	// PageSize is the length of a page in every listing. It defaults to 1000. DNS gives at most 100 unless asked for more.
 	PageSize int
-	// AppearLag is how long /resources misses a resource added after the first ARM request,
-	// and VanishLag how long it still shows a deleted one. Both default to five minutes.
-	AppearLag, VanishLag time.Duration
-	// SubscriptionListLag is how long a provider's list of the whole subscription misses a resource
-	// added after the first ARM request. It defaults to 15 minutes. GroupListLag is the same for its
-	// lists of one group or parent. That is under a minute in Azure, and defaults to none.
-	SubscriptionListLag, GroupListLag time.Duration
+	// VanishLag is how long /resources still shows a deleted resource. It defaults to five minutes.
+	VanishLag time.Duration
+	// GroupListLag is how long a provider's list of one group or parent misses a new resource.
+	// That is under a minute in Azure, and defaults to none.
+	GroupListLag time.Duration
 	// Currency is that of the bill, and defaults to "USD". CostPageSize is the rows in a page of it, and defaults to 5000.
 	Currency     string
 	CostPageSize int
@@ -68,9 +65,7 @@ func (o Options) withDefaults() Options {
 	o.TimeScale = cmp.Or(o.TimeScale, 1)
 	o.PageSize = cmp.Or(o.PageSize, 1000)
 	o.Currency, o.CostPageSize = cmp.Or(o.Currency, "USD"), cmp.Or(o.CostPageSize, 5000)
-	o.AppearLag = max(0, cmp.Or(o.AppearLag, 5*time.Minute))
-	o.VanishLag = max(0, cmp.Or(o.VanishLag, 5*time.Minute))
-	o.SubscriptionListLag = max(0, cmp.Or(o.SubscriptionListLag, 15*time.Minute))
+	o.VanishLag = cmp.Or(o.VanishLag, 5*time.Minute)
 	o.TokenLifetime = cmp.Or(o.TokenLifetime, time.Hour)
 	return o
 }

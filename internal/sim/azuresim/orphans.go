@@ -64,36 +64,3 @@ func (c *Cloud) AddOrphans(options OrphanOptions) Orphans {
 		LoadBalancer: lb.key, LoadBalancerIP: ip.key, IdleIP: address("a" + c.hex(31)).key,
 	}
 }
-
-// DeleteAsKOps removes what "kops delete cluster" does in a shared group: all that has the cluster's
-// tag and is not the user's. What the cloud provider and the CSI drivers made stays, and is Unproven.
-func (k *KOps) DeleteAsKOps() {
-	c := k.home.cloud
-	c.lock()
-	defer c.mu.Unlock()
-	for _, id := range k.Made {
-		if r := c.resources[id]; r != nil && (r.is(TypeRoleAssignment) || text(child(r.definition, "tags"), kopsClusterTag) == k.Name) {
-			c.remove(r)
-		}
-	}
-	k.forgetGone()
-	k.Unproven = slices.Clone(k.Made)
-}
-
-// AddHandMade builds a living cluster that no installer marked, as kubeadm or Talos leave one: a
-// network and three untagged VMs in the named group of the first subscription, which is the user's.
-// Only the Services and volumes that are added to it show that it is a cluster.
-func (c *Cloud) AddHandMade(group, name string) *Installation {
-	c.lock()
-	defer c.mu.Unlock()
-	in := &Installation{}
-	in.begin(c, name, c.groupID("", group), "", time.Time{}, false)
-	s := in.unproven()
-	subnet := s.subnet(s.vnet(name+"-net", nil, "10.8.0.0/16"), "nodes", "10.8.0.0/24", nil)
-	in.Vnet, in.NodeSubnet = subnet.parent, subnet.key
-	for _, machine := range []string{"cp-1", "node-1", "node-2"} {
-		vm, nic := s.vm(machineSpec{name: name + "-" + machine, ipConfiguration: object{"subnet": link(subnet.id)}}, "Detach", nil)
-		in.machines, in.backends = append(in.machines, vm), append(in.backends, nic)
-	}
-	return in
-}

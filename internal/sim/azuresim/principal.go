@@ -98,3 +98,8 @@ func (c *Cloud) checkMFA(req *request) *reply {
 		fmt.Sprintf(`Bearer realm="", authorization_uri="https://%s/common/oauth2/authorize", error="insufficient_claims", claims="%s"`, req.host, claims))
 	return refusal
 }
+
+// CloseSubscription takes away every role that the caller has in a subscription, given by its ID, until Heal.
+func (c *Cloud) CloseSubscription(id string) {
+	c.arrange(func(t *trouble) { t.closed = append(t.closed, "/subscriptions/"+strings.ToLower(id)) })
+}

@@ -7,6 +7,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"unmoor/internal/lists"
 )
 
 func (c *Cloud) put(req *request) *reply {
@@ -87,7 +89,7 @@ func (c *Cloud) inlinedChildren(draft, existing *resource, body object) (inlined
 		}
 	}
 	if existing != nil {
-		dropped = filter(c.members(existing.key, TypeSubnet), func(subnet *resource) bool { return !kept[subnet.key] })
+		dropped = lists.Filter(c.members(existing.key, TypeSubnet), func(subnet *resource) bool { return !kept[subnet.key] })
 	}
 	return inlined, dropped
 }

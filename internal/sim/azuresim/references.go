@@ -149,15 +149,20 @@ func (c *Cloud) takenAlong(r *resource) []*resource {
 
 // cascade lists r and everything that goes with it, and returns the same as a set.
 func (c *Cloud) cascade(r *resource) ([]*resource, map[*resource]bool) {
-	doomed, seen := []*resource{r}, map[*resource]bool{r: true}
-	for i := 0; i < len(doomed); i++ {
-		for _, part := range c.takenAlong(doomed[i]) {
-			if !seen[part] {
-				doomed, seen[part] = append(doomed, part), true
+	return reachable(r, c.takenAlong)
+}
+
+// reachable lists start and then all that next leads to in any number of steps, and returns the same as a set.
+func reachable(start *resource, next func(*resource) []*resource) ([]*resource, map[*resource]bool) {
+	found, seen := []*resource{start}, map[*resource]bool{start: true}
+	for i := 0; i < len(found); i++ {
+		for _, r := range next(found[i]) {
+			if r != nil && !seen[r] {
+				found, seen[r] = append(found, r), true
 			}
 		}
 	}
-	return doomed, seen
+	return found, seen
 }
 
 // otherHalf returns the peering that points back at r's network, if r is a peering and has one.

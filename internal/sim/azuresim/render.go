@@ -3,7 +3,10 @@ package azuresim
 import (
 	"cmp"
 	"fmt"
+	"net/http"
 	"strings"
+
+	"unmoor/internal/lists"
 )
 
 // render is the body of a GET: the definition, the read-only fields and the back-references.
@@ -44,11 +47,7 @@ func (c *Cloud) render(r *resource) object {
 }
 
 func (c *Cloud) renderAll(resources []*resource) array {
-	bodies := make(array, len(resources))
-	for i, r := range resources {
-		bodies[i] = c.render(r)
-	}
-	return bodies
+	return lists.Map(resources, func(r *resource) any { return c.render(r) })
 }
 
 func (r *resource) renderParts(field, etag string) array {
@@ -130,12 +129,42 @@ func (r *resource) ipAddress() string {
 	return fmt.Sprintf("20.%d.%d.%d", 64+byte(r.principal>>16)%128, byte(r.principal>>8), byte(r.principal))
 }
 
-func filter(resources []*resource, keep func(*resource) bool) []*resource {
-	var kept []*resource
-	for _, r := range resources {
-		if keep(r) {
-			kept = append(kept, r)
+// renderer returns how to render what the request asks for. With statusOnly a VM has no tags and no profiles.
+func (c *Cloud) renderer(req *request) func(*resource) object {
+	switch isMachine := req.is(TypeVM) || req.is(TypeInstance); {
+	case req.is(TypeVM) && req.groupName == "" && strings.EqualFold(req.query.Get("statusOnly"), "true"):
+		return func(vm *resource) object {
+			return object{"id": vm.id, "name": vm.name, "type": vm.kind.name, "location": vm.location(), "properties": object{
+				"vmId": vm.guid, "provisioningState": vm.state(), "instanceView": vm.instanceView(),
+			}}
+		}
+	case isMachine && req.expandsView():
+		return func(machine *resource) object {
+			body := c.render(machine)
+			child(body, "properties")["instanceView"] = machine.instanceView()
+			return body
+		}
+	case req.is(TypeVM) && req.name == "" && c.trouble.bareExtensions:
+		return func(vm *resource) object {
+			extensions := array{}
+			for _, extension := range c.members(vm.key, TypeVMExtension) {
+				extensions = append(extensions, link(extension.id))
+			}
+			return with(c.render(vm), object{"resources": extensions})
 		}
 	}
-	return kept
+	return c.render
+}
+
+// ListExtensionsByID makes a list of VMs give only the IDs of their extensions. No recording shows which form Azure uses.
+func (c *Cloud) ListExtensionsByID() {
+	c.arrange(func(t *trouble) { t.bareExtensions = true })
+}
+
+func (req *request) expandsView() bool {
+	return strings.EqualFold(req.query.Get("$expand"), "instanceView")
+}
+
+func viewNeedsFilter() *reply {
+	return failure(http.StatusBadRequest, "BadRequest", "Expand Instance View is only supported when Virtual Machine Scale Set resource filter is applied")
 }

@@ -3,6 +3,8 @@ package azuresim
 import (
 	"slices"
 	"time"
+
+	"unmoor/internal/lists"
 )
 
 // resource is one incarnation of anything that has an ID.
@@ -56,4 +58,12 @@ func (r *resource) location() string {
 		return location
 	}
 	return r.container.location()
+}
+
+func keys(resources []*resource) []string {
+	return lists.Map(resources, func(r *resource) string { return r.key })
+}
+
+func isAlive(r *resource) bool {
+	return !r.gone()
 }

@@ -57,3 +57,22 @@ func BenchmarkScale(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkBuildSmallAccount(b *testing.B) {
+	for b.Loop() {
+		c := azuresim.New(azuresim.Options{})
+		c.AddKOps(azuresim.KOpsOptions{}).AddService(azuresim.ServiceOptions{})
+		c.AddCAPZ(azuresim.CAPZOptions{})
+	}
+}
+
+func BenchmarkBuildLargeAccount(b *testing.B) {
+	for b.Loop() {
+		c := azuresim.New(azuresim.Options{})
+		c.AddUnrelated(10000, 100)
+		k := c.AddKOps(azuresim.KOpsOptions{InstanceGroups: []azuresim.InstanceGroup{{Name: "nodes", Size: 1000}}})
+		k.AddService(azuresim.ServiceOptions{})
+		c.Floor(c.AddCAPZ(azuresim.CAPZOptions{Workers: 200}).Made)
+		c.Remove(k.Group)
+	}
+}

@@ -3,6 +3,8 @@ package azuresim
 import (
 	"cmp"
 	"strings"
+
+	"unmoor/internal/lists"
 )
 
 // ServiceOptions describes a Service of type LoadBalancer.
@@ -95,8 +97,7 @@ func (c *Cloud) addFrontend(lb *resource, name string, frontend object, pool str
 
 func (in *Installation) serviceIP(options ServiceOptions, name string) *resource {
 	if options.UsersIP != "" {
-		s := in.theirs(in.home.group.name)
-		return in.borrow(s.ensure(TypePublicIP, options.UsersIP, func() *resource { return s.publicIP(options.UsersIP, nil) }))
+		return in.borrow(in.theirs(in.home.group.name).ensurePublicIP(options.UsersIP))
 	}
 	home := in.home
 	if options.IPGroup != "" {
@@ -138,7 +139,7 @@ func (in *Installation) serviceLoadBalancer(name string) *resource {
 
 // addNodePool gives a load balancer a backend pool of the nodes.
 func (in *Installation) addNodePool(lb *resource, name string, vnet *resource, byIP bool) {
-	c, members, pool := in.home.cloud, filter(in.backends, isAlive), object{}
+	c, members, pool := in.home.cloud, lists.Filter(in.backends, isAlive), object{}
 	if byIP {
 		pool = object{"virtualNetwork": link(vnet.id), "loadBalancerBackendAddresses": c.backendAddresses(members)}
 	}

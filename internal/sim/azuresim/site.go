@@ -2,7 +2,6 @@ package azuresim
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -116,96 +115,6 @@ func assigned(identities ...*resource) object {
 // ensurePlain returns the named resource, and makes an untagged one if it is absent.
 func (s site) ensurePlain(typ, name string, more ...object) *resource {
 	return s.ensure(typ, name, func() *resource { return s.add(typ, name, nil, object{}, more...) })
-}
-
-func (s site) vnet(name string, tags object, prefix string) *resource {
-	return s.add(TypeVnet, name, tags, object{"addressSpace": object{"addressPrefixes": array{prefix}}})
-}
-
-func (s site) subnet(vnet *resource, name, prefix string, associations object) *resource {
-	return s.addChild(vnet, "subnets", name, with(associations, object{"addressPrefix": prefix}))
-}
-
-func (s site) publicIP(name string, tags object, zones ...string) *resource {
-	return s.add(TypePublicIP, name, tags,
-		object{"publicIPAllocationMethod": "Static", "publicIPAddressVersion": "IPv4", "idleTimeoutInMinutes": 4}, sku("Standard"), inZones(zones...))
-}
-
-func (s site) natGateway(name string, tags object, ip *resource) *resource {
-	return s.add(TypeNATGateway, name, tags, object{"idleTimeoutInMinutes": 4, "publicIpAddresses": array{link(ip.id)}}, sku("Standard"))
-}
-
-func allowRule(name string, priority int, port string, ends object) object {
-	return named(name, with(ends, object{
-		"priority": priority, "access": "Allow", "direction": "Inbound", "protocol": "Tcp", "sourcePortRange": "*", "destinationPortRange": port,
-	}))
-}
-
-func publicFrontend(ip *resource) object {
-	return object{"publicIPAddress": link(ip.id), "privateIPAllocationMethod": "Dynamic"}
-}
-
-func privateFrontend(subnet *resource, address string) object {
-	return object{"subnet": link(subnet.id), "privateIPAllocationMethod": "Static", "privateIPAddress": address}
-}
-
-// loadBalancer makes one with a single frontend and pool, and a rule between them unless port is zero.
-func (s site) loadBalancer(name string, tags, frontend object, pool string, port int) *resource {
-	properties := object{"frontendIPConfigurations": array{frontend}, "backendAddressPools": array{named(pool, object{})}}
-	if port != 0 {
-		properties["loadBalancingRules"] = array{balancingRule(s.id(TypeLoadBalancer, name), "LBRuleHTTPS", text(frontend, "name"), pool, port)}
-	}
-	return s.add(TypeLoadBalancer, name, tags, properties, sku("Standard"))
-}
-
-func balancingRule(lbID, name, frontend, pool string, port int) object {
-	return named(name, object{
-		"frontendIPConfiguration": link(lbID + "/frontendIPConfigurations/" + frontend),
-		"backendAddressPool":      link(lbID + "/backendAddressPools/" + pool),
-		"protocol":                "Tcp", "frontendPort": port, "backendPort": port,
-	})
-}
-
-func firstPool(lb *resource) object {
-	return link(lb.id + "/backendAddressPools/" + text(items(lb.properties(), "backendAddressPools")[0], "name"))
-}
-
-func (s site) disk(name string, tags object, gigabytes int, zone string) *resource {
-	return s.add(TypeDisk, name, tags, object{"creationData": object{"createOption": "Empty"}, "diskSizeGB": gigabytes}, sku(diskSKU), inZones(zone))
-}
-
-func (s site) storageAccount(name string, tags object) *resource {
-	return s.add(TypeStorageAccount, name, tags, object{"accessTier": "Hot"}, sku("Standard_LRS"), object{"kind": "StorageV2"})
-}
-
-func (s site) privateEndpoint(name string, tags object, subnet, target *resource) *resource {
-	return s.add(TypePrivateEndpoint, name, tags, object{
-		"subnet":                        link(subnet.id),
-		"privateLinkServiceConnections": array{named(name, object{"privateLinkServiceId": target.id})},
-	})
-}
-
-func (s site) snapshot(name string, tags object, disk *resource) *resource {
-	return s.add(TypeSnapshot, name, tags, object{
-		"creationData": object{"createOption": "Copy", "sourceResourceId": disk.id},
-		"diskSizeGB":   disk.properties()["diskSizeGB"], "incremental": true,
-	}, sku("Standard_ZRS"))
-}
-
-// global is the location of DNS zones and their links.
-var global = object{"location": "global"}
-
-func (s site) dnsLink(zone *resource, name string, tags object, vnet *resource) *resource {
-	definition := with(global, object{"properties": object{"virtualNetwork": link(vnet.id), "registrationEnabled": false}})
-	if tags != nil {
-		definition["tags"] = tags
-	}
-	return s.create(zone.id+"/virtualNetworkLinks/"+name, definition)
-}
-
-// privateAddress gives each serial an address of its own.
-func privateAddress(serial uint64) string {
-	return fmt.Sprintf("10.%d.%d.%d", 1+byte(serial>>16)%200, byte(serial>>8), byte(serial))
 }
 
 func cutTo(name string, length int) string {

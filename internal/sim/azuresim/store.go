@@ -26,7 +26,7 @@ type store struct {
 	graveyard   map[string]*resource    // the last removed incarnation of each key
 }
 
-func newStore(durations map[string]time.Duration) store {
+func newStore() store {
 	s := store{
 		kinds:       map[string]*kind{},
 		resources:   map[string]*resource{},
@@ -38,9 +38,6 @@ func newStore(durations map[string]time.Duration) store {
 	}
 	for _, k := range slices.Concat(knownKinds, recordKinds()) {
 		s.kinds[strings.ToLower(k.name)] = &k
-	}
-	for typ, duration := range durations {
-		s.learn(typ).duration = duration
 	}
 	return s
 }
@@ -222,8 +219,4 @@ func positionOf(resources []*resource, serial uint64) (int, bool) {
 // set changes some of a resource's properties.
 func (c *Cloud) set(r *resource, properties object) {
 	c.define(r, with(r.definition, object{"properties": with(r.properties(), properties)}))
-}
-
-func isAlive(r *resource) bool {
-	return !r.gone()
 }

@@ -3,6 +3,7 @@ package azuresim
 import (
 	"fmt"
 	"strings"
+	"time"
 )
 
 // AddGroup makes an empty group, given as for Add, unless it exists. It returns the ID.
@@ -152,8 +153,26 @@ func (c *Cloud) AddFlowLog(targetID string) string {
 	target := c.mustFind(targetID)
 	s := c.siteAt(c.spellScope(target.subscription)+"/resourceGroups/NetworkWatcherRG", c.now)
 	watcher := s.ensurePlain(TypeNetworkWatcher, "NetworkWatcher_"+target.location())
-	storage := s.ensure(TypeStorageAccount, "flowlogs", func() *resource { return s.storageAccount("flowlogs", nil) })
+	storage := s.ensureStorageAccount("flowlogs")
 	return s.create(watcher.id+"/flowLogs/"+target.name+"-"+c.hex(4)+"-flowlog", object{"location": target.location(), "properties": object{
 		"enabled": true, "targetResourceId": target.id, "targetResourceGuid": target.guid, "storageId": storage.id,
 	}}).key
+}
+
+// AddHandMade builds a living cluster that no installer marked, as kubeadm or Talos leave one: a
+// network and three untagged VMs in the named group of the first subscription, which is the user's.
+// Only the Services and volumes that are added to it show that it is a cluster.
+func (c *Cloud) AddHandMade(group, name string) *Installation {
+	c.lock()
+	defer c.mu.Unlock()
+	in := &Installation{}
+	in.begin(c, name, c.groupID("", group), "", time.Time{}, false)
+	s := in.unproven()
+	subnet := s.subnet(s.vnet(name+"-net", nil, "10.8.0.0/16"), "nodes", "10.8.0.0/24", nil)
+	in.Vnet, in.NodeSubnet = subnet.parent, subnet.key
+	for _, machine := range []string{"cp-1", "node-1", "node-2"} {
+		vm, nic := s.vm(machineSpec{name: name + "-" + machine, ipConfiguration: object{"subnet": link(subnet.id)}}, "Detach", nil)
+		in.machines, in.backends = append(in.machines, vm), append(in.backends, nic)
+	}
+	return in
 }

@@ -2,6 +2,7 @@ package azuresim
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"strings"
 )
@@ -58,4 +59,13 @@ func (c *Cloud) checkRegistration(req *request) *reply {
 	}
 	return failure(http.StatusConflict, "MissingSubscriptionRegistration",
 		"The subscription is not registered to use namespace '%s'. See https://aka.ms/rps-not-found for how to register subscriptions.", req.namespace)
+}
+
+// ManySubscriptions returns the default subscription, and so many more that there are n.
+func ManySubscriptions(n int) []Subscription {
+	all := []Subscription{{ID: SubscriptionID, Name: SubscriptionName}}
+	for i := 1; i < n; i++ {
+		all = append(all, Subscription{ID: fmt.Sprintf("22222222-2222-2222-2222-%012d", i), Name: fmt.Sprint("Team ", i)})
+	}
+	return all
 }

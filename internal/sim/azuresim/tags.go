@@ -35,8 +35,34 @@ func (c *Cloud) patchTags(req *request) *reply {
 		}
 		tags := maps.Clone(child(r.definition, "tags"))
 		maps.DeleteFunc(tags, func(k string, v any) bool { return strings.EqualFold(k, key) && v == value })
-		r.definition = with(r.definition, object{"tags": tags})
-		c.touch(r)
+		c.setTags(r, tags)
 	}
 	return respond(http.StatusOK, object{"id": req.id, "name": "default", "type": typeTags, "properties": object{"tags": child(r.definition, "tags")}})
+}
+
+// Tag adds a tag to a resource, and reports false if it is absent or its kind takes none.
+func (c *Cloud) Tag(id, key, value string) bool {
+	c.lock()
+	defer c.mu.Unlock()
+	r := c.find(id)
+	if r == nil || r.kind.untagged {
+		return false
+	}
+	c.tag(r, key, value)
+	return true
+}
+
+func (c *Cloud) tag(r *resource, key, value string) {
+	tags := object{key: value}
+	for k, v := range child(r.definition, "tags") {
+		if !strings.EqualFold(k, key) {
+			tags[k] = v
+		}
+	}
+	c.setTags(r, tags)
+}
+
+func (c *Cloud) setTags(r *resource, tags object) {
+	r.definition = with(r.definition, object{"tags": tags})
+	c.touch(r)
 }

@@ -203,3 +203,14 @@ func (c *Cloud) troubleFor(req *request, r *resource) *reply {
 		return anotherOperation(req, other)
 	}
 }
+
+func (c *Cloud) lingerNIC(r *resource) {
+	if c.trouble.nicLinger == 0 || !r.is(TypeInstance) {
+		return
+	}
+	for _, ref := range r.references {
+		if subnet := c.resources[ref.target]; subnet != nil && subnet.is(TypeSubnet) {
+			c.trouble.lingeringNICs[subnet.key] = lingeringNIC{ref.spelledForRefusal(subnet), c.now.Add(c.trouble.nicLinger)}
+		}
+	}
+}

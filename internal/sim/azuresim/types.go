@@ -1,6 +1,6 @@
 package azuresim
 
-// Resource types, for Options.Durations, Add and the Deny methods. Any other type works too.
+// Resource types, for Add and the Deny methods. Any other type works too.
 const (
 	TypeGroup               = "Microsoft.Resources/resourceGroups"
 	TypeVnet                = "Microsoft.Network/virtualNetworks"

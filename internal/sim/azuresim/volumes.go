@@ -69,52 +69,6 @@ func (s site) veleroSnapshot(disk *resource) *resource {
 	return s.snapshot(cutTo(disk.name, 43)+"-"+s.cloud.guid(), tags, disk)
 }
 
-// AddFileStorage adds the file CSI driver's storage account, and returns its ID. It is Data,
-// and Unproven even in the cluster's own group: the driver shares an account between clusters.
-func (in *Installation) AddFileStorage() string {
-	c := in.home.cloud
-	c.lock()
-	defer c.mu.Unlock()
-	account := in.unproven().storageAccount("f"+c.hex(22), object{csiCreatedByTag: "azure"}).key
-	in.Data = append(in.Data, account)
-	return account
-}
-
-// AddFileShare adds a volume's share to an account from AddFileStorage, and returns its ID. It is Data.
-func (in *Installation) AddFileShare(accountID string) string {
-	c := in.home.cloud
-	c.lock()
-	defer c.mu.Unlock()
-	share := in.unproven().addChild(c.mustFind(accountID), "fileServices/default/shares", "pvc-"+c.guid(),
-		object{"shareQuota": 100, "enabledProtocols": "SMB", "accessTier": "TransactionOptimized"})
-	in.Data = append(in.Data, share.key)
-	return share.key
-}
-
-// FileEndpoint names what the file CSI driver makes to reach its account privately.
-type FileEndpoint struct {
-	Endpoint, NIC, Zone, Link, Record string
-}
-
-// AddFileEndpoint gives an account from AddFileStorage a private endpoint in the nodes' subnet,
-// with a private zone and its link. None has a tag, so all are Unproven.
-func (in *Installation) AddFileEndpoint(accountID string) FileEndpoint {
-	const zoneName = "privatelink.file.core.windows.net"
-	c := in.home.cloud
-	c.lock()
-	defer c.mu.Unlock()
-	account, subnet, s := c.mustFind(accountID), c.mustFind(in.NodeSubnet), in.unproven()
-	endpoint := s.privateEndpoint(account.name+"-pvtendpoint", nil, subnet, account)
-	zone := s.ensurePlain(TypeDNSZone, zoneName, global)
-	linkName := subnet.container.name + "-vnetlink"
-	zoneLink := c.find(zone.id + "/virtualNetworkLinks/" + linkName)
-	if zoneLink == nil {
-		zoneLink = s.dnsLink(zone, linkName, nil, subnet.container)
-	}
-	record := s.addChild(zone, "A", account.name, aRecord(privateAddress(endpoint.serial)))
-	return FileEndpoint{endpoint.key, endpoint.managed[0].key, zone.key, zoneLink.key, record.key}
-}
-
 // AddVeleroSnapshot adds Velero's backup of a disk, which has the disk's tags and Velero's own,
 // and returns its ID. It is Data and Unproven: a backup is meant to outlive its cluster.
 func (in *Installation) AddVeleroSnapshot(diskID string) string {
@@ -140,4 +94,24 @@ func (in *Installation) holdsData(r *resource, attached bool) string {
 		in.Unproven = append(in.Unproven, r.key)
 	}
 	return r.key
+}
+
+// AddUntaggedVolume adds a detached volume and a snapshot of it as some versions of the driver make them, with no tags. Both are Data.
+func (in *Installation) AddUntaggedVolume() (disk, snapshot string) {
+	c := in.home.cloud
+	c.lock()
+	defer c.mu.Unlock()
+	volume := in.home.disk("pvc-"+c.guid(), nil, 10, "")
+	return in.holdsData(volume, false), in.holdsData(in.home.snapshot("snapshot-"+c.guid(), nil, volume), false)
+}
+
+func (s site) disk(name string, tags object, gigabytes int, zone string) *resource {
+	return s.add(TypeDisk, name, tags, object{"creationData": object{"createOption": "Empty"}, "diskSizeGB": gigabytes}, sku(diskSKU), inZones(zone))
+}
+
+func (s site) snapshot(name string, tags object, disk *resource) *resource {
+	return s.add(TypeSnapshot, name, tags, object{
+		"creationData": object{"createOption": "Copy", "sourceResourceId": disk.id},
+		"diskSizeGB":   disk.properties()["diskSizeGB"], "incremental": true,
+	}, sku("Standard_ZRS"))
 }

@@ -1,9 +1,9 @@
 package azuresim
 
-// WorkloadIdentity names a user's identity and two of its federated credentials.
+// WorkloadIdentity names a user's identity and the federated credential by which it trusts a cluster.
 type WorkloadIdentity struct {
-	// Credential trusts the cluster's issuer, and is Made. The identity and Other, which trusts GitHub, are Borrowed.
-	Identity, Credential, Other string
+	// Credential is Made. The identity is Borrowed, and so is its other credential, which trusts GitHub.
+	Identity, Credential string
 }
 
 // AddWorkloadIdentity lets a service account act as the named identity in the group "identities", created if absent.
@@ -17,9 +17,7 @@ func (k *AKS) AddWorkloadIdentity(name string) WorkloadIdentity {
 		return s.addChild(identity, "federatedIdentityCredentials", "fic-"+c.hex(6),
 			object{"issuer": issuer, "subject": subject, "audiences": array{"api://AzureADTokenExchange"}})
 	}
-	return WorkloadIdentity{
-		Identity:   identity.key,
-		Credential: trust(k.home, k.Issuer, "system:serviceaccount:default:"+name).key,
-		Other:      k.borrow(trust(theirs, "https://token.actions.githubusercontent.com", "repo:example/shop:ref:refs/heads/main")).key,
-	}
+	credential := trust(k.home, k.Issuer, "system:serviceaccount:default:"+name)
+	k.borrow(trust(theirs, "https://token.actions.githubusercontent.com", "repo:example/shop:ref:refs/heads/main"))
+	return WorkloadIdentity{identity.key, credential.key}
 }
