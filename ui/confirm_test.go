@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -81,5 +82,40 @@ func TestConfirmNamesOrphansAndSideEffects(t *testing.T) {
 		u := f.open("guest")
 		u.press("a", "d")
 		u.reaches("ci/build-cache", "flow log")
+	})
+}
+
+func TestConfirmSaysOnceThatDataIsLostWhereverItIsScrolledTo(t *testing.T) {
+	t.Parallel()
+	inBubble(t, func(t *testing.T) {
+		f := newFixture(t)
+		f.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/postgres-0"})
+		u := f.overview()
+		u.resize(80, 24)
+		u.press("d")
+		u.awaits("Volumes")
+		u.press("right", "right")
+		for _, key := range []string{"tab", "end", "home"} {
+			if u.press(key); strings.Count(u.screen(), "the data in 1 resource") != 1 || u.shows("Cannot be undone") == (key == "end") {
+				t.Fatalf("after %s:\n%s", key, u.screen())
+			}
+		}
+	})
+}
+
+func TestConfirmPointsAtWarningsBelowALongTable(t *testing.T) {
+	t.Parallel()
+	inBubble(t, func(t *testing.T) {
+		f := newFixture(t)
+		for i := range 10 {
+			f.azure.AddCAPZ(azuresim.CAPZOptions{Name: fmt.Sprint("e2e-", i), Workers: 1})
+		}
+		u := f.overview()
+		u.resize(80, 24)
+		u.press("a", "d")
+		u.awaits("↓ warnings")
+		u.press("end")
+		u.sees("pause it first")
+		u.misses("↓ warnings")
 	})
 }

@@ -60,8 +60,8 @@ func TestDataInTheNodeGroupHoldsTheClusterUntilItIsMarked(t *testing.T) {
 
 		u.press("esc", "]")
 		u.isOn("payments/ledger-0")
-		u.press(" ", "d")
-		u.sees("the whole control plane", "Destroys data: 1 resource")
+		u.press(" ", "d", "right")
+		u.sees("the whole control plane", "the data in 1 resource")
 		u.confirms("payments")
 		u.awaits("Done:")
 		f.lost(sim.Without(aks.Made, aks.Unproven)...)

@@ -41,7 +41,7 @@ func tour(t *testing.T, f *fixture, visit func(u *user, screen string)) {
 		{screen: "blockers", keys: []string{"3"}},
 		{screen: "filter", keys: []string{"1", "/", "kind=disk"}},
 		{screen: "help", keys: []string{"enter", "?"}},
-		{screen: "confirm", keys: []string{"?", "d", "dev.k8s"}},
+		{screen: "confirm", keys: []string{"?", "d", "right", "dev.k8s"}},
 		{screen: "progress", keys: []string{".local", "enter"}, wait: 15 * time.Second},
 		{screen: "summary", awaited: "Failed:"},
 		{screen: "restore", awaited: "to restore:", keys: []string{"u"}},
@@ -96,7 +96,7 @@ func TestEveryScreenFitsEverySize(t *testing.T) {
 	t.Parallel()
 	essentials := map[string][]string{
 		"tree": {"> ▾ [ ] resource group", "owned: tagged"}, "progress": {"✗ failed", "s stop"}, "summary": {"Failed:", "r retry"},
-		"confirm": {azuresim.SubscriptionID, "to delete: dev.k8s", "Destroys data: 1 resource, 256 GiB"}, "signin": {"az login", "d demo"},
+		"confirm": {azuresim.SubscriptionID, "to delete: dev.k8s", "the data in 1 resource (256 GiB)"}, "signin": {"az login", "d demo"},
 	}
 	inBubble(t, func(t *testing.T) {
 		tour(t, newFixture(t), func(u *user, screen string) {

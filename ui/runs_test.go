@@ -26,7 +26,7 @@ func TestPartOfAPastRunIsRestored(t *testing.T) {
 		u.sees("Not marked: it cannot be restored")
 		u.press("esc", "/", "route table", "enter", " ", "esc", "/", "virtual", "enter", "r")
 		u.awaits("to restore:")
-		u.sees("The filter hid 1 marked resource")
+		u.sees("1 marked resource that the filter hid")
 		u.confirms(devName)
 		u.awaits("Done: 2 restored")
 		f.lost(sim.Without(f.dev.Made, []string{f.dev.Group, f.dev.RouteTable})...)

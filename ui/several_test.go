@@ -23,7 +23,7 @@ func TestMarkedClustersGoTogetherAfterOneConfirmation(t *testing.T) {
 		u.sees("2 marked", "hides 1 mark")
 		u.press("d")
 		u.awaits("Type delete 2 clusters")
-		u.sees("The filter hid 1 marked cluster", devName+" (kOps)", labName+" (kOps)", "Cannot be undone", "saves")
+		u.sees("1 marked cluster that the filter hid", devName+" (kOps)", labName+" (kOps)", "Cannot be undone", "saves")
 		u.misses("my-dev")
 		for _, wrong := range []string{devName, "delete 1 clusters"} {
 			u.press(wrong, "enter", "ctrl+u")

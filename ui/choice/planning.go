@@ -68,11 +68,11 @@ func widen(requests []Request, answers Answers) (selections []plan.Selection, ro
 			continue
 		}
 		covered, answer := lists.Filter(slices.Concat(offered...), q.about), answers[q]
-		// Whoever has marked volumes has said which go, and is left to say how.
+		// Whoever has marked volumes has said which go. The row asks how, and starts at the way that loses nothing.
 		if byHand := lists.Filter(slices.Concat(marked...), q.about); len(byHand) > 0 && slices.Contains(q.Options(), Snapshot) {
 			addAll(refused, covered)
 			if _, given := answers[q]; !given {
-				answer = Proceed
+				answer = Snapshot
 			}
 			covered = byHand
 		}

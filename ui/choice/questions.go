@@ -46,12 +46,12 @@ var Questions = []*Question{
 		about: func(r *inventory.Resource) bool { return r.Data && !r.CanBackUp() },
 	},
 	{
-		Label: "Unproven", Meaning: "likely the cluster's, but nothing proves it", Key: screen.Bind("ctrl+l", "next answer for Unproven", "ctrl+l"),
+		Label: "Unproven", Meaning: "looks like the cluster's, but nothing proves it", Key: screen.Bind("ctrl+l", "next answer for Unproven", "ctrl+l"),
 		words: map[Answer]string{Keep: "keep", Proceed: ""}, amount: countByKind,
 		about: func(r *inventory.Resource) bool { return r.Verdict == inventory.Likely },
 	},
 	{
-		Label: "Attached", Meaning: "a subnet that stays uses something that is to go", Key: screen.Bind("ctrl+t", "next answer for Attached", "ctrl+t"),
+		Label: "Attached", Meaning: "used by a subnet that stays; detach takes it off that subnet", Key: screen.Bind("ctrl+t", "next answer for Attached", "ctrl+t"),
 		words: map[Answer]string{Keep: "keep", Proceed: "detach"}, amount: func(covered []*inventory.Resource) string { return "to " + countByKind(covered) },
 		inTheWay: associated, allow: func(l *Leeway, _ []*plan.Plan) { l.Detach = true },
 	},
@@ -75,7 +75,10 @@ func countAndSize(covered []*inventory.Resource) string {
 	for _, r := range covered {
 		bytes += r.Bytes
 	}
-	return strings.TrimSuffix(text.Number(len(covered))+", "+text.Bytes(bytes), ", ")
+	if bytes == 0 {
+		return text.Number(len(covered))
+	}
+	return text.Number(len(covered)) + " (" + text.Bytes(bytes) + ")"
 }
 
 func countByKind(covered []*inventory.Resource) string {

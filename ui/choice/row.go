@@ -34,7 +34,7 @@ func (a Answers) With(q *Question, answer Answer) Answers {
 type Row struct {
 	*Question
 	Answer Answer
-	// Amount says how much it covers, such as "3, 768 GiB".
+	// Amount says how much it covers, such as "3 (768 GiB)".
 	Amount string
 }
 

@@ -49,7 +49,7 @@ func TestDataHoldsItsGroupUntilIncluded(t *testing.T) {
 		s.run(0, "clusters")
 		s.contains(s.out, " leftovers ")
 		s.run(0, "delete --yes --include data", dev)
-		s.contains(s.out, "Data to be destroyed, 256 GiB")
+		s.contains(s.out, "Data to be destroyed (1)", "256 GiB")
 		gone()
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"unmoor/internal/lists"
 	"unmoor/ui/choice"
 	"unmoor/ui/style"
+	"unmoor/ui/text"
 	"unmoor/ui/widget"
 )
 
@@ -76,26 +77,30 @@ func (c *choices) answer(answer choice.Answer) bool {
 	return true
 }
 
-// view gives each row one line. One without room for all of its answers shows only the chosen one.
+// view gives each row one line, with the answers aligned as far as there is room. A row without room for them all shows only the chosen one.
 func (c *choices) view(intent plan.Intent, width int) []string {
-	const gap, alignedAmounts = "  ", 15
-	labels, amounts := 0, 0
+	const gap, margin = "  ", "   "
+	var labels, amounts, answers int // the widest of each
 	for _, row := range c.rows {
-		labels, amounts = max(labels, len(row.Label)), max(amounts, min(style.Width(style.Plain.Paint(row.Amount)), alignedAmounts))
+		labels, amounts, answers = max(labels, len(row.Label)), max(amounts, style.Width(text.Safe(row.Amount))), max(answers, style.Width(radios(row, intent)))
 	}
+	amounts = min(amounts, width-len(margin+gap+gap)-labels-answers)
 	return lists.Map(c.rows, func(row choice.Row) string {
-		cursor := "   "
+		cursor := margin
 		if row.Question == c.focus {
-			cursor = style.Accent.Paint(">  ")
+			cursor = style.Accent.Paint(">" + margin[1:])
 		}
-		label, amount := cursor+style.Fit(style.Strong.Paint(row.Label), labels)+gap, style.Plain.Paint(row.Amount)
+		label, amount, options := cursor+style.Fit(style.Strong.Paint(row.Label), labels)+gap, style.Plain.Paint(row.Amount), radios(row, intent)
 		amount += style.Spaces(amounts - style.Width(amount))
-		options := strings.Join(lists.Map(row.Options(), func(option choice.Answer) string { return radio(row, option, intent) }), gap)
 		if style.Width(label+amount+gap+options) > width {
 			options = radio(row, row.Answer, intent)
 		}
 		return label + style.Cut(amount, width-style.Width(label+gap+options)) + gap + options
 	})
+}
+
+func radios(row choice.Row, intent plan.Intent) string {
+	return strings.Join(lists.Map(row.Options(), func(option choice.Answer) string { return radio(row, option, intent) }), "  ")
 }
 
 var answerStyles = map[choice.Answer]style.Style{choice.Keep: style.Good, choice.Snapshot: style.Warning, choice.Proceed: style.Danger}

@@ -119,7 +119,7 @@ func (m *Model) updatePlan(pressed tea.KeyMsg) tea.Cmd {
 	case key.Matches(pressed, Keys.Copy):
 		return m.review.commands.Copy(m.ctx, m.host, m.options.Desktop)
 	case key.Matches(pressed, Keys.Save):
-		m.saving = m.review.savable()
+		m.saving = m.review.deletes()
 		if !m.saving {
 			m.host.Say(style.Warning, "Only a plan that deletes something can be saved")
 		}

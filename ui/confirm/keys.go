@@ -37,7 +37,7 @@ func (m *Model) hints() []key.Binding {
 	}
 	var hints []key.Binding
 	if m.named() {
-		hints = append(hints, screen.Hint(Keys.Confirm, m.verb()))
+		hints = append(hints, screen.Hint(Keys.Confirm, m.review.verb()))
 	}
 	hints = append(hints, screen.Keys.Back)
 	sideways := widget.FoldKeys.Unfold
@@ -45,7 +45,7 @@ func (m *Model) hints() []key.Binding {
 		sideways = screen.Hint(Keys.Choose, "choose")
 	}
 	hints = append(hints, screen.Hint(Keys.Scroll, "move"), sideways, screen.Hint(widget.FoldKeys.All, "unfold all"))
-	if m.review.savable() {
+	if m.review.deletes() {
 		hints = append(hints, screen.Hint(Keys.Save, "save plan"))
 	}
 	if len(m.review.commands) > 0 {

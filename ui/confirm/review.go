@@ -1,9 +1,6 @@
 package confirm
 
 import (
-	"slices"
-	"strings"
-
 	"unmoor/deleter/plan"
 	"unmoor/internal/lists"
 	"unmoor/ui/choice"
@@ -26,24 +23,22 @@ type Proposal struct {
 // review is a proposal, laid out.
 type review struct {
 	// plans are those that have steps.
-	plans  []*plan.Plan
-	phrase string
-	head   widget.Head
-	list   *widget.Folds
-	// dataWarning names the data that goes, beside the field, wherever the list is scrolled to.
-	dataWarning string
-	commands    screen.Commands
-	intent      plan.Intent
-	rows        []choice.Row
-	atFirst     plan.Set
+	plans    []*plan.Plan
+	phrase   string
+	head     widget.Head
+	list     *widget.Folds
+	commands screen.Commands
+	intent   plan.Intent
+	rows     []choice.Row
+	atFirst  plan.Set
 }
 
 // newReview takes what the screen's first plan changes, or nil if this is that plan.
 func newReview(p Proposal, hidden string, atFirst plan.Set) *review {
 	r := &review{intent: p.Plans[0].Intent, rows: p.Rows, atFirst: atFirst}
-	r.plans = slices.DeleteFunc(slices.Clone(p.Plans), func(each *plan.Plan) bool { return len(each.Steps) == 0 })
+	r.plans = lists.Filter(p.Plans, func(each *plan.Plan) bool { return len(each.Steps) > 0 })
 	if len(r.plans) > 0 {
-		r.phrase, r.dataWarning = text.Confirmation(r.intent, text.ClustersOf(r.plans)...), dataWarning(r.plans)
+		r.phrase = text.Confirmation(r.intent, text.ClustersOf(r.plans)...)
 	}
 
 	var sheet widget.Sheet
@@ -59,15 +54,14 @@ func newReview(p Proposal, hidden string, atFirst plan.Set) *review {
 		}
 	})
 	r.head = sheet.Outlines(outlines, func() (text.Overview, widget.Sheet) { return text.Plans(p.Plans, p.Prices), r.alerts(p.Plans) })
-	if r.intent == plan.ToDelete && len(r.plans) > 0 {
-		r.head.Headline = text.Deleting(r.plans...)
+	switch {
+	case r.deletes():
+		r.head.Headline, r.head.Style = text.Deleting(r.plans...), style.Danger
+	case r.intent == plan.ToDelete && len(r.rows) > 0: // nothing goes yet, as the prompt says, but a choice can change that
+		r.head.Headline = "Delete " + subject(p.Plans)
 	}
 	if hidden != "" {
-		r.head.Warning = "The filter hid " + hidden + "; this list has everything"
-	}
-	r.head.Style = style.Danger
-	if r.intent != plan.ToDelete || len(r.plans) == 0 {
-		r.head.Style = style.Plain
+		r.head.Warning = "This includes " + hidden + " that the filter hid"
 	}
 	r.list = widget.NewFolds(sheet)
 	return r
@@ -95,12 +89,21 @@ func (r *review) addAdded(sheet *widget.Sheet) {
 	}
 }
 
-func dataWarning(plans []*plan.Plan) string {
-	d := plan.Digested(plans...)
-	if len(d.Data) == 0 {
-		return ""
+// deletes reports whether confirming would delete something.
+func (r *review) deletes() bool { return r.intent == plan.ToDelete && len(r.plans) > 0 }
+
+// verb says what confirming does. A new date, or none, expires nothing by itself.
+func (r *review) verb() string {
+	if r.intent == plan.ToExpire {
+		return "change"
 	}
-	return strings.TrimSuffix("Destroys data: "+text.Count(len(d.Data), "resource")+", "+text.Bytes(d.DataBytes), ", ")
+	return string(r.intent)
 }
 
-func (r *review) savable() bool { return r.intent == plan.ToDelete && len(r.plans) > 0 }
+// subject names one cluster, or counts several.
+func subject(plans []*plan.Plan) string {
+	if len(plans) == 1 {
+		return text.Cluster(plans[0].Snapshot.Cluster)
+	}
+	return text.Count(len(plans), "cluster")
+}

@@ -13,13 +13,13 @@ import (
 
 func (r *review) addPlan(sheet *widget.Sheet, p *plan.Plan, o text.Outline) {
 	sheet.Sentences("✗", style.Danger, o.Problems...)
-	first, heading := 0, "To "+string(r.intent)
+	first := 0
 	for first < len(o.Sections) && !o.Sections[first].Targets {
 		first++
 	}
 	var plain, withCommand []text.Suggestion
 	for _, warning := range p.Warnings() {
-		if advice := r.word(p, warning); advice.Command != "" {
+		if advice := word(p, warning); advice.Command != "" {
 			withCommand = append(withCommand, r.takeCommand(warning.Kind, advice))
 		} else if advice.Text != "" {
 			plain = append(plain, advice)
@@ -31,12 +31,15 @@ func (r *review) addPlan(sheet *widget.Sheet, p *plan.Plan, o text.Outline) {
 		sheet.Sentences("→", style.Plain, screen.InKeys[plan.NameKept])
 	}
 	sheet.Advice("!", style.Warning, withCommand...)
-	sheet.Targets(heading, o.Sections[first:])
+	sheet.Targets("To "+r.verb(), o.Sections[first:])
 }
 
-// word does not count the running machines again, which stand just above as what cannot be undone.
-func (r *review) word(p *plan.Plan, warning plan.Advice) text.Suggestion {
-	if warning.Kind == plan.NotDrained && warning.Count == plan.Digested(p).RunningMachines {
+// word leaves out of a warning what the page says anyway.
+func word(p *plan.Plan, warning plan.Advice) text.Suggestion {
+	switch {
+	case warning.Kind == plan.OrphansNearby: // they have a section
+		return text.Suggestion{}
+	case warning.Kind == plan.NotDrained && warning.Count == plan.Digested(p).RunningMachines: // "Cannot be undone" counts them
 		return text.Suggestion{Text: "The machines will not be drained"}
 	}
 	return text.Advise(warning)
@@ -82,11 +85,11 @@ func (r *review) alerts(plans []*plan.Plan) (sheet widget.Sheet) {
 		sheet.Advice("!", style.Warning, text.Advise(plan.Advice{Kind: plan.LaterWritesLost, Count: copiedInUse}))
 	}
 	for _, warning := range warnings {
-		subject := text.Count(len(namesFor[warning]), "cluster")
+		which := text.Count(len(namesFor[warning]), "cluster")
 		if len(namesFor[warning]) <= mostNamed {
-			subject = strings.Join(namesFor[warning], ", ")
+			which = strings.Join(namesFor[warning], ", ")
 		}
-		sheet.Advice("!", style.Warning, r.takeCommand(warning.Kind, text.Suggestion{Text: subject + ": " + warning.Text, Command: warning.Command}))
+		sheet.Advice("!", style.Warning, r.takeCommand(warning.Kind, text.Suggestion{Text: which + ": " + warning.Text, Command: warning.Command}))
 	}
 	return sheet
 }

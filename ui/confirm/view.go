@@ -7,6 +7,7 @@ import (
 	"unmoor/ui/screen"
 	"unmoor/ui/style"
 	"unmoor/ui/text"
+	"unmoor/ui/widget"
 )
 
 // Status implements screen.Screen.
@@ -30,15 +31,18 @@ func (m *Model) View(width, height int) []string {
 	case m.review == nil:
 		return style.Working(cmp.Or(m.options.Working, "Planning"))
 	}
-	top, rows := m.review.head.View(width, height), m.choices.view(m.review.intent, width)
-	if len(rows) > 0 {
-		rows = append(rows, style.Rule("", width))
+	rule, list := []string{style.Rule("", width)}, m.review.list
+	head, rows, prompt := m.review.head.View(width, height), m.choices.view(m.review.intent, width), style.Hang(" ", m.viewPrompt(width-2))
+	if len(rows) > 0 && height >= widget.Airy {
+		rows = slices.Concat(rule, rows)
 	}
-	m.review.list.Blurred = m.choices.focus != nil
-	bottom := append([]string{style.Rule(style.Danger.Bold().Paint(m.review.dataWarning), width)}, style.Hang(" ", m.viewPrompt(width-2))...)
-	// On a low screen, the field, the choices and a little of the list matter more than the facts.
-	top = slices.Concat(top[:max(min(len(top), height-len(bottom)-len(rows)-2), 0)], rows)
-	return slices.Concat(top, m.review.list.View(width, max(height-len(top)-len(bottom), 0)), bottom)
+	// On a low screen, the prompt, the choices and a little of the list matter more than the facts.
+	const rules, leastOfList = 2, 2
+	room := height - len(rows) - len(prompt) - rules
+	head = head[:max(min(len(head), room-leastOfList), 0)]
+	list.Blurred = m.choices.focus != nil
+	listed := list.View(width, max(room-len(head), 0))
+	return slices.Concat(head, rows, rule, listed, []string{style.Rule(style.Dotted(list.Reminders()...), width)}, prompt)
 }
 
 func (m *Model) viewPrompt(width int) []string {
@@ -57,7 +61,7 @@ func (m *Model) viewPrompt(width int) []string {
 	if m.named() {
 		textStyle, sign = style.Good.Bold(), style.Good.Paint("✓")
 	}
-	purpose := " to " + m.verb() + ":"
+	purpose := " to " + m.review.verb() + ":"
 	if len(m.review.plans) > 1 {
 		purpose = " to go ahead:"
 	}
@@ -66,8 +70,4 @@ func (m *Model) viewPrompt(width int) []string {
 		return []string{label + m.name.View(textStyle, room) + sign}
 	}
 	return append(style.Plain.Wrap("Type "+name+purpose, width), style.Accent.Paint("> ")+m.name.View(textStyle, width-3)+sign)
-}
-
-func (m *Model) verb() string {
-	return string(m.review.intent)
 }

@@ -75,7 +75,7 @@ func (m *Model) View(width, height int) []string {
 	if m.content == nil {
 		return style.Working("Summing up")
 	}
-	top := m.content.head.View(width, height)
+	top := append(m.content.head.View(width, height), style.Rule("", width))
 	return append(top, m.content.list.View(width, max(height-len(top), 0))...)
 }
 

@@ -28,8 +28,12 @@ type Head struct {
 	Totals string
 	// Facts are short lines such as the account and the expected time.
 	Facts []inventory.Fact
+	// KeyFacts are those of Facts that a low screen still shows.
+	KeyFacts []inventory.Fact
 	// Irreversible lists what cannot be undone, in a few words each.
 	Irreversible []string
+	// DataLost is the one of Irreversible that is about data, or "".
+	DataLost string
 }
 
 // Outline is a plan or a report, ready to lay out in the order of its fields.
@@ -95,6 +99,13 @@ func countKinds(kinds []plan.KindCount) string {
 }
 
 func (h *Head) addFact(label, value string) {
+	if h.addAside(label, value); value != "" {
+		h.KeyFacts = append(h.KeyFacts, inventory.Fact{Label: label, Value: value})
+	}
+}
+
+// addAside adds a fact that follows from others, or that nobody needs in order to decide.
+func (h *Head) addAside(label, value string) {
 	if value != "" {
 		h.Facts = append(h.Facts, inventory.Fact{Label: label, Value: value})
 	}

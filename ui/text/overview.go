@@ -60,14 +60,17 @@ func (o *Overview) addBills(remaining inventory.Cost, plans []*plan.Plan, prices
 		}
 	}
 	o.addFact("Still billed", Monthly(remaining))
-	o.addFact("Orphans nearby", when(len(counted) > 0, join(", ", Number(len(counted)), Monthly(cost))))
+	o.addAside("Orphans nearby", when(len(counted) > 0, join(", ", Number(len(counted)), Monthly(cost))))
 }
 
 // PlansSaving is Plans where each plan's saving is given, as a saved plan gives it.
 func PlansSaving(plans []*plan.Plan, savings []inventory.Cost, basis string) Overview {
 	d := plan.Digested(plans...)
 	o := Overview{
-		Head:  Head{Headline: "Delete " + Count(d.Going, "resource") + " of " + Count(len(plans), "cluster"), Totals: planTotals(d, Sum(savings...), basis), Irreversible: Irreversible(d)},
+		Head: Head{
+			Headline: "Delete " + Count(d.Going, "resource") + " of " + Count(len(plans), "cluster"), Totals: planTotals(d, Sum(savings...), basis),
+			Irreversible: Irreversible(d), DataLost: dataLost(d),
+		},
 		Table: [][]string{{"CLUSTER", "ACCOUNT", "GO", "HELD", "STAY", "SAVES MONTHLY"}},
 	}
 	for i, p := range plans {

@@ -14,26 +14,30 @@ import (
 // Plan outlines what confirming a plan would do: the totals, what cannot be undone, what stays, and then every target.
 func Plan(p *plan.Plan, costs *inventory.Costs) Outline {
 	d := plan.Digested(p)
-	o := Outline{Head: Head{Headline: planHeadline(p, d), Irreversible: Irreversible(d)}}
+	o := Outline{Head: Head{Headline: planHeadline(p, d), Irreversible: Irreversible(d), DataLost: dataLost(d)}}
 	if p.Intent == plan.ToDelete {
 		o.Totals = planTotals(d, p.Saving(costs), Basis(costs))
 	}
 	o.addFact("Account", p.Snapshot.Cluster.Account.String())
 	o.addFact("Also changes", join(", ", lists.Map(plan.Reached(p), inventory.Account.String)...))
-	o.addFact("Searched", when(p.Snapshot.AccountsSearched > 1 || len(p.Snapshot.Unfollowed) > 0, Searched(p.Snapshot)))
+	if len(p.Snapshot.Unfollowed) > 0 {
+		o.addFact("Searched", Searched(p.Snapshot))
+	} else if p.Snapshot.AccountsSearched > 1 {
+		o.addAside("Searched", Searched(p.Snapshot))
+	}
 	o.addFact("Expected", expected(p))
 	o.addFact("Snapshots", backups(p, d.BackedUp, costs))
-	o.addFact("Net saving", netSaving(p.Saving(costs), costs.OfBackups(d.BackedUp...)))
-	o.addFact("Still billed", Monthly(p.CostOfStaying(costs)))
+	o.addAside("Net saving", netSaving(p.Saving(costs), costs.OfBackups(d.BackedUp...)))
+	o.addFact("Still billed", when(p.Intent == plan.ToDelete, Monthly(p.CostOfStaying(costs))))
 	if search := p.Snapshot.SearchedWith; search != nil && p.Intent == plan.ToDelete && slices.ContainsFunc(p.Targets(), isPlace) {
-		o.addFact("Checked", "with "+search.Label)
+		o.addAside("Checked", "with "+search.Label)
 	}
 	o.advise(p.Warnings())
 	for _, gap := range p.Snapshot.Gaps {
 		o.Problems = append(o.Problems, Gap(gap))
 	}
 
-	o.add(Section{Title: join(", ", "Data to be destroyed", Bytes(d.DataBytes)), Tone: Danger, Rows: resourceRows(d.Data, nil)})
+	o.add(Section{Title: "Data to be destroyed", Tone: Danger, Rows: resourceRows(d.Data, nil)})
 	o.add(Section{Title: "Data that goes after its snapshot", Tone: Warning, Rows: backupRows(p, d.BackedUp)})
 	o.addHeld(p, p.HeldNotes())
 	o.add(Section{Title: "Created again since the review", Tone: Warning, Rows: noteRows(p.Replaced)})
@@ -92,10 +96,12 @@ func expected(p *plan.Plan) string {
 func Irreversible(d plan.Digest) []string {
 	return present(
 		when(d.ControlPlanes == 1, "the whole control plane"), when(d.ControlPlanes > 1, Count(d.ControlPlanes, "whole control plane")),
-		some(d.RunningMachines, "running machine"),
-		when(len(d.Data) > 0, "the data in "+Count(len(d.Data), "resource")+when(d.DataBytes > 0, " ("+Bytes(d.DataBytes)+")")),
-		some(len(d.Addresses), "address"), some(len(d.Disks), "disk"),
+		some(d.RunningMachines, "running machine"), dataLost(d), some(len(d.Addresses), "address"), some(len(d.Disks), "disk"),
 	)
+}
+
+func dataLost(d plan.Digest) string {
+	return when(len(d.Data) > 0, "the data in "+Count(len(d.Data), "resource")+when(d.DataBytes > 0, " ("+Bytes(d.DataBytes)+")"))
 }
 
 func attachmentRow(a plan.Attachment) Row {

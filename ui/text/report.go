@@ -15,8 +15,8 @@ import (
 func Report(r *run.Report, costs *inventory.Costs) Outline {
 	s := r.Plan.Snapshot
 	o := Outline{Head: Head{Headline: reportHeadline(r), Totals: saves(Saved(r, costs), Basis(costs))}}
-	o.addFact("Cluster", when(s.Cluster.Traits().Named, Cluster(s.Cluster)))
-	o.addFact("Account", s.Cluster.Account.String())
+	o.addAside("Cluster", when(s.Cluster.Traits().Named, Cluster(s.Cluster)))
+	o.addAside("Account", s.Cluster.Account.String())
 	o.addFact("Run", r.RunID)
 	o.addFact("Snapshots", backups(r.Plan, r.BackedUp, costs))
 	o.addFact("Still billed", Monthly(Remaining(r, costs)))

@@ -6,6 +6,7 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
+	"unmoor/internal/lists"
 	"unmoor/ui/screen"
 	"unmoor/ui/style"
 )
@@ -28,6 +29,8 @@ type Fold struct {
 	Open bool
 	// Shut has it begin closed, even if it would fit.
 	Shut bool
+	// Reminder, if set, is a painted note for when the paragraph is out of view.
+	Reminder string
 
 	// urgent opens the fold at the expense of those that are not.
 	urgent bool
@@ -58,6 +61,7 @@ type Folds struct {
 	Blurred bool
 
 	tops, all []*Fold
+	reminding []*Fold // those of tops that have a Reminder
 	shown     shownFolds
 	window    Pager
 	row       int   // of the cursor, in the window
@@ -69,7 +73,7 @@ type Folds struct {
 
 // NewFolds returns a page of the folds.
 func NewFolds(tops Sheet) *Folds {
-	f := &Folds{tops: tops}
+	f := &Folds{tops: tops, reminding: lists.Filter(tops, func(fold *Fold) bool { return fold.Reminder != "" })}
 	var visit func(folds []*Fold, depth int)
 	visit = func(folds []*Fold, depth int) {
 		for _, fold := range folds {
@@ -164,6 +168,17 @@ func (f *Folds) refresh() (lines []string) {
 	lines, f.inView = f.window.inView()
 	f.row = max(min(f.row, len(f.inView)-1), 0)
 	return lines
+}
+
+// Reminders returns those of the paragraphs that the last View did not show whole.
+func (f *Folds) Reminders() (reminders []string) {
+	for _, fold := range f.reminding {
+		linesInView := len(lists.Filter(f.inView, func(at int) bool { return f.shown[at] == fold }))
+		if linesInView < len(fold.lines(f.window.width)) {
+			reminders = append(reminders, fold.Reminder)
+		}
+	}
+	return reminders
 }
 
 // View draws the page.

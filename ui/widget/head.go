@@ -16,9 +16,11 @@ type Head struct {
 	Warning string
 }
 
-// View draws the head of a screen of this height, and a rule. On a low screen the facts share their lines.
+// Airy is the height from which a screen has lines to spare.
+const Airy = 30
+
+// View draws the head of a screen of this height. A low screen gets only the key facts, which share their lines.
 func (h Head) View(width, height int) []string {
-	const airy = 30
 	lines := h.Style.Bold().Wrap(h.Headline, width-2)
 	if h.Totals != "" {
 		lines = append(lines, style.Strong.Wrap(h.Totals, width-2)...)
@@ -26,17 +28,17 @@ func (h Head) View(width, height int) []string {
 	if h.Warning != "" {
 		lines = append(lines, style.Warning.Wrap(h.Warning, width-2)...)
 	}
-	if height >= airy {
+	if height >= Airy {
 		lines = slices.Insert(lines, 0, "")
 		if len(h.Facts) > 0 {
 			lines = slices.Concat(lines, []string{""}, style.Facts(h.Facts, width-2))
 		}
 	} else {
 		var facts []string
-		for _, fact := range h.Facts {
+		for _, fact := range h.KeyFacts {
 			facts = append(facts, style.Facts([]inventory.Fact{fact}, width-2)...)
 		}
 		lines = append(lines, style.Flow(facts, width-2)...)
 	}
-	return append(style.Hang(" ", lines), style.Rule("", width))
+	return style.Hang(" ", lines)
 }

@@ -1,6 +1,8 @@
 package widget
 
 import (
+	"slices"
+
 	"unmoor/internal/lists"
 	"unmoor/ui/style"
 	"unmoor/ui/text"
@@ -21,7 +23,7 @@ type ClusterOutline struct {
 func (s *Sheet) Outlines(clusters []ClusterOutline, sumUp func() (overview text.Overview, alerts Sheet)) Head {
 	if len(clusters) == 1 {
 		s.outline(clusters[0])
-		return Head{Head: clusters[0].Head}
+		return Head{Head: clusters[0].Head, Style: style.Plain}
 	}
 	overview, alerts := sumUp()
 	rows := make([]clusterRow, len(clusters))
@@ -32,23 +34,29 @@ func (s *Sheet) Outlines(clusters []ClusterOutline, sumUp func() (overview text.
 		}
 		rows[i].Below.outline(cluster)
 	}
-	s.irreversible(overview.Irreversible)
+	s.irreversible(overview.Head)
 	s.clusterTable(overview.Table[0], rows)
+	if len(alerts) > 0 {
+		alerts[len(alerts)-1].Reminder = style.Warning.Bold().Paint("↓ warnings")
+	}
 	s.Append(alerts...)
-	return Head{Head: overview.Head}
+	return Head{Head: overview.Head, Style: style.Plain}
 }
 
 func (s *Sheet) outline(cluster ClusterOutline) {
-	s.irreversible(cluster.Head.Irreversible)
+	s.irreversible(cluster.Head)
 	cluster.AddBody(s)
 }
 
-func (s *Sheet) irreversible(losses []string) {
-	if len(losses) == 0 {
+func (s *Sheet) irreversible(head text.Head) {
+	if len(head.Irreversible) == 0 {
 		return
 	}
-	label, painted := style.Danger.Bold().Paint("Cannot be undone  "), lists.Map(losses, style.Plain.Paint)
-	*s = append(*s, &Fold{Draw: func(width int, _ bool) []string {
+	label, painted, reminder := style.Danger.Bold().Paint("Cannot be undone  "), lists.Map(head.Irreversible, style.Plain.Paint), ""
+	if data := slices.Index(head.Irreversible, head.DataLost); data >= 0 {
+		painted[data], reminder = style.Danger.Bold().Paint(head.DataLost), style.Danger.Bold().Paint("Destroys "+head.DataLost)
+	}
+	*s = append(*s, &Fold{Reminder: reminder, Draw: func(width int, _ bool) []string {
 		return style.Hang(label, style.Flow(painted, width-style.Width(label)))
 	}})
 }
@@ -71,9 +79,9 @@ func (s *Sheet) clusterTable(titles []string, rows []clusterRow) {
 	}
 	columns[0].Style, columns[1].Style = func(r clusterRow) style.Style { return r.Style.Bold() }, Dimmed[clusterRow]
 	grid := NewGrid(columns, rows, func(clusterRow) string { return "" })
-	s.heading(func(width int) string {
-		return grid.line(grid.fit(width, -1), func(c int) string { return style.Dim.Paint(titles[c]) })
-	})
+	*s = append(*s, &Fold{Draw: func(width int, _ bool) []string {
+		return []string{grid.line(grid.fit(width, -1), func(c int) string { return style.Dim.Paint(titles[c]) })}
+	}})
 	for i, row := range rows {
 		*s = append(*s, &Fold{Below: row.Below, Shut: true, Draw: func(width int, _ bool) []string {
 			widths := grid.fit(width, -1)

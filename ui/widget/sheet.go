@@ -27,7 +27,7 @@ func (s *Sheet) Targets(heading string, sections []text.Section) {
 	if len(sections) == 0 {
 		return
 	}
-	s.heading(func(int) string { return style.Strong.Paint(heading) })
+	s.Append(&Fold{Draw: func(int, bool) []string { return []string{style.Strong.Paint(heading)} }})
 	s.Sections(sections...)
 }
 
@@ -37,10 +37,6 @@ func (s *Sheet) Append(more ...*Fold) {
 		s.Hanging("", style.Plain, "")
 	}
 	*s = append(*s, more...)
-}
-
-func (s *Sheet) heading(draw func(width int) string) {
-	s.Append(&Fold{Draw: func(width int, _ bool) []string { return []string{draw(width)} }})
 }
 
 // Advice is Sentences for advice. A command that has no room beside its text begins a line.
