@@ -82,15 +82,22 @@ func (a *account) wantSameTogether(queries []inventory.Query) {
 
 func TestAScanOfManySeesAServiceOfAMinuteAgo(t *testing.T) {
 	t.Parallel()
-	inAccount(t, azuresim.Options{}, func(a *account) {
-		k := a.kops(azuresim.KOpsOptions{})
-		queries, cloud := append(a.addMany(0, 6), inventory.Query{Name: k.Name}), a.open()
-		k.AddService(azuresim.ServiceOptions{})
-		address := a.Add(k.Group, azuresim.TypePublicIP, "api-"+k.Name+"-2", `{"tags": {"KubernetesCluster": "`+k.Name+`", "k8s.io_role_master": "1"}}`)
-		time.Sleep(time.Minute)
-		s := cloud.Scan(a.Context(), inventory.Search{Queries: queries})[6].Snapshots[0]
-		a.wantVerdict(s, inventory.Owned, address)
-		_, newest := s.Created()
-		wantSame(a, "young", time.Since(newest) < time.Hour, true)
-	})
+	// Among so many more, only Resource Graph shows the new address.
+	for _, others := range []int{6, 26} {
+		for _, group := range []string{"", "shared"} {
+			inAccount(t, azuresim.Options{}, func(a *account) { a.wantNewAddressSeen(others, group) })
+		}
+	}
+}
+
+func (a *account) wantNewAddressSeen(others int, group string) {
+	k := a.kops(azuresim.KOpsOptions{Group: group})
+	queries, cloud := append(a.addMany(0, others), inventory.Query{Name: k.Name}), a.open()
+	k.AddService(azuresim.ServiceOptions{})
+	address := a.Add(k.Group, azuresim.TypePublicIP, "api-"+k.Name+"-2", `{"tags": {"KubernetesCluster": "`+k.Name+`", "k8s.io_role_master": "1"}}`)
+	time.Sleep(time.Minute)
+	s := cloud.Scan(a.Context(), inventory.Search{Queries: queries})[others].Snapshots[0]
+	a.wantVerdict(s, inventory.Owned, address)
+	_, newest := s.Created()
+	wantSame(a, "young", time.Since(newest) < time.Hour, true)
 }

@@ -35,7 +35,8 @@ func (f *refresh) loadSearch(reviewed *inventory.Resource, needed bool) {
 
 func (f *refresh) findLeads(ctx context.Context, reviewed *inventory.Resource) ([]*model.Resource, error) {
 	if !read.SearchesUsers(reviewed.Kind.Name) {
-		return f.SearchContents(ctx, reviewed.Ref)
+		unlisted, _, err := f.SearchContents(ctx, reviewed.ID)
+		return unlisted, err
 	}
 	users, err := f.SearchUsers(ctx, reviewed.Kind.Name)
 	holdsNothing := func(r *model.Resource) bool { return r.Kind.OutlivesTarget || f.GoneSince(r.ID, f.since) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"unmoor/internal/lists"
 	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
 	"unmoor/inventory/azure/arm/rest"
@@ -21,20 +22,11 @@ func SearchesUsers(kind string) bool { return userSearches[kind] != nil }
 
 var errNoID = &inventory.Error{Message: "it returned a row without an ID"}
 
-// SearchContents returns leads to what lies in some groups, but for the kinds that have lists of their own there.
-func (v *View) SearchContents(ctx context.Context, groups ...string) ([]*model.Resource, error) {
-	leads, err := v.SearchAllIn(ctx, groups...)
-	return slices.DeleteFunc(leads, func(lead *model.Resource) bool { return lead.AzureKind.ListedInGroups() }), err
-}
-
-// SearchAllIn returns leads to all that lies in some groups.
-func (v *View) SearchAllIn(ctx context.Context, groups ...string) (leads []*model.Resource, err error) {
-	quoted := make([]string, len(groups))
-	for i, group := range groups {
-		quoted[i] = arm.Quote(arm.NameOf(group))
-	}
+// SearchContents returns leads to what lies in some groups. Those of the kinds that have lists of their own there come apart, as listed.
+func (v *View) SearchContents(ctx context.Context, groups ...inventory.ID) (unlisted, listed []*model.Resource, err error) {
+	quoted := lists.Map(groups, func(group inventory.ID) string { return arm.Quote(arm.NameOf(group)) })
 	condition := "resourceGroup in~ (" + strings.Join(quoted, ", ") + ")"
-	leads, err = v.fetch(ctx, condition, v.fresh.since, func(ctx context.Context) (reading, error) {
+	leads, err := v.fetch(ctx, condition, v.fresh.since, func(ctx context.Context) (reading, error) {
 		hits, at, err := rest.Search[struct{ ID string }](ctx, v.client, rest.Resources, condition, "id")
 		found := reading{at: at}
 		for _, hit := range hits {
@@ -47,7 +39,14 @@ func (v *View) SearchAllIn(ctx context.Context, groups ...string) (leads []*mode
 		}
 		return found, err
 	})
-	return slices.Clone(leads), err
+	for _, lead := range leads {
+		if lead.AzureKind.ListedInGroups() {
+			listed = append(listed, lead)
+		} else {
+			unlisted = append(unlisted, lead)
+		}
+	}
+	return unlisted, listed, err
 }
 
 // userSearch finds the users of a kind that has no back-references to them. They can lie anywhere in the tenant.

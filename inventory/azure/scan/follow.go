@@ -3,6 +3,7 @@ package scan
 import (
 	"slices"
 
+	"unmoor/internal/lists"
 	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
 	"unmoor/inventory/azure/model"
@@ -38,9 +39,12 @@ func (s *scan) follow(x *owner.Index, ledgers []owner.Ledger) bool {
 		}
 	}
 	var principals []string
-	var groups []*model.Resource
+	var groups []inventory.ID
+	if s.nominates() {
+		groups = s.groupsRead()
+	}
 	for _, l := range ledgers {
-		groups = append(groups, l.Ours(model.Group)...)
+		groups = append(groups, lists.Map(l.Ours(model.Group), idOf)...)
 		for _, r := range l.Ours() {
 			principals = append(principals, r.Principals()...)
 			s.verify(r, s.Confirm)

@@ -83,6 +83,8 @@ func (s *scan) loadChildren(found []*model.Resource) {
 	s.loadAssignments(principals)
 }
 
+func idOf(r *model.Resource) inventory.ID { return r.ID }
+
 func idsOf(resources []*model.Resource) map[inventory.ID]bool {
 	ids := make(map[inventory.ID]bool, len(resources))
 	for _, r := range resources {

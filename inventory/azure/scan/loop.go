@@ -45,16 +45,16 @@ type scan struct {
 	// wantsMostGroups says that the names are many, and as many as half of the groups.
 	wantsMostGroups atomic.Bool
 
-	nodeGroups        sync.Map // the IDs of those that are wanted
-	indexed           sync.Map // the IDs of the groups that /resources has been asked about
-	searched          sync.Map // the IDs of the groups that Resource Graph has been asked about
-	askedForNewcomers sync.Map // the same, for followNewcomers
-	users             sync.Map // by kind: the users that Resource Graph has found
+	nodeGroups sync.Map // the IDs of those that are wanted
+	indexed    sync.Map // the IDs of the groups that /resources has been asked about
+	searched   sync.Map // the IDs of the groups that Resource Graph has been asked about
+	users      sync.Map // by kind: the users that Resource Graph has found
 	// publicZones are those whose records have been read. It is set when the loop ends.
 	publicZones []inventory.ID
 
-	mu      sync.Mutex
-	readFor map[string][]string // by a group's name in lower case: the names that led there
+	mu        sync.Mutex
+	readFor   map[string][]string // by a group's name in lower case: the names that led there
+	nominated []*model.Resource   // the leads that followNewcomers has yet to check
 }
 
 func (c *Scanner) newScan(ctx context.Context, search inventory.Search) *scan {

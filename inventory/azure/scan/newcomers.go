@@ -1,9 +1,9 @@
 package scan
 
 import (
-	"context"
 	"slices"
 
+	"unmoor/internal/lists"
 	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
 	"unmoor/inventory/azure/model"
@@ -32,28 +32,31 @@ func (s *scan) listsByGroup(kind *model.Kind) bool {
 	return !s.wide || slices.Contains(freshKinds, kind.Name)
 }
 
-// followNewcomers asks Resource Graph about the groups that have been read, and lists a kind in each where it shows something that is not known.
-func (s *scan) followNewcomers(g *model.Graph) {
-	if !s.nominates() {
-		return
-	}
-	var groups []string
+// groupsRead returns those that loadGroup has been called for.
+func (s *scan) groupsRead() (groups []inventory.ID) {
 	for group := range s.indexed.Range {
-		if _, asked := s.askedForNewcomers.LoadOrStore(group, true); !asked {
-			groups = append(groups, string(group.(inventory.ID)))
+		groups = append(groups, group.(inventory.ID))
+	}
+	return groups
+}
+
+// followNewcomers lists a kind in each group where Resource Graph has shown something that is not known.
+func (s *scan) followNewcomers(g *model.Graph) {
+	s.mu.Lock()
+	leads := s.nominated
+	s.nominated = nil
+	s.mu.Unlock()
+	for _, lead := range leads {
+		known := g.ByID[lead.ID]
+		if isNew := known == nil || known.Unconfirmed(); isNew && !s.KnownGone(lead.ID) {
+			s.Load(read.In(arm.GroupOf(lead.Ref), lead.AzureKind), s.loadChildren)
 		}
 	}
-	slices.Sort(groups)
-	for some := range slices.Chunk(groups, groupsPerSearch) {
-		s.Go(inventory.Listing{Kind: &model.ResourceGraphKind.Kind, Key: "new in " + some[0]}, func(ctx context.Context) ([]*model.Resource, error) {
-			leads, err := s.SearchAllIn(ctx, some...)
-			for _, lead := range leads {
-				known := g.ByID[lead.ID]
-				if isNew := known == nil || known.Unconfirmed(); isNew && lead.AzureKind.Listed == model.InGroup && !s.KnownGone(lead.ID) {
-					s.Load(read.In(arm.GroupOf(lead.Ref), lead.AzureKind), s.loadChildren)
-				}
-			}
-			return nil, err
-		})
-	}
+}
+
+// nominate keeps for followNewcomers the leads of the kinds that the scan lists in every group.
+func (s *scan) nominate(leads []*model.Resource) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.nominated = append(s.nominated, lists.Filter(leads, func(lead *model.Resource) bool { return lead.AzureKind.Listed == model.InGroup })...)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"unmoor/internal/lists"
 	"unmoor/inventory"
 	"unmoor/inventory/azure/model"
 	"unmoor/inventory/azure/read"
@@ -12,17 +13,19 @@ import (
 // groupsPerSearch keeps a query short. Resource Graph allows only three a second, however much each asks.
 const groupsPerSearch = 100
 
-// searchGroups asks about the groups that could be deleted, many in one query.
-func (s *scan) searchGroups(mayGo []*model.Resource) {
-	var groups []string
-	for _, group := range mayGo {
-		if _, asked := s.searched.LoadOrStore(group.ID, true); !asked {
-			groups = append(groups, group.Ref)
-		}
-	}
+// searchGroups asks what lies in some groups, many in one query.
+func (s *scan) searchGroups(groups []inventory.ID) {
+	groups = lists.Filter(lists.SortedSet(groups), func(group inventory.ID) bool {
+		_, asked := s.searched.LoadOrStore(group, true)
+		return !asked
+	})
 	for some := range slices.Chunk(groups, groupsPerSearch) {
-		s.Go(inventory.Listing{Kind: &model.ResourceGraphKind.Kind, Key: "in " + some[0]}, func(ctx context.Context) ([]*model.Resource, error) {
-			return s.SearchContents(ctx, some...)
+		s.Go(inventory.Listing{Kind: &model.ResourceGraphKind.Kind, Key: "in " + string(some[0])}, func(ctx context.Context) ([]*model.Resource, error) {
+			unlisted, listed, err := s.SearchContents(ctx, some...)
+			if s.nominates() {
+				s.nominate(listed)
+			}
+			return unlisted, err
 		})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"unmoor/internal/lists"
 	"unmoor/inventory/azure/arm"
 	"unmoor/inventory/azure/model"
 	"unmoor/inventory/azure/owner"
@@ -51,7 +52,7 @@ func (s *scan) seedQueries() {
 			s.searchByKinds(s.seedByTags)
 		}
 		// Most groups that will go are marked, so asking now saves a round of following.
-		s.searchGroups(slices.DeleteFunc(slices.Clone(groups), func(group *model.Resource) bool { return !s.isMarked(group) }))
+		s.searchGroups(lists.Map(lists.Filter(groups, s.isMarked), idOf))
 	})
 	s.loadAssignments(principals)
 }
