@@ -7,6 +7,7 @@ import (
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
 	"unmoor/inventory"
+	"unmoor/inventory/azure/arm"
 )
 
 func TestLocksAndKeepTagsShowInThePlanAndCostNoRequest(t *testing.T) {
@@ -62,6 +63,16 @@ func TestProtectionCoversWhatItShouldAndNoMore(t *testing.T) {
 			z := a.capz(azuresim.CAPZOptions{Private: true, UsersDNSGroup: "dns"})
 			a.Lock(z.DNSZone + "/a/intranet")
 			a.deletes(byDefault, done, z.Made)
+		},
+		"a keep tag on a registry keeps no role that the cluster had there": func(a *account) {
+			k := a.aks(azuresim.AKSOptions{Registry: true})
+			wantSame(a, "tagged, and roles", []any{a.Tag(k.Registry, "unmoor-keep", ""), len(matching(k.Made, k.Registry))}, []any{true, 1})
+			a.deletes(byDefault, done, k.Made)
+		},
+		"a keep tag on the registry's group does": func(a *account) {
+			k := a.aks(azuresim.AKSOptions{Registry: true})
+			a.Tag(arm.GroupOf(k.Registry), "unmoor-keep", "")
+			a.deletes(byDefault, held, sim.Without(k.Made, matching(k.Made, k.Registry)))
 		},
 		"a keep tag on a VM's extension": func(a *account) {
 			z := a.capz(azuresim.CAPZOptions{})
