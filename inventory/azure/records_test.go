@@ -38,6 +38,18 @@ func TestRecordsOnAClustersAddresses(t *testing.T) {
 			a.AddRecord(a.AddPublicZone("dns", "example.com"), "A", "www", k.APIPublicIP, "198.51.100.7")
 			a.deletes(everything, held, except(k.Made, k.APIPublicIP, k.Group))
 		},
+		"one that two clusters share holds both, and says how to go on": func(a *account) {
+			k, other := a.aks(azuresim.AKSOptions{}), a.aks(azuresim.AKSOptions{Name: "other"})
+			zone := a.AddPublicZone("dns", "example.com")
+			record := a.AddRecord(zone, "A", "www", k.OutboundIP, other.OutboundIP)
+			address := a.Address(k.OutboundIP)
+			a.leavesWhole(everything, "www.example.com points at "+address+" and at other addresses too; take "+address+" out of that record")
+			a.Remove(record)
+			record = a.AddRecord(zone, "A", "www", other.OutboundIP)
+			a.deletes(everything, done, k.Made)
+			a.wanted.Name = other.Name
+			a.deletes(everything, done, plus(other.Made, record))
+		},
 		"one that is written after the review holds too": func(a *account) {
 			k, zone := a.kops(azuresim.KOpsOptions{}), a.AddPublicZone("dns", "example.com")
 			p := a.plan(everything)

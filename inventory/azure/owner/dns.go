@@ -39,6 +39,22 @@ func doubtDNSRecords(l Ledger) {
 	}
 }
 
+// holdForMixedRecords says how to free an address that shares a record with others. No cluster can delete such a record, so it would hold the address anyway.
+func holdForMixedRecords(l Ledger) {
+	for _, address := range l.Ours(model.Address) {
+		for _, record := range l.PublicDNS.PointingAt(address.Common()) {
+			r := l.Of(record)
+			if unclaimed := !l.deletable(r) && len(l.Marks[r]) == 0; unclaimed && len(record.DNS.Values) > 1 {
+				l.entries.Hold(address.Common(), &inventory.Obstacle{
+					Cause:  inventory.InUse,
+					Detail: record.String() + " points at " + address.Gist() + " and at other addresses too",
+					Remedy: "take " + address.Gist() + " out of that record",
+				})
+			}
+		}
+	}
+}
+
 // judgeOwnPublicZones makes parts of the records that lead only to the cluster, in a zone that its service made for it.
 func judgeOwnPublicZones(l Ledger) {
 	for _, zone := range l.Ours(model.PublicZone) {
