@@ -88,7 +88,8 @@ func (r Restore) Narrow(only []Selector) error {
 	want = func(id inventory.ID) {
 		if step := p.StepOf(id); step != nil && !wanted[id] {
 			wanted[id] = true
-			if step.Action.Relinks() {
+			// A volume can do without its group, whose ownership tag would make the cluster show again.
+			if step.Action.Relinks() || step.Resource.SavedAs != "" {
 				return
 			}
 			for _, needed := range p.needs(step) {

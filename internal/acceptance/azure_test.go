@@ -84,7 +84,7 @@ func (a *azureAccount) script() script {
 			},
 			{name: "restore the volume from its snapshot", args: "restore " + a.cluster + " --only verdict=data --yes", restores: []string{"volume"}},
 			{name: "find it for Kubernetes", args: "runs last -o kubernetes"},
-			{name: "delete with data, beside a stranger", args: "delete " + a.cluster + " --include data --yes", exit: 3, deletes: append([]string{"volume"}, disposable...)},
+			{name: "delete with data, beside a stranger", args: "delete " + a.cluster + " --include data,likely --yes", exit: 3, deletes: append([]string{"volume"}, disposable...)},
 			{
 				name: "delete the empty group", args: "delete " + a.cluster + " --yes", deletes: []string{"group"},
 				prepare: func(ctx context.Context) error { return a.delete(ctx, "stranger") },

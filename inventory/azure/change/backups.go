@@ -2,11 +2,9 @@ package change
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,19 +16,7 @@ import (
 	"unmoor/inventory/azure/read"
 )
 
-const (
-	// longestStem leaves room in a snapshot's 80 characters for what backupStem and its number add.
-	longestStem     = 64
-	longestTagValue = 256
-)
-
-var notInSnapshotName = regexp.MustCompile(`[^\w-]`)
-
-// backupStem begins the names of a disk's backups, which are numbered. A request that is sent twice so makes one snapshot.
-func backupStem(disk *inventory.Resource) string {
-	name := notInSnapshotName.ReplaceAllString(disk.Name, "-")
-	return fmt.Sprintf("%.*s-%.4x-", longestStem, name, sha256.Sum256([]byte(string(disk.ID)+disk.Incarnation)))
-}
+const longestTagValue = 256
 
 // groupBeside returns the ID of a group in the disk's subscription, outside which no incremental snapshot can be.
 func groupBeside(disk *inventory.Resource, name string) string {
@@ -65,7 +51,7 @@ func (c *Changer) snapshotsNamedFor(ctx context.Context, disk *inventory.Resourc
 		return nil, err
 	}
 	all, err := c.reader.ListRecent(ctx, read.In(groupBeside(disk, group), model.KindNamed(model.Snapshot)))
-	stem := backupStem(disk)
+	stem := model.BackupStem(disk)
 	for _, snapshot := range all {
 		if strings.HasPrefix(snapshot.Name, stem) {
 			named = append(named, snapshot)
@@ -88,7 +74,7 @@ func (c *Changer) takeBackup(ctx context.Context, disk *inventory.Resource, orde
 	}
 	var name string
 	for n := 1; name == "" || slices.ContainsFunc(earlier, func(r *model.Resource) bool { return r.Name == name }); n++ {
-		name = backupStem(disk) + strconv.Itoa(n)
+		name = model.BackupStem(disk) + strconv.Itoa(n)
 	}
 	ref := groupBeside(disk, order.Group) + "/providers/" + model.KindNamed(model.Snapshot).Type + "/" + name
 	body, err := snapshotOf(disk, order.Tags())

@@ -3,6 +3,8 @@ package change
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -70,11 +72,7 @@ func (c *Changer) restoreDisk(ctx context.Context, disk *inventory.Resource) (in
 	case comparison.Conflicts():
 		return nil, &inventory.Error{Message: comparison.Conflict.Error()}
 	case !underWay && !comparison.InPlace:
-		properties := []string{"diskSizeGB", "maxShares", "tier", "burstingEnabled"}
-		if hasOwnSpeed(disk) {
-			properties = append(properties, "diskIOPSReadWrite", "diskMBpsReadWrite")
-		}
-		body, err := copyOf(disk, string(disk.SavedAs), []string{"sku", "zones", "tags"}, properties)
+		body, err := c.diskFromBackup(disk)
 		if err == nil {
 			err = c.put(ctx, ref, body)
 		}
@@ -83,6 +81,20 @@ func (c *Changer) restoreDisk(ctx context.Context, disk *inventory.Resource) (in
 		}
 	}
 	return newDisk{earlierCreate{c.reader, ref}}, nil
+}
+
+// diskFromBackup returns the body of the new disk. It has no ownership tag, or the deleted cluster would be listed again.
+func (c *Changer) diskFromBackup(disk *inventory.Resource) (map[string]any, error) {
+	properties := []string{"diskSizeGB", "maxShares", "tier", "burstingEnabled"}
+	if hasOwnSpeed(disk) {
+		properties = append(properties, "diskIOPSReadWrite", "diskMBpsReadWrite")
+	}
+	body, err := copyOf(disk, string(disk.SavedAs), []string{"sku", "zones", "tags"}, properties)
+	tags, _ := body["tags"].(map[string]any)
+	maps.DeleteFunc(tags, func(key string, value any) bool {
+		return c.book.IsMark(inventory.Tag{Key: key, Value: fmt.Sprint(value)})
+	})
+	return body, err
 }
 
 // newDisk follows the create of a disk, and says where that is.

@@ -1,7 +1,10 @@
 package model
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +19,24 @@ func takesBackups(kind *Kind) {
 }
 
 func holdsKeys(kind *Kind) { kind.HoldsKeys = true }
+
+var (
+	notInSnapshotName = regexp.MustCompile(`[^\w-]`)
+	backupName        = regexp.MustCompile(`-[0-9a-f]{8}-\d+$`)
+)
+
+// BackupStem begins the names of a disk's backups, which end in a number. So a request that is sent twice makes one snapshot.
+func BackupStem(disk *inventory.Resource) string {
+	const longest = 64 // of a snapshot's 80 characters, to leave room for the rest
+	name := notInSnapshotName.ReplaceAllString(disk.Name, "-")
+	return fmt.Sprintf("%.*s-%.4x-", longest, name, sha256.Sum256([]byte(string(disk.ID)+disk.Incarnation)))
+}
+
+// IsRestored reports whether a disk was made from a snapshot that is named as a backup.
+func (r *Resource) IsRestored() bool {
+	source := r.CopiedFrom()
+	return backupName.MatchString(string(source)) && KindOf(source).Name == Snapshot
+}
 
 // copying is what a disk or a snapshot says of the copy that made it.
 type copying struct {

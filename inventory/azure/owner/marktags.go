@@ -77,6 +77,13 @@ func (b *Rulebook) MarksOf(r *model.Resource) (marks []Mark) {
 	return marks
 }
 
+// IsMark reports whether a tag gives a resource to some cluster.
+func (b *Rulebook) IsMark(tag inventory.Tag) bool {
+	return slices.ContainsFunc(b.Installers, func(in *Installer) bool {
+		return slices.ContainsFunc(in.Tags, func(form MarkTag) bool { return form.cluster(tag) != "" })
+	})
+}
+
 // FingerprintMarks is the pass after decoding. It puts each tag that a verdict can rest on into the resource's fingerprint.
 func (b *Rulebook) FingerprintMarks(r *model.Resource) {
 	telling := lists.Filter(r.Tags, func(tag inventory.Tag) bool {

@@ -28,7 +28,7 @@ func NewRulebook() *Rulebook {
 			judgeBalancers, judgeServiceAddresses, judgeLinkServices, judgeVolumes, judgeSnapshots, judgeFileShares, judgeAccountContents,
 			judgeDetachedSystemDisks, judgeAssignments, judgeDepartedAssignments, judgeDNSRecords, judgeLinksFromOutside,
 		},
-		Checks: []Rule{doubtWhatCameFirst, doubtBackups, doubtDNSRecords, holdForUnknownBackends, holdForMixedRecords},
+		Checks: []Rule{doubtWhatCameFirst, doubtBackups, doubtRestoredDisks, doubtDNSRecords, holdForUnknownBackends, holdForMixedRecords},
 	}
 }
 

@@ -96,3 +96,15 @@ func doubtBackups(l Ledger) {
 		}
 	}
 }
+
+// doubtRestoredDisks covers a disk that someone wanted back after its delete, perhaps for another cluster.
+// Lying in its old group proves nothing then. A machine of the cluster's that has it, or had it in an earlier run, does.
+func doubtRestoredDisks(l Ledger) {
+	for _, disk := range l.Ours(model.Disk) {
+		then := l.entries.Remembered(disk.Common())
+		provenByUse := len(l.Users(disk)) > 0 || then != nil && then.Verdict == inventory.Owned
+		if !provenByUse && disk.IsRestored() {
+			l.doubt(disk, "unmoor restored it from a snapshot, and no machine of the cluster's uses it")
+		}
+	}
+}
