@@ -53,6 +53,9 @@ func (p pairing) hasEvidentLabel() bool {
 	return p.standIn == "" || standInWord.MatchString(p.standIn) || compoundStandIn.MatchString(p.standIn)
 }
 
+// speaksForItself reports whether the name can hardly be read otherwise, whatever the installation's other names are.
+func (p pairing) speaksForItself() bool { return p.evident && p.hasEvidentLabel() }
+
 // branch is the names in a zone that differ only in their first label.
 type branch struct {
 	zone inventory.ID

@@ -75,7 +75,7 @@ func provenAffixes(ownerRecords []*inventory.Resource, pairings map[*inventory.R
 		if proven[by] == nil {
 			proven[by] = map[affix]bool{}
 		}
-		for _, p := range bestOf(pairings[r], func(p pairing) bool { return p.evident && p.hasEvidentLabel() }) {
+		for _, p := range bestOf(pairings[r], pairing.speaksForItself) {
 			proven[by][p.affix], explained[r], explained[p.records[0]] = true, true, true
 		}
 	}
@@ -103,6 +103,9 @@ func readNames(index labelIndex, ownerRecords []*inventory.Resource) map[*invent
 	pairings, plainOwners := map[*inventory.Resource][]pairing{}, map[*inventory.Resource][]string{}
 	for _, r := range ownerRecords {
 		pairings[r] = index.pairings(r)
+	}
+	preferTwins(pairings)
+	for _, r := range ownerRecords {
 		for _, p := range bestOf(pairings[r], pairing.isPlain) {
 			plainOwners[p.records[0]] = append(plainOwners[p.records[0]], ownerIDOf(r))
 		}
@@ -114,6 +117,27 @@ func readNames(index labelIndex, ownerRecords []*inventory.Resource) map[*invent
 		})
 	}
 	return pairings
+}
+
+// preferTwins settles the names with no type, which older versions wrote beside a typed one. With the prefix shop-,
+// the twin of shop-a-api is about api, even if a host is called shop-api.
+func preferTwins(pairings map[*inventory.Resource][]pairing) {
+	type claim struct {
+		installation
+		affix
+		name string
+	}
+	typed := map[claim]bool{}
+	for r, ways := range pairings {
+		for _, p := range bestOf(ways, func(p pairing) bool { return p.typed && p.speaksForItself() }) {
+			typed[claim{installationOf(r), p.affix, p.name()}] = true
+		}
+	}
+	for r, ways := range pairings {
+		if twins := bestOf(ways, func(p pairing) bool { return !p.typed && typed[claim{installationOf(r), p.affix, p.name()}] }); len(twins) > 0 {
+			pairings[r] = twins
+		}
+	}
 }
 
 // bestOf returns the fitting pairings that explain most of the name, one for each name of a record.

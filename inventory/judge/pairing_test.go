@@ -94,6 +94,9 @@ func TestOwnerRecordProvesOnlyWhatItIsSurelyAbout(t *testing.T) {
 		"a neighbour's leftover":             {"A * ours, A @ ours, TXT a-old other", "llf"},
 		"a leftover of another naming":       {"A www ours, A api theirs, TXT a-api default, TXT a-www-old default", "lfff"},
 		"a record that points elsewhere":     {"A www theirs, TXT edns-a-www shop", "fs"},
+		"an old name that is another's host": {"A api ours, TXT my-a-api shop, TXT my-api shop, A my-api theirs", "ooof"},
+		"another's old name that is a host":  {"A api theirs, TXT my-a-api other, TXT my-api other, A my-api ours", "fffl"},
+		"an old name that may be a host's":   {"A api ours, TXT edns-a-www shop, A www ours, TXT edns-api shop, A edns-api theirs", "loosf"},
 		"a record that is gone":              {"A @ theirs, TXT a-www shop, TXT mx-mail shop", "fll"},
 	} {
 		entries := strings.Split(c.zone, ", ")
