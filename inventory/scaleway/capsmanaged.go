@@ -118,12 +118,12 @@ func (p *reading) unprovenLeftovers(marked []*resource) error {
 	return nil
 }
 
-// managedObjectNames returns the names of the Cluster API objects that stand for a managed cluster, if the provider made that.
-func (p *reading) managedObjectNames(cluster *resource) (names []string) {
-	for _, o := range p.byOwner[kapsule{cluster.ID}] {
-		names = slices.Concat(names, tagValues(o.marks, capsManagedTag), tagValues(o.marks, capsControlPlaneTag))
-	}
-	return names
+// isManagedAs reports whether a query names one of the Cluster API objects that stand for a managed cluster.
+func (p *reading) isManagedAs(cluster *resource, query inventory.Query) bool {
+	return slices.ContainsFunc(p.byOwner[kapsule{cluster.ID}], func(o *resource) bool {
+		names := slices.Concat(tagValues(o.marks, capsManagedTag), tagValues(o.marks, capsControlPlaneTag))
+		return slices.Contains(names, query.Name) && (query.Namespace == "" || query.Namespace == tagValue(o.marks, capsNamespaceTag))
+	})
 }
 
 // annotateManaged gives the provider's advice for a managed cluster that it made, and would make again.

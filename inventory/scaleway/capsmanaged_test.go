@@ -1,6 +1,7 @@
 package scaleway_test
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -171,5 +172,17 @@ func TestOnlyAPoolIsSaidToBeDrained(t *testing.T) {
 		}
 		wantList(t, "the warnings for a pool and for the cluster", []bool{warned(plan.Criteria{Only: selectors(t, "pool=web")}), warned(plan.Criteria{})}, false, true)
 		wantEqual(t, "the link", resource(t, f.find(k.Name), k.KapsuleID).URL, fmt.Sprintf("https://console.scaleway.com/kubernetes/fr-par/clusters/%s/overview", k.KapsuleID))
+	})
+}
+
+func TestClusterThatHasGoneIsNotTakenForOneInAnotherNamespace(t *testing.T) {
+	t.Parallel()
+	withFixture(t, func(t *testing.T, f *fixture) {
+		theirs := managedCAPS("shop")
+		theirs.Namespace = "team-b"
+		f.AddManagedCAPS(theirs)
+		_, err := f.search(deleter.Wanted{Name: "default/shop"})
+		_, missing := errors.AsType[*deleter.NotFoundError](err)
+		wantEqual(t, "whether it is not found", missing, true)
 	})
 }

@@ -162,7 +162,7 @@ func (p *reading) kapsuleHint(query inventory.Query) error {
 		return nil
 	}
 	for _, cluster := range p.byKind[managedCluster] {
-		if cluster.Name != query.Name && (cluster.ID == idOf(query.Name) || slices.Contains(p.managedObjectNames(cluster), query.Name)) {
+		if cluster.Name != query.Name && (cluster.ID == idOf(query.Name) || p.isManagedAs(cluster, query)) {
 			return inventory.Usage(query.Name+" stands for the Kapsule cluster "+cluster.Name, "").WithTip(inventory.PickInstaller, kapsuleName)
 		}
 	}
