@@ -179,3 +179,16 @@ func TestKapsuleGoesWithoutDNSButItsReservedAddressesStay(t *testing.T) {
 		wantNote(t, f.delete(k.Name, everything, run.OutcomeHeld).Held, service.IP, "DomainsDNSReadOnly")
 	})
 }
+
+func TestServiceInANetworkStaysWhileTheKeyMayNotListZones(t *testing.T) {
+	t.Parallel()
+	withFixture(t, func(_ *testing.T, f *fixture) {
+		k := f.AddCAPS(scwsim.CAPSOptions{Network: scwsim.Users})
+		record, owner := f.AddExternalDNS(f.PrivateZone(k.Network), "shop", f.PrivateAddress(f.AddServiceLB(k, "shop/web").ID), k.Name, true)
+		defer f.expectGone(append(k.Made, record, owner))()
+		f.Deny(scwsim.Domain, scwsim.Reads, scwsim.Everywhere)
+		f.delete(k.Name, everything, run.OutcomeFailed)
+		f.Heal()
+		f.delete(k.Name, everything, run.OutcomeDone)
+	})
+}

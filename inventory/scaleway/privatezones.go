@@ -68,7 +68,8 @@ func (j *judgement) tieToNetwork(l *judge.Ledger, record *inventory.Resource) {
 // mayHidePrivateRecord reports whether a DNS listing could have a record that only this server or load balancer ties to its cluster.
 func mayHidePrivateRecord(gap inventory.Gap, o *resource) bool {
 	if gap.Kind == &dnsZone.Kind {
-		return o.kind == loadBalancer && len(o.addresses) == 0
+		mayBePublishedPrivately := len(o.addresses) == 0 || len(o.networks) > 0 && o.hasTag(controllerTag)
+		return o.kind == loadBalancer && mayBePublishedPrivately
 	}
 	return gap.Kind == &dnsRecord.Kind && (o.kind == server || o.kind == loadBalancer) && slices.Contains(o.networks, networkOfZone(gap.Place))
 }
