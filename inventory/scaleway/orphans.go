@@ -109,15 +109,23 @@ func (p *reading) clustersByRegion(counts func(server *resource) bool) map[strin
 	return living
 }
 
-// orphansNear returns the orphans in the zones and regions in which a cluster has anything.
-func orphansNear(s *inventory.Snapshot, orphans []*inventory.Resource) []*inventory.Resource {
-	zones := map[string]bool{}
+// orphansNear returns the orphans in the zones of a cluster, and the DNS records for those.
+func (p *reading) orphansNear(s *inventory.Snapshot, orphans []*inventory.Resource) []*inventory.Resource {
+	zonesIn := map[string][]string{}
 	for _, r := range s.Deletable() {
-		for _, zone := range r.Zones {
-			zones[zone], zones[r.Location] = true, true
-		}
+		zonesIn[r.Location] = lists.SortedSet(append(zonesIn[r.Location], r.Zones...))
 	}
-	return lists.Filter(orphans, func(r *inventory.Resource) bool { return zones[r.Place] && s.Get(r.ID) == nil })
+	claims := func(r *inventory.Resource) bool { return s.Get(r.ID) != nil && s.Get(r.ID).Verdict.Deletable() }
+	var isNear func(*resource) bool
+	isNear = func(o *resource) bool {
+		if o.DNS != nil {
+			return slices.ContainsFunc(o.StaysWith, func(id inventory.ID) bool { return p.byID[id] != nil && isNear(p.byID[id]) })
+		}
+		// Where only a network or the like is left, the cluster may have had any zone of the region.
+		zones, inRegion := zonesIn[o.Location]
+		return inRegion && (len(zones) == 0 || len(o.Zones) == 0 || slices.Contains(zones, o.Place))
+	}
+	return lists.Filter(orphans, func(r *inventory.Resource) bool { return isNear(p.byID[r.ID]) && !claims(r) })
 }
 
 func (nobody) makes(*kind) bool                               { return false }

@@ -97,7 +97,7 @@ func (s *scan) answer(p *reading) []inventory.Scanned {
 			// Without the proof, what a managed cluster has left is not leftovers. Its machines still show that it is there.
 			if found := j.snapshot(); found != nil && (j.unproven == nil || found.Summary().Machines > 0) {
 				if !c.cluster.Traits().Remainder {
-					found.Orphans = orphansNear(found, orphans())
+					found.Orphans = p.orphansNear(found, orphans())
 					found.Advice = append(found.Advice, p.adviseOnLostBackends(found)...)
 				}
 				scanned.Snapshots = append(scanned.Snapshots, found)

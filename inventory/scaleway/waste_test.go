@@ -56,7 +56,6 @@ func TestOrphansAreShownAndCanBeDeleted(t *testing.T) {
 		orphans := addOrphans(f)
 		idle := f.AddIP(scwsim.LB, scwsim.Place{})
 		record, ownerRecord := f.AddExternalDNS(zone, "shop", f.Address(idle), "default", true)
-		inZone := sim.Without(append(orphans, idle))
 		orphans = sim.Without(append(orphans, idle, record, ownerRecord))
 		living := withWorkloads(f, f.AddKOps(scwsim.KOpsOptions{}))
 		elsewhere := f.AddCAPS(scwsim.CAPSOptions{Place: scwsim.Place{Zone: "nl-ams-1"}})
@@ -80,9 +79,23 @@ func TestOrphansAreShownAndCanBeDeleted(t *testing.T) {
 				wantText(t, r.Evidence.String(), "origin is unknown")
 			}
 		}
-		wantList(t, "the orphans beside a cluster", idsOf(f.find(living.Name).Orphans), inZone...)
+		wantList(t, "the orphans beside a cluster", idsOf(f.find(living.Name).Orphans), orphans...)
 		wantList(t, "the orphans in another zone", f.find(elsewhere.Name).Orphans)
 		f.run(planOf(s, plan.Criteria{Only: selectors(t, "*"), Data: true, Likely: true}), run.OutcomeDone)
+	})
+}
+
+func TestOrphansAreNamedBesideAClusterOfWhichOnlyTheNetworkIsLeft(t *testing.T) {
+	t.Parallel()
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddCAPS(ownNetwork)
+		for _, id := range sim.Without(k.Made, []string{k.Network}) {
+			f.Remove(id)
+		}
+		near := f.AddCSIVolume(k, scwsim.CSIVolumeOptions{Detached: true})
+		f.AddCSIVolume(f.AddCAPS(scwsim.CAPSOptions{Name: "far", Place: scwsim.Place{Zone: "nl-ams-1"}}), scwsim.CSIVolumeOptions{Detached: true})
+		wantEqual(t, "whether the volume is named", slices.Contains(idsOf(f.find(k.Name).Orphans), near), true)
+		wantEqual(t, "whether another region's is", slices.ContainsFunc(f.find(k.Name).Orphans, func(r *inventory.Resource) bool { return r.Location != "fr-par" }), false)
 	})
 }
 
