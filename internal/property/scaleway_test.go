@@ -25,6 +25,8 @@ type project struct {
 	servers, apis, services, records, networks, adoptable []string
 	// mounts has the clusters with a file system.
 	mounts map[*scwsim.Cluster]bool
+	// objectName has the name in Cluster API of each Kapsule cluster that it made.
+	objectName map[*scwsim.Cluster]string
 	// zoneElsewhere says that another project has the DNS zone.
 	zoneElsewhere bool
 	strangers     int
@@ -32,7 +34,10 @@ type project struct {
 
 func scalewayAccount(d *dice) *account {
 	cloud := scwsim.New(scwsim.Options{MaxPageSize: either(d, "page size", 0, 0, 3)})
-	p := &project{sim: cloud, reserved: map[string]string{}, serverOf: map[string]string{}, placeOf: map[string]scwsim.Place{}, mounts: map[*scwsim.Cluster]bool{}}
+	p := &project{
+		sim: cloud, reserved: map[string]string{}, serverOf: map[string]string{}, placeOf: map[string]scwsim.Place{},
+		mounts: map[*scwsim.Cluster]bool{}, objectName: map[*scwsim.Cluster]string{},
+	}
 	p.account = newAccount(d, cloud, p)
 	p.source = func(options transport.Options) inventory.Source {
 		return rig.Scaleway(cloud, rig.ScalewayLatency, options)
@@ -46,18 +51,13 @@ func (p *project) populate() {
 		builders := map[string]func(string, scwsim.Place) (*scwsim.Cluster, *cluster){"kops": p.kops, "cluster-api": p.caps, "kapsule": p.kapsule}
 		installer := either(p.dice, "installer", "kops", "cluster-api", "kapsule")
 		k, c := builders[installer](name, scwsim.Place{Zone: either(p.dice, "zone", "fr-par-1", "fr-par-1", "nl-ams-2"), Created: time.Now().Add(-72 * time.Hour)})
+		installed := slices.Clone(k.Made)
 		p.addWorkloads(k)
-		// Without the cluster, its network and file systems are listed apart from what has its ID.
-		leavesOnlyItsID := !slices.Contains(k.Made, k.Network) && k.Gateway.ID == "" && !p.mounts[k]
-		if c.service != "" && leavesOnlyItsID && p.seldom("Scaleway's own command has deleted it") {
-			p.sim.AddCSIVolume(k, scwsim.CSIVolumeOptions{})
-			p.Remove(c.service)
-			k.Name, k.Pools, c = c.service, nil, &cluster{}
-			time.Sleep(time.Minute)
-		}
-		c.Cluster, c.installer = &k.Cluster, installer
-		p.admit(c)
 		p.note(k)
+		c.Cluster, c.installer = &k.Cluster, installer
+		for _, left := range p.afterItsInstaller(k, c, installed) {
+			p.admit(left)
+		}
 	}
 	p.addBystanders()
 }
@@ -139,6 +139,7 @@ func (p *project) managedCAPS(name string, at scwsim.Place) *scwsim.Cluster {
 	}}
 	options.NoPublicIPs = options.GatewayIP != scwsim.Absent && p.maybe("no public IPs")
 	k := p.sim.AddManagedCAPS(options)
+	p.objectName[k] = "default/" + options.Name
 	options.Namespace = "team-b"
 	p.bystanders = append(p.bystanders, &cluster{Cluster: &p.sim.AddManagedCAPS(options).Cluster})
 	return k
