@@ -21,11 +21,13 @@ type plainPrinter struct {
 func (p *plainPrinter) line(s string) { fmt.Fprintln(p.out, text.Safe(s)) }
 
 func (p *plainPrinter) listing(table [][]string, footer []string) {
-	writeColumns(p.out, "", table)
-	for i, line := range footer {
-		if i == 0 {
+	if hasRows := len(table) > 1; hasRows {
+		writeColumns(p.out, "", table)
+		if len(footer) > 0 {
 			p.line("")
 		}
+	}
+	for _, line := range footer {
 		p.line(line)
 	}
 }
@@ -42,7 +44,7 @@ func (p *plainPrinter) review(r review) {
 		}
 		p.outline(o)
 	}
-	if r.pending && (p.several || r.sweep) && len(overview.Table) > 1 {
+	if sweepFoundAny := r.sweep && len(r.plans)+len(r.passedOver) > 0; r.pending && (p.several || sweepFoundAny) {
 		if len(outlines) > 0 {
 			p.line("")
 		}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"slices"
-	"time"
 
 	"unmoor/deleter"
 	"unmoor/deleter/plan"
@@ -99,46 +98,4 @@ func withoutRepeats(outlines []text.Outline) []text.Outline {
 		})
 	}
 	return outlines
-}
-
-// ofSweep adds to a sweep's overview the clusters that it leaves alone, every cluster's owner, and what expires soon.
-func (r review) ofSweep(o text.Overview) text.Overview {
-	if !r.sweep {
-		return o
-	}
-	rows := lists.Map(r.passedOver, passedOverRow)
-	o = r.withPassedOver(o)
-	o.Upcoming = text.Upcoming(rows, time.Now())
-	owners := lists.Map(rows, func(row text.ClusterRow) string { return row.Owner })
-	for _, p := range r.plans {
-		owners = append(owners, p.Snapshot.Summary().Owner)
-	}
-	o.Table = withColumn(o.Table, slices.Index(o.Table[0], "ACCOUNT")+1, "OWNER", owners)
-	return o
-}
-
-func passedOverRow(p deleter.PassedOver) text.ClusterRow {
-	if p.Snapshot == nil {
-		return text.ClusterRow{Summary: inventory.Summary{Cluster: p.Cluster}}
-	}
-	return text.NewClusterRow(p.Snapshot.Summary(), inventory.Cost{})
-}
-
-// withPassedOver adds a row for each cluster that a sweep leaves alone. Those come first, so that the others stand by the total.
-func (r review) withPassedOver(o text.Overview) text.Overview {
-	if len(r.passedOver) == 0 {
-		return o
-	}
-	header := o.Table[0]
-	table := [][]string{append(header, "PASSED OVER")}
-	for _, p := range r.passedOver {
-		table = append(table, slices.Concat([]string{text.Cluster(p.Cluster), text.Account(p.Cluster.Account)}, slices.Repeat([]string{"-"}, len(header)-2), []string{text.PassedOver(p)}))
-	}
-	for _, row := range o.Table[1:] {
-		table = append(table, append(row, ""))
-	}
-	if o.Table, o.Totals = table, o.Totals+" · "+text.Number(len(r.passedOver))+" passed over"; len(r.plans) == 0 {
-		o.Headline = "Nothing to delete"
-	}
-	return o
 }

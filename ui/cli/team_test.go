@@ -214,6 +214,22 @@ func TestSweepTakesOnlyWhatHasExpired(t *testing.T) {
 	})
 }
 
+func TestSweepCountsManyClustersWithoutADate(t *testing.T) {
+	t.Parallel()
+	inShell(t, func(s *shell) {
+		for _, name := range []string{"idle-a", "idle-b", "idle-c", "idle-d"} {
+			s.addAged(name, day)
+		}
+		s.run(0, "sweep --expired --dry-run")
+		s.inOrder(s.out, "Nothing to delete", "4 clusters with no unmoor-expires tag", "4 passed over")
+		s.lacks(s.out, "idle-", "CLUSTER")
+		s.run(0, "sweep --expired --dry-run -o json")
+		if lines := s.lines(); len(lines) != 4 {
+			s.Errorf("a program gets %d lines, want one for each cluster", len(lines))
+		}
+	})
+}
+
 func TestAManagedClustersDateIsItsOwn(t *testing.T) {
 	t.Parallel()
 	inShell(t, func(s *shell) {
