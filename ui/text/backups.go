@@ -17,7 +17,7 @@ func backups(p *plan.Plan, volumes []*inventory.Resource, costs *inventory.Costs
 func backupsCosting(policy inventory.BackupPolicy, volumes []*inventory.Resource, cost inventory.Cost) string {
 	inGroup := slices.ContainsFunc(volumes, func(r *inventory.Resource) bool { return r.Kind.Backups != nil && r.Kind.Backups.InGroup })
 	return when(len(volumes) > 0, join(", ",
-		Number(len(volumes))+when(inGroup, " in "+policy.Group), "kept for "+lifetime(policy.Lifetime), when(!cost.Partial, "at most "+amounts(cost)+" a month")))
+		Number(len(volumes))+when(inGroup, " in "+policy.Group), "kept for "+lifetime(policy.Lifetime), when(!cost.Partial, "at most "+amounts(cost)+" a month at list prices")))
 }
 
 func lifetime(d time.Duration) string {
@@ -28,18 +28,16 @@ func lifetime(d time.Duration) string {
 	return Duration(d)
 }
 
-// netSaving is what is saved while the snapshots are paid for. Currencies are never set off against each other.
+// netSaving is what is saved while the snapshots are paid for. It is empty if the two are in different currencies.
 func netSaving(saving, snapshots inventory.Cost) string {
-	if len(saving.Amounts) == 0 || len(snapshots.Amounts) == 0 || snapshots.Partial {
-		return ""
-	}
 	refund := inventory.Cost{Amounts: lists.Map(snapshots.Amounts, func(m inventory.Money) inventory.Money {
 		return inventory.Money{Amount: -m.Amount, Currency: m.Currency}
 	})}
-	if net := saving.Plus(refund); len(net.Amounts) == len(saving.Amounts) {
-		return Monthly(net) + ", until they end"
+	net := saving.Plus(refund)
+	if len(snapshots.Amounts) == 0 || snapshots.Partial || len(net.Amounts) != len(saving.Amounts) {
+		return ""
 	}
-	return Monthly(saving) + ", less " + amounts(snapshots)
+	return Monthly(net) + " while the snapshots are kept"
 }
 
 func backupRows(p *plan.Plan, volumes []*inventory.Resource) []Row {
