@@ -16,7 +16,7 @@ import (
 func (a *app) browseCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "browse [CLUSTER]",
-		Short: "Open the screens (the default)",
+		Short: "Open the interactive screens (the default)",
 		Example: `  unmoor browse
   unmoor browse dev.example.com --read-only`,
 	}

@@ -19,9 +19,9 @@ func (a *app) permit(ctx context.Context, r review) error {
 	case a.out.err != nil: // nobody has seen the plan
 		return exitFailed
 	case a.dryRun && slices.ContainsFunc(r.plans, func(p *plan.Plan) bool { return p.Snapshot.Unreadable() }):
-		a.note("the plan is incomplete, since part of the account could not be read; --skip-kind accepts that for a kind")
+		a.note("the plan is incomplete, since part of the account could not be read; to go ahead without a kind of resource, add --skip-kind")
 		return exitFailed
-	case a.dryRun || a.yes || a.readOnly: // Start refuses the last, so there is nothing to ask
+	case a.dryRun || a.yes || a.readOnly: // in read-only mode Start refuses, so there is nothing to ask
 	case !a.InIsTerminal:
 		return inventory.Usage("nothing was changed, since there is no terminal to confirm on", "add --yes to go ahead, or --dry-run")
 	case slices.ContainsFunc(r.plans, func(p *plan.Plan) bool { return len(p.Steps) > 0 }):

@@ -16,10 +16,10 @@ import (
 func (a *app) deleteCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "delete CLUSTER...",
-		Short: "Print the plan, and delete after a typed confirmation or with --yes",
-		Long: "Print the plan, and delete after a typed confirmation or with --yes.\n\n" +
-			"Only what is proven to be the cluster's goes. Persistent volumes and other data stay unless you\n" +
-			"add --snapshot or --include data. Anything with a lock or an unmoor-keep tag always stays.",
+		Short: "Delete clusters, after showing the plan and asking you to confirm",
+		Long: "Delete clusters, after showing the plan and asking you to confirm.\n\n" +
+			"unmoor deletes only what it can prove is the cluster's. Persistent volumes and other data stay unless\n" +
+			"you add --snapshot or --include data. Anything with a lock or an unmoor-keep tag always stays.",
 		Example: `  unmoor delete dev.example.com --dry-run
   unmoor delete dev.example.com --include data --keep name=shop/postgres-0
   unmoor delete dev.example.com --snapshot
@@ -30,7 +30,7 @@ func (a *app) deleteCommand() *cobra.Command {
 	}
 	a.takesClusters(c, cobra.ArbitraryArgs)
 	a.deleteFlags(c)
-	c.Flags().BoolVar(&a.orphans, "orphans", false, "delete the orphans that --only names, and no cluster")
+	c.Flags().BoolVar(&a.orphans, "orphans", false, "delete the orphans that --only picks, instead of a cluster")
 	c.Flags().BoolVar(&a.ignoreNotFound, "ignore-not-found", false, "exit 0 if there is no such cluster")
 	exclude(c, "plan", "manifest", "orphans")
 	exclude(c, "orphans", "manifest")

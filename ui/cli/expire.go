@@ -25,7 +25,7 @@ type newDate struct {
 func (a *app) expireCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "expire CLUSTER...",
-		Short: "Give clusters a date after which `sweep --expired` takes them, or take it away",
+		Short: "Set or remove the date after which `sweep --expired` deletes a cluster",
 		Example: `  unmoor expire e2e-4821 e2e-4907 --in 7d --yes -o markdown
   unmoor expire dev.example.com --never --dry-run`,
 	}

@@ -17,7 +17,7 @@ import (
 // takesClusters lets c be given clusters by name, or one by its manifest.
 func (a *app) takesClusters(c *cobra.Command, names cobra.PositionalArgs) {
 	c.Args, c.ValidArgsFunction = names, a.completeCluster
-	c.Flags().Var(once(nameFlag(&a.manifest, "FILE")), "manifest", "the cluster's manifest (- for stdin): gives the name, the account and what is shared")
+	c.Flags().Var(once(nameFlag(&a.manifest, "FILE")), "manifest", "read the cluster's name, account and shared resources from its manifest (- for stdin)")
 }
 
 // find returns an answer for each name, or for the manifest.
@@ -80,8 +80,8 @@ func (a *app) findEach(ctx context.Context, names []string) (*deleter.Engine, []
 		case len(f.Problems) > 0:
 			cluster := f.Snapshot.Cluster
 			problems = append(append(problems, f.Problems...), &inventory.Error{
-				Message: "the name may be ambiguous, since not every account could be searched",
-				Advice:  "to go ahead in the one that has it, name it: " + arguments(cluster, byAccount),
+				Message: "not every account could be searched, so another cluster may have the same name",
+				Advice:  "to go ahead with the one that was found, name its account: " + arguments(cluster, byAccount),
 			})
 		case !slices.ContainsFunc(snapshots, func(s *inventory.Snapshot) bool { return s.Cluster == f.Snapshot.Cluster }):
 			snapshots = append(snapshots, f.Snapshot)

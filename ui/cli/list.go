@@ -16,7 +16,7 @@ import (
 func (a *app) listCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "list CLUSTER",
-		Short: "Show a cluster's resources, verdicts and blockers",
+		Short: "Show a cluster's resources, why each is the cluster's, and what blocks its delete",
 		Example: `  unmoor list dev.example.com
   unmoor list team-a/edge -o json
   unmoor list shop-eu -o mermaid`,

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -60,19 +61,21 @@ func hasAnythingIn(group string, s *inventory.Snapshot) bool {
 }
 
 func (a *app) readManifest(name string) (manifest.Manifest, error) {
-	unusable := func(m manifest.Manifest, err error) (manifest.Manifest, error) {
-		if err != nil {
-			return m, inventory.Usage(fmt.Sprintf("the manifest %s cannot be used: %s", a.manifest, text.Error(err)), "")
-		}
-		return m, nil
-	}
-	if a.manifest == "-" {
-		return unusable(manifest.Read(a.In, name))
-	}
-	file, err := os.Open(a.manifest)
+	m, err := readManifest(a.manifest, a.In, name)
 	if err != nil {
-		return unusable(manifest.Manifest{}, errors.Unwrap(err))
+		return m, inventory.Usage(fmt.Sprintf("the manifest %s cannot be used: %s", a.manifest, text.Error(err)), "")
+	}
+	return m, nil
+}
+
+func readManifest(path string, stdin io.Reader, name string) (manifest.Manifest, error) {
+	if path == "-" {
+		return manifest.Read(stdin, name)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return manifest.Manifest{}, errors.Unwrap(err) // without the path again
 	}
 	defer file.Close()
-	return unusable(manifest.Read(file, name))
+	return manifest.Read(file, name)
 }

@@ -88,7 +88,7 @@ func (m markdownPrinter) outline(o text.Outline) {
 		}
 	}
 	if len(targets) > 0 {
-		m.folded(text.Count(len(targets), "target"), targets)
+		m.folded("The full list ("+text.Number(len(targets))+")", targets)
 	}
 	for _, problem := range o.Problems {
 		m.block("**Problem:** ", problem)

@@ -10,13 +10,13 @@ import (
 	"unmoor/ui/text"
 )
 
-// checkOptIn keeps a command that asks no one from the clusters that it must be told to take.
+// checkOptIn refuses --yes for a cluster whose installer has to be named as well.
 func (a *app) checkOptIn(plans []*plan.Plan) error {
 	var refusals []error
 	for _, p := range plans {
 		if c := p.Snapshot.Cluster; deleter.NeedsOptingIn(c, a.installers) && !p.Spared() {
 			refusals = append(refusals, inventory.Usage(
-				"nothing was changed, since --yes takes "+text.Cluster(c)+" only if its installer is named", "add "+inventory.Command(installerFlags(plans)...)))
+				"nothing was changed, since --yes deletes "+text.Cluster(c)+" only if you also name its installer", "add "+inventory.Command(installerFlags(plans)...)))
 		}
 	}
 	return errors.Join(refusals...)

@@ -17,7 +17,7 @@ import (
 func (a *app) orphansCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "orphans",
-		Short: "List what Kubernetes or an installer made, and no cluster claims",
+		Short: "List what Kubernetes or an installer made that belongs to no known cluster",
 		Example: `  unmoor orphans
   unmoor orphans --provider azure -o csv`,
 		Args: explained(cobra.NoArgs, "this lists every orphan, and takes no name"), ValidArgsFunction: cobra.NoFileCompletions,

@@ -14,11 +14,11 @@ type stdout struct {
 	err error
 }
 
-func (r *stdout) Write(p []byte) (n int, err error) {
-	if r.err == nil {
-		n, r.err = r.Writer.Write(p)
+func (s *stdout) Write(p []byte) (n int, err error) {
+	if s.err == nil {
+		n, s.err = s.Writer.Write(p)
 	}
-	return n, r.err
+	return n, s.err
 }
 
 // checkOutput fails a command whose results were lost. A reader that left, as head does, needs no message.

@@ -17,7 +17,7 @@ func (a *app) matchFlag(c *cobra.Command) {
 		a.match = append(a.match, terms)
 		_, err := plan.ParseMatch(terms, nil)
 		return err
-	}}, "match", "a name's glob, owner=, state=, installer= or tag=; ! negates a term (repeatable)")
+	}}, "match", "pick clusters by a name such as 'e2e-*', or by owner=, state=, installer= or tag=; ! means not (repeatable)")
 }
 
 // matches reads --match once the installers are known. Without the flag, its one match picks everything.
@@ -47,7 +47,7 @@ func (a *app) sorted(rows []inventory.Summary, prices text.Prices) []inventory.S
 	}
 	var clusters []text.ClusterRow
 	for i, cost := range prices.OfRows(rows) {
-		if !rows[i].Cluster.IsOrphans() {
+		if rows[i].Cluster.Traits().Named {
 			clusters = append(clusters, text.NewClusterRow(rows[i], cost))
 		}
 	}

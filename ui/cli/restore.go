@@ -9,7 +9,7 @@ import (
 func (a *app) restoreCommand() *cobra.Command {
 	c := &cobra.Command{
 		Use:   "restore RUN|CLUSTER",
-		Short: "Create again what a run deleted, except machines and data without a snapshot",
+		Short: "Bring back what a run deleted, except machines and data that has no snapshot",
 		Example: `  unmoor restore last --dry-run
   unmoor restore dev.example.com
   unmoor restore last --only kind=network-security-group`,

@@ -11,7 +11,7 @@ func (a *app) rootCommand() *cobra.Command {
 		Use:   "unmoor",
 		Short: "Find the Kubernetes clusters in a cloud account, and delete what they own",
 		Long: "unmoor finds the Kubernetes clusters in an Azure or Scaleway account, shows what each owns\n" +
-			"and costs, and deletes what you pick. Without a command it opens the screens.",
+			"and costs, and deletes what you pick. Without a command it opens the interactive screens.",
 		Example: `  unmoor --demo
   unmoor clusters
   unmoor delete dev.example.com --dry-run`,
@@ -29,10 +29,10 @@ func (a *app) rootCommand() *cobra.Command {
 
 	flags := root.PersistentFlags()
 	a.scopeFlags(flags)
-	flags.Var(inLowerCase(wordsFlag(&a.installers, "NAME")), "installer", "only clusters of this installer; --yes needs it for some (repeatable)")
-	flags.Var(once(nameFlag(&a.group, "NAME")), "group", "pick one of several same-named clusters by its resource group (Scaleway: zone)")
-	flags.StringSliceVar(&a.skip, "skip-kind", nil, "do not read this `KIND`; what it could hold stays (repeatable)")
-	flags.Var(namesFlag(&a.configs, "FILE"), "config", "a team's file of what must never go (repeatable)")
+	flags.Var(inLowerCase(wordsFlag(&a.installers, "NAME")), "installer", "only clusters of this installer, such as kops; --yes needs it for managed clusters and OpenShift (repeatable)")
+	flags.Var(once(nameFlag(&a.group, "NAME")), "group", "if clusters share a name, pick the one in this resource group (Scaleway: zone)")
+	flags.StringSliceVar(&a.skip, "skip-kind", nil, "do not read this `KIND` of resource; whatever those might use stays (repeatable)")
+	flags.Var(namesFlag(&a.configs, "FILE"), "config", "your team's YAML file, which lists what must never be deleted (repeatable)")
 	flags.Var(nameFlag(&a.logFile, "FILE"), "log-file", "append a line for each request to this file")
 	flags.Var(durationFlag(&a.timeout), "timeout", "give up after this long (default: 1h, or 110s if nothing is to be changed)")
 	flags.BoolVar(&a.demo, "demo", false, "work on simulated clouds; needs no credentials")

@@ -107,7 +107,7 @@ func (w stepWaits) note(ctx context.Context, event run.Event) {
 // conclude prints the reports and returns the exit code of the most pressing one.
 func (a *app) conclude(p printer, r review, reports []*run.Report) error {
 	if a.out.err != nil {
-		a.note("stdout takes no more, so the report follows here")
+		a.note("stdout is closed or full, so the report follows here")
 		p = &plainPrinter{out: a.stderr}
 	}
 	p.reports(r, reports)

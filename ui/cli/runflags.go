@@ -12,7 +12,7 @@ import (
 
 const (
 	mostParallel = 1000
-	selectorHelp = "a glob on name or ID, or name=, kind=, pool=, tag= or verdict= (repeatable)"
+	selectorHelp = "a name or ID, or name=, kind=, pool=, tag= or verdict=; * is a wildcard (repeatable)"
 )
 
 func (a *app) parallelFlag(c *cobra.Command) {
@@ -21,7 +21,7 @@ func (a *app) parallelFlag(c *cobra.Command) {
 
 // runFlags adds those of every command that changes the cloud.
 func (a *app) runFlags(c *cobra.Command) {
-	c.Flags().BoolVarP(&a.yes, "yes", "y", false, "do not ask")
+	c.Flags().BoolVarP(&a.yes, "yes", "y", false, "do not ask for confirmation")
 	c.Flags().BoolVar(&a.dryRun, "dry-run", false, "print the plan and change nothing")
 	c.Flags().Var(namesFlag(&a.reach, "NAME|ID"), "reach", "also change what the cluster has in this subscription or project (repeatable)")
 	a.parallelFlag(c)
@@ -31,21 +31,21 @@ func (a *app) runFlags(c *cobra.Command) {
 func (a *app) deleteFlags(c *cobra.Command) {
 	a.runFlags(c)
 	a.outputFlag(c, formatMarkdown)
-	c.Flags().Var(includeFlag(&a.criteria), "include", "also delete data, or what is only likely the cluster's")
+	c.Flags().Var(includeFlag(&a.criteria), "include", "also delete volumes and other data (data), or what is not proven to be the cluster's (likely)")
 	c.Flags().Var(selectorFlag(&a.criteria.Only), "only", "delete only this: "+selectorHelp)
-	c.Flags().Var(selectorFlag(&a.criteria.Keep), "keep", "keep this, now and in later runs; written as for --only (repeatable)")
-	c.Flags().BoolVar(&a.criteria.Detach, "detach", false, "take the cluster's security group, NAT gateway and route table off an empty shared subnet")
+	c.Flags().Var(selectorFlag(&a.criteria.Keep), "keep", "keep this, now and in later runs; takes the same values as --only (repeatable)")
+	c.Flags().BoolVar(&a.criteria.Detach, "detach", false, "detach the cluster's security group, NAT gateway and route table from an empty shared subnet, so that they can go")
 	a.snapshotFlags(c)
 	c.Flags().Var(nameFlag(&a.saveTo, "FILE"), "out", "save the plan for review, and delete nothing")
-	c.Flags().Var(once(nameFlag(&a.savedPlan, "FILE")), "plan", "delete only what this saved plan names")
+	c.Flags().Var(once(nameFlag(&a.savedPlan, "FILE")), "plan", "carry out a plan that --out saved")
 	exclude(c, "out", "yes")
 	exclude(c, "plan", "out", "only", "keep", "detach", "snapshot", "snapshot-group", "snapshot-for")
 }
 
 func (a *app) snapshotFlags(c *cobra.Command) {
-	snapshot := c.Flags().Bool("snapshot", false, "also delete volumes, each only after a snapshot of it has finished")
+	snapshot := c.Flags().Bool("snapshot", false, "take a snapshot of each volume, and then delete the volume too")
 	c.Flags().Var(once(nameFlag(&a.backups.Group, "GROUP")), "snapshot-group", "the resource group for Azure's snapshots (default "+inventory.DefaultBackupGroup+")")
-	c.Flags().Var(once(durationFlag(&a.backups.Lifetime)), "snapshot-for", "how long the snapshots are protected (default 30d)")
+	c.Flags().Var(once(durationFlag(&a.backups.Lifetime)), "snapshot-for", "how long to keep the snapshots (default 30d)")
 	c.PreRunE = func(*cobra.Command, []string) error {
 		if *snapshot {
 			a.criteria.Backups = &a.backups

@@ -75,10 +75,10 @@ func (a *app) sweepCommand() *cobra.Command {
 func (a *app) sweepFlags(c *cobra.Command) {
 	sweep := &a.sweep
 	a.matchFlag(c)
-	c.Flags().BoolVar(&sweep.Expired, "expired", false, "take the clusters whose "+inventory.ExpiryTag+" tag has passed")
-	c.Flags().Var(once(durationFlag(&sweep.OlderThan)), "older-than", "the least age, such as 24h or 7d (required without --expired)")
-	c.Flags().Var(once(countFlag(&sweep.Limit, mostSweepLimit)), "limit", "the most clusters to take, oldest first")
+	c.Flags().BoolVar(&sweep.Expired, "expired", false, "delete the clusters whose date has passed (the tag "+inventory.ExpiryTag+")")
+	c.Flags().Var(once(durationFlag(&sweep.OlderThan)), "older-than", "only clusters at least this old, such as 24h or 7d (required without --expired)")
+	c.Flags().Var(once(countFlag(&sweep.Limit, mostSweepLimit)), "limit", "delete at most this many clusters, oldest first")
 	ageFrom := once(choiceFlag("newest", func(choice string) { sweep.FromOldest = choice == "oldest" }, "newest", "oldest"))
-	c.Flags().Var(ageFrom, "age-from", "which owned resource gives a cluster its age")
+	c.Flags().Var(ageFrom, "age-from", "count a cluster's age from its newest or its oldest resource")
 	exclude(c, "plan", "match", "expired", "older-than", "limit", "age-from")
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+
 	"unmoor/inventory"
 	"unmoor/ui/text"
 )
@@ -25,7 +26,7 @@ func costFooter(accounts []inventory.Account, costs []inventory.Cost, prices tex
 		return []string{"Total: " + total + ", " + prices.Basis(distinct...)}
 	}
 	for _, account := range distinct {
-		lines = append(lines, text.Account(account)+": "+cmp.Or(text.MonthlyOn(totals[account.Key()], prices.Basis(account)), "no figure"))
+		lines = append(lines, text.Account(account)+": "+cmp.Or(text.MonthlyOn(totals[account.Key()], prices.Basis(account)), "unknown"))
 	}
 	return append(lines, "Total: "+total)
 }

@@ -8,7 +8,7 @@ import (
 	"unmoor/inventory"
 )
 
-const protectInstead = "(what may not exist yet belongs under protect in the team's file; see --config)"
+const protectInstead = "(to protect something that does not exist yet, list it in the team's file; see --config)"
 
 // tips words each kind of tip. {} stands for the sentence that it belongs to, {subject} for its subject, and {word} for that as a shell takes it.
 var tips = map[inventory.TipKind]string{
@@ -88,7 +88,7 @@ func Obstacle(o *inventory.Obstacle) string {
 func PassedOver(p deleter.PassedOver) string {
 	switch p.Cause {
 	case deleter.NeedsOptIn:
-		return "it is taken only with --installer " + p.Cluster.Installer.Name
+		return "a sweep deletes it only with --installer " + p.Cluster.Installer.Name
 	case deleter.Spared:
 		return inventory.Command("--keep", p.Keep) + " keeps all of it"
 	case deleter.SparedEarlier:
