@@ -18,6 +18,10 @@ import (
 // restoredTag names the backup that a volume was made from. The Instance API does not show that by itself.
 const restoredTag = "unmoor-restored-from="
 
+func (o *resource) isRestored() bool {
+	return o.kind.Backups != nil && tagValue(o.tags, restoredTag) != ""
+}
+
 // copier takes backups of one kind of volume, and makes volumes from those.
 type copier struct {
 	snapshots *kind

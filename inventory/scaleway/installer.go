@@ -59,6 +59,9 @@ type possibleCluster struct {
 
 // readMarks finds whose marks the resource carries, and sums them up in its fingerprint.
 func (o *resource) readMarks() {
+	if o.isRestored() { // it has the name and tags of a cluster's volume, but is for whoever wanted it back
+		return
+	}
 	var managed []owner
 	for _, tool := range installers {
 		marks := tool.marks(o)

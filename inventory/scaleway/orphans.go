@@ -72,6 +72,8 @@ func (p *reading) orphanSignOf(o *resource) (sign orphanSign, isOrphan bool) {
 		if !p.lacksAny(slices.Concat(p.listingsFor(o), managedCluster.listings(o.Location))) {
 			return orphanSign{evidence: "the scw command made it along with a cluster, and nothing is in it any more"}, true
 		}
+	case o.isRestored():
+		return orphanSign{evidence: "unmoor restored it from a snapshot, and it is attached to nothing", mayBeWanted: true}, true
 	case o.pvName != "":
 		return orphanSign{evidence: "the CSI driver named it, it is attached to nothing, and no cluster claims it", mayBeWanted: true}, true
 	case o.kind == blockVolume && strings.HasSuffix(o.Name, rootSuffix):
