@@ -1,8 +1,6 @@
 package inventory
 
-import (
-	"time"
-)
+import "time"
 
 // Remembered is what an earlier run recorded about a resource. Deleting destroys evidence:
 // once a server is gone, only this ties its volumes to the cluster.

@@ -47,10 +47,17 @@ func (p *Protection) String() string {
 		text += " on " + p.On
 	}
 	var asides []string
-	for _, aside := range [][2]string{{"", p.Level}, {"notes: ", p.Notes}, {cmp.Or(map[ProtectionCause]string{ServiceRun: "delete it with: "}[p.Cause], "see: "), p.Command}} {
-		if aside[1] != "" {
-			asides = append(asides, aside[0]+aside[1])
+	aside := func(label, text string) {
+		if text != "" {
+			asides = append(asides, label+text)
 		}
+	}
+	aside("", p.Level)
+	aside("notes: ", p.Notes)
+	if p.Cause == ServiceRun {
+		aside("delete it with: ", p.Command)
+	} else {
+		aside("see: ", p.Command)
 	}
 	if len(asides) > 0 {
 		text += " (" + strings.Join(asides, "; ") + ")"

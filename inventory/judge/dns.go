@@ -24,7 +24,7 @@ type DNS struct {
 
 // LinkDNS has each record among resources hold the addresses that it points at, and stay with its targets.
 // It changes the resources, so call it before their graph is built. A record's Parent must be its zone.
-// resolve gets an IP address, or a host name in lower case and without the final dot.
+// resolve gets the PlainValue of an IP address or a host name.
 func LinkDNS(resources []*inventory.Resource, resolve func(value string) Target) *DNS {
 	return LinkZonedDNS(resources, func(_ inventory.ID, value string) Target { return resolve(value) })
 }
@@ -44,6 +44,9 @@ func LinkZonedDNS(resources []*inventory.Resource, resolve func(zone inventory.I
 func IsPointer(r *inventory.Resource) bool {
 	return r.DNS != nil && slices.Contains([]string{"A", "AAAA", "CNAME", "ALIAS"}, r.DNS.Type)
 }
+
+// PlainValue spells a record's value in lower case and without the final dot.
+func PlainValue(value string) string { return strings.TrimSuffix(strings.ToLower(value), ".") }
 
 // linkTargets puts the reference on the address's side, since a restore of the record does not need the address.
 func (d *DNS) linkTargets(record *inventory.Resource) {
@@ -67,7 +70,7 @@ func (d *DNS) linkTargets(record *inventory.Resource) {
 func (d *DNS) Resolve(value string) Target { return d.resolveIn("", value) }
 
 func (d *DNS) resolveIn(zone inventory.ID, value string) Target {
-	return d.resolve(zone, strings.TrimSuffix(strings.ToLower(value), "."))
+	return d.resolve(zone, PlainValue(value))
 }
 
 // Named returns the pointers that have a fully qualified name, from every zone.

@@ -114,7 +114,7 @@ func changeSince(l *Ledger, now *inventory.Resource, m inventory.Remembered) (ch
 	case retagged && !m.TagsUnknown:
 		return "its tags have changed", true
 	case now.Detached.After(m.DetachedBy) && len(l.Blockers(now.ID)) == 0:
-		return "it has been on a machine", true
+		return "it has been attached to a machine", true
 	}
 	return "", false
 }

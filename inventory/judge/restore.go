@@ -2,7 +2,6 @@ package judge
 
 import (
 	"slices"
-	"strings"
 
 	"unmoor/inventory"
 )
@@ -20,13 +19,13 @@ func CompareNamesakes[T any](namesakes []T, isSame func(T) bool, taken func(T) s
 }
 
 // Dangling is a conflict if a DNS record, made again, would point at nothing. ours reports whether
-// a value, spelled as for LinkDNS, leads to something that the account has and is not deleting.
+// a PlainValue leads to something that the account has and is not deleting.
 func Dangling(record *inventory.Resource, ours func(value string) (bool, error)) (inventory.Comparison, error) {
 	if !IsPointer(record) {
 		return inventory.Comparison{}, nil
 	}
 	for _, value := range record.DNS.Values {
-		if found, err := ours(strings.TrimSuffix(strings.ToLower(value), ".")); err != nil {
+		if found, err := ours(PlainValue(value)); err != nil {
 			return inventory.Comparison{}, err
 		} else if !found {
 			return inventory.Conflicting("it points at " + value + ", which this account does not hold any more, so the name could lead to a stranger"), nil

@@ -22,11 +22,11 @@ func (l *Ledger) ByBackends(b Balancer) {
 	switch {
 	case !some:
 	case all && b.ByController:
-		l.Raise(b.Resource, inventory.Owned, "made for a Service, and all of its backends are the cluster's machines")
+		l.Raise(b.Resource, inventory.Owned, "it was made for a Service, and all of its backends are the cluster's machines")
 	case all:
-		l.Raise(b.Resource, inventory.Likely, "all of its backends are the cluster's machines, but no controller named it")
+		l.Raise(b.Resource, inventory.Likely, "all of its backends are the cluster's machines, but nothing shows that Kubernetes made it")
 	case b.ByController:
-		l.Raise(b.Resource, inventory.Likely, "made for a Service, but only some of its backends are proven to be the cluster's machines")
+		l.Raise(b.Resource, inventory.Likely, "it was made for a Service, but only some of its backends are proven to be the cluster's machines")
 	}
 }
 

@@ -15,7 +15,7 @@ const hostSuffix = ".scw.cloud"
 
 // addressIn returns the address that a record's value is or, as a load balancer's host name, spells.
 func addressIn(value string) netip.Addr {
-	if label, rest, _ := strings.Cut(strings.TrimSuffix(strings.ToLower(value), "."), "."); strings.HasSuffix(rest, hostSuffix) {
+	if label, rest, _ := strings.Cut(judge.PlainValue(value), "."); strings.HasSuffix(rest, hostSuffix) {
 		value = strings.ReplaceAll(label, "-", ".")
 	}
 	return addressOf(value)

@@ -107,8 +107,8 @@ func servesOutsiders(addresses []string) *inventory.Obstacle {
 		return nil
 	}
 	return &inventory.Obstacle{
-		Cause: inventory.InUse, Remedy: "remove what is not the cluster's from the backends",
-		Detail: "a backend that is no server of this project has not failed its health check (" + strings.Join(addresses, ", ") + ")",
+		Cause: inventory.InUse, Remedy: "remove that from its backends, or wait until it fails its health check",
+		Detail: "it may still be serving " + strings.Join(addresses, ", ") + ", outside this project",
 	}
 }
 

@@ -59,7 +59,7 @@ func (j *judgement) judgeAddresses(l *judge.Ledger) {
 			if slices.ContainsFunc(o.networks, func(network inventory.ID) bool { return j.livesIn(l, network) }) {
 				l.Adopt(&o.Resource, &holder.Resource, inventory.Owned, "it attaches "+holder.String()+" to the cluster's network")
 			} else if len(attachments) == 1 { // a stranger's too is the only one, once the cluster's is deleted
-				l.Adopt(&o.Resource, &holder.Resource, inventory.Likely, "it is the only attachment of "+holder.String()+", but nothing of the cluster's is in that network")
+				l.Adopt(&o.Resource, &holder.Resource, inventory.Likely, "it attaches "+holder.String()+" to its only network, but the cluster has nothing in that network")
 			}
 		}
 	}

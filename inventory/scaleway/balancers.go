@@ -42,6 +42,14 @@ var loadBalancer = &kind{
 	remove: func(c call, _ []*resource) error {
 		return c.lb.DeleteLB(&lb.ZonedAPIDeleteLBRequest{Zone: c.zone, LBID: c.id, ReleaseIP: false}, c.ctx)
 	},
+	// Its update replaces every field.
+	setTags: func(c call, now *resource, tags *[]string) error {
+		b := now.source.(*lb.LB)
+		_, err := c.lb.UpdateLB(&lb.ZonedAPIUpdateLBRequest{
+			Zone: c.zone, LBID: c.id, Name: b.Name, Description: b.Description, SslCompatibilityLevel: b.SslCompatibilityLevel, Tags: *tags,
+		}, c.ctx)
+		return err
+	},
 }
 
 func readLoadBalancer(b *lb.LB) *resource {
@@ -72,6 +80,10 @@ var lbIP = &kind{
 	},
 	remove: func(c call, _ []*resource) error {
 		return c.lb.ReleaseIP(&lb.ZonedAPIReleaseIPRequest{Zone: c.zone, IPID: c.id}, c.ctx)
+	},
+	setTags: func(c call, _ *resource, tags *[]string) error {
+		_, err := c.lb.UpdateIP(&lb.ZonedAPIUpdateIPRequest{Zone: c.zone, IPID: c.id, Tags: tags}, c.ctx)
+		return err
 	},
 }
 

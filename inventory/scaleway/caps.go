@@ -114,11 +114,11 @@ func (c caps) address(holder *resource, declared inventory.Declared) (inventory.
 	case holder.hasTag(release):
 		return inventory.Owned, holder.String() + " is tagged " + release
 	case !c.isAPI(holder):
-		return inventory.Shared, holder.String() + " is not tagged " + release + ", so the user brought it"
+		return inventory.Shared, holder.String() + " is not tagged " + release + ", so you brought it"
 	case declared.SpeaksFor(&lbIP.Kind):
-		return inventory.Likely, "it is the address of " + holder.String() + " and the manifest does not bring it, but a manifest never makes unmoor delete more"
+		return inventory.Likely, "it is the address of " + holder.String() + ", and the manifest does not say that you brought it, but a manifest is no proof"
 	}
-	return inventory.Likely, "it is the address of " + holder.String() + ", but only the cluster's spec says whether the user brought it"
+	return inventory.Likely, "it is the address of " + holder.String() + ", but only the cluster's spec says whether you brought it"
 }
 
 // needs can rule out no DNS zone: the spec names the records freely.

@@ -101,7 +101,7 @@ func (p *reading) doubtManaged(o, cluster *resource) (reason string, doubted boo
 	case o.predates(cluster):
 		return "it is more than a day older than the cluster, and may have been made for an earlier one", true
 	case !inOwnNetwork && !namedAlike(o, cluster):
-		return "the network is the user's, and another cluster may have been in it", true
+		return "you brought the network, and another cluster may have been in it", true
 	}
 	return "", false
 }

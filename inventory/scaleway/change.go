@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"unmoor/internal/lists"
@@ -20,7 +22,7 @@ func (c *cloud) Start(ctx context.Context, change inventory.Change) (inventory.O
 		return c.delete(ctx, l, change.Resources)
 	case change.Action == inventory.TakeBackup:
 		return c.takeBackup(ctx, change.Resources[0], change.Backup)
-	case change.Action == inventory.Retag && l.kind.get != nil:
+	case change.Action == inventory.Retag && l.kind.setTags != nil:
 		return nil, c.retag(ctx, l, change.Resources[0], change.Tag)
 	case change.Action == inventory.Create && change.Resources[0].SavedAs != "":
 		return c.restoreVolume(ctx, change.Resources[0])
@@ -51,6 +53,23 @@ func batchListing(resources []*inventory.Resource) (listing, error) {
 		return listing{}, inventory.Usage("the change names no resource", "")
 	}
 	return common, nil
+}
+
+// retag reads the resource just before it writes, since an update takes the whole list of tags.
+func (c *cloud) retag(ctx context.Context, l listing, r *inventory.Resource, edit inventory.TagEdit) error {
+	request := c.call(ctx, l.place, r.ID)
+	now, err := l.kind.get(request)
+	if err != nil {
+		return explain(err)
+	}
+	tags := slices.DeleteFunc(append([]string{}, now.tags...), func(tag string) bool {
+		key, value, _ := strings.Cut(tag, "=")
+		return edit.Covers(inventory.Tag{Key: key, Value: value})
+	})
+	if !edit.Removes() {
+		tags = append(tags, inventory.Tag(edit).String())
+	}
+	return explain(l.kind.setTags(request, now, &tags))
 }
 
 func (c *cloud) delete(ctx context.Context, l listing, resources []*inventory.Resource) (inventory.Operation, error) {

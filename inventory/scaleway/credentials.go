@@ -15,6 +15,7 @@ import (
 	"github.com/scaleway/scaleway-sdk-go/scw"
 	"github.com/scaleway/scaleway-sdk-go/validation"
 
+	"unmoor/internal/lists"
 	"unmoor/internal/optional"
 	"unmoor/inventory"
 )
@@ -77,9 +78,7 @@ func (s *Source) profile(name string) (*scw.Profile, error) {
 }
 
 func profileNames(config *scw.Config) []string {
-	names := append(slices.Collect(maps.Keys(config.Profiles)), scw.DefaultProfileName)
-	slices.Sort(names)
-	return slices.Compact(names)
+	return lists.SortedSet(append(slices.Collect(maps.Keys(config.Profiles)), scw.DefaultProfileName))
 }
 
 // keyOf checks a profile in words that repeat none of it: a secret may have been pasted into any field.

@@ -22,7 +22,7 @@ func (j *judgement) checkDNSRecords(l *judge.Ledger) {
 		if o.Account.IsSet() && leadsElsewhere {
 			l.Limit(&o.Resource, inventory.Shared, "it is named for the cluster, but lies in another project and does not point only at the cluster")
 		} else if o.record.steered() {
-			l.Limit(&o.Resource, inventory.Likely, "it is for the cluster, but someone has given it further values")
+			l.Limit(&o.Resource, inventory.Likely, "it is for the cluster, but someone has added other addresses to it")
 		}
 	}
 }

@@ -97,9 +97,10 @@ func (j *judgement) rememberedMarked() (marked []*resource) {
 // mayHideAdoption reports whether a marked resource is older than the cluster's servers, while
 // the volumes or load balancers that would show whether the cluster is as old could not be read.
 func (j *judgement) mayHideAdoption(gap inventory.Gap, o *resource) bool {
+	adoptable := slices.Contains([]*kind{loadBalancer, sshKey, privateNetwork, gateway, securityGroup}, o.kind) && len(o.owners) > 0 && !o.Created.IsZero()
+	datesClusters := slices.Contains([]*inventory.Kind{&volume.Kind, &blockVolume.Kind, &loadBalancer.Kind}, gap.Kind)
+	liesInGap := func(other *resource) bool { return other.Place == gap.Place }
+	isServerAsOld := func(other *resource) bool { return other.kind == server && !o.predates(other) }
 	made := j.byOwner[j.owner]
-	return slices.Contains([]*kind{loadBalancer, sshKey, privateNetwork, gateway, securityGroup}, o.kind) && len(o.owners) > 0 && !o.Created.IsZero() &&
-		slices.Contains([]*inventory.Kind{&volume.Kind, &blockVolume.Kind, &loadBalancer.Kind}, gap.Kind) &&
-		slices.ContainsFunc(made, func(other *resource) bool { return other.Place == gap.Place }) &&
-		!slices.ContainsFunc(made, func(other *resource) bool { return other.kind == server && !o.predates(other) })
+	return adoptable && datesClusters && slices.ContainsFunc(made, liesInGap) && !slices.ContainsFunc(made, isServerAsOld)
 }

@@ -108,7 +108,7 @@ func TestManifestThatBringsNoAddressLeavesItLikely(t *testing.T) {
 		f.options.Declared = inventory.Declared{{Kind: "lb-ip"}}
 		s := f.find(k.Name)
 		wantVerdict(t, s, inventory.Likely, k.API.IP)
-		wantText(t, resource(t, s, k.API.IP).Evidence.String(), "the manifest does not bring it")
+		wantText(t, resource(t, s, k.API.IP).Evidence.String(), "a manifest is no proof")
 	})
 }
 

@@ -25,6 +25,10 @@ var fileSystem = &kind{
 	remove: func(c call, _ []*resource) error {
 		return c.file.DeleteFileSystem(&file.DeleteFileSystemRequest{Region: c.region, FilesystemID: c.id}, c.ctx)
 	},
+	setTags: func(c call, _ *resource, tags *[]string) error {
+		_, err := c.file.UpdateFileSystem(&file.UpdateFileSystemRequest{Region: c.region, FilesystemID: c.id, Tags: tags}, c.ctx)
+		return err
+	},
 }
 
 // readFileSystem has it busy while it is mounted: it counts its servers, and only they name it.

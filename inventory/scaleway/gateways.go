@@ -29,6 +29,10 @@ var gateway = &kind{
 		_, err := c.gateways.DeleteGateway(&vpcgw.DeleteGatewayRequest{Zone: c.zone, GatewayID: c.id, DeleteIP: false}, c.ctx)
 		return err
 	},
+	setTags: func(c call, _ *resource, tags *[]string) error {
+		_, err := c.gateways.UpdateGateway(&vpcgw.UpdateGatewayRequest{Zone: c.zone, GatewayID: c.id, Tags: tags}, c.ctx)
+		return err
+	},
 }
 
 // readGateway has its networks hold it, since a delete would detach them without asking.
@@ -84,6 +88,10 @@ var gatewayIP = &kind{
 	},
 	remove: func(c call, _ []*resource) error {
 		return c.gateways.DeleteIP(&vpcgw.DeleteIPRequest{Zone: c.zone, IPID: c.id}, c.ctx)
+	},
+	setTags: func(c call, _ *resource, tags *[]string) error {
+		_, err := c.gateways.UpdateIP(&vpcgw.UpdateIPRequest{Zone: c.zone, IPID: c.id, Tags: tags}, c.ctx)
+		return err
 	},
 }
 

@@ -24,6 +24,10 @@ var securityGroup = &kind{
 	remove: func(c call, _ []*resource) error {
 		return c.instance.DeleteSecurityGroup(&instance.DeleteSecurityGroupRequest{Zone: c.zone, SecurityGroupID: c.id}, c.ctx)
 	},
+	setTags: func(c call, _ *resource, tags *[]string) error {
+		_, err := c.instance.UpdateSecurityGroup(&instance.UpdateSecurityGroupRequest{Zone: c.zone, SecurityGroupID: c.id, Tags: tags}, c.ctx)
+		return err
+	},
 }
 
 func readSecurityGroup(g *instance.SecurityGroup) *resource {
@@ -48,6 +52,10 @@ var placementGroup = &kind{
 	},
 	remove: func(c call, _ []*resource) error {
 		return c.instance.DeletePlacementGroup(&instance.DeletePlacementGroupRequest{Zone: c.zone, PlacementGroupID: c.id}, c.ctx)
+	},
+	setTags: func(c call, _ *resource, tags *[]string) error {
+		_, err := c.instance.UpdatePlacementGroup(&instance.UpdatePlacementGroupRequest{Zone: c.zone, PlacementGroupID: c.id, Tags: tags}, c.ctx)
+		return err
 	},
 }
 

@@ -22,8 +22,11 @@ func (j *judgement) newCase() judge.Case {
 	own := j.owner.rules(j)
 	return judge.Case{
 		Account: j.graph(), Declared: j.declared, Memory: j.memory, Rival: j.isRivals,
-		Marks:  append([]judge.Rule{j.judgeMarks}, own...),
-		Rules:  append([]judge.Rule{j.judgeServerParts, j.judgeServices, j.judgeIdleServices, j.judgeByLostBackends, j.judgeByOwnerRecords, j.judgeAddresses, j.judgeSnapshots, j.judgeReservations, j.judgePrivateZones}, own...),
+		Marks: append([]judge.Rule{j.judgeMarks}, own...),
+		Rules: append([]judge.Rule{
+			j.judgeServerParts, j.judgeSnapshots, j.judgeAddresses, j.judgeReservations, j.judgePrivateZones,
+			j.judgeServices, j.judgeIdleServices, j.judgeByLostBackends, j.judgeByOwnerRecords,
+		}, own...),
 		Checks: []judge.Rule{j.doubtMarks, j.dns.Check, j.checkDNSRecords, j.holdUnproven, j.holdForOutsiders, j.holdForDeniedDNS, j.holdForGaps()},
 	}
 }

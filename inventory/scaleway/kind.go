@@ -37,6 +37,8 @@ type kind struct {
 	get  func(call) (*resource, error)
 	// remove is nil for what is only ever shown.
 	remove func(call, []*resource) error
+	// setTags replaces all tags of a resource, as just read. It is nil for a kind that takes none.
+	setTags func(c call, now *resource, tags *[]string) error
 	// asyncDelete says that the cloud goes on working after it has accepted a delete.
 	asyncDelete bool
 	// restore is set if the kind is Restorable.

@@ -156,17 +156,17 @@ func (k kops) rules(j *judgement) []judge.Rule {
 
 // kopsRecord judges an A record that has one of kOps's names.
 func kopsRecord(j *judgement, l *judge.Ledger, record *inventory.Resource) (inventory.Verdict, string) {
-	const named = "it has kOps's name"
+	const named = "it has the name that kOps gives the cluster's record"
 	for _, sibling := range j.siblings(record) {
 		switch address := sibling.DNS.Values[0]; {
 		case address == kopsPlaceholder && j.hasRival:
-			return inventory.Likely, named + " and placeholder" + rivalry
+			return inventory.Likely, named + ", and kOps's placeholder address" + rivalry
 		case address != kopsPlaceholder && j.dns.Verdict(l, sibling) != inventory.Owned:
 			return inventory.Likely, named + ", but " + address + " is not proven to be the cluster's address, and may be its successor's"
 		}
 	}
 	if target := j.dns.Resolve(record.DNS.Values[0]); target != (judge.Target{}) {
-		return inventory.Owned, named + " and points at " + cmp.Or(target.Server, target.Address).String()
+		return inventory.Owned, named + ", and points at " + cmp.Or(target.Server, target.Address).String()
 	}
-	return inventory.Owned, named + " and placeholder address"
+	return inventory.Owned, named + ", and kOps's placeholder address"
 }

@@ -35,6 +35,10 @@ var managedCluster = &kind{
 		_, err := c.k8s.DeleteCluster(&k8s.DeleteClusterRequest{Region: c.region, ClusterID: c.id, WithAdditionalResources: false}, c.ctx)
 		return err
 	},
+	setTags: func(c call, _ *resource, tags *[]string) error {
+		_, err := c.k8s.UpdateCluster(&k8s.UpdateClusterRequest{Region: c.region, ClusterID: c.id, Tags: tags}, c.ctx)
+		return err
+	},
 }
 
 func readManagedCluster(k *k8s.Cluster) *resource {
@@ -124,7 +128,7 @@ func (f *freshReader) confirmGone(ctx context.Context, id inventory.ID, leftIn .
 			return false, err
 		})
 		if err == nil && !slices.Contains(answered, true) {
-			return nil, &inventory.Error{Message: "no region answers for Kapsule"}
+			return nil, &inventory.Error{Message: "Kapsule answers in no region"}
 		}
 		return answered, err
 	})

@@ -29,6 +29,10 @@ var privateNetwork = &kind{
 	remove: func(c call, _ []*resource) error {
 		return c.vpc.DeletePrivateNetwork(&vpc.DeletePrivateNetworkRequest{Region: c.region, PrivateNetworkID: c.id}, c.ctx)
 	},
+	setTags: func(c call, _ *resource, tags *[]string) error {
+		_, err := c.vpc.UpdatePrivateNetwork(&vpc.UpdatePrivateNetworkRequest{Region: c.region, PrivateNetworkID: c.id, Tags: tags}, c.ctx)
+		return err
+	},
 }
 
 func readPrivateNetwork(n *vpc.PrivateNetwork) *resource {
@@ -68,6 +72,10 @@ var privateIP = &kind{
 	},
 	remove: func(c call, _ []*resource) error {
 		return c.ipam.ReleaseIP(&ipam.ReleaseIPRequest{Region: c.region, IPID: c.id}, c.ctx)
+	},
+	setTags: func(c call, now *resource, tags *[]string) error {
+		_, err := c.ipam.UpdateIP(&ipam.UpdateIPRequest{Region: c.region, IPID: c.id, Tags: tags, Reverses: now.source.(*ipam.IP).Reverses}, c.ctx)
+		return err
 	},
 }
 

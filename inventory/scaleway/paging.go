@@ -18,7 +18,7 @@ const (
 	maxUncountedPages = 100
 )
 
-var errEndless = &inventory.Error{Message: "the listing does not end, or lacks most of the rows that it counts", Advice: "check SCW_API_URL and any proxy"}
+var errEndless = &inventory.Error{Message: "the list does not end, or has far fewer rows than it says", Advice: "check SCW_API_URL and any proxy"}
 
 // page is a part of a listing, and the length that the whole had at that moment.
 type page struct {

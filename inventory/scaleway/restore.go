@@ -24,7 +24,7 @@ type restorer struct {
 	create func(c call, definitions []json.RawMessage) error
 }
 
-var errDefinition = &inventory.Error{Message: "its definition in the run record is not usable"}
+var errDefinition = &inventory.Error{Message: "the run record does not say enough to make it again"}
 
 // Probe implements inventory.Cloud.
 func (c *cloud) Probe(ctx context.Context, change inventory.Change) (inventory.Comparison, error) {

@@ -144,8 +144,8 @@ func TestEditedResourcesChangeNothing(t *testing.T) {
 			{inventory.Detach, as("server", "fr-par-1", k.Nodes[0].ID), "does not detach"},
 			{inventory.Create, as("server", "fr-par-1", k.Nodes[0].ID), "does not create"},
 			{inventory.Create, edit(k.Records[0], func(r *inventory.Resource) { r.Place = "example.org" }), "no DNS zone example.org"},
-			{inventory.Create, edit(k.Records[0], func(r *inventory.Resource) { r.Raw = []byte(`{"record":{"type":"NS","data":"ns.example.net."}}`) }), "not usable"},
-			{inventory.Create, edit(k.SSHKey, func(r *inventory.Resource) { r.Raw = nil }), "not usable"},
+			{inventory.Create, edit(k.Records[0], func(r *inventory.Resource) { r.Raw = []byte(`{"record":{"type":"NS","data":"ns.example.net."}}`) }), "does not say enough"},
+			{inventory.Create, edit(k.SSHKey, func(r *inventory.Resource) { r.Raw = nil }), "does not say enough"},
 			{inventory.Create, edit(k.SSHKey, func(r *inventory.Resource) {
 				r.Raw = []byte(`{"name":"old","public_key":"ssh-rsa AAAA","disabled":true}`)
 			}), "disabled"},

@@ -36,6 +36,10 @@ var server = &kind{
 		_, err := c.instance.ServerAction(&instance.ServerActionRequest{Zone: c.zone, ServerID: c.id, Action: instance.ServerActionTerminate}, c.ctx)
 		return err
 	},
+	setTags: func(c call, _ *resource, tags *[]string) error {
+		_, err := c.instance.UpdateServer(&instance.UpdateServerRequest{Zone: c.zone, ServerID: c.id, Tags: tags}, c.ctx)
+		return err
+	},
 }
 
 func readServer(s *instance.Server) *resource {
@@ -105,6 +109,10 @@ var serverIP = &kind{
 	},
 	remove: func(c call, _ []*resource) error {
 		return c.instance.DeleteIP(&instance.DeleteIPRequest{Zone: c.zone, IP: c.id}, c.ctx)
+	},
+	setTags: func(c call, _ *resource, tags *[]string) error {
+		_, err := c.instance.UpdateIP(&instance.UpdateIPRequest{Zone: c.zone, IP: c.id, Tags: tags}, c.ctx)
+		return err
 	},
 }
 

@@ -26,7 +26,7 @@ func (j *judgement) judgeByLostBackends(l *judge.Ledger) {
 	for _, ours := range j.ours(l, loadBalancer) {
 		for _, address := range ours.unknownBackends {
 			for _, o := range lists.Filter(j.sendingTo[address], func(o *resource) bool { return o != ours && j.isIdleService(o) }) {
-				l.Raise(&o.Resource, inventory.Likely, "it has the lost backend "+address.String()+", as the cluster's "+ours.String()+" does")
+				l.Raise(&o.Resource, inventory.Likely, "it still sends traffic to "+address.String()+", where nothing answers, and so does the cluster's "+ours.String())
 			}
 		}
 	}

@@ -43,6 +43,10 @@ var volume = &kind{
 	remove: func(c call, _ []*resource) error {
 		return c.instance.DeleteVolume(&instance.DeleteVolumeRequest{Zone: c.zone, VolumeID: c.id}, c.ctx)
 	},
+	setTags: func(c call, _ *resource, tags *[]string) error {
+		_, err := c.instance.UpdateVolume(&instance.UpdateVolumeRequest{Zone: c.zone, VolumeID: c.id, Tags: tags}, c.ctx)
+		return err
+	},
 }
 
 func readVolume(v *instance.Volume) *resource {
@@ -71,6 +75,10 @@ var blockVolume = &kind{
 	},
 	remove: func(c call, _ []*resource) error {
 		return c.block.DeleteVolume(&block.DeleteVolumeRequest{Zone: c.zone, VolumeID: c.id}, c.ctx)
+	},
+	setTags: func(c call, _ *resource, tags *[]string) error {
+		_, err := c.block.UpdateVolume(&block.UpdateVolumeRequest{Zone: c.zone, VolumeID: c.id, Tags: tags}, c.ctx)
+		return err
 	},
 }
 
@@ -108,6 +116,10 @@ var snapshot = &kind{
 	remove: func(c call, _ []*resource) error {
 		return c.instance.DeleteSnapshot(&instance.DeleteSnapshotRequest{Zone: c.zone, SnapshotID: c.id}, c.ctx)
 	},
+	setTags: func(c call, _ *resource, tags *[]string) error {
+		_, err := c.instance.UpdateSnapshot(&instance.UpdateSnapshotRequest{Zone: c.zone, SnapshotID: c.id, Tags: tags}, c.ctx)
+		return err
+	},
 }
 
 // readSnapshot adds no reference: a snapshot does not hold its volume.
@@ -136,6 +148,10 @@ var blockSnapshot = &kind{
 	},
 	remove: func(c call, _ []*resource) error {
 		return c.block.DeleteSnapshot(&block.DeleteSnapshotRequest{Zone: c.zone, SnapshotID: c.id}, c.ctx)
+	},
+	setTags: func(c call, _ *resource, tags *[]string) error {
+		_, err := c.block.UpdateSnapshot(&block.UpdateSnapshotRequest{Zone: c.zone, SnapshotID: c.id, Tags: tags}, c.ctx)
+		return err
 	},
 }
 
