@@ -98,6 +98,6 @@ func (a *app) openSameNamed(clusters []inventory.Cluster) tea.Cmd {
 		}}
 	}
 	a.closeFrom(depth)
-	question := "Several clusters in " + clusters[0].Account.String() + " carry this name. Which one do you mean?"
+	question := "Several clusters in " + clusters[0].Account.String() + " have this name. Which one do you mean?"
 	return a.Open(widget.NewMenu(a, clusters[0].Name, question, func(context.Context) ([]widget.MenuItem, error) { return items, nil }))
 }

@@ -21,11 +21,22 @@ import (
 // tour visits every screen, and calls visit on each with its name.
 func tour(t *testing.T, f *fixture, visit func(u *user, screen string)) {
 	visit(sitDown(t, f.signedOutOptions()), "signin")
+	troubled := newFixture(t)
+	troubled.scaleway.Inject(sim.Fault{Status: http.StatusForbidden})
+	u := sitDown(t, troubled.options())
+	u.awaits(" found")
+	u.press("!")
+	visit(u, "problems")
+	troubled.azure.AddKOps(azuresim.KOpsOptions{Name: devName, Group: "second", OwnsGroup: true})
+	u.resize(160, 45)
+	u.press("esc", "enter")
+	u.awaits("Which one do you mean?")
+	visit(u, "same-name")
 
 	f.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/postgres-0"})
 	f.azure.DenyDeletes(azuresim.TypeRoleAssignment)
 	f.azure.Tag(f.dev.NATPublicIP, "unmoor-keep", "")
-	u := sitDown(t, f.options())
+	u = sitDown(t, f.options())
 	for _, step := range []struct {
 		screen, awaited, confirmed string
 		keys                       []string

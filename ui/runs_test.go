@@ -23,7 +23,7 @@ func TestPartOfAPastRunIsRestored(t *testing.T) {
 		u.sees("1 recorded", "done")
 
 		u.press("enter", "/", "scale set gpu", "enter", " ")
-		u.sees("Not marked: it cannot be restored")
+		u.sees("Not marked: a restore cannot bring it back")
 		u.press("esc", "/", "route table", "enter", " ", "esc", "/", "virtual", "enter", "r")
 		u.awaits("to restore:")
 		u.sees("1 marked resource that the filter hid")

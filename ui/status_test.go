@@ -10,6 +10,7 @@ import (
 	"unmoor/deleter/plan"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
+	"unmoor/inventory"
 	"unmoor/ui/style"
 )
 
@@ -61,7 +62,7 @@ func TestBlockersShowWhatIsHeldFirst(t *testing.T) {
 		f.azure.Tag(f.dev.APIPublicIP, "unmoor-keep", "")
 		u := f.open(devName)
 		u.press("3", "g")
-		u.isOn("held even if you delete everything")
+		u.isOn("held if you delete the cluster")
 		u.press("j", "j")
 		u.isOn("public IP api-dev.k8s.local")
 		u.press("j")
@@ -87,7 +88,7 @@ func TestHelpHasALegendAndDetailsCanBeSearched(t *testing.T) {
 	inBubble(t, func(t *testing.T) {
 		u := newFixture(t).open(devName)
 		u.press("?")
-		u.sees("Legend", "held marked, but cannot go")
+		u.sees("Legend", "held you asked for it")
 		u.press("?")
 		u.resize(80, 24)
 		u.goesTo("kind=scale-set pool=gpu")
@@ -194,9 +195,28 @@ func TestANarrowTreeNamesAVolumeByItsClaim(t *testing.T) {
 		u.resize(80, 24)
 		u.goesTo("verdict=data")
 		u.isOn("disk shop/postgres-0")
-		u.sees("disk pvc-", "size 256 GiB")
-		u.press("g")
+		u.sees("disk shop/postgres-0 owned:", "size 256 GiB")
+		u.press("enter")
+		u.sees("disk shop/postgres-0 owned:", "Name pvc-")
+		u.press("esc", "g")
 		u.sees("control-plane-eastus-1")
 		u.misses("SIZE")
+	})
+}
+
+func TestARowIsCalledHeldOnlyIfItIsCountedAsHeld(t *testing.T) {
+	t.Parallel()
+	inBubble(t, func(t *testing.T) {
+		kind := &inventory.Kind{Name: "network", Label: "network"}
+		joint, used := &inventory.Resource{ID: "joint", Name: "joint", Kind: kind}, &inventory.Resource{ID: "used", Name: "used", Kind: kind}
+		neighbour := &inventory.Resource{ID: "neighbour", Name: "neighbour", Kind: kind}
+		joint.Verdict, used.Verdict, neighbour.Verdict = inventory.Owned, inventory.Owned, inventory.Foreign
+		joint.Joint, neighbour.Uses = true, []inventory.ID{joint.ID, used.ID}
+		options := newFixture(t).options()
+		options.Snapshot = inventory.NewSnapshot(inventory.Cluster{Name: "dev"}, []*inventory.Resource{joint, used, neighbour}, nil)
+		u := sitDown(t, options)
+		u.awaits("by [place]")
+		u.press("a")
+		u.sees("2 marked · 1 held", "network joint stays", "network used held")
 	})
 }

@@ -25,8 +25,8 @@ func TestRowsAppearDuringTheScanButDeletingWaits(t *testing.T) {
 		u.press("enter")
 		u.awaits("load balancer")
 		u.press("a", "d")
-		u.sees("scanning", "Deleting waits for the scan to finish")
-		u.awaits("What it found or judged anew after you marked is not marked")
+		u.sees("scanning", "Press d again when it has finished")
+		u.awaits("Rows that appeared or changed after you marked are not marked")
 	})
 }
 
@@ -103,7 +103,7 @@ func TestJumpingAlongBlockersAndAcrossArrangements(t *testing.T) {
 		u.press("]", "]")
 		u.isOn("instance control-plane")
 		u.press("]")
-		u.sees("The chain ends here")
+		u.sees("─ Nothing blocks it")
 		u.press("[", "[", "[")
 		for _, arrangement := range []string{"[kind]", "[blockers]", "[place]"} {
 			u.press("tab")
@@ -189,7 +189,7 @@ func TestDataIsMarkedWhereTheUserHasNarrowedDownToIt(t *testing.T) {
 		u.sees("Marked 2. This is data")
 		u.press("a", "g", "j", "j", "esc", "h")
 		u.isOn("[ ] data")
-		u.press(" ", "a", "d", devName, "enter")
+		u.press(" ", "a", "d", "right", devName, "enter")
 		u.awaits("Done:")
 		f.lost(f.dev.Made...)
 	})

@@ -9,7 +9,7 @@ import (
 
 // The headings of the blockers' arrangement.
 const (
-	heldTitle = "held even if you delete everything"
+	heldTitle = "held if you delete the cluster"
 	freeTitle = "the rest"
 )
 

@@ -133,7 +133,7 @@ func (m *Model) showProblems() tea.Cmd {
 	if problems := append(m.shown.failures(), m.shown.costNotes()...); len(problems) > 0 {
 		return m.host.Open(widget.NewProblems(m.host, problems))
 	}
-	m.host.Say(style.Plain, "No account has reported a problem")
+	m.host.Say(style.Plain, "Everything could be read")
 	return nil
 }
 

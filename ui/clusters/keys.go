@@ -10,33 +10,28 @@ import (
 // Keys are the overview's keys.
 var Keys = struct{ Open, Delete, Expire, Copy, Browse, Sort, Reverse, Runs, Switch, Refresh, Problems key.Binding }{
 	Open:     screen.Bind("enter", "open the cluster", "enter", "right", "l"),
-	Delete:   screen.Bind("d", "review and delete the marked, or else this one", "d"),
+	Delete:   screen.Bind("d", "delete the marked clusters, or else this one; asks first", "d"),
 	Expire:   screen.Bind("e", "set or remove the expiry date", "e"),
 	Copy:     screen.Bind("y", "copy its ID, or else its name", "y"),
 	Browse:   screen.Bind("o", "open in the portal or console", "o"),
 	Sort:     screen.Bind("S", "sort by the next column", "S"),
 	Reverse:  screen.Bind("I", "invert the order", "I"),
-	Runs:     screen.Bind("R", "past runs, to restore from", "R"),
+	Runs:     screen.Bind("R", "show past runs, to restore", "R"),
 	Switch:   screen.Bind("s", "switch subscription, project or profile", "s"),
 	Refresh:  screen.Bind("r", "refresh", "r"),
-	Problems: screen.Bind("!", "show the problems in full", "!"),
+	Problems: screen.Bind("!", "show what could not be read", "!"),
 }
 
 var keyHelp = screen.Group("Clusters", Keys)
 
-var legend = screen.KeyGroup{Title: "Legend", Bindings: []key.Binding{
+var legend = screen.Legend(
 	screen.Bind("active", "a machine is running"),
 	screen.Bind("stopped", "no machine is running"),
-	screen.Bind("leftovers", "no machine is left"),
-	screen.Bind("orphans", "made by Kubernetes, and claimed by no cluster"),
-	screen.Bind("protected", "a tag, a lock or the team's file forbids deleting it"),
-	screen.Bind("kept", "you said to keep it"),
-	screen.Bind("likely", "may not be the cluster's"),
-	screen.Bind("data", "lost without a snapshot"),
-	screen.Bind("in 6d", "a sweep may then delete it"),
-	screen.Bind("€61+", "a part has no figure"),
-	screen.Bind("?", "the cost is unknown"),
-}}
+	screen.Bind("leftovers", "no machine is left; the total also counts orphans"),
+	screen.Words.Orphan, screen.Words.Protected, screen.Words.Kept, screen.Words.Likely, screen.Words.Data,
+	screen.Bind("in 6d", "when it expires; a sweep may then delete it"),
+	screen.Words.Billed, screen.Words.ListPrices, screen.Words.Partial, screen.Words.Unknown,
+)
 
 // Help implements screen.Screen.
 func (m *Model) Help() []screen.KeyGroup {

@@ -13,7 +13,7 @@ var Keys = struct{ Pause, Retry, Stop, Unfold key.Binding }{
 	Pause:  screen.Bind("p", "pause or resume", "p"),
 	Retry:  screen.Bind("r", "retry what has failed", "r"),
 	Stop:   screen.Bind("s", "stop: start nothing new, and sum up", "s"),
-	Unfold: screen.Bind("tab", "with several clusters: all steps, or those that fit", "tab"),
+	Unfold: screen.Bind("tab", "with several clusters: show all steps, or those that fit", "tab"),
 }
 
 var keyHelp = screen.Group("Progress", Keys)

@@ -1,6 +1,7 @@
 package progress
 
 import (
+	"strings"
 	"time"
 
 	"unmoor/inventory"
@@ -26,7 +27,7 @@ func (b *board) row(index, width int) []string {
 	nameWidth := min(b.nameWidth, (width-stateWidth-kindWidth)/2)
 	name := style.Abbreviate(text.Name(e.resource), b.cluster.Name, nameWidth-len(e.along())) + style.Dim.Paint(e.along())
 	line := style.Fit(l.textStyle.Paint(l.sign+" "+text.StateWord(e.action, states[e.rank])), stateWidth) + " " +
-		style.Fit(style.Dim.Paint(e.kind()), kindWidth) + "  " + style.Fit(name, nameWidth) + "  "
+		style.Fit(style.Dim.Paint(style.Elide(e.kind(), kindWidth)), kindWidth) + "  " + style.Fit(name, nameWidth) + "  "
 	timing := style.Dim.Paint(b.timing(e, width-style.Width(line)))
 	if whole := line + style.Dotted(timing, style.Plain.Paint(e.reason)); e.reason == "" || style.Width(whole) <= width {
 		return []string{whole}
@@ -93,8 +94,8 @@ func (b *board) waitsOn(e *entry, width int) string {
 	if room := width - style.Width(text.Safe(kind+more)) - 1; room >= minName {
 		return kind + " " + style.Abbreviate(text.Name(first.resource), b.cluster.Name, room) + more
 	}
-	if style.Width(kind+more) <= width {
-		return kind + more
+	if bare := strings.TrimSuffix(kind, " of") + more; style.Width(bare) <= width {
+		return bare
 	}
 	return "on " + text.Count(others+1, "step")
 }

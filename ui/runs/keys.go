@@ -10,7 +10,7 @@ import (
 // Keys are the keys of the list and of a run.
 var Keys = struct{ Open, Restore key.Binding }{
 	Open:    screen.Bind("enter", "open the run", "enter", "right", "l"),
-	Restore: screen.Bind("r", "in a run: review and restore the marked, or else all", "r"),
+	Restore: screen.Bind("r", "in a run: restore the marked rows, or else all; asks first", "r"),
 }
 
 var keyHelp = screen.Group("Runs", Keys)

@@ -12,6 +12,7 @@ import (
 	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
 	"unmoor/deleter/run"
+	"unmoor/internal/lists"
 	"unmoor/inventory"
 	"unmoor/ui/screen"
 	"unmoor/ui/style"
@@ -52,8 +53,8 @@ func (m *runScreen) Init(ctx context.Context) tea.Cmd {
 			return read{}, err
 		}
 		slices.SortStableFunc(past.Rows, func(a, b deleter.PastRow) int { return cmp.Compare(a.Resource.Kind.Label, b.Resource.Kind.Label) })
-		can := slices.DeleteFunc(slices.Clone(past.Rows), func(r deleter.PastRow) bool { return !r.Restorable })
-		cannot := slices.DeleteFunc(past.Rows, func(r deleter.PastRow) bool { return r.Restorable })
+		can := lists.Filter(past.Rows, func(r deleter.PastRow) bool { return r.Restorable })
+		cannot := lists.Filter(past.Rows, func(r deleter.PastRow) bool { return !r.Restorable })
 		return read{widget.NewGrid(resourceColumns, slices.Concat(can, cannot), func(r deleter.PastRow) string { return r.Resource.Kind.Name }), len(can)}, nil
 	}, func(r read, err error) tea.Cmd {
 		m.loaded, m.err, m.restorable = true, err, r.restorable
@@ -90,11 +91,11 @@ func (m *runScreen) Update(msg tea.Msg) tea.Cmd {
 func (m *runScreen) whatRestoreCanDo(r deleter.PastRow) string {
 	switch {
 	case r.Restorable && r.Action.Unlinks():
-		return "it can get its associations back"
+		return "what was detached from it can be attached again"
 	case r.Restorable && r.Resource.SavedAs != "":
 		return "it can be made again from its snapshot"
 	case r.Action == inventory.TakeBackup && r.State == run.Done:
-		return "this is its snapshot; mark the row in which it is gone"
+		return "this row took its snapshot; to restore it, mark the row that says gone"
 	case r.Restorable && r.Resource.Kind.Caveat != "":
 		return "it can be made again. " + r.Resource.Kind.Caveat
 	case r.Restorable:
@@ -108,7 +109,7 @@ func (m *runScreen) whatRestoreCanDo(r deleter.PastRow) string {
 	case r.Resource.Data:
 		return "it was data without a snapshot, which cannot return"
 	}
-	return "it cannot be restored by itself"
+	return "a restore cannot bring it back"
 }
 
 // View implements screen.Screen.
@@ -140,7 +141,7 @@ func (m *runScreen) viewPane(width, _ int) []string {
 
 // Status implements screen.Screen.
 func (m *runScreen) Status() screen.Status {
-	hints := []key.Binding{widget.FilterKeys.Open, screen.Keys.Back}
+	hints := []key.Binding{widget.FilterKeys.Open, m.table.Filter.EscapeHint()}
 	switch marked, _ := m.table.Marks(); {
 	case m.table.Filter.Typing():
 		hints = m.table.Filter.Hints()

@@ -104,7 +104,7 @@ func (m *Model) viewPane(width, _ int) []string {
 
 // Status implements screen.Screen.
 func (m *Model) Status() screen.Status {
-	hints := []key.Binding{screen.Hint(Keys.Open, "open"), widget.FilterKeys.Open, screen.Keys.Back}
+	hints := []key.Binding{screen.Hint(Keys.Open, "open"), widget.FilterKeys.Open, m.table.Filter.EscapeHint()}
 	switch {
 	case m.table.Filter.Typing():
 		hints = m.table.Filter.Hints()

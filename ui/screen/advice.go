@@ -15,10 +15,10 @@ import (
 // InKeys words the advice for which the command line names a flag.
 var InKeys = map[plan.AdviceKind]string{
 	plan.RunAgain:          "Press r to finish",
-	plan.IncludeData:       "Data stays. To delete it too, press d on the cluster again, and change the choice for it",
-	plan.IncludeLikely:     "What is unproven stays. Check its evidence in the tree, then press d and change the choice for it",
+	plan.IncludeData:       "Data stays. To delete it too, press d on the cluster again, and choose delete for it",
+	plan.IncludeLikely:     "What is unproven stays. Check its evidence in the tree. To delete it too, press d and change Unproven",
 	plan.IncludeLikelyData: "Data that is unproven stays. Check its evidence in the tree, and mark it there",
-	plan.NameKept:          "What an earlier run was told to keep stays. To delete it, mark it by itself in the tree",
+	plan.NameKept:          "Some of it stays because you told an earlier run to keep it. To delete it, mark its own row in the tree",
 	plan.TryDetach:         "Some of it is attached to a subnet that stays. Press d on the cluster again, and choose to detach it",
 }
 

@@ -14,8 +14,8 @@ import (
 
 // The smallest terminal that the screens fit.
 const (
-	MinWidth  = 60
-	MinHeight = 15
+	minWidth  = 60
+	minHeight = 15
 )
 
 // HeaderLines is how far below the top of the terminal a screen begins.
@@ -34,12 +34,12 @@ type Frame struct {
 }
 
 // Fits reports whether the terminal is large enough to show a screen.
-func (f Frame) Fits() bool { return f.Width >= MinWidth && f.Height >= MinHeight }
+func (f Frame) Fits() bool { return f.Width >= minWidth && f.Height >= minHeight }
 
 // View draws s in the frame.
 func (f Frame) View(s Screen) string {
 	if !f.Fits() {
-		lines := style.Warning.Wrap("The terminal is too small: "+size(f.Width, f.Height)+". unmoor needs "+size(MinWidth, MinHeight)+".", f.Width)
+		lines := style.Warning.Wrap("The terminal is too small: "+size(f.Width, f.Height)+". unmoor needs "+size(minWidth, minHeight)+".", f.Width)
 		return strings.Join(style.Fill(lines, f.Height), "\n")
 	}
 	status := s.Status()
@@ -76,11 +76,7 @@ func (f Frame) noticeLines() []string {
 	if f.Notice == "" {
 		return []string{style.Rule("", f.Width)}
 	}
-	lines := f.NoticeStyle.Wrap(f.Notice, f.Width-4)
-	if len(lines) > maxNoticeLines {
-		lines = append(lines[:maxNoticeLines-1], lines[maxNoticeLines-1]+"…")
-	}
-	lines = style.Hang(style.Dim.Paint("─ "), lines)
+	lines := style.Hang(style.Dim.Paint("─ "), style.Clip(f.NoticeStyle.Wrap(f.Notice, f.Width-4), maxNoticeLines))
 	lines[0] += " " + style.Rule("", f.Width-style.Width(lines[0])-1)
 	return lines
 }

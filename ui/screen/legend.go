@@ -2,27 +2,42 @@ package screen
 
 import "github.com/charmbracelet/bubbles/key"
 
+// Words explains the words that several screens use, so that each means the same on all of them.
+var Words = struct{ Stays, Held, Protected, Kept, Likely, Data, Orphan, Billed, ListPrices, Partial, Unknown key.Binding }{
+	Stays:      Bind("stays", "is not deleted"),
+	Held:       Bind("held", "you asked for it, but it cannot go"),
+	Protected:  Bind("protected", "a tag, a lock or the team's file forbids deleting it"),
+	Kept:       Bind("kept", "you said to keep it"),
+	Likely:     Bind("likely", "looks like the cluster's, but nothing proves it"),
+	Data:       Bind("data", "lost without a snapshot"),
+	Orphan:     Bind("orphan", "Kubernetes made it, but no cluster claims it"),
+	Billed:     Bind("as billed", "from your recent bills"),
+	ListPrices: Bind("list price", "from the cloud's price list"),
+	Partial:    Bind("€61+", "at least that; the cost of a part is unknown"),
+	Unknown:    Bind("?", "the cost is unknown"),
+}
+
+// Legend is the part of the help that explains a screen's words.
+func Legend(words ...key.Binding) KeyGroup { return KeyGroup{"Legend", words} }
+
 // OutcomeLegend explains the words of a plan or a report.
-var OutcomeLegend = KeyGroup{Title: "Legend", Bindings: []key.Binding{
-	Bind("goes, gone", "is deleted"),
-	Bind("stays", "is not deleted"),
-	Bind("held", "you asked for it, and it cannot go"),
-	Bind("protected", "a tag, a lock or the team's file forbids it"),
-	Bind("kept", "you said to keep it"),
-	Bind("drained", "its pods are moved off first"),
+var OutcomeLegend = Legend(
+	Bind("goes, gone", "is deleted"), Words.Stays, Words.Held, Words.Protected, Words.Kept, Words.Orphan,
+	Bind("snapshot", "a copy of a volume, from which it can be restored"),
 	Bind("restorable", "a restore can make it again"),
-	Bind("orphan", "made by Kubernetes, and claimed by no cluster"),
-}}
+	Bind("drained", "its pods are moved off first"),
+	Words.Billed, Words.ListPrices,
+)
 
 // StateLegend explains the states of a run's steps.
-var StateLegend = KeyGroup{Title: "Legend", Bindings: []key.Binding{
+var StateLegend = Legend(
 	Bind("waiting", "another step must end first"),
 	Bind("retrying", "the cloud said not yet"),
 	Bind("gone", "deleted"),
 	Bind("saved", "its snapshot is finished"),
-	Bind("held", "you asked for it, and it cannot go"),
+	Words.Held,
 	Bind("failed", "the cloud refused it"),
 	Bind("skipped", "never started"),
-	Bind("unfinished", "started, and its end was not seen"),
+	Bind("unfinished", "started, but unmoor did not see it end"),
 	Bind("+2", "two more go with it"),
-}}
+)

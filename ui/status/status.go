@@ -2,7 +2,6 @@
 package status
 
 import (
-	"unmoor/deleter/plan"
 	"unmoor/inventory"
 	"unmoor/ui/style"
 )
@@ -20,7 +19,7 @@ const (
 	Protected  Status = "protected"
 	Shared     Status = "shared"
 	Foreign    Status = "foreign"
-	// Held and Stays come from a plan. What stays does so for the sake of something kept.
+	// Held and Stays come from the plan of the marks.
 	Held  Status = "held"
 	Stays Status = "stays"
 )
@@ -50,15 +49,6 @@ func IfUnprotected(s *inventory.Snapshot, r *inventory.Resource) Status {
 		return Likely
 	}
 	return Free
-}
-
-// OfHold is not Held for what stays only for the sake of something kept, since the user wanted that, nor for what lies in another account.
-func OfHold(hold *plan.Hold) Status {
-	liesElsewhere := hold.Cause == plan.Unreached && hold.Root == hold.Resource
-	if hold.Cause == plan.Kept || liesElsewhere {
-		return Stays
-	}
-	return Held
 }
 
 // Style returns the style that stands for the status.

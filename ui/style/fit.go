@@ -89,6 +89,14 @@ func Hang(label string, lines []string) []string {
 	return hung
 }
 
+// Clip keeps at most height lines, and ends in an ellipsis if there were more.
+func Clip(lines []string, height int) []string {
+	if len(lines) <= height {
+		return lines
+	}
+	return append(lines[:height-1], lines[height-1]+ellipsis)
+}
+
 // Fill cuts or pads lines to exactly height of them.
 func Fill(lines []string, height int) []string {
 	filled := make([]string, max(height, 0))

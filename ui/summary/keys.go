@@ -9,9 +9,9 @@ import (
 
 // Keys are the summary's keys.
 var Keys = struct{ Leave, Retry, Restore, Copy key.Binding }{
-	Leave:   screen.Bind("enter", "go on to what is left", "enter"),
+	Leave:   screen.Bind("enter", "go back to what is left", "enter"),
 	Retry:   screen.Bind("r", "retry what was left undone", "r"),
-	Restore: screen.Bind("u", "review and undo the run", "u"),
+	Restore: screen.Bind("u", "restore what can return; asks first", "u"),
 	Copy:    screen.Bind("y", "copy the commands", "y"),
 }
 

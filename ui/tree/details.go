@@ -18,9 +18,8 @@ import (
 type details struct {
 	catalog *catalog.Catalog
 	marks   *catalog.Marks
-	// plan is that of the marks. It and rates may be nil.
-	plan  *plan.Plan
-	rates *inventory.Costs
+	planned
+	rates *inventory.Costs // may be nil
 }
 
 // pane explains an entry in at most height lines. A low pane gets only what matters most.
@@ -67,7 +66,7 @@ func (m details) hold(entry int) *plan.Hold {
 
 func (m details) summary(entry int) (blocks widget.Blocks) {
 	e := m.catalog.Entries[entry]
-	blocks.Hanging(style.Dim.Paint(e.Kind.Label+" "), style.Strong, e.Name) // in full, also where its row has the claim
+	blocks.Hanging(style.Dim.Paint(e.Kind.Label+" "), style.Strong, text.Name(e.Resource))
 	blocks.Hanging(style.OfVerdict(e.Verdict).Bold().Paint(e.Verdict.String()+": "), style.Plain, e.Evidence.String())
 	warning := style.Warning.Bold()
 	switch hold := m.hold(entry); {
@@ -78,14 +77,14 @@ func (m details) summary(entry int) (blocks widget.Blocks) {
 	case e.Obstacle != nil:
 		blocks.Hanging(warning.Paint("cannot go: "), style.Plain, text.Obstacle(e.Obstacle))
 	case e.Status == status.Kept:
-		blocks.Hanging(warning.Paint("kept: "), style.Plain, "you told an earlier run to keep it, so it goes only if you mark it by itself")
+		blocks.Hanging(warning.Paint("kept: "), style.Plain, "you told an earlier run to keep it, so it goes only if you mark its own row")
 	}
 	if service := m.catalog.Snapshot.Get(e.RunBy); service != nil && service != e.Resource && m.hold(entry) == nil {
-		how := ", and goes only with that or with its pool"
+		how := ". It goes only with its pool, or with the whole cluster"
 		if e.Kind.ViaService {
-			how = ", which deletes it on request"
+			how = ", and deletes it when unmoor asks"
 		}
-		blocks.Hanging(style.Strong.Paint("managed: "), style.Plain, "it is run by "+service.String()+how)
+		blocks.Hanging(style.Strong.Paint("managed: "), style.Plain, service.String()+" runs it"+how)
 	}
 	if e.Data && e.Verdict.Deletable() {
 		blocks.Hanging(style.Danger.Bold().Paint("data: "), style.Plain, "it goes only if you say so, and cannot return without a snapshot")

@@ -15,9 +15,13 @@ func (m details) basicFacts(r *inventory.Resource) []inventory.Fact {
 	if r.Size == "" && r.DNS == nil && len(r.Addresses) > 0 {
 		size = "Address"
 	}
+	alias := inventory.Fact{Label: "For", Value: r.Workload}
+	if text.Claim(r) != "" { // that is its title
+		alias = inventory.Fact{Label: "Name", Value: r.Name}
+	}
 	return []inventory.Fact{
-		{Label: "For", Value: r.Workload}, {Label: size, Value: text.Size(r)}, {Label: "Age", Value: since(r.Created)},
-		{Label: "Detached", Value: since(text.Detached(m.catalog.Snapshot, r))}, {Label: "Cost", Value: cost}, {Label: "Zones", Value: strings.Join(r.Zones, ", ")},
+		{Label: size, Value: text.Size(r)}, {Label: "Age", Value: since(r.Created)},
+		{Label: "Detached", Value: since(text.Detached(m.catalog.Snapshot, r))}, {Label: "Cost", Value: cost}, alias, {Label: "Zones", Value: strings.Join(r.Zones, ", ")},
 	}
 }
 

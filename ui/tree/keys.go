@@ -18,8 +18,8 @@ var Keys = struct {
 	Rescan, Problems                                     key.Binding
 }{
 	MarkBlockers: screen.Bind("b", "mark it with its blockers", "b"),
-	Range:        screen.Bind("v", "begin or drop a range", "v"),
-	Delete:       screen.Bind("d", "review and delete the marked", "d"),
+	Range:        screen.Bind("v", "start or cancel a range", "v"),
+	Delete:       screen.Bind("d", "delete the marked; asks first", "d"),
 	Arrange:      screen.Bind("tab", "next arrangement", "tab"),
 	ArrangeBy:    screen.Bind("1/2/3", "by place, kind or blockers", "1", "2", "3"),
 	Fold:         screen.Bind("←/h", "fold, or go up a level", "left", "h"),
@@ -35,21 +35,19 @@ var Keys = struct {
 	Problems:     screen.Bind("!", "show what could not be read", "!"),
 }
 
-var legend = screen.KeyGroup{Title: "Legend", Bindings: []key.Binding{
+var legend = screen.Legend(
 	screen.Bind(style.Marked+style.PartlyMarked, "marked, partly marked"),
 	screen.Bind(style.Unmarkable, "cannot be marked"),
-	screen.Bind("owned", "proven the cluster's"),
-	screen.Bind(string(status.Likely), "may not be the cluster's"),
-	screen.Bind(string(status.Data), "lost without a snapshot"),
-	screen.Bind(string(status.Kept), "you kept it in a past run"),
-	screen.Bind(string(status.Protected), "a tag or lock forbids it"),
-	screen.Bind(string(status.Held), "marked, but cannot go"),
-	screen.Bind(string(status.Stays), "marked, but not deleted: something kept needs it, or it is in another account"),
+	screen.Bind("owned", "proven to be the cluster's"),
+	screen.Words.Likely, screen.Words.Data, screen.Words.Kept, screen.Words.Protected, screen.Words.Held, screen.Words.Stays,
 	screen.Bind(string(status.Shared), "the cluster only uses it"),
 	screen.Bind(string(status.Foreign), "someone else's"),
-	screen.Bind("€61", "a month, with rows below"),
-	screen.Bind("€61+ ?", "partly known, unknown"),
-}}
+	screen.Bind("blocker", "what must be deleted first"),
+	screen.Bind("€61", "a month, with the rows below"),
+	screen.Words.Partial, screen.Words.Unknown, screen.Words.Billed, screen.Words.ListPrices,
+)
+
+var filterHelp = screen.Group(widget.FilterHelp.Title, widget.FilterKeys, screen.Bind("/data", "show only data; also held, kept, likely and owned"))
 
 // Help implements screen.Screen.
 func (m *Model) Help() []screen.KeyGroup {
@@ -58,7 +56,7 @@ func (m *Model) Help() []screen.KeyGroup {
 		screen.Group(widget.MarkHelp.Title, widget.MarkKeys, k.MarkBlockers, k.Range, k.Delete), legend,
 		{Title: "Resource", Bindings: []key.Binding{k.Details, k.ToBlocker, k.JumpBack, k.Copy, k.Browse}},
 		{Title: "Tree", Bindings: []key.Binding{k.Arrange, k.ArrangeBy, k.Fold, k.Unfold, k.FoldAll, k.UnfoldAll, k.Rescan, k.Problems}},
-		widget.MoveHelp, widget.FilterHelp,
+		widget.MoveHelp, filterHelp,
 	}
 }
 
@@ -70,6 +68,8 @@ func (m *Model) hints() []key.Binding {
 		return []key.Binding{screen.Bind("↑↓", "extend"), screen.Hint(widget.MarkKeys.Mark, "mark the range"), screen.Hint(screen.Keys.Back, "cancel")}
 	case len(m.catalog.Entries) == 0:
 		return []key.Binding{Keys.Rescan, screen.Keys.Back}
+	case m.rows.Current() == catalog.None:
+		return []key.Binding{widget.FilterKeys.Open, widget.FilterKeys.Clear}
 	}
 	hints := []key.Binding{screen.Hint(widget.MarkKeys.Mark, "mark")}
 	if m.catalog.Counts[status.Free] > 0 {
@@ -79,12 +79,12 @@ func (m *Model) hints() []key.Binding {
 		hints = append(hints, screen.DeleteHint(Keys.Delete, m.options.ReadOnly))
 	}
 	hints = append(hints, widget.FilterKeys.Open, screen.Hint(Keys.Arrange, "arrange"))
-	if m.rows.Current() != catalog.None && m.node().Entry != catalog.None {
+	if m.node().Entry != catalog.None {
 		hints = append(hints, screen.Hint(Keys.Details, "details"))
 		if len(m.catalog.Entries[m.node().Entry].Blockers) > 0 {
 			hints = append(hints, screen.Hint(Keys.ToBlocker, "blocker"))
 		}
 		hints = append(hints, screen.Hint(Keys.Copy, "copy"), screen.Hint(Keys.Browse, "open"))
 	}
-	return append(hints, screen.Hint(Keys.Range, "range"), Keys.Rescan, screen.Keys.Back)
+	return append(hints, screen.Hint(Keys.Range, "range"), Keys.Rescan, m.filter.EscapeHint())
 }

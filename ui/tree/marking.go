@@ -81,7 +81,7 @@ func (m *Model) markBlockers() tea.Cmd {
 	if added := m.marks.Count() - before; added > 0 {
 		m.host.Say(style.Plain, "Marked "+text.Count(added, "more resource"))
 	} else {
-		m.host.Say(style.Plain, "No owned blocker is left to mark")
+		m.host.Say(style.Plain, "Nothing more to mark: b skips data, and what is not owned")
 	}
 	return m.marksChanged()
 }
@@ -124,7 +124,7 @@ func (m *Model) leftOut(entries []int) string {
 	case slices.ContainsFunc(m.catalog.OwnData(entries), unmarked):
 		return ". Data is left out; /data shows it"
 	case slices.ContainsFunc(entries, func(entry int) bool { return unmarked(entry) && m.catalog.Entries[entry].Verdict.Deletable() }):
-		return ". What is likely or kept is marked one by one"
+		return ". Mark likely and kept rows one by one"
 	case slices.ContainsFunc(entries, unmarked):
 		return ". What is shared or foreign always stays"
 	}

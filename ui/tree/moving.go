@@ -6,7 +6,6 @@ import (
 	"unmoor/inventory"
 	"unmoor/ui/catalog"
 	"unmoor/ui/style"
-	"unmoor/ui/text"
 )
 
 func (m *Model) arrange(a catalog.Arrangement) {
@@ -34,9 +33,9 @@ func (m *Model) jumpToBlocker() {
 		m.trail = append(m.trail, m.catalog.Entries[entry].ID)
 		m.jump(m.catalog.Entries[next].ID)
 	case m.details().hold(entry) != nil:
-		m.host.Say(style.Plain, "The chain ends here: "+text.Reason(m.details().hold(entry).Note))
+		m.host.Say(style.Plain, "No other row blocks it: "+reason(m.details().hold(entry)))
 	default:
-		m.host.Say(style.Plain, "The chain ends here: nothing blocks it")
+		m.host.Say(style.Plain, "Nothing blocks it")
 	}
 }
 

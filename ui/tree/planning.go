@@ -62,14 +62,14 @@ func (m *Model) replan() tea.Cmd {
 	})
 }
 
-// planned is the plan of the marks, and for each entry whether it is held.
+// planned is the plan of the marks, if there is one.
 type planned struct {
 	plan *plan.Plan
-	held []bool
+	held []bool // by entry; nil if nothing is
 }
 
 func (m *Model) takePlan(p planned) {
-	m.plan = p.plan
+	m.planned = p
 	m.rows.SetHeld(p.held)
 	m.recount()
 }

@@ -5,7 +5,6 @@ import (
 
 	"unmoor/deleter/plan"
 	"unmoor/inventory"
-	"unmoor/ui/status"
 	"unmoor/ui/style"
 	"unmoor/ui/text"
 	"unmoor/ui/widget"
@@ -13,7 +12,7 @@ import (
 
 // addHold says why an entry is held, and what to do about that.
 func (m details) addHold(blocks *widget.Blocks, entry int, hold *plan.Hold) {
-	blocks.Hanging(style.Warning.Bold().Paint(string(status.OfHold(hold))+": "), style.Plain, reason(hold))
+	blocks.Hanging(style.Warning.Bold().Paint(string(m.statusOf(entry))+": "), style.Plain, reason(hold))
 	if remedy := m.remedy(entry, hold); remedy != "" {
 		blocks.Hanging(style.Accent.Paint("to do: "), style.Plain, remedy)
 	}
@@ -33,13 +32,13 @@ func (m details) remedy(entry int, hold *plan.Hold) string {
 		}
 		return "jump to " + hold.Root.String() + " with ], and mark it too"
 	case plan.Data, plan.Unproven:
-		return "if that " + hold.Root.Kind.Label + " may go, press d and choose so, or jump to it with ] and mark it"
+		return "to delete that " + hold.Root.Kind.Label + " too, press d and choose delete for it"
 	case plan.Kept:
-		return "if that " + hold.Root.Kind.Label + " may go, jump to it with ] and mark it"
+		return "to delete that " + hold.Root.Kind.Label + " too, press ] and mark it"
 	case plan.Associated:
 		return "press d, and choose to detach it from " + hold.Root.String()
 	case plan.Unreached:
-		return "to change " + hold.Root.Account.Label() + " too, press d, and choose that there"
+		return "to change " + hold.Root.Account.Label() + " too, press d and choose delete for Elsewhere"
 	case plan.Stranger:
 		return "move or delete " + hold.Root.String() + " yourself, and press r"
 	case plan.Unreadable:

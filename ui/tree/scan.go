@@ -63,11 +63,11 @@ func (m *Model) showScanned(f scanned) tea.Cmd {
 	m.scan.succeeded = m.scan.succeeded || !f.running
 
 	var dropped []*inventory.Resource
-	m.catalog, m.plan, m.anchor = f.catalog, nil, catalog.None
+	m.catalog, m.planned, m.anchor = f.catalog, planned{}, catalog.None
 	m.marks, dropped = m.marks.Carry(f.catalog)
 	m.rows.Follow(f.catalog)
 	if markedEarly {
-		m.host.Say(style.Warning, "The scan has finished. What it found or judged anew after you marked is not marked")
+		m.host.Say(style.Warning, "The scan has finished. Rows that appeared or changed after you marked are not marked")
 	} else if len(dropped) > 0 {
 		m.host.Say(style.Warning, "Dropped "+text.Count(len(dropped), "mark")+": "+dropped[0].String()+others(len(dropped)-1)+" changed since you marked it")
 	}
@@ -103,6 +103,6 @@ func (m *Model) showProblems() tea.Cmd {
 	if len(problems) > 0 {
 		return m.host.Open(widget.NewProblems(m.host, problems))
 	}
-	m.host.Say(style.Plain, "No listing has failed")
+	m.host.Say(style.Plain, "Everything could be read")
 	return nil
 }

@@ -16,11 +16,19 @@ func (m details) state(entry int) string {
 	return m.statusWord(entry)
 }
 
-// statusWord is the painted word for what sets an entry apart from one that is owned and free to go, or "".
-func (m details) statusWord(entry int) string {
-	word := m.catalog.Entries[entry].Status
-	if hold := m.hold(entry); hold != nil {
-		word = status.OfHold(hold)
+// statusOf says what sets an entry apart. A mark that cannot go is Held only if the plan counts it so, as the bar and Confirm do.
+func (m details) statusOf(entry int) status.Status {
+	switch {
+	case m.hold(entry) == nil:
+		return m.catalog.Entries[entry].Status
+	case m.held != nil && m.held[entry]:
+		return status.Held
 	}
+	return status.Stays
+}
+
+// statusWord is the painted status, or "" for an entry that is owned and free to go.
+func (m details) statusWord(entry int) string {
+	word := m.statusOf(entry)
 	return word.Style().Paint(string(word))
 }

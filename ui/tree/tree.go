@@ -8,7 +8,6 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"unmoor/deleter/plan"
 	"unmoor/inventory"
 	"unmoor/ui/catalog"
 	"unmoor/ui/pricing"
@@ -56,8 +55,8 @@ type Model struct {
 	// selectingTurn lets one selector run at a time, so that quick typing in a large tree skips the outdated ones.
 	selectingTurn sync.Mutex
 
-	// plan says which marks are held. It lags behind the marks while planning is under way.
-	plan               *plan.Plan
+	// planned lags behind the marks while planning is under way.
+	planned
 	planning, outdated bool
 
 	anchor  int            // the node at which a range begins, or catalog.None
@@ -160,14 +159,14 @@ func (m *Model) leave(again bool) tea.Cmd {
 		return m.host.Back()
 	}
 	m.leaving = true
-	m.host.Say(style.Warning, "Going back forgets the marks. Press esc again to do so")
+	m.host.Say(style.Warning, "Going back forgets the marks. Press esc again to go back")
 	return nil
 }
 
 func (m *Model) review() tea.Cmd {
 	switch {
 	case m.scan.running:
-		m.host.Say(style.Warning, "Deleting waits for the scan to finish")
+		m.host.Say(style.Warning, "The scan is still going. Press d again when it has finished")
 	case m.scan.err != nil:
 		m.host.Say(style.Warning, "The last scan failed, and deleting needs a complete one. Press r to scan again")
 	case m.marks.Count() == 0:
@@ -180,4 +179,4 @@ func (m *Model) review() tea.Cmd {
 
 func (m *Model) node() catalog.Node { return m.rows.Layout().Nodes[m.rows.Current()] }
 
-func (m *Model) details() details { return details{m.catalog, m.marks, m.plan, m.costs.Rates} }
+func (m *Model) details() details { return details{m.catalog, m.marks, m.planned, m.costs.Rates} }

@@ -121,11 +121,7 @@ func (m *Model) viewHeldCluster(width int) []string {
 	if hold == nil {
 		return nil
 	}
-	lines := style.Warning.Wrap("Cluster held: "+reason(hold), width-4)
-	if len(lines) > mostLines {
-		lines = append(lines[:mostLines-1], lines[mostLines-1]+"…")
-	}
-	return style.Hang(style.Warning.Bold().Paint(" ! "), lines)
+	return style.Hang(style.Warning.Bold().Paint(" ! "), style.Clip(style.Warning.Wrap("Cluster held: "+reason(hold), width-4), mostLines))
 }
 
 func (m *Model) viewEmpty(width int) []string {

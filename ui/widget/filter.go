@@ -58,6 +58,14 @@ func (m *Filter) Update(msg tea.KeyMsg) bool {
 // Hints are the footer's hints while the filter has the keyboard.
 func (m *Filter) Hints() []key.Binding { return []key.Binding{FilterKeys.Keep, FilterKeys.Clear} }
 
+// EscapeHint is the footer's hint for esc, which clears the filter before it goes back.
+func (m *Filter) EscapeHint() key.Binding {
+	if m.Query() != "" {
+		return FilterKeys.Clear
+	}
+	return screen.Keys.Back
+}
+
 // View draws the filter with a painted note at its right, or no line if it is not in use.
 func (m *Filter) View(note string, width int) []string {
 	query := style.Strong.Paint(m.Query())

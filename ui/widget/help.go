@@ -15,7 +15,7 @@ type Help struct{ *Page }
 // NewHelp returns the help for a screen.
 func NewHelp(host screen.Host, subject screen.Screen) *Help {
 	groups := append(subject.Help(), screen.KeyHelp)
-	return &Help{NewPage(host, "Keys", func() Blocks {
+	return &Help{NewPage(host, "Help", func() Blocks {
 		return Blocks{func(width int) []string { return columns(groups, width) }}
 	})}
 }

@@ -13,7 +13,7 @@ import (
 // MarkKeys are the keys that mark the rows of any list.
 var MarkKeys = struct{ Mark, All, None key.Binding }{
 	Mark: screen.Bind("space", "mark or unmark", " "),
-	All:  screen.Bind("a", "(un)mark all that match", "a"),
+	All:  screen.Bind("a", "mark or unmark all that match", "a"),
 	None: screen.Bind("u", "unmark all, hidden or not", "u"),
 }
 

@@ -134,8 +134,10 @@ func (t *Table[R]) sort(at int) {
 	if rows := t.grid.rows; len(rows) > 0 && t.grid.columns[t.sortedBy].Compare != nil {
 		slices.SortFunc(t.order, func(a, b int) int {
 			switch order := t.grid.columns[t.sortedBy].Compare(rows[a], rows[b]); {
-			case t.Last != nil && t.Last(rows[a]) != t.Last(rows[b]):
-				return map[bool]int{true: 1, false: -1}[t.Last(rows[a])]
+			case t.Last != nil && t.Last(rows[a]) && !t.Last(rows[b]):
+				return 1
+			case t.Last != nil && t.Last(rows[b]) && !t.Last(rows[a]):
+				return -1
 			case t.descending():
 				return cmp.Or(-order, a-b)
 			default:
@@ -181,10 +183,14 @@ func (t *Table[R]) View(area Area) []string {
 	}
 	widths := t.grid.fit(area.Width-len(gutter)-1, t.sortedBy)
 	titles := gutter + t.grid.line(widths, func(c int) string {
-		if column := t.grid.columns[c]; c == t.sortedBy && column.Compare != nil {
-			return style.Accent.Paint(column.Title + map[bool]string{true: "↓", false: "↑"}[t.descending()])
+		switch column := t.grid.columns[c]; {
+		case c != t.sortedBy || column.Compare == nil:
+			return style.Dim.Paint(column.Title)
+		case t.descending():
+			return style.Accent.Paint(column.Title + "↓")
+		default:
+			return style.Accent.Paint(column.Title + "↑")
 		}
-		return style.Dim.Paint(t.grid.columns[c].Title)
 	})
 	area.Top, area.Height = area.Top+1, area.Height-1
 	return append([]string{titles}, t.cursor.View(area, func(i int) string {
