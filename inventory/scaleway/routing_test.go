@@ -139,7 +139,7 @@ func TestBookedAddressAndItsNetworkGoInOneRun(t *testing.T) {
 
 func TestRerunTakesABookedAddressThatStillNamesItsLoadBalancer(t *testing.T) {
 	t.Parallel()
-	withOptions(t, scwsim.Options{Durations: scwsim.Durations{NetworkRelease: 20 * time.Second}}, func(_ *testing.T, f *fixture) {
+	withOptions(t, scwsim.Options{NetworkRelease: 20 * time.Second}, func(_ *testing.T, f *fixture) {
 		k := f.AddCAPS(ownNetwork)
 		booked := f.BookAddressOf(f.AddServiceLB(k, "shop/web").ID)
 		defer f.expectGone(append(k.Made, booked))()

@@ -14,6 +14,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"unmoor/internal/sim"
 )
 
@@ -30,51 +32,38 @@ const (
 
 // Options tunes a Cloud. The zero value behaves like the real service.
 type Options struct {
-	// TimeScale multiplies Durations: 0.1 is ten times faster. Zero means 1.
+	// TimeScale multiplies the default delays: 0.1 is ten times faster. Zero means 1.
 	TimeScale float64
-	Durations Durations
+	// NetworkRelease is how long a private network stays in use after its last occupant left. Zero means 3 s.
+	NetworkRelease time.Duration
 	// MaxPageSize silently shortens every page to this many rows.
 	MaxPageSize int
-	// BlockRate is the Block API's requests a second, and its burst. Zero means 65; negative, no limit.
-	BlockRate int
-	// Rate is the same for each of the other products. Zero means no limit.
-	Rate int
 }
 
-// Durations are the cloud's own delays. A zero field takes the default beside it.
-type Durations struct {
-	Terminate        time.Duration // 5 s
-	PowerOff         time.Duration // 36 s
-	PowerOn          time.Duration // 10 s
-	VolumeRelease    time.Duration // 3 s: a Block volume stays in use after its server is gone
-	LoadBalancer     time.Duration // 2 s
-	GatewayNetwork   time.Duration // 3 s
-	Gateway          time.Duration // 1 s, once its networks are detached
-	NetworkRelease   time.Duration // 3 s: a private network stays in use after its last occupant left
-	Kapsule          time.Duration // 15 s
-	KapsulePool      time.Duration // 76 s
-	BlockSnapshot    time.Duration // 5 s, and as long for a volume from one
-	InstanceSnapshot time.Duration // 46 s
+// durations are the cloud's own delays.
+type durations struct {
+	terminate, powerOff, powerOn          time.Duration
+	volumeRelease, networkRelease         time.Duration
+	loadBalancer, gatewayNetwork, gateway time.Duration
+	kapsule, kapsulePool                  time.Duration
+	blockSnapshot, instanceSnapshot       time.Duration
 }
 
-func (o Options) scaledDurations() Durations {
-	scaled := func(given, seconds time.Duration) time.Duration {
-		return time.Duration(float64(cmp.Or(given, seconds*time.Second)) * cmp.Or(o.TimeScale, 1))
-	}
-	d := o.Durations
-	return Durations{
-		Terminate:        scaled(d.Terminate, 5),
-		PowerOff:         scaled(d.PowerOff, 36),
-		PowerOn:          scaled(d.PowerOn, 10),
-		VolumeRelease:    scaled(d.VolumeRelease, 3),
-		LoadBalancer:     scaled(d.LoadBalancer, 2),
-		GatewayNetwork:   scaled(d.GatewayNetwork, 3),
-		Gateway:          scaled(d.Gateway, 1),
-		NetworkRelease:   scaled(d.NetworkRelease, 3),
-		Kapsule:          scaled(d.Kapsule, 15),
-		KapsulePool:      scaled(d.KapsulePool, 76),
-		BlockSnapshot:    scaled(d.BlockSnapshot, 5),
-		InstanceSnapshot: scaled(d.InstanceSnapshot, 46),
+func (o Options) durations() durations {
+	second := time.Duration(float64(time.Second) * cmp.Or(o.TimeScale, 1))
+	return durations{
+		terminate:        5 * second,
+		powerOff:         36 * second,
+		powerOn:          10 * second,
+		volumeRelease:    3 * second, // a Block volume stays in use after its server is gone
+		networkRelease:   cmp.Or(o.NetworkRelease, 3*second),
+		loadBalancer:     2 * second,
+		gatewayNetwork:   3 * second,
+		gateway:          1 * second, // once its networks are detached
+		kapsule:          15 * second,
+		kapsulePool:      76 * second,
+		blockSnapshot:    5 * second, // and as long for a volume from one
+		instanceSnapshot: 46 * second,
 	}
 }
 
@@ -82,7 +71,7 @@ func (o Options) scaledDurations() Durations {
 type Cloud struct {
 	sim.Front
 
-	takes       Durations
+	takes       durations
 	maxPageSize int
 
 	// mu guards everything below, and every resource.
@@ -93,9 +82,10 @@ type Cloud struct {
 	ranges  byte    // counts the networks that share a VPC with an older one
 	byID    map[string]resource
 	shelves map[shelf][]resource // what exists, oldest first
-	limits  limits
 	trouble trouble
 
+	blockLimit *rate.Limiter
+	throttled  int
 	violations []string
 }
 
@@ -104,12 +94,12 @@ var _ sim.Cloud = (*Cloud)(nil)
 // New returns an organisation that holds one empty project, [ProjectID].
 func New(opts Options) *Cloud {
 	c := &Cloud{
-		takes:       opts.scaledDurations(),
+		takes:       opts.durations(),
 		maxPageSize: opts.MaxPageSize,
 		now:         time.Now(),
 		byID:        map[string]resource{},
 		shelves:     map[shelf][]resource{},
-		limits:      newLimits(opts),
+		blockLimit:  rate.NewLimiter(blockRate, blockRate),
 	}
 	c.addProject(ProjectID, "default")
 	return c

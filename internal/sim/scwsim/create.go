@@ -39,13 +39,13 @@ func (c *Cloud) create(r call) reply {
 	case blockSnapKind, instanceSnapKind:
 		return c.createSnapshot(r, at, body)
 	case serverIPKind:
-		return reply{status: http.StatusCreated, body: object{"ip": c.addServerIP(at, body.Tags...).render(c)}}
+		return c.created(c.addServerIP(at, body.Tags...))
 	case serverKind:
 		return c.createServer(at, body)
 	case blockVolumeKind:
-		return success(c.addVolume(VolumeOptions{Place: at, Name: body.Name, Tags: body.Tags, SizeGB: body.FromEmpty.Size / gigabyte}).render(c))
+		return c.created(c.addVolume(VolumeOptions{Place: at, Name: body.Name, Tags: body.Tags, SizeGB: body.FromEmpty.Size / gigabyte}))
 	case lbKind:
-		return success(c.addLB(LBOptions{Place: at, Name: body.Name, Tags: body.Tags}).render(c))
+		return c.created(c.addLB(LBOptions{Place: at, Name: body.Name, Tags: body.Tags}))
 	}
 	return methodNotAllowed
 }
@@ -62,7 +62,7 @@ func (c *Cloud) createServer(at Place, body creation) reply {
 	if ip != nil {
 		s.ip, ip.server = ip, s
 	}
-	return reply{status: http.StatusCreated, body: object{"server": s.render(c)}}
+	return c.created(s)
 }
 
 const localImagesPath = "/marketplace/v2/local-images"

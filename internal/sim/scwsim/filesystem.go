@@ -51,7 +51,7 @@ const fileStorageTag = "scw-filestorage-csi"
 // attachments outlast their servers for a moment, as a Block volume's do.
 func (f *fileSystem) attachments(c *Cloud) (count int) {
 	for _, s := range f.servers {
-		if s.exists() || c.now.Sub(s.goneAt) < c.takes.VolumeRelease {
+		if s.exists() || c.now.Sub(s.goneAt) < c.takes.volumeRelease {
 			count++
 		}
 	}

@@ -26,12 +26,10 @@ func (c *Cloud) Floor(ids []string) time.Duration {
 			blockDeletes = append(blockDeletes, gone)
 		}
 	}
-	if limit := c.limits.buckets[Block]; limit != nil {
-		bucket := rate.NewLimiter(limit.Limit(), limit.Burst())
-		slices.Sort(blockDeletes)
-		for _, ready := range blockDeletes {
-			floor = max(floor, bucket.ReserveN(c.now.Add(ready), 1).DelayFrom(c.now))
-		}
+	bucket := rate.NewLimiter(blockRate, blockRate)
+	slices.Sort(blockDeletes)
+	for _, ready := range blockDeletes {
+		floor = max(floor, bucket.ReserveN(c.now.Add(ready), 1).DelayFrom(c.now))
 	}
 	return floor
 }
@@ -42,33 +40,33 @@ func (c *Cloud) earliestGone(r resource) time.Duration {
 		return 0
 	}
 	if cluster := r.base().runBy; cluster != nil && cluster.exists() {
-		return c.takes.Kapsule
+		return c.takes.kapsule
 	}
 	switch r := r.(type) {
 	case *kapsule, *pool:
-		return c.takes.Kapsule
+		return c.takes.kapsule
 	case *server:
 		settling := max(0, r.settlesAt.Sub(c.now))
 		if r.state == Stopped || r.state == Stopping && !r.terminating {
 			return settling
 		}
-		return settling + c.takes.Terminate
+		return settling + c.takes.terminate
 	case *volume:
 		if r.inUse(c) {
 			return c.earliestGone(r.server) + r.releaseDelay(c)
 		}
 	case *fileSystem:
 		if len(existing(r.servers)) > 0 {
-			return lastGone(c, r.servers) + c.takes.VolumeRelease
+			return lastGone(c, r.servers) + c.takes.volumeRelease
 		}
 	case *securityGroup:
 		return lastGone(c, r.servers)
 	case *nic:
 		return c.earliestGone(r.server)
 	case *loadBalancer, *lbNetwork:
-		return c.takes.LoadBalancer
+		return c.takes.loadBalancer
 	case *gatewayNetwork:
-		return c.takes.GatewayNetwork
+		return c.takes.gatewayNetwork
 	case *gateway:
 		return r.deleteTime(c)
 	case *frontIP:
@@ -77,7 +75,7 @@ func (c *Cloud) earliestGone(r resource) time.Duration {
 		}
 	case *network:
 		if len(existing(r.members)) > 0 {
-			return lastGone(c, r.members) + c.takes.NetworkRelease
+			return lastGone(c, r.members) + c.takes.networkRelease
 		}
 	}
 	return 0

@@ -50,36 +50,6 @@ func (c *Cloud) BreakGateway(gatewayID string) bool {
 	return change(c, gatewayID, func(g *gateway) { g.failed = true })
 }
 
-// HasWayOut reports whether a server, or a managed pool's next node, can reach the internet once it runs:
-// by an address of its own, or through a gateway whose route its network gets.
-func (c *Cloud) HasWayOut(id string) bool {
-	c.lock()
-	defer c.mu.Unlock()
-	var networks []*network
-	if s, ok := find[*server](c, id); ok {
-		if s.ip != nil && s.ip.exists() {
-			return true
-		}
-		networks = lists.Map(existing(s.nics), func(card *nic) *network { return card.network })
-	} else if p, ok := find[*pool](c, id); ok {
-		if !p.isolated {
-			return true
-		}
-		networks = []*network{mustFind[*network](c, p.networkID)}
-	}
-	for _, r := range c.byID {
-		if a, ok := r.(*gatewayNetwork); ok && slices.ContainsFunc(networks, a.leadsOutOf) {
-			return true
-		}
-	}
-	return false
-}
-
-func (a *gatewayNetwork) leadsOutOf(n *network) bool {
-	works := a.exists() && !a.detaching && !a.gateway.failed && a.gateway.ip.exists()
-	return works && (a.network == n || n.takesRoutes && a.network.vpcID == n.vpcID)
-}
-
 func (g *gateway) status() string {
 	switch {
 	case g.deleting:
@@ -95,9 +65,9 @@ func (g *gateway) status() string {
 // deleteTime includes detaching its networks, which a DELETE does without asking.
 func (g *gateway) deleteTime(c *Cloud) time.Duration {
 	if len(existing(g.networks)) > 0 {
-		return c.takes.GatewayNetwork + c.takes.Gateway
+		return c.takes.gatewayNetwork + c.takes.gateway
 	}
-	return c.takes.Gateway
+	return c.takes.gateway
 }
 
 func (g *gateway) delete(c *Cloud, q query) reply {
@@ -151,7 +121,7 @@ func (a *gatewayNetwork) status() string {
 
 func (a *gatewayNetwork) detach(c *Cloud) {
 	a.detaching = true
-	c.after(c.takes.GatewayNetwork, func() { c.drop(a) })
+	c.after(c.takes.gatewayNetwork, func() { c.drop(a) })
 }
 
 func (a *gatewayNetwork) delete(c *Cloud, _ query) reply {

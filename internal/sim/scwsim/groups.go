@@ -13,13 +13,6 @@ type securityGroup struct {
 	servers []*server
 }
 
-// AddSecurityGroup adds an empty security group and returns its ID.
-func (c *Cloud) AddSecurityGroup(at Place, name string, tags ...string) string {
-	c.lock()
-	defer c.mu.Unlock()
-	return c.addSecurityGroup(at, name, tags...).id
-}
-
 func (c *Cloud) addSecurityGroup(at Place, name string, tags ...string) *securityGroup {
 	return store(c, &securityGroup{meta: c.newMeta(securityGroupKind, at, name, tags...)})
 }

@@ -27,7 +27,7 @@ func (lb *loadBalancer) stats(c *Cloud) (rows []*backendStats) {
 		answering[s.publicAddress()] = true
 		for _, card := range s.nics {
 			if slices.ContainsFunc(lb.networks, func(a *lbNetwork) bool { return a.network.vpcID == card.network.vpcID }) {
-				answering[card.leases[0].address.Addr().String()] = true
+				answering[card.address()] = true
 			}
 		}
 	}
@@ -55,12 +55,4 @@ func (s *backendStats) render(c *Cloud) object {
 		check = "unknown"
 	}
 	return object{"instance_id": s.backend.lb.id, "backend_id": s.backend.id, "ip": s.address, "server_state": state, "last_health_check_status": check}
-}
-
-// RemoveAt is Remove at a time in the past, which health checks and volumes have long since noticed.
-func (c *Cloud) RemoveAt(id string, then time.Time) {
-	change(c, id, func(r resource) {
-		c.drop(r)
-		r.base().goneAt = then
-	})
 }

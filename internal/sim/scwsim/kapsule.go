@@ -3,7 +3,6 @@ package scwsim
 import (
 	"cmp"
 	"fmt"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -82,22 +81,6 @@ func (c *Cloud) AddKapsule(opts KapsuleOptions) *Cluster {
 	return k
 }
 
-// Violations describes each request that reached past a living managed cluster, or that let it destroy more than its pools.
-func (c *Cloud) Violations() []string {
-	c.lock()
-	defer c.mu.Unlock()
-	return slices.Clone(c.violations)
-}
-
-// noteViolation lets the request go on, as Scaleway does.
-func (c *Cloud) noteViolation(r call, target resource) {
-	cluster := target.base().runBy
-	reachesPast := cluster != nil && cluster.exists()
-	if r.Method != http.MethodGet && (reachesPast || r.kind == kapsuleKind && r.Method == http.MethodDelete && r.query.Get("with_additional_resources") != "false") {
-		c.violations = append(c.violations, r.Method+" "+r.URL.RequestURI())
-	}
-}
-
 func (k *kapsule) status() string {
 	switch {
 	case k.deleting:
@@ -116,7 +99,7 @@ func (k *kapsule) delete(c *Cloud, q query) reply {
 	for _, p := range k.pools {
 		p.deleting = true
 	}
-	c.after(c.takes.Kapsule, func() {
+	c.after(c.takes.kapsule, func() {
 		c.drop(k)
 		if q.isTrue("with_additional_resources") {
 			k.dropAdditional(c)

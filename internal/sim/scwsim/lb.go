@@ -80,7 +80,7 @@ func (lb *loadBalancer) delete(c *Cloud, q query) reply {
 		return transientState(&lb.meta, lb.status())
 	}
 	lb.deleting = true
-	c.after(c.takes.LoadBalancer, func() {
+	c.after(c.takes.loadBalancer, func() {
 		c.drop(lb)
 		if q.isTrue("release_ip") {
 			c.drop(lb.ip)

@@ -3,6 +3,8 @@ package scwsim
 import (
 	"slices"
 	"strings"
+
+	"unmoor/internal/lists"
 )
 
 // Needs returns, for each server and managed cluster that exists now, all that it would miss.
@@ -90,10 +92,40 @@ func (c *Cloud) Dangling() (ids []string) {
 		switch r := r.(type) {
 		case *serverIP, *frontIP:
 			if !r.exists() {
-				ids = append(ids, idsOf(c.recordsOf(r.(interface{ publicAddress() string }).publicAddress()))...)
+				ids = append(ids, idsOf(c.recordsOf(r.(addressed).publicAddress()))...)
 			}
 		}
 	}
 	slices.Sort(ids)
 	return ids
+}
+
+// HasWayOut reports whether a server, or a managed pool's next node, can reach the internet once it runs:
+// by an address of its own, or through a gateway whose route its network gets.
+func (c *Cloud) HasWayOut(id string) bool {
+	c.lock()
+	defer c.mu.Unlock()
+	var networks []*network
+	if s, ok := find[*server](c, id); ok {
+		if s.ip != nil && s.ip.exists() {
+			return true
+		}
+		networks = lists.Map(existing(s.nics), func(card *nic) *network { return card.network })
+	} else if p, ok := find[*pool](c, id); ok {
+		if !p.isolated {
+			return true
+		}
+		networks = []*network{mustFind[*network](c, p.networkID)}
+	}
+	for _, r := range c.byID {
+		if a, ok := r.(*gatewayNetwork); ok && slices.ContainsFunc(networks, a.leadsOutOf) {
+			return true
+		}
+	}
+	return false
+}
+
+func (a *gatewayNetwork) leadsOutOf(n *network) bool {
+	works := a.exists() && !a.detaching && !a.gateway.failed && a.gateway.ip.exists()
+	return works && (a.network == n || n.takesRoutes && a.network.vpcID == n.vpcID)
 }

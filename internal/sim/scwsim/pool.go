@@ -82,7 +82,7 @@ func (p *pool) delete(c *Cloud, _ query) reply {
 		return transientState(&p.meta, p.status())
 	}
 	p.deleting = true
-	c.after(c.takes.KapsulePool, func() { c.drop(p) })
+	c.after(c.takes.kapsulePool, func() { c.drop(p) })
 	return success(p.render(c))
 }
 

@@ -52,9 +52,9 @@ func (c *Cloud) enter(s *server, state State) {
 	}
 	switch state {
 	case Starting:
-		settle(c.takes.PowerOn, Running)
+		settle(c.takes.powerOn, Running)
 	case Stopping:
-		settle(c.takes.PowerOff, Stopped)
+		settle(c.takes.powerOff, Stopped)
 	}
 }
 
@@ -89,7 +89,7 @@ func (s *server) act(c *Cloud, action string) reply {
 		c.enter(s, next)
 	default:
 		s.state, s.terminating = Stopping, true
-		c.after(c.takes.Terminate, func() { c.finishTerminate(s) })
+		c.after(c.takes.terminate, func() { c.finishTerminate(s) })
 	}
 	// The real task says nothing about progress either: clients must watch the server.
 	return reply{status: http.StatusAccepted, body: object{"task": object{

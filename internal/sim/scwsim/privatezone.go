@@ -4,8 +4,6 @@ const privateDomain = "privatedns"
 
 func (n *network) zoneName() string { return n.id + "." + n.vpcID + "." + privateDomain }
 
-func (p *port) address() string { return p.leases[0].address.Addr().String() }
-
 // PrivateZone returns the name of a network's own DNS zone, and has the zone listed from now on. It holds
 // a record for each server and load balancer that is in the network now, which goes when that does.
 func (c *Cloud) PrivateZone(networkID string) string {

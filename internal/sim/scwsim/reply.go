@@ -4,9 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
-	"time"
-
-	"unmoor/internal/lists"
+	"strings"
 )
 
 type object map[string]any
@@ -68,6 +66,23 @@ var (
 
 func success(body object) reply { return reply{status: http.StatusOK, body: body} }
 
+// show answers with one resource. The Instance API wraps it in a field that is named after its kind.
+func (c *Cloud) show(r resource) reply {
+	if k := r.base().kind; k.product == Instance {
+		return success(object{strings.TrimSuffix(k.collection, "s"): r.render(c)})
+	}
+	return success(r.render(c))
+}
+
+// created is show for a new resource. Only the Instance API answers 201.
+func (c *Cloud) created(r resource) reply {
+	answer := c.show(r)
+	if r.base().kind.product == Instance {
+		answer.status = http.StatusCreated
+	}
+	return answer
+}
+
 func untyped(status int, message string) reply {
 	return reply{status: status, body: object{"message": message}}
 }
@@ -114,51 +129,4 @@ func preconditionFailed(m *meta, precondition, help string) reply {
 
 func stillInUse(m *meta, help string) reply {
 	return preconditionFailed(m, "resource_still_in_use", help)
-}
-
-// fields renders what a product's resources have in common. The Instance API has its own spelling.
-func (m *meta) fields() object {
-	o := object{"id": m.id}
-	if m.name != "" {
-		o["name"] = m.name
-	}
-	if !m.kind.untagged {
-		o["tags"] = m.tags
-	}
-	switch products[m.kind.product].scope {
-	case zonal:
-		o["zone"] = m.locality
-	case regional:
-		o["region"] = m.locality
-	}
-	if m.kind.product == Instance {
-		created := m.Created.UTC().Format("2006-01-02T15:04:05.000000-07:00")
-		return o.with(object{"project": m.Project, "organization": OrganizationID, "creation_date": created, "modification_date": created})
-	}
-	created := timestamp(m.Created)
-	return o.with(object{"project_id": m.Project, "organization_id": OrganizationID, "created_at": created, "updated_at": created})
-}
-
-// fieldsWithout is fields for a kind that lacks some of them.
-func (m *meta) fieldsWithout(names ...string) object {
-	o := m.fields()
-	for _, name := range names {
-		delete(o, name)
-	}
-	return o
-}
-
-func (m *meta) summary() object { return object{"id": m.id, "name": m.name} }
-
-func timestamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000000Z") }
-
-func nullIfEmpty(s string) any {
-	if s == "" {
-		return nil
-	}
-	return s
-}
-
-func renderAll[T resource](c *Cloud, resources []T) []object {
-	return lists.Map(resources, func(r T) object { return r.render(c) })
 }

@@ -122,10 +122,8 @@ func (c *Cloud) route(r call) reply {
 			return owner.serveSub(c, r)
 		}
 		return unknownPath
-	case r.Method == http.MethodGet && r.kind.product == Instance:
-		return success(object{strings.TrimSuffix(r.kind.collection, "s"): target.render(c)})
 	case r.Method == http.MethodGet:
-		return success(target.render(c))
+		return c.show(target)
 	case r.Method == r.kind.updateMethod() && !r.kind.untagged:
 		return c.update(r, target)
 	case r.Method != http.MethodDelete || r.kind.readOnly:

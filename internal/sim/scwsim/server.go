@@ -138,7 +138,7 @@ func (s *server) publicAddress() string {
 func (s *server) backendAddress() string {
 	switch {
 	case len(s.nics) > 0:
-		return s.nics[0].leases[0].address.Addr().String()
+		return s.nics[0].address()
 	case s.ip != nil:
 		return s.ip.address
 	}

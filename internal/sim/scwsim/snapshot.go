@@ -2,7 +2,6 @@ package scwsim
 
 import (
 	"cmp"
-	"net/http"
 	"time"
 
 	"unmoor/internal/sim"
@@ -88,15 +87,15 @@ func (c *Cloud) createSnapshot(r call, at Place, body creation) reply {
 	case v.inUse(c) && !v.server.exists():
 		return transientState(&v.meta, "detaching")
 	}
-	takes := c.takes.BlockSnapshot
+	takes := c.takes.blockSnapshot
 	if r.kind == instanceSnapKind {
-		takes = c.takes.InstanceSnapshot
+		takes = c.takes.instanceSnapshot
 	}
 	s := store(c, &snapshot{
 		meta: c.newMeta(r.kind, at, body.Name, body.Tags...), source: v, content: v.held(), copied: c.now.Add(cmp.Or(v.copyTime, takes)), broken: v.failsCopy,
 	})
 	v.failsCopy = false
-	return created(c, s)
+	return c.created(s)
 }
 
 // createFromSnapshot makes a volume in the snapshot's own API and zone.
@@ -110,16 +109,8 @@ func (c *Cloud) createFromSnapshot(r call, at Place, body creation) reply {
 		return transientState(&s.meta, s.status(c))
 	}
 	v := c.addVolume(VolumeOptions{Place: at, Name: body.Name, Tags: body.Tags, Type: cmp.Or(body.VolumeType, s.source.volumeType), SizeGB: s.source.size / gigabyte})
-	v.content, v.iops, v.filled = s.content, body.IOPS, c.now.Add(c.takes.BlockSnapshot)
-	return created(c, v)
-}
-
-// created wraps what the Instance API has made, as that does.
-func created(c *Cloud, r resource) reply {
-	if k := r.base().kind; k.product == Instance {
-		return reply{status: http.StatusCreated, body: object{k.collection[:len(k.collection)-1]: r.render(c)}}
-	}
-	return success(r.render(c))
+	v.content, v.iops, v.filled = s.content, body.IOPS, c.now.Add(c.takes.blockSnapshot)
+	return c.created(v)
 }
 
 func (s *snapshot) status(c *Cloud) string {

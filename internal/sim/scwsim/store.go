@@ -62,6 +62,9 @@ type filterable interface{ matches(*Cloud, query) bool }
 // deletable is a resource whose DELETE can be refused or takes time.
 type deletable interface{ delete(*Cloud, query) reply }
 
+// addressed is a resource that can have a public address.
+type addressed interface{ publicAddress() string }
+
 // parent is a resource that takes others along when it goes.
 type parent interface{ cascade(*Cloud) }
 
@@ -151,7 +154,7 @@ func findNamed[T resource](c *Cloud, at shelf, project, name string) (found T, o
 }
 
 func existing[T resource](resources []T) []T {
-	return slices.DeleteFunc(slices.Clone(resources), func(r T) bool { return !r.exists() })
+	return lists.Filter(resources, T.exists)
 }
 
 func idsOf[T resource](resources []T) []string {

@@ -1,42 +1,19 @@
 package scwsim
 
 import (
-	"cmp"
 	"net/http"
 	"time"
-
-	"golang.org/x/time/rate"
 )
 
-// defaultBlockRate is the lowest rate at which the real Block API was seen to throttle.
-const defaultBlockRate = 65
+// blockRate is the lowest number of requests a second at which the real Block API was seen to throttle. No other product has a limit.
+const blockRate = 65
 
 // tooManyRequests has no body and no Retry-After, like the real one.
 var tooManyRequests = reply{status: http.StatusTooManyRequests, header: http.Header{"X-Envoy-Ratelimited": {"true"}}}
 
-type limits struct {
-	buckets   map[Product]*rate.Limiter // only for the products that have a limit
-	throttled int
-}
-
-func newLimits(opts Options) limits {
-	buckets := map[Product]*rate.Limiter{}
-	for product := range products {
-		perSecond := opts.Rate
-		if product == Block {
-			perSecond = cmp.Or(opts.BlockRate, defaultBlockRate)
-		}
-		if perSecond > 0 {
-			buckets[product] = rate.NewLimiter(rate.Limit(perSecond), perSecond)
-		}
-	}
-	return limits{buckets: buckets}
-}
-
 func (c *Cloud) admit(product Product) bool {
-	bucket := c.limits.buckets[product]
-	if c.now.Before(c.trouble.throttledUntil) || bucket != nil && !bucket.AllowN(c.now, 1) {
-		c.limits.throttled++
+	if c.now.Before(c.trouble.throttledUntil) || product == Block && !c.blockLimit.AllowN(c.now, 1) {
+		c.throttled++
 		return false
 	}
 	return true
@@ -53,5 +30,5 @@ func (c *Cloud) ThrottleFor(d time.Duration) {
 func (c *Cloud) Throttled() int {
 	c.lock()
 	defer c.mu.Unlock()
-	return c.limits.throttled
+	return c.throttled
 }

@@ -48,7 +48,7 @@ func (c *Cloud) Heal() {
 	defer c.mu.Unlock()
 	for _, s := range c.trouble.hung {
 		if s.terminating {
-			c.after(c.takes.Terminate, func() { c.finishTerminate(s) })
+			c.after(c.takes.terminate, func() { c.finishTerminate(s) })
 		}
 	}
 	c.trouble = trouble{}

@@ -2,8 +2,6 @@ package scwsim
 
 import (
 	"net/http"
-	"slices"
-	"strings"
 )
 
 // updateMethod is PUT for a load balancer, whose update replaces every field.
@@ -32,14 +30,5 @@ func (c *Cloud) update(r call, target resource) reply {
 	} else if r.Method == http.MethodPut {
 		m.tags = nil
 	}
-	if r.kind.product == Instance {
-		return success(object{strings.TrimSuffix(r.kind.collection, "s"): target.render(c)})
-	}
-	return success(target.render(c))
-}
-
-// Tags returns a resource's tags.
-func (c *Cloud) Tags(id string) (tags []string) {
-	change(c, id, func(r resource) { tags = slices.Clone(r.base().tags) })
-	return tags
+	return c.show(target)
 }

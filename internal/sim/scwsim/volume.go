@@ -72,7 +72,7 @@ func (v *volume) releaseDelay(c *Cloud) time.Duration {
 	if v.volumeType != SBS {
 		return 0
 	}
-	return c.takes.VolumeRelease + v.extraHold
+	return c.takes.volumeRelease + v.extraHold
 }
 
 func (v *volume) inUse(c *Cloud) bool {
