@@ -2,10 +2,7 @@ package bench
 
 import (
 	"fmt"
-	"runtime"
-	"strings"
 	"testing"
-	"time"
 
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
@@ -40,21 +37,12 @@ func withVolumes(volumes int) func() scenario {
 	})
 }
 
-// command is a command line on an account. With deletes, nothing of the scenario's cluster may be left.
-type command struct {
-	name    string
-	build   func() scenario
-	line    string
-	exit    int
-	deletes bool
-}
-
 const sweepAll = "sweep --match e2e-* --older-than 1h --limit 50 --subscription Platform --yes"
 
 var sweepOf50 = command{name: "sweep-50", build: kopsClusters(50), line: sweepAll, deletes: true}
 
 func TestASweepOfFiftyStaysWithinItsRequests(t *testing.T) {
-	sweepOf50.simulate(t, 4000, func(t *testing.T, s scenario, _ string, _ float64) { s.checkGone(t) })
+	sweepOf50.simulate(t, 4000, nil)
 }
 
 var commands = []command{
@@ -74,42 +62,6 @@ var commands = []command{
 	ingressHosts, aksDryRun, aksList, manyZones,
 }
 
-// run reports the command's time, its requests and the processor time of the whole process, simulator included.
-func (c command) run(b testing.TB, report func(float64, string)) {
-	s := c.build()
-	runtime.GC() // building the account is no part of the command
-	cpu, out := processorTime(), &firstWrite{began: time.Now()}
-	took := s.unmoorExiting(b, c.exit, out, strings.Fields(c.line)...)
-	report((processorTime() - cpu).Seconds(), "cpu-s")
-	report(took.Seconds(), "unmoor-s")
-	report(out.after.Seconds(), "first-output-s")
-	report(float64(len(s.Requests())), "requests")
-	throttled, _ := s.misbehaviour()
-	report(float64(throttled), "throttled")
-	if c.deletes {
-		s.checkGone(b)
-		report(s.floor.Seconds(), "floor-s")
-	}
-}
-
 func BenchmarkCommands(b *testing.B) {
-	for _, c := range commands {
-		b.Run(c.name, c.benchmark)
-	}
-}
-
-func (c command) benchmark(b *testing.B) {
-	for b.Loop() {
-		freshHome(b)
-		c.run(b, b.ReportMetric)
-		b.ReportMetric(0, "ns/op")
-	}
-}
-
-// freshHome gives the next command no records and no cached costs.
-func freshHome(b testing.TB) {
-	dir := b.TempDir()
-	for _, name := range []string{"XDG_STATE_HOME", "XDG_CACHE_HOME", "HOME", "LocalAppData"} {
-		b.Setenv(name, dir)
-	}
+	benchmark(b, commands)
 }

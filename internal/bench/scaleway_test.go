@@ -5,28 +5,13 @@ import (
 	"testing"
 	"time"
 
-	"unmoor/internal/rig"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/scwsim"
-	"unmoor/inventory"
-	"unmoor/inventory/transport"
 )
-
-func inScalewayProject(build func(*scwsim.Cloud) sim.Cluster) func() scenario {
-	return func() scenario {
-		cloud := scwsim.New(scwsim.Options{})
-		cluster := build(cloud)
-		return scenario{
-			Cloud: cloud, cluster: cluster, floor: cloud.Floor(cluster.Made),
-			source:       func(o transport.Options) inventory.Source { return rig.Scaleway(cloud, rig.ScalewayLatency, o) },
-			misbehaviour: func() (int, int) { return cloud.Throttled(), 0 },
-		}
-	}
-}
 
 // scalewayClusters has kOps clusters of five servers each, with their records in one zone.
 func scalewayClusters(count int) func() scenario {
-	return inScalewayProject(func(cloud *scwsim.Cloud) (all sim.Cluster) {
+	return onScaleway(func(cloud *scwsim.Cloud) (all sim.Cluster) {
 		for i := range count {
 			all.Made = append(all.Made, cloud.AddKOps(scwsim.KOpsOptions{
 				Place: scwsim.Place{Created: time.Now().AddDate(0, 0, -2)}, Name: fmt.Sprintf("e2e-%d.example.com", i), DNSZone: "example.com",
@@ -38,7 +23,7 @@ func scalewayClusters(count int) func() scenario {
 }
 
 func scalewayVolumes(count int) func() scenario {
-	return inScalewayProject(func(cloud *scwsim.Cloud) sim.Cluster {
+	return onScaleway(func(cloud *scwsim.Cloud) sim.Cluster {
 		k := cloud.AddKapsule(scwsim.KapsuleOptions{})
 		for range count {
 			cloud.AddCSIVolume(k, scwsim.CSIVolumeOptions{Detached: true})
@@ -48,7 +33,7 @@ func scalewayVolumes(count int) func() scenario {
 }
 
 func scalewayBackends(count int) func() scenario {
-	return inScalewayProject(func(cloud *scwsim.Cloud) sim.Cluster {
+	return onScaleway(func(cloud *scwsim.Cloud) sim.Cluster {
 		k := cloud.AddKOps(scwsim.KOpsOptions{FlexibleIPs: true, Groups: []scwsim.Group{{Name: "nodes", Size: count}}})
 		cloud.AddServiceLB(k, "shop/web")
 		return k.Cluster
@@ -60,7 +45,7 @@ func BenchmarkScalewayCommands(b *testing.B) {
 		deleteVolumes  = "delete managed --installer kapsule --include data --yes"
 		deleteBackends = "delete dev.k8s.local --include likely --yes"
 	)
-	for _, c := range []command{
+	benchmark(b, []command{
 		{name: "sweep-50", build: scalewayClusters(50), line: "sweep --match e2e-* --older-than 1h --limit 50 --project default --yes", deletes: true},
 		{name: "clusters-50", build: scalewayClusters(50), line: "clusters"},
 		{name: "clusters-500", build: scalewayClusters(500), line: "clusters"},
@@ -70,7 +55,5 @@ func BenchmarkScalewayCommands(b *testing.B) {
 		{name: "volumes-2000", build: scalewayVolumes(2000), line: deleteVolumes, deletes: true},
 		{name: "backends-100", build: scalewayBackends(100), line: deleteBackends, deletes: true},
 		{name: "backends-1000", build: scalewayBackends(1000), line: deleteBackends, deletes: true},
-	} {
-		b.Run(c.name, c.benchmark)
-	}
+	})
 }

@@ -14,8 +14,8 @@ func BenchmarkList(b *testing.B) {
 		{"azure-reference", referenceKOps(10, 0)},
 		{"azure-among-10000", referenceKOps(10, 10_000)},
 		{"azure-1000-nodes", referenceKOps(1000, 0)},
-		{"scaleway-8", onScaleway(8, 0)},
-		{"scaleway-among-5000", onScaleway(8, 2500)},
+		{"scaleway-8", scalewayKOps(8, 0)},
+		{"scaleway-among-5000", scalewayKOps(8, 2500)},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			freshHome(b)
@@ -28,19 +28,6 @@ func BenchmarkList(b *testing.B) {
 			}
 		})
 	}
-}
-
-// firstWrite notes how long it takes until something is written.
-type firstWrite struct {
-	began time.Time
-	after time.Duration
-}
-
-func (w *firstWrite) Write(p []byte) (int, error) {
-	if w.after == 0 && len(p) > 20 { // more than a terminal mode
-		w.after = time.Since(w.began)
-	}
-	return len(p), nil
 }
 
 func BenchmarkClustersAmong10000(b *testing.B) {

@@ -40,7 +40,7 @@ var snapshotCommands = []command{
 		options.Name = "dev.example.com"
 		return &cloud.AddKOps(options).Installation
 	})},
-	{name: "snapshots-200-kapsule", line: "delete shop --installer kapsule --snapshot --yes", deletes: true, build: afterOneCopy(inScalewayProject(func(cloud *scwsim.Cloud) sim.Cluster {
+	{name: "snapshots-200-kapsule", line: "delete shop --installer kapsule --snapshot --yes", deletes: true, build: afterOneCopy(onScaleway(func(cloud *scwsim.Cloud) sim.Cluster {
 		k := cloud.AddKapsule(scwsim.KapsuleOptions{Name: "shop", Pools: []scwsim.Group{{Name: "default", Size: 20}}})
 		for range savedVolumes {
 			cloud.AddCSIVolume(k, scwsim.CSIVolumeOptions{})
@@ -52,13 +52,11 @@ var snapshotCommands = []command{
 func TestTwoHundredSnapshotsStayWithinTheirRequests(t *testing.T) {
 	for _, c := range snapshotCommands {
 		t.Run(c.name, func(t *testing.T) {
-			c.simulate(t, 1200, func(t *testing.T, s scenario, _ string, _ float64) { s.checkGone(t) })
+			c.simulate(t, 1200, nil)
 		})
 	}
 }
 
 func BenchmarkSnapshots(b *testing.B) {
-	for _, c := range snapshotCommands {
-		b.Run(c.name, c.benchmark)
-	}
+	benchmark(b, snapshotCommands)
 }

@@ -43,7 +43,5 @@ var tenantCommands = []command{
 }
 
 func BenchmarkTenant(b *testing.B) {
-	for _, c := range tenantCommands {
-		b.Run(c.name, c.benchmark)
-	}
+	benchmark(b, tenantCommands)
 }
