@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"unmoor/internal/rig"
+	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
 	"unmoor/inventory"
 	"unmoor/inventory/transport"
@@ -65,15 +66,16 @@ func (a azure) source(options transport.Options) inventory.Source {
 	return rig.Azure(a.Cloud, rig.AzureLatency, options)
 }
 
-func (a azure) violations() []string         { return a.Violations() }
-func (a azure) markForAnother(volume string) { a.Tag(volume, "KubernetesCluster", "prod.k8s.local") }
-func (a azure) hang(machine string)          { a.EndNextDelete(machine, azuresim.Never) }
-func (a azure) throttle()                    { a.Throttle(90*time.Second, 90*time.Second) }
-func (a azure) throttled() int               { return a.Counters().Throttled }
+func (a azure) tagForAnother(volume string) { a.Tag(volume, "KubernetesCluster", "prod.k8s.local") }
+func (a azure) hang(machine string)         { a.EndNextDelete(machine, azuresim.Never) }
+func (a azure) throttle()                   { a.Throttle(90*time.Second, 90*time.Second) }
+func (a azure) throttled() int              { return a.Counters().Throttled }
 
 func (a azure) attachToStranger(volume string) {
 	a.AttachDisk(volume, a.AddVM(azuresim.VMOptions{Group: "ops", Name: "jump"}).ID, false)
 }
+
+func (a azure) addManaged(name string) *sim.Cluster { return &a.AddAKS("other", name).Cluster }
 
 func (a azure) denyDeletes() string {
 	a.DenyDeletes(azuresim.TypeLoadBalancer)

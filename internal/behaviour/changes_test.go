@@ -65,7 +65,7 @@ func TestARecordNeverOverridesTodaysFacts(t *testing.T) {
 		outcome run.Outcome
 	}{
 		"attached elsewhere":         {func(f *fixture) { f.attachToStranger(f.volume) }, done},
-		"marked for another cluster": {func(f *fixture) { f.markForAnother(f.volume) }, done},
+		"tagged for another cluster": {func(f *fixture) { f.tagForAnother(f.volume) }, done},
 		"given a keep tag":           {func(f *fixture) { f.Tag(f.volume, "unmoor-keep", "") }, held},
 	} {
 		t.Run("a volume "+name, func(t *testing.T) {

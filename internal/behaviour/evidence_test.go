@@ -9,7 +9,6 @@ import (
 
 	"unmoor/deleter"
 	"unmoor/deleter/plan"
-	"unmoor/deleter/record"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/scwsim"
 	"unmoor/inventory"
@@ -37,19 +36,6 @@ func (f *fixture) stop() (start func()) {
 // canStop leaves out ARO and Kapsule, which have no stop.
 func canStop(f *fixture) bool {
 	return selfManaged(f) || strings.Contains(f.service, "/managedclusters/")
-}
-
-// saved writes a plan to a file, and returns what opens that in a new process.
-func (f *fixture) saved(p *plan.Plan) (reopen func() *plan.Plan) {
-	path := filepath.Join(f.TempDir(), "plan.json")
-	f.must(f.engine.Save(path, p))
-	return func() *plan.Plan {
-		saved, err := record.LoadPlan(path)
-		f.must(err)
-		plans, err := f.restart().Reopen(f.Context(), inventory.Scope{}, saved, true)
-		f.must(err)
-		return plans[0]
-	}
 }
 
 func TestAClusterThatRunsAgainSinceItsReviewIsHeld(t *testing.T) {
@@ -87,17 +73,11 @@ func TestAClusterThatRunsAgainSinceItsReviewIsHeld(t *testing.T) {
 
 func TestANameThatTwoInstallersShareIsAmbiguous(t *testing.T) {
 	onEach(t, selfManaged, func(f *fixture) {
-		var managed string
-		switch cloud := f.driver.(type) {
-		case azure:
-			managed = cloud.AddAKS("other", f.cluster.Name).ID
-		case scaleway:
-			managed = cloud.AddKapsule(scwsim.KapsuleOptions{Name: f.cluster.Name}).KapsuleID
-		}
+		f.addManaged(f.cluster.Name)
 		time.Sleep(2 * time.Hour)
 		found := f.restart().FindAll(f.Context(), inventory.Scope{}, deleter.Wanted{Name: f.cluster.Name})[0]
 		f.expectText(found.Err, "2 clusters are named")
-		f.expect("clusters swept beside "+managed, len(f.sweepOf(f.cluster.Name, "aks", "kapsule", "kops", "cluster-api", "openshift").Plans), 0)
+		f.expect("clusters swept with every installer", len(f.sweepOf(f.cluster.Name, "aks", "kapsule", "kops", "cluster-api", "openshift").Plans), 0)
 		f.expect("clusters swept by default", len(f.sweepOf(f.cluster.Name).Plans), 0)
 	})
 }
@@ -116,13 +96,7 @@ func (f *fixture) sweepOf(name string, installers ...string) deleter.SweepPlan {
 func TestASweepTakesTheSuccessorOfAClusterThatHasGone(t *testing.T) {
 	onEach(t, func(f *fixture) bool { return f.service != "" }, func(f *fixture) {
 		f.deletes(plan.Criteria{Data: true, Likely: true}, done, f.cluster.Made)
-		var made []string
-		switch cloud := f.driver.(type) {
-		case azure:
-			made = cloud.AddAKS("other", f.cluster.Name).Made
-		case scaleway:
-			made = cloud.AddKapsule(scwsim.KapsuleOptions{Name: f.cluster.Name}).Made
-		}
+		made := f.addManaged(f.cluster.Name).Made
 		time.Sleep(2 * time.Hour)
 		planned := f.sweepOf(f.cluster.Name, "aks", "aro", "kapsule")
 		if len(planned.Plans) != 1 {

@@ -3,15 +3,16 @@ package behaviour
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
 
 	"unmoor/deleter"
 	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
 	"unmoor/deleter/run"
+	"unmoor/internal/lists"
 	"unmoor/internal/sim"
 	"unmoor/inventory"
 	"unmoor/inventory/transport"
@@ -24,6 +25,8 @@ type fixture struct {
 	*testing.T
 	sim.Cloud
 	driver
+	// layout is the cloud and the layout's name, as in "Azure/AKS".
+	layout  string
 	cluster *sim.Cluster
 	parts
 	options deleter.Options
@@ -39,55 +42,6 @@ type parts struct {
 	// service is the resource of a managed cluster.
 	service string
 }
-
-// driver does to a cloud what only its own simulator knows how to do.
-type driver interface {
-	source(transport.Options) inventory.Source
-	violations() []string
-	// attachToStranger puts a volume on a new machine, and markForAnother gives it another cluster's mark.
-	attachToStranger(volume string)
-	markForAnother(volume string)
-	// hang makes the delete of a machine or a scale set never end, until Heal.
-	hang(machine string)
-	// denyDeletes takes away the permission to delete load balancers, and returns its name.
-	denyDeletes() string
-	// throttle refuses every request for 90 seconds, and throttled counts the refusals.
-	throttle()
-	throttled() int
-}
-
-// layout builds a fixture's cloud.
-type layout struct {
-	name  string
-	build func(*fixture)
-}
-
-// onEach runs a test on each layout that fits. Under -short, it takes the first of each cloud.
-func onEach(t *testing.T, fits func(*fixture) bool, test func(*fixture)) {
-	t.Helper()
-	t.Parallel()
-	for cloud, layouts := range map[string][]layout{"Azure": azureLayouts, "Scaleway": scalewayLayouts} {
-		ran := 0
-		for _, l := range layouts {
-			if testing.Short() && ran > 0 {
-				break
-			}
-			t.Run(cloud+"/"+l.name, func(t *testing.T) {
-				synctest.Test(t, func(t *testing.T) {
-					f := &fixture{T: t, options: deleter.Options{Store: record.Store{Dir: t.TempDir()}}}
-					if l.build(f); fits(f) {
-						ran++
-						test(f)
-						f.expect("requests past a managed cluster", f.violations(), "[]")
-					}
-				})
-			})
-		}
-	}
-}
-
-func always(*fixture) bool        { return true }
-func selfManaged(f *fixture) bool { return f.service == "" }
 
 func (f *fixture) must(err error) {
 	f.Helper()
@@ -131,9 +85,8 @@ func (f *fixture) restart() *deleter.Engine {
 func (f *fixture) plan(criteria plan.Criteria) *plan.Plan {
 	f.Helper()
 	found := f.restart().FindAll(f.Context(), inventory.Scope{}, deleter.Wanted{Name: f.cluster.Name})[0]
-	s, problems, err := found.Snapshot, found.Problems, found.Err
-	f.must(errors.Join(append(problems, err)...))
-	return plan.New(s, criteria.Select(s))
+	f.must(errors.Join(append(found.Problems, found.Err)...))
+	return plan.New(found.Snapshot, criteria.Select(found.Snapshot))
 }
 
 func (f *fixture) start(p *plan.Plan) *run.Run {
@@ -169,7 +122,7 @@ func (f *fixture) runs(p *plan.Plan, outcome run.Outcome, gone []string) (report
 }
 
 func (f *fixture) existing(ids []string) []string {
-	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !f.Has(id) })
+	return lists.Filter(ids, f.Has)
 }
 
 func (f *fixture) deletesOf(id string) int {
@@ -183,4 +136,44 @@ func notes(r *run.Report) string {
 		fmt.Fprintf(&text, "%s: %s\n", note.Resource, note.Reason)
 	}
 	return text.String() + fmt.Sprint(r.Problems)
+}
+
+// saved writes a plan to a file, and returns what opens that in a new process.
+func (f *fixture) saved(p *plan.Plan) (reopen func() *plan.Plan) {
+	path := filepath.Join(f.TempDir(), "plan.json")
+	f.must(f.engine.Save(path, p))
+	return func() *plan.Plan {
+		saved, err := record.LoadPlan(path)
+		f.must(err)
+		plans, err := f.restart().Reopen(f.Context(), inventory.Scope{}, saved, true)
+		f.must(err)
+		return plans[0]
+	}
+}
+
+func (f *fixture) selecting(text string) []plan.Selector {
+	selector, err := plan.ParseSelector(text)
+	f.must(err)
+	return []plan.Selector{selector}
+}
+
+func (f *fixture) restore(runID string) *run.Report {
+	f.Helper()
+	p, err := f.restart().PlanRestore(f.Context(), inventory.Scope{}, runID, nil)
+	f.must(err)
+	return f.start(p).Wait()[0]
+}
+
+func (f *fixture) expectVerdict(s *inventory.Snapshot, want inventory.Verdict, ids ...string) {
+	f.Helper()
+	for _, id := range ids {
+		if r := s.Get(inventory.ID(id)); r == nil || r.Verdict != want || r.Evidence.String() == "" {
+			f.Errorf("%s is not %s with evidence: %+v", id, want, r)
+		}
+	}
+}
+
+// details returns what only the simulator counts as a resource.
+func details(ids []string) []string {
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !strings.Contains(id, "/extensions/") && !strings.Contains(id, "/soa/") })
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"unmoor/internal/rig"
+	"unmoor/internal/sim"
 	"unmoor/internal/sim/scwsim"
 	"unmoor/inventory"
 	"unmoor/inventory/transport"
@@ -54,8 +55,7 @@ func (s scaleway) source(options transport.Options) inventory.Source {
 	return rig.Scaleway(s.Cloud, rig.ScalewayLatency, options)
 }
 
-func (s scaleway) violations() []string { return s.Violations() }
-func (s scaleway) markForAnother(volume string) {
+func (s scaleway) tagForAnother(volume string) {
 	s.Tag(volume, "noprefix=kops.k8s.io/cluster", "prod.k8s.local")
 }
 func (s scaleway) hang(machine string) { s.HangTerminate(machine) }
@@ -64,6 +64,10 @@ func (s scaleway) throttled() int      { return s.Throttled() }
 
 func (s scaleway) attachToStranger(volume string) {
 	s.AttachVolume(volume, s.AddServer(scwsim.ServerOptions{}).ID)
+}
+
+func (s scaleway) addManaged(name string) *sim.Cluster {
+	return &s.AddKapsule(scwsim.KapsuleOptions{Name: name}).Cluster
 }
 
 func (s scaleway) denyDeletes() string {

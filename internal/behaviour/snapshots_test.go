@@ -29,9 +29,7 @@ func (f *fixture) withSnapshots() plan.Criteria {
 // onTwoKinds runs a test on one managed and one self-managed layout of each cloud.
 func onTwoKinds(t *testing.T, test func(*fixture)) {
 	t.Helper()
-	onEach(t, func(f *fixture) bool {
-		return slices.Contains([]string{"kOps", "AKS", "Kapsule"}, filepath.Base(f.Name()))
-	}, test)
+	onEach(t, layoutIs("Azure/kOps", "Azure/AKS", "Scaleway/kOps", "Scaleway/Kapsule"), test)
 }
 
 func (f *fixture) volumes() sim.Volumes { return f.Cloud.(sim.Volumes) }
@@ -45,7 +43,7 @@ func isSnapshotRequest(req *http.Request) bool {
 	return (req.Method == http.MethodPut || req.Method == http.MethodPost) && strings.Contains(req.URL.Path, "/snapshots")
 }
 
-func (f *fixture) restores() *run.Report {
+func (f *fixture) restoreVolume() *run.Report {
 	f.Helper()
 	p, err := f.restart().PlanRestore(f.Context(), inventory.Scope{}, f.cluster.Name, []plan.Selector{plan.Exactly(plan.Set{inventory.ID(f.volume): true})})
 	f.must(err)
@@ -66,10 +64,10 @@ func TestAVolumeGoesAfterItsSnapshotAndComesBack(t *testing.T) {
 		f.expect("whole copies", len(f.copies(before)), 1)
 
 		gone, want := f.IDs(), f.volumes().Content(f.volume)
-		f.expect("the restore", notes(f.restores()), "[]")
+		f.expect("the restore", notes(f.restoreVolume()), "[]")
 		f.expect("restored volumes", len(slices.DeleteFunc(sim.Without(f.IDs(), gone), func(id string) bool { return f.volumes().Content(id) != want })), 1)
 		writes := len(f.Writes())
-		f.restores()
+		f.restoreVolume()
 		f.expect("writes of a second restore", len(f.Writes()), writes)
 		volumes, err := f.engine.RestoredVolumes(f.Context(), inventory.Scope{}, record.Last)
 		f.must(err)
@@ -121,7 +119,7 @@ func TestNeitherALostReplyNorAKilledRunMakesASecondSnapshot(t *testing.T) {
 			step, _ := e.(run.StepEvent)
 			return strings.HasSuffix(step.Reason, "% copied")
 		})
-		f.expect("a percentage is shown", showsPercent, strings.Contains(f.Name(), "Azure"))
+		f.expect("a percentage is shown", showsPercent, strings.HasPrefix(f.layout, "Azure"))
 		f.deletes(f.withSnapshots(), done, f.existing(f.cluster.Made))
 		time.Sleep(time.Hour)
 		f.expect("whole copies", len(f.copies(before)), 1)
@@ -158,7 +156,7 @@ func TestAnOldSnapshotOfAVolumeInUseDoesNotCount(t *testing.T) {
 }
 
 func TestSnapshotsCannotGoIntoAGroupThatGoes(t *testing.T) {
-	onEach(t, func(f *fixture) bool { return strings.HasSuffix(f.Name(), "Azure/kOps") }, func(f *fixture) {
+	onEach(t, layoutIs("Azure/kOps"), func(f *fixture) {
 		criteria := f.withSnapshots()
 		criteria.Backups.Group = strings.ToUpper(filepath.Base(f.group))
 		p := f.plan(criteria)
@@ -207,7 +205,7 @@ func TestARestorePointsToTheKilledRunThatSavedAVolume(t *testing.T) {
 
 func onAKS(t *testing.T, test func(*fixture, azure)) {
 	t.Helper()
-	onEach(t, func(f *fixture) bool { return strings.HasSuffix(f.Name(), "AKS") }, func(f *fixture) { test(f, f.driver.(azure)) })
+	onEach(t, layoutIs("Azure/AKS"), func(f *fixture) { test(f, f.driver.(azure)) })
 }
 
 func TestADiskComesBackBesideItsSnapshotWithItsTypeAndKey(t *testing.T) {
@@ -221,7 +219,7 @@ func TestADiskComesBackBesideItsSnapshotWithItsTypeAndKey(t *testing.T) {
 		p := f.plan(criteria)
 		f.expectText(p.Warnings(), "cannot be read without", "keys")
 		f.runs(p, done, append(f.cluster.Made, set))
-		f.restores()
+		f.restoreVolume()
 		got := cloud.Definition(strings.Replace(f.volume, strings.Split(f.volume, "/")[4], inventory.DefaultBackupGroup, 1))
 		for _, definition := range []map[string]any{got, want} {
 			properties, _ := definition["properties"].(map[string]any)
@@ -257,9 +255,7 @@ func (f *fixture) addVolumeThatGoesAlong() (machine string) {
 }
 
 func TestAMachineThatTakesItsVolumeAlongWaitsForTheSnapshot(t *testing.T) {
-	onEach(t, func(f *fixture) bool {
-		return slices.Contains([]string{"CAPZ", "Cluster_API"}, filepath.Base(f.Name()))
-	}, func(f *fixture) {
+	onEach(t, layoutIs("Azure/CAPZ", "Scaleway/Cluster API"), func(f *fixture) {
 		machine := f.addVolumeThatGoesAlong()
 		before, criteria := f.IDs(), f.withSnapshots()
 		criteria.Likely = true
@@ -272,11 +268,9 @@ func TestAMachineThatTakesItsVolumeAlongWaitsForTheSnapshot(t *testing.T) {
 
 		f.deletes(criteria, done, f.existing(f.cluster.Made))
 		f.expect("whole copies", len(f.copies(before)), 1)
-		f.expect("the restore", notes(f.restores()), "[]")
+		f.expect("the restore", notes(f.restoreVolume()), "[]")
 		time.Sleep(time.Minute)
-		f.expect("copies with the restored volume", len(slices.DeleteFunc(f.IDs(), func(id string) bool {
-			return f.volumes().Content(id) != f.volumes().Content(f.volume)
-		})), 2)
+		f.expect("copies with the restored volume", len(f.copies(nil)), 2)
 	})
 }
 

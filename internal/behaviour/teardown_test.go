@@ -15,15 +15,6 @@ import (
 	"unmoor/inventory/transport"
 )
 
-func (f *fixture) expectVerdict(s *inventory.Snapshot, want inventory.Verdict, ids ...string) {
-	f.Helper()
-	for _, id := range ids {
-		if r := s.Get(inventory.ID(id)); r == nil || r.Verdict != want || r.Evidence.String() == "" {
-			f.Errorf("%s is not %s with evidence: %+v", id, want, r)
-		}
-	}
-}
-
 func (f *fixture) clusterNames() (names []string) {
 	f.Helper()
 	rows, problems := f.restart().Clusters(f.Context(), inventory.Scope{}, nil)
@@ -59,7 +50,7 @@ func TestDataStaysByDefaultAndALaterRunFindsIt(t *testing.T) {
 }
 
 func TestOnlyOnePoolGoes(t *testing.T) {
-	// Cluster API leaves no mark of a machine's pool.
+	// Cluster API leaves no tag with a machine's pool.
 	named := func(f *fixture) bool { return f.cluster.Pools["nodes"] != nil || f.cluster.Pools["apps"] != nil }
 	for _, prefix := range []string{"nodes", "nodes-gpu", "control-plane-", "apps"} {
 		poolOf := func(f *fixture) string {
@@ -72,9 +63,7 @@ func TestOnlyOnePoolGoes(t *testing.T) {
 		}
 		t.Run(prefix, func(t *testing.T) {
 			onEach(t, func(f *fixture) bool { return named(f) && poolOf(f) != "" }, func(f *fixture) {
-				selector, err := plan.ParseSelector("pool=" + poolOf(f))
-				f.must(err)
-				f.deletes(plan.Criteria{Only: []plan.Selector{selector}}, done, f.cluster.Pools[poolOf(f)])
+				f.deletes(plan.Criteria{Only: f.selecting("pool=" + poolOf(f))}, done, f.cluster.Pools[poolOf(f)])
 			})
 		})
 	}
@@ -114,9 +103,4 @@ func TestReadOnlyIsEnforcedBelowTheEngine(t *testing.T) {
 		}
 		f.expect("the writes", f.Writes(), "[]")
 	})
-}
-
-// details returns what only the simulator counts as a resource.
-func details(ids []string) []string {
-	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !strings.Contains(id, "/extensions/") && !strings.Contains(id, "/soa/") })
 }

@@ -1,25 +1,19 @@
 package property
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"time"
 
 	"unmoor/deleter/record"
+	"unmoor/internal/lists"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
 	"unmoor/internal/sim/scwsim"
 	"unmoor/inventory"
 	"unmoor/inventory/transport"
 )
-
-// cloud is either simulator.
-type cloud interface {
-	sim.Cloud
-	Violations() []string
-	Needs() map[string][]string
-	Dangling() []string
-}
 
 // builder fills an account of one cloud.
 type builder interface {
@@ -40,12 +34,14 @@ type builder interface {
 // account is a generated cloud, the ground truth about it, and a user's machine with its run records.
 type account struct {
 	*dice
-	cloud
+	sim.Cloud
 	builder
 	source func(transport.Options) inventory.Source
 	// scope is the flag that names the account.
 	scope string
 	store record.Store
+	// strangers counts the names that strangerName has given.
+	strangers int
 
 	// clusters are to be deleted. Bystanders are not, and have names that are easily mistaken for theirs.
 	clusters, bystanders []*cluster
@@ -106,25 +102,15 @@ const sites = 3
 
 var optInInstallers = []string{"aks", "aro", "openshift", "kapsule"}
 
-// limit says which flags a resource may go with. The zero value lets it go by default.
-type limit struct {
-	why                 string
-	likely, data, never bool
-	// unreviewed lets it go only in a plan that is made from now on.
-	unreviewed bool
+// admittedBy reports whether a sweep with these values of --installer may take the cluster.
+func (b blueprint) admittedBy(installers []string) bool {
+	return slices.Contains(installers, b.installer) || installers == nil && !slices.Contains(optInInstallers, b.installer)
 }
 
-var (
-	never      = limit{never: true}
-	unproven   = limit{likely: true}
-	mayBeData  = limit{likely: true, data: true}
-	unreviewed = limit{unreviewed: true}
-)
-
-func newAccount(d *dice, c cloud, b builder) *account {
+func newAccount(d *dice, c sim.Cloud, b builder) *account {
 	dir, err := os.MkdirTemp(d.dir, "")
 	d.must(err)
-	return &account{dice: d, cloud: c, builder: b, store: record.Store{Dir: dir}, limits: map[string]limit{}}
+	return &account{dice: d, Cloud: c, builder: b, store: record.Store{Dir: dir}, limits: map[string]limit{}}
 }
 
 // observe takes the cloud as it is now for what the next check compares with.
@@ -174,41 +160,17 @@ func (a *account) admit(c *cluster) {
 	a.release(c)
 }
 
-// release lets all that a cluster made go, with the flags that its nature asks for.
-func (a *account) release(c *cluster) {
-	for _, id := range c.Made {
-		a.limits[id] = limit{why: "it is data or unproven", data: slices.Contains(c.Data, id), likely: slices.Contains(c.Unproven, id)}
-	}
-}
-
-// allow lets something that no cluster made go within a limit, since nothing tells it from what one did make.
-func (a *account) allow(l limit, why string, ids ...string) {
-	for _, id := range ids {
-		l.why = why
-		a.limits[id] = l
-	}
-}
-
-// restrict narrows what resources may go with.
-func (a *account) restrict(l limit, why string, ids ...string) {
-	for _, id := range ids {
-		if old, mayGo := a.limits[id]; mayGo {
-			a.limits[id] = limit{why, old.likely || l.likely, old.data || l.data, old.never || l.never, old.unreviewed || l.unreviewed}
-		}
-	}
-}
-
 // left returns what still exists of all that the clusters made.
 func (a *account) left(clusters ...*cluster) (ids []string) {
 	for _, c := range clusters {
 		ids = append(ids, c.Made...)
 	}
-	return slices.DeleteFunc(ids, func(id string) bool { return !a.Has(id) })
+	return lists.Filter(ids, a.Has)
 }
 
 // pick returns something that is left of the clusters to delete and that fits, or "".
 func (a *account) pick(fits func(id string) bool) string {
-	ids := slices.DeleteFunc(a.left(a.clusters...), func(id string) bool { return !fits(id) })
+	ids := lists.Filter(a.left(a.clusters...), fits)
 	if len(ids) == 0 {
 		return ""
 	}
@@ -221,4 +183,15 @@ func anything(string) bool { return true }
 
 func among(ids ...string) func(string) bool {
 	return func(id string) bool { return slices.Contains(ids, id) }
+}
+
+func (a *account) strangerName() string {
+	a.strangers++
+	return fmt.Sprint("other", a.strangers)
+}
+
+func (a *account) isWhole(c *cluster) bool { return len(a.left(c)) == len(c.Made) }
+
+func (a *account) wasMade(id string) bool {
+	return slices.ContainsFunc(a.clusters, func(c *cluster) bool { return slices.Contains(c.Made, id) })
 }

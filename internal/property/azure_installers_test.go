@@ -43,7 +43,7 @@ func (s *subscription) capz(name string) *cluster {
 		UsersAPIPublicIP: !private && s.seldom("the user's address"), AvailabilitySets: s.seldom("availability sets"),
 		UniformPool: either(s.dice, "Uniform pool", 0, 2), FlexiblePool: either(s.dice, "Flexible pool", 0, 0, 1),
 		SystemIdentities: s.maybe("system identities"), PrivateEndpoint: s.seldom("private endpoint"),
-		OutboundLB: s.seldom("outbound load balancer"), Bastion: s.seldom("bastion"),
+		OutboundLB: s.seldom("outbound load balancer"), Bastion: s.seldom("bastion"), TaggedDisks: s.seldom("tagged disks"),
 	}
 	options.UsersVnet = options.NetworkGroup != "" && s.seldom("the user's network")
 	if private {

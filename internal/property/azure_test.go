@@ -1,7 +1,6 @@
 package property
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -22,7 +21,6 @@ type subscription struct {
 	adoptable  map[string]string
 	nodeGroups []string
 	zone       string
-	strangers  int
 }
 
 func azureAccount(d *dice) *account {
@@ -52,6 +50,7 @@ func (s *subscription) addWorkloads(in *azuresim.Installation, selfManaged bool)
 	for range either(s.dice, "Services", 0, 1, 1, 2) {
 		options := azuresim.ServiceOptions{Name: "shop/" + s.strangerName(), PrivateLink: s.seldom("private link"), Internal: s.seldom("internal")}
 		options.IPPrefix = either(s.dice, "IP prefix", "", "", "egress")
+		options.DNSLabel = either(s.dice, "DNS label", "", "", s.strangerName())
 		if selfManaged {
 			// Two clusters of the default name cannot share a group: they would fight over one load balancer.
 			options.DefaultClusterName = len(s.clusters) == 0 && s.maybe("the default cluster name")
@@ -108,11 +107,6 @@ func (s *subscription) addBystanders() {
 			s.pointsAt[record], s.orphans = orphans.IdleIP, append(s.orphans, record)
 		}
 	}
-}
-
-func (s *subscription) strangerName() string {
-	s.strangers++
-	return fmt.Sprint("other", s.strangers)
 }
 
 func ofType(types ...string) func(string) bool {

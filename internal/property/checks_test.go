@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"unmoor/deleter/plan"
+	"unmoor/internal/lists"
 	"unmoor/internal/sim"
 )
 
@@ -82,10 +83,10 @@ func (a *account) checkSurvivors(partial bool) {
 		case partial:
 			delete(needs, c.service)
 		case a.Has(c.service):
-			needs[c.service] = slices.Concat(needs[c.service], slices.DeleteFunc(slices.Clone(c.Made), func(id string) bool { return !slices.Contains(a.existing, id) }))
+			needs[c.service] = slices.Concat(needs[c.service], lists.Filter(c.Made, among(a.existing...)))
 		}
 	}
-	for _, survivor := range slices.DeleteFunc(slices.Sorted(maps.Keys(needs)), func(id string) bool { return !a.Has(id) }) {
+	for _, survivor := range lists.Filter(slices.Sorted(maps.Keys(needs)), a.Has) {
 		for _, id := range needs[survivor] {
 			// Roles go once their machine's delete is accepted, since nothing leads to them afterwards.
 			if excused := accepted[survivor] && ofType("roleassignments")(id); !excused && !a.Has(id) {
@@ -104,4 +105,16 @@ func (a *account) accepted() map[string]bool {
 		}
 	}
 	return ids
+}
+
+// checkGone requires that a cluster has no machine left, and no managed cluster.
+func (a *account) checkGone(c *cluster, why string) {
+	if left := a.running(c); len(left) > 0 {
+		a.Fatalf("%s still has %v, although %s", c.Name, left, why)
+	}
+}
+
+// running returns a cluster's machines and its managed cluster, as of the last check.
+func (a *account) running(c *cluster) []string {
+	return slices.DeleteFunc(a.left(c), func(id string) bool { return a.needs[id] == nil })
 }

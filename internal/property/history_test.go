@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"unmoor/deleter"
+	"unmoor/internal/lists"
 )
 
 // history is a model of what a user has said to keep, over a sequence of commands.
@@ -51,9 +52,8 @@ func newHistory(a *account) *history {
 
 // sweepable returns the clusters that a sweep may take.
 func (h *history) sweepable(olderThan time.Duration, installers []string) []*cluster {
-	return slices.DeleteFunc(slices.Clone(h.clusters), func(c *cluster) bool {
-		admitted := slices.Contains(installers, c.installer) || installers == nil && !slices.Contains(optInInstallers, c.installer)
-		return !admitted || time.Since(c.born) < olderThan || h.keptAt[c] > 0
+	return lists.Filter(h.clusters, func(c *cluster) bool {
+		return c.admittedBy(installers) && time.Since(c.born) >= olderThan && h.keptAt[c] == 0
 	})
 }
 
@@ -129,5 +129,3 @@ func (h *history) allowOnly(allowed ...*cluster) {
 func (h *history) anyCluster() *cluster { return h.clusters[h.roll(len(h.clusters))] }
 
 func (h *history) hasNamesakes() bool { return h.clusters[0].Name == h.clusters[1].Name }
-
-func (a *account) isWhole(c *cluster) bool { return len(a.left(c)) == len(c.Made) }

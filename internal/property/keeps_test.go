@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"unmoor/internal/lists"
 )
 
 func TestWhatWasKeptStaysUntilItIsNamed(t *testing.T) { check(t, keepsAndCommands) }
@@ -135,7 +137,7 @@ func (h *history) withKeep(r request) request {
 		selector, covers = r.keptResource, func(*cluster) bool { return false }
 	}
 	r.words = append(r.words, "--keep", selector)
-	r.keeps = slices.DeleteFunc(slices.Clone(r.seen), func(other *cluster) bool { return !covers(other) })
+	r.keeps = lists.Filter(r.seen, covers)
 	return r
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"unmoor/deleter/plan"
 	"unmoor/deleter/run"
+	"unmoor/internal/lists"
 	"unmoor/internal/sim"
 	"unmoor/inventory"
 )
@@ -63,7 +64,7 @@ func orphansAndTheRest(d *dice, generate generator) {
 		a.restrict(never, "a cluster claims it", sim.Without(c.Made, c.Unproven)...)
 	}
 	a.deleteOrphans()
-	if left := slices.DeleteFunc(slices.Clone(a.orphans), func(id string) bool { return !a.Has(id) }); len(left) > 0 {
+	if left := lists.Filter(a.orphans, a.Has); len(left) > 0 {
 		a.Fatalf("orphans are left: %v", left)
 	}
 
@@ -72,7 +73,8 @@ func orphansAndTheRest(d *dice, generate generator) {
 	a.deleteOrphans()
 	for _, id := range sim.Without(a.left(a.clusters...), a.untraceable) {
 		// A group stays for what the user has put in it.
-		if !a.disturbed && !slices.ContainsFunc(a.existing, func(other string) bool { return strings.HasPrefix(other, id+"/providers/") && !a.wasMade(other) }) && !a.Has(wholeOf(id)) {
+		holdsTheUsers := slices.ContainsFunc(a.existing, func(other string) bool { return strings.HasPrefix(other, id+"/providers/") && !a.wasMade(other) })
+		if !a.disturbed && !holdsTheUsers && !a.Has(wholeOf(id)) {
 			a.Fatalf("%s is left after every command with every flag", id)
 		}
 	}
@@ -99,8 +101,4 @@ func deleteOfAll(d *dice, generate generator) {
 			}
 		}
 	}
-}
-
-func (a *account) wasMade(id string) bool {
-	return slices.ContainsFunc(a.clusters, func(c *cluster) bool { return slices.Contains(c.Made, id) })
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"unmoor/deleter/plan"
+	"unmoor/internal/lists"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
 	"unmoor/internal/sim/scwsim"
@@ -35,7 +36,7 @@ func (s *subscription) joinHub(c *cluster) hub {
 		built.GrantPull(in, c.service)
 	}
 	inHub := func(id string) bool { return strings.Contains(id, hubID) }
-	made := slices.DeleteFunc(sim.Without(in.Made, before), func(id string) bool { return !inHub(id) })
+	made := lists.Filter(sim.Without(in.Made, before), inHub)
 	return hub{"Hub", made, func(r sim.Request) bool { return inHub(r.Path) }}
 }
 
@@ -71,7 +72,7 @@ func TestNoWriteReachesAnAccountThatWasNotNamed(t *testing.T) {
 		}
 
 		a.unmoor(command{words: append(deleting(c), "--yes", "--reach="+h.name), flags: flags})
-		if left := slices.DeleteFunc(slices.Clone(h.made), func(id string) bool { return !a.Has(id) }); len(left) > 0 {
+		if left := lists.Filter(h.made, a.Has); len(left) > 0 {
 			a.Fatalf("%v is left in the account that was named", left)
 		}
 		sent := len(a.Writes())

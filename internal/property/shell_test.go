@@ -123,15 +123,3 @@ func (r *result) read(d *dice, line []byte) {
 type typist func() string
 
 func (t typist) Read(p []byte) (int, error) { return copy(p, t()+"\n"), io.EOF }
-
-// checkGone requires that a cluster has no machine left, and no managed cluster.
-func (a *account) checkGone(c *cluster, why string) {
-	if left := a.running(c); len(left) > 0 {
-		a.Fatalf("%s still has %v, although %s", c.Name, left, why)
-	}
-}
-
-// running returns a cluster's machines and its managed cluster, as of the last check.
-func (a *account) running(c *cluster) []string {
-	return slices.DeleteFunc(a.left(c), func(id string) bool { return a.needs[id] == nil })
-}

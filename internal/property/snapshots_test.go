@@ -23,7 +23,7 @@ type savedVolumes struct {
 
 func snapshotTeardown(d *dice, generate generator) {
 	a := generate.varied(d)
-	v := savedVolumes{account: a, Volumes: a.cloud.(sim.Volumes), before: a.IDs()}
+	v := savedVolumes{account: a, Volumes: a.Cloud.(sim.Volumes), before: a.IDs()}
 	// Without --include data, any data that goes must have been saved.
 	for _, c := range a.clusters {
 		v.ids = append(v.ids, slices.DeleteFunc(slices.Clone(c.Data), func(id string) bool { return v.Content(id) == "" })...)

@@ -27,10 +27,9 @@ func unattendedSweep(d *dice, generate generator) {
 
 	var stale []*cluster
 	for _, c := range a.clusters {
-		taken := slices.Contains(installers, c.installer) || installers == nil && !slices.Contains(optInInstallers, c.installer)
 		why := either(d, "spared", "", "", "its name is kept", "its tag is kept", "it is still being built")
 		switch {
-		case !taken:
+		case !c.admittedBy(installers):
 			why = "--installer does not name its installer"
 		case why == "its name is kept":
 			sweep.Criteria.Keep = append(sweep.Criteria.Keep, a.selector(c.Name)...)

@@ -129,7 +129,9 @@ func (t *teardown) checkWhatIsLeft(last []*run.Report) {
 	}
 	for _, p := range t.plans {
 		for _, r := range p.Targets() {
-			if id := string(r.ID); t.Has(id) && !t.limits[id].never && (!t.disturbed || !t.limits[id].likely && !shown(id)) {
+			id := string(r.ID)
+			mayStay := t.limits[id].never || t.disturbed && (t.limits[id].likely || shown(id))
+			if t.Has(id) && !mayStay {
 				t.Fatalf("%s was planned, and is still there", id)
 			}
 		}

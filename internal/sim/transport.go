@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// ErrConnectionLost is what a client sees when the handler drops the connection.
-var ErrConnectionLost = errors.New("connection reset by peer")
+// errConnectionLost is what a client sees when the handler drops the connection.
+var errConnectionLost = errors.New("connection reset by peer")
 
 // Transport serves requests from a handler without a socket, so it runs under testing/synctest.
 type Transport struct {
@@ -34,7 +34,7 @@ func (t Transport) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	if !delivered {
-		return nil, ErrConnectionLost
+		return nil, errConnectionLost
 	}
 	resp := reply.Result()
 	resp.Request = req

@@ -18,6 +18,14 @@ type Cloud interface {
 	// Tag adds a tag to a resource, and reports false if its kind takes none.
 	Tag(id, key, value string) bool
 
+	// Violations describes the requests that reached past a living managed cluster. A test should want none.
+	Violations() []string
+	// Needs returns, for each machine and managed cluster that exists now, all that it would miss.
+	Needs() map[string][]string
+	// Dangling returns the DNS records that point at an address which has been released.
+	Dangling() []string
+
+	// These are the Front's.
 	Seed(uint64)
 	Inject(Fault)
 	Heal()
