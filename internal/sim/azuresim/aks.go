@@ -55,6 +55,7 @@ type AKS struct {
 	// Identity is the user's for the cluster, if any.
 	Identity, KubeletIdentity   string
 	DNSZone, DNSLink, APIRecord string
+	Registry                    string
 	// Issuer is the URL of its OIDC issuer.
 	Issuer string
 }
@@ -158,6 +159,7 @@ func (b *aksBuilder) addKubeletIdentity() {
 	if b.options.Registry {
 		registry := b.borrow(b.theirs("registries").ensurePlain(TypeRegistry, "images", sku("Standard")))
 		b.grant(registry, b.kubelet, roleAcrPull)
+		b.Registry = registry.key
 	}
 }
 
