@@ -141,7 +141,19 @@ func (t Tag) String() string {
 // Fact is a labelled detail for the user, such as a node taint.
 type Fact struct{ Label, Value string }
 
-func (r *Resource) String() string { return r.Kind.Label + " " + r.Name }
+// String names the resource in a sentence, as in "disk shop/postgres-0".
+func (r *Resource) String() string { return r.Kind.Label + " " + r.DisplayName() }
+
+// DisplayName is the name that people know the resource by. A volume goes by its claim, since its own name is generated.
+func (r *Resource) DisplayName() string { return cmp.Or(r.Claim(), r.Name) }
+
+// Claim is the claim that a volume or its snapshot was made for, or "".
+func (r *Resource) Claim() string {
+	if r.Kind.Role != RoleData {
+		return ""
+	}
+	return r.Workload
+}
 
 // AddFact notes a fact, unless its value is empty.
 func (d *Details) AddFact(label, value string) {
