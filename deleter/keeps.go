@@ -134,12 +134,13 @@ func settleKeeps(jobs []*run.Job, keeps *record.Keeps) {
 }
 
 // dropOutdatedOverrules lets a stored plan overrule only the keeps that have not been said again since its review.
-func (e *Engine) dropOutdatedOverrules(stored *plan.Plan, today *inventory.Snapshot) error {
+// The keeps are read after today's scan, or the new plan could overrule one that was said in between.
+func dropOutdatedOverrules(stored *plan.Plan, today *inventory.Snapshot, readIndex func() (*record.Index, error)) error {
 	then := stored.Snapshot
 	if !then.Spared && len(then.Kept) == 0 {
 		return nil
 	}
-	index, err := e.options.Store.Index()
+	index, err := readIndex()
 	if err != nil {
 		return err
 	}

@@ -61,7 +61,7 @@ func (e *Engine) undoing(ctx context.Context, scope inventory.Scope, name string
 	var sent []*plan.Step
 	failed := plan.Set{}
 	for _, stored := range past.Steps {
-		if step := storedStep(s, stored); step != nil && mayHaveSent(past, stored) && !past.Intent.Prepares(stored.Action) {
+		if step := storedStep(s, stored); step != nil && past.MayHaveSent(stored) && !past.Intent.Prepares(stored.Action) {
 			sent, failed[stored.ID] = append(sent, step), past.State(stored).State == record.StateFailed
 		}
 	}

@@ -50,7 +50,7 @@ func (e *Engine) PastRun(id string) (*PastRun, error) {
 	for _, step := range stored.Steps {
 		for _, id := range step.Members() {
 			r, last := resource(id), stored.StateOf(step, id)
-			restorable := mayHaveSent(stored, step) && step.Action.UndoableOn(r)
+			restorable := stored.MayHaveSent(step) && step.Action.UndoableOn(r)
 			past.Rows = append(past.Rows, PastRow{
 				Resource: r, Action: step.Action, State: cmp.Or(run.State(last.State), run.Waiting), Reason: last.Reason, Result: last.Result, Restorable: restorable,
 			})
@@ -60,10 +60,4 @@ func (e *Engine) PastRun(id string) (*PastRun, error) {
 		past.Rows = append(past.Rows, PastRow{Resource: resource(held.ID), State: run.Held, Reason: held.Reason, Tip: held.Tip})
 	}
 	return past, nil
-}
-
-// mayHaveSent is false only for what a run is known to have left alone, since one that died did not record all it sent.
-func mayHaveSent(stored *record.Run, step record.Step) bool {
-	state := stored.State(step).State
-	return state != record.StateHeld && state != record.StateSkipped
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"unmoor/deleter/plan"
@@ -102,29 +103,35 @@ func (e *Engine) Reopen(ctx context.Context, scope inventory.Scope, saved record
 	}
 
 	scanned, began := e.scanClusters(ctx, clusters, inventory.ToPlan, declared, nil), time.Now()
-	planners := make([]plan.Planner, len(plans))
+	planners, readIndex := make([]plan.Planner, len(plans)), sync.OnceValues(e.options.Store.Index)
 	for i, reviewed := range plans {
 		if scanned[i].Err != nil {
 			return nil, scanned[i].Err
 		}
-		if err := e.dropOutdatedOverrules(reviewed, scanned[i].Snapshot); err != nil {
+		if err := dropOutdatedOverrules(reviewed, scanned[i].Snapshot, readIndex); err != nil {
 			return nil, err
 		}
-		// The scan shows neither what is gone nor what is a stranger's, and only the first is a success.
-		strangers := plan.Set{}
-		if unseen := reviewed.Unseen(scanned[i].Snapshot); len(unseen) > 0 {
-			for _, r := range unseen {
-				r.GuardPlan.Skipped = e.options.Skip
-			}
-			seen, err := clouds[clusters[i].Account.Key()].Refresh(ctx, unseen, began)
-			if err != nil {
-				return nil, fmt.Errorf("the plan's resources could not be checked: %w", err)
-			}
-			for id := range seen.Found {
-				strangers[id] = true
-			}
+		strangers, err := e.stillExisting(ctx, clouds[clusters[i].Account.Key()], reviewed.Unseen(scanned[i].Snapshot), began)
+		if err != nil {
+			return nil, fmt.Errorf("the plan's resources could not be checked: %w", err)
 		}
 		planners[i] = reviewed.Replan(scanned[i].Snapshot, likely, strangers)
 	}
 	return plan.Together(planners...), nil
+}
+
+// stillExisting asks the cloud about resources that a scan did not show. Each is gone or is a stranger's, and only the first is a success.
+func (e *Engine) stillExisting(ctx context.Context, cloud inventory.Cloud, unseen []*inventory.Resource, since time.Time) (plan.Set, error) {
+	if len(unseen) == 0 {
+		return nil, nil
+	}
+	for _, r := range unseen {
+		r.GuardPlan.Skipped = e.options.Skip
+	}
+	seen, err := cloud.Refresh(ctx, unseen, since)
+	existing := plan.Set{}
+	for id := range seen.Found {
+		existing[id] = true
+	}
+	return existing, err
 }

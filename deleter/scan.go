@@ -8,14 +8,12 @@ import (
 
 	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
+	"unmoor/deleter/run"
 	"unmoor/inventory"
 )
 
 // Scanned is one cluster of ScanAll.
-type Scanned struct {
-	Snapshot *inventory.Snapshot
-	Err      error
-}
+type Scanned = run.Scanned
 
 // Scan loads a cluster that Clusters or FindAll has returned, to show it. If nothing is left of it, the snapshot is empty.
 // progress, if set, gets at most one partial snapshot at a time.

@@ -10,7 +10,6 @@ import (
 	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
 	"unmoor/deleter/run"
-	"unmoor/internal/lists"
 	"unmoor/inventory"
 )
 
@@ -38,8 +37,8 @@ func (e *Engine) Start(ctx context.Context, plans ...*plan.Plan) (*run.Run, erro
 	return run.Start(ctx, jobs, run.Options{Parallel: e.options.Parallel, Timeout: e.options.Timeout, Rescan: e.rescan, Release: unlock}), nil
 }
 
-func (e *Engine) rescan(ctx context.Context, clusters []inventory.Cluster) []run.Rescanned {
-	return lists.Map(e.scanClusters(ctx, clusters, inventory.ToVerify, nil, nil), func(s Scanned) run.Rescanned { return run.Rescanned(s) })
+func (e *Engine) rescan(ctx context.Context, clusters []inventory.Cluster) []Scanned {
+	return e.scanClusters(ctx, clusters, inventory.ToVerify, nil, nil)
 }
 
 // begin locks the plans' clusters and records the plans. Same-named clusters share one lock.

@@ -14,7 +14,7 @@ func (s Sweep) choose(matches []sweepMatch, bystanders []bystander, clusters []i
 	passNamesakes(matches)
 	for _, c := range matches {
 		if c.unpicked {
-			bystanders = append(bystanders, bystander{c.Cluster, c.snapshot})
+			bystanders = append(bystanders, bystander{c.Cluster, c.Snapshot})
 		}
 	}
 	matches = slices.DeleteFunc(matches, func(c sweepMatch) bool { return c.unpicked })
@@ -23,8 +23,8 @@ func (s Sweep) choose(matches []sweepMatch, bystanders []bystander, clusters []i
 	})
 	var scanned, nearby []*inventory.Snapshot
 	for _, c := range matches {
-		if c.snapshot != nil {
-			scanned = append(scanned, c.snapshot)
+		if c.Snapshot != nil {
+			scanned = append(scanned, c.Snapshot)
 		}
 	}
 	for _, b := range bystanders {
@@ -50,7 +50,7 @@ func (s Sweep) takeOldest(matches []sweepMatch) (result SweepPlan, passed []byst
 	var taken []plan.Planner
 	for _, c := range matches {
 		if c.Cause == qualifies || c.Cause == AgeUnknown {
-			planner := s.Criteria.Select(c.snapshot).Planner(c.snapshot)
+			planner := s.Criteria.Select(c.Snapshot).Planner(c.Snapshot)
 			switch p := planner(nil); {
 			case len(p.Steps) == 0:
 				c.Cause = NothingCanGo
@@ -64,7 +64,7 @@ func (s Sweep) takeOldest(matches []sweepMatch) (result SweepPlan, passed []byst
 			}
 		}
 		if c.Cause != NeedsOptIn { // such a one is among the bystanders already
-			passed = append(passed, bystander{c.Cluster, c.snapshot})
+			passed = append(passed, bystander{c.Cluster, c.Snapshot})
 		}
 		result.PassedOver = append(result.PassedOver, c.PassedOver)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
+	"unmoor/internal/lists"
 	"unmoor/inventory"
 )
 
@@ -15,29 +16,19 @@ type bystander struct {
 	snapshot *inventory.Snapshot
 }
 
-func (s Sweep) matchesName(c inventory.Cluster) bool {
-	return slices.ContainsFunc(s.Match, func(match plan.Match) bool { return match.MayPick(c) })
-}
-
-func (s Sweep) leavesOutInstaller(c inventory.Cluster) bool {
-	return len(s.Installers) > 0 && !slices.Contains(s.Installers, c.Installer.Name)
-}
-
 func (s Sweep) keepsByName(c inventory.Cluster) bool {
 	return slices.ContainsFunc(s.Criteria.Keep, func(keep plan.Selector) bool { return keep.Names(c) })
 }
 
 // bystanders scans the clusters that a keep names, and those that match but for their installer. A later sweep may take them.
 func (a account) bystanders(ctx context.Context, sweep Sweep, clusters []inventory.Cluster) (found []bystander) {
-	var wanted []inventory.Cluster
-	var queries []inventory.Query
-	for _, c := range clusters {
-		mayBeTaken := sweep.matchesName(c) && !sweep.leavesOutInstaller(c) && !NeedsOptingIn(c, sweep.Installers)
-		if !mayBeTaken && len(sweep.Criteria.Keep) > 0 && (sweep.matchesName(c) || sweep.keepsByName(c)) {
-			wanted, queries = append(wanted, c), append(queries, queryFor(c))
-		}
+	if len(sweep.Criteria.Keep) == 0 {
+		return nil
 	}
-	for i, answer := range a.scan(ctx, queries, nil) {
+	wanted := lists.Filter(clusters, func(c inventory.Cluster) bool {
+		return !sweep.mayTake(c) && (sweep.matchesName(c) || sweep.keepsByName(c))
+	})
+	for i, answer := range a.scan(ctx, lists.Map(wanted, queryFor), nil) {
 		if answer.Err != nil {
 			found = append(found, bystander{cluster: wanted[i]})
 		}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"unmoor/deleter/plan"
+	"unmoor/internal/lists"
 	"unmoor/inventory"
 )
 
@@ -16,8 +17,7 @@ const fewClusters = 20
 // sweepMatch is a cluster that matches a sweep.
 type sweepMatch struct {
 	PassedOver
-	snapshot *inventory.Snapshot
-	created  time.Time
+	created time.Time
 	// unpicked says that the scan has shown it not to match after all. It still makes a namesake ambiguous.
 	unpicked bool
 }
@@ -28,16 +28,29 @@ func (c *sweepMatch) pass(cause PassCause, reason string) {
 	c.Cause, c.Reason, c.Tip = cause, reason, inventory.Tip{}
 }
 
+func (s Sweep) matchesName(c inventory.Cluster) bool {
+	return slices.ContainsFunc(s.Match, func(match plan.Match) bool { return match.MayPick(c) })
+}
+
+// covers reports whether a cluster's name and installer are among those that the sweep asks for.
+func (s Sweep) covers(c inventory.Cluster) bool {
+	return s.matchesName(c) && (len(s.Installers) == 0 || slices.Contains(s.Installers, c.Installer.Name))
+}
+
+// mayTake reports whether only a scan could still rule a cluster out.
+func (s Sweep) mayTake(c inventory.Cluster) bool {
+	return s.covers(c) && !NeedsOptingIn(c, s.Installers)
+}
+
 // examineMatches examines those of an account's clusters that match.
 func (a account) examineMatches(ctx context.Context, sweep Sweep, clusters []inventory.Cluster) (matches []sweepMatch) {
 	var named []inventory.Cluster
 	for _, c := range clusters {
 		switch {
-		case !sweep.matchesName(c) || sweep.leavesOutInstaller(c):
-		case NeedsOptingIn(c, sweep.Installers):
-			matches = append(matches, sweepMatch{PassedOver: PassedOver{Cluster: c, Cause: NeedsOptIn}})
-		default:
+		case sweep.mayTake(c):
 			named = append(named, c)
+		case sweep.covers(c):
+			matches = append(matches, sweepMatch{PassedOver: PassedOver{Cluster: c, Cause: NeedsOptIn}})
 		}
 	}
 	// A keep may bear on any cluster, and on more of it than the list of clusters shows.
@@ -63,7 +76,7 @@ func (a account) scanOldest(ctx context.Context, sweep Sweep, named []inventory.
 		switch c := counted[cluster.Key()]; {
 		case c.Cause == TooYoung:
 			matches = append(matches, c)
-		case c.takable() && c.snapshot != nil:
+		case c.takable() && c.Snapshot != nil:
 			queue = append(queue, c)
 		default:
 			next = append(next, cluster)
@@ -78,7 +91,7 @@ func (a account) scanOldest(ctx context.Context, sweep Sweep, named []inventory.
 		}
 		queue = queue[n:]
 		for _, c := range a.scanMatches(ctx, sweep, next) {
-			if matches = append(matches, c); c.takable() && len(plan.New(c.snapshot, sweep.Criteria.Select(c.snapshot)).Steps) > 0 {
+			if matches = append(matches, c); c.takable() && len(plan.New(c.Snapshot, sweep.Criteria.Select(c.Snapshot)).Steps) > 0 {
 				wanted--
 			}
 		}
@@ -93,10 +106,7 @@ func (a account) scanOldest(ctx context.Context, sweep Sweep, named []inventory.
 func (s Sweep) limitReached() string { return fmt.Sprintf("the limit of %d is reached", s.Limit) }
 
 func (a account) scanMatches(ctx context.Context, sweep Sweep, clusters []inventory.Cluster) (matches []sweepMatch) {
-	queries := make([]inventory.Query, len(clusters))
-	for i, c := range clusters {
-		queries[i] = queryFor(c)
-	}
+	queries := lists.Map(clusters, queryFor)
 	var snapshots []*inventory.Snapshot
 	for i, answer := range a.scan(ctx, queries, nil) {
 		if a.markIfGone(queries[i], answer); answer.Err != nil {
@@ -116,7 +126,7 @@ func (a account) scanMatches(ctx context.Context, sweep Sweep, clusters []invent
 
 // examine makes a sweepMatch of a cluster, and passes over it unless it qualifies.
 func (s Sweep) examine(snapshot *inventory.Snapshot) sweepMatch {
-	c := sweepMatch{PassedOver: PassedOver{Cluster: snapshot.Cluster, Snapshot: snapshot}, snapshot: snapshot}
+	c := sweepMatch{PassedOver: PassedOver{Cluster: snapshot.Cluster, Snapshot: snapshot}}
 	oldest, newest := snapshot.Created()
 	if c.created = newest; s.FromOldest {
 		c.created = oldest

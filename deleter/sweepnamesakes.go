@@ -12,7 +12,8 @@ import (
 func passNamesakes(matches []sweepMatch) {
 	hasNamesake := namesakeTest(matches)
 	for i, c := range matches {
-		if c.snapshot != nil && c.Cause != Protected && c.Cause != Spared && c.Cause != SparedEarlier && hasNamesake(c.Cluster) {
+		staysAnyway := c.Cause == Protected || c.Cause == Spared || c.Cause == SparedEarlier
+		if c.Snapshot != nil && !staysAnyway && hasNamesake(c.Cluster) {
 			matches[i].pass(Ambiguous, "its name is ambiguous")
 		}
 	}

@@ -9,6 +9,12 @@ import (
 	"unmoor/inventory"
 )
 
+// Team is what a team's files say.
+type Team struct {
+	Protect plan.Protect
+	inventory.Conventions
+}
+
 // applyTeam gives fresh snapshots the team's conventions and protection. What is a protected cluster's is protected in the others too.
 func (o Options) applyTeam(snapshots []*inventory.Snapshot, others ...*inventory.Snapshot) {
 	covered := o.Team.Protect.Covered(slices.Concat(others, snapshots)...)
@@ -79,10 +85,4 @@ func (a account) annotated(rows []inventory.Summary) []inventory.Summary {
 		}
 	}
 	return rows
-}
-
-// Team is what a team's files say.
-type Team struct {
-	Protect plan.Protect
-	inventory.Conventions
 }

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"regexp"
 	"slices"
 	"sort"
@@ -30,12 +28,7 @@ func (t *Team) Load(path string, kinds []*inventory.Kind) error {
 }
 
 func (t *Team) load(path string, kinds []*inventory.Kind) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return errors.Unwrap(err) // without the path again
-	}
-	defer file.Close()
-	text, err := textfile.Read(file, largestTeamFile)
+	text, err := textfile.ReadFile(path, largestTeamFile)
 	if err != nil {
 		return err
 	}
@@ -51,7 +44,7 @@ func (t *Team) load(path string, kinds []*inventory.Kind) error {
 			return err
 		},
 	}
-	documents, err := parseYAML(text)
+	documents, err := textfile.YAML(text)
 	if err != nil {
 		return locate(err, text)
 	}
@@ -63,25 +56,13 @@ func (t *Team) load(path string, kinds []*inventory.Kind) error {
 	return nil
 }
 
-func parseYAML(text []byte) (documents []*yaml.Node, err error) {
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return documents, nil
-		} else if err != nil {
-			return nil, err
-		}
-		documents = append(documents, document.Content[0])
-	}
-}
-
 var yamlErrorPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
 
 // locate gives a YAML error the line with which it first appears. The parser names no line for some errors, and an earlier one for others.
 func locate(failure error, text []byte) error {
 	lines := slices.Collect(bytes.Lines(text))
 	faulty := sort.Search(len(lines), func(last int) bool {
-		_, err := parseYAML(bytes.Join(lines[:last+1], nil))
+		_, err := textfile.YAML(bytes.Join(lines[:last+1], nil))
 		return err != nil && err.Error() == failure.Error()
 	})
 	return fmt.Errorf("line %d is not valid YAML: %s", faulty+1, yamlErrorPrefix.ReplaceAllString(failure.Error(), ""))

@@ -16,6 +16,16 @@ func SameIncarnation(stored, today string) bool {
 	return errThen == nil && errNow == nil && then.Sub(now).Abs() < time.Second
 }
 
+// HasIncarnation reports whether r is known to be the resource that a file means by this incarnation.
+func (r *Resource) HasIncarnation(stored string) bool {
+	return stored != "" && SameIncarnation(stored, r.Incarnation)
+}
+
+// MayHaveIncarnation is HasIncarnation with the benefit of the doubt, where the incarnations cannot tell.
+func (r *Resource) MayHaveIncarnation(stored string) bool {
+	return stored == "" || r.Incarnation == "" || r.EditsReincarnate || r.HasIncarnation(stored)
+}
+
 // Identifying returns the resources that a successor would not inherit: the managed cluster, or else all but data, as long as any is left.
 func (s *Snapshot) Identifying() []*Resource {
 	ours := s.Deletable()

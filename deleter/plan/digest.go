@@ -65,11 +65,21 @@ func Digested(plans ...*Plan) Digest {
 			d.addLosses(p, targets)
 		}
 	}
-	rank := func(g Group) int {
-		return slices.Index([]bool{g.Kind.Service, g.Kind.Machine || g.Kind.Role == inventory.RoleNodes, !g.Undoable, true}, true)
-	}
-	slices.SortStableFunc(d.Groups, func(a, b Group) int { return cmp.Compare(rank(a), rank(b)) })
+	slices.SortStableFunc(d.Groups, func(a, b Group) int { return cmp.Compare(a.rank(), b.rank()) })
 	return d
+}
+
+// rank is least for the greatest loss.
+func (g Group) rank() int {
+	switch {
+	case g.Kind.Service:
+		return 0
+	case g.Kind.Machine || g.Kind.Role == inventory.RoleNodes:
+		return 1
+	case !g.Undoable:
+		return 2
+	}
+	return 3
 }
 
 func (d *Digest) group(step *Step) {

@@ -47,11 +47,20 @@ func takesTags(s *inventory.Snapshot, r *inventory.Resource) bool {
 
 // transience is least for what stays with a cluster longest, and is deleted last.
 func transience(r *inventory.Resource) int {
-	return slices.Index([]bool{
-		r.Kind.Service, r.Kind.Role == inventory.RolePlace,
-		!r.Kind.Machine && !r.Data && r.PartOf == "" && r.Pool == "" && r.Workload == "" && !r.EditsReincarnate,
-		r.Kind.Machine && r.Role == inventory.RoleControlPlane, !r.Data, true,
-	}, true)
+	comesAndGoes := r.Kind.Machine || r.PartOf != "" || r.Pool != "" || r.Workload != ""
+	switch {
+	case r.Kind.Service:
+		return 0
+	case r.Kind.Role == inventory.RolePlace:
+		return 1
+	case !comesAndGoes && !r.Data && !r.EditsReincarnate:
+		return 2
+	case r.Kind.Machine && r.Role == inventory.RoleControlPlane:
+		return 3
+	case !r.Data:
+		return 4
+	}
+	return 5
 }
 
 func (p *Plan) retag(r *inventory.Resource, edit inventory.TagEdit) {

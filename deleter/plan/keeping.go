@@ -143,19 +143,21 @@ func (p *Plan) spareAll() {
 	}
 }
 
+// keptSince reports whether another command has said to keep a resource between two scans.
+func keptSince(then, today *inventory.Snapshot, id inventory.ID) bool {
+	return today.Kept[id] && !then.Kept[id]
+}
+
 // stillToKeep returns what a stored plan keeps that is still there, and that this machine has not been told of.
 func (p *Plan) stillToKeep(today *inventory.Snapshot) Keeping {
 	wasReviewed := func(now *inventory.Resource) bool {
 		then := p.Snapshot.Get(now.ID)
-		return then != nil && then.Incarnation != "" && inventory.SameIncarnation(then.Incarnation, now.Incarnation)
+		return then != nil && now.HasIncarnation(then.Incarnation)
 	}
 	keeping := Keeping{Resources: Set{}, Cluster: p.Said.Cluster && !today.Spared && slices.ContainsFunc(today.Identifying(), wasReviewed)}
 	for _, then := range p.Snapshot.Resources() {
 		now := today.Get(then.ID)
-		if now == nil {
-			continue
-		}
-		if p.Kept[then.ID] && !today.Kept[then.ID] && (wasReviewed(now) || then.Incarnation == "" || now.EditsReincarnate) {
+		if now != nil && p.Kept[then.ID] && !today.Kept[then.ID] && now.MayHaveIncarnation(then.Incarnation) {
 			keeping.Resources[then.ID] = true
 		}
 	}

@@ -28,7 +28,7 @@ type Hold struct {
 	Note
 	// By is the next link towards the root cause, or nil if the cause lies in the resource itself.
 	By *inventory.Resource
-	// clause is the root cause in words of its own, for what this resource holds in turn.
+	// clause is the root cause in words of its own, for the holds that follow from this one.
 	clause string
 }
 

@@ -89,20 +89,6 @@ func isLookalike(r rune) bool {
 	return unicode.Is(unicode.Cf, r) || r != '-' && unicode.Is(unicode.Pd, r)
 }
 
-// sparing reads a pattern that keeps things from being deleted, where a miss costs more than a match:
-// as a glob and as plain text, in any case.
-func sparing(pattern string) func(string) bool {
-	is, isLower := globOrExactly(pattern), globOrExactly(strings.ToLower(pattern))
-	return func(s string) bool { return is(s) || isLower(strings.ToLower(s)) || strings.EqualFold(s, pattern) }
-}
-
-func globOrExactly(pattern string) func(string) bool {
-	if glob, err := Glob(pattern); err == nil {
-		return glob
-	}
-	return exactly(pattern)
-}
-
 func (p Protect) first(covers func(Selector) bool) *inventory.Protection {
 	if i := slices.IndexFunc(p, func(rule ProtectRule) bool { return covers(rule.selector) }); i >= 0 {
 		return p[i].protection

@@ -85,6 +85,16 @@ func (r *replanning) refuseWithTip(resource *inventory.Resource, cause Cause, re
 	r.refused = append(r.refused, newNote(resource, reason, cause, resource).withTip(tip))
 }
 
+// holdAll holds all that is still selected, since what picked the cluster has changed.
+func (r *replanning) holdAll(reason string, root *inventory.Resource) {
+	for _, now := range r.today.Resources() {
+		if r.selection.Delete[now.ID] || r.selection.Detach[now.ID] {
+			r.refused = append(r.refused, newNote(now, reason, Changed, root))
+		}
+	}
+	r.selection.Delete, r.selection.Detach = Set{}, Set{}
+}
+
 var driftReasons = map[inventory.Drift]string{
 	inventory.BecameData:   "it counts as data now, and was not reviewed as such",
 	inventory.Doubted:      "it is no longer proven to be the cluster's",
@@ -113,7 +123,7 @@ func (r *replanning) weigh(then *inventory.Resource, action inventory.Action) {
 		r.selection.Detach[now.ID] = true
 	case !now.Verdict.Deletable():
 		r.refused = append(r.refused, staying(now, nil))
-	case r.today.Kept[now.ID] && !r.reviewed.Snapshot.Kept[now.ID]: // a run has been told to keep it since the review
+	case keptSince(r.reviewed.Snapshot, r.today, now.ID):
 	case now.Verdict == inventory.Likely && !r.likely && drift != inventory.Doubted:
 		r.refuseWithTip(now, Unproven, "it is not proven to be the cluster's", inventory.Tip{Kind: inventory.AdmitLikely})
 	case drift == inventory.Doubted:
@@ -146,8 +156,7 @@ func (p *Plan) Rest(after *inventory.Snapshot, held, replaced []Note, putBack ..
 	for _, step := range p.finalSteps() {
 		for _, reviewed := range step.Members() {
 			now := after.Get(reviewed.ID)
-			keptSince := after.Kept[reviewed.ID] && !p.Snapshot.Kept[reviewed.ID]
-			same := now != nil && now.DriftFrom(reviewed) == inventory.Unchanged && !keptSince
+			same := now != nil && now.DriftFrom(reviewed) == inventory.Unchanged && !keptSince(p.Snapshot, after, reviewed.ID)
 			selection.Delete[reviewed.ID] = same && step.Action.Destroys()
 			selection.Detach[reviewed.ID] = same && step.Action.Unlinks()
 		}

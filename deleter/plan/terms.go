@@ -125,3 +125,17 @@ func Glob(pattern string) (func(string) bool, error) {
 		return matched
 	}, nil
 }
+
+// sparing reads a pattern that keeps things from being deleted, where a miss costs more than a match:
+// as a glob and as plain text, in any case.
+func sparing(pattern string) func(string) bool {
+	is, isLower := globOrExactly(pattern), globOrExactly(strings.ToLower(pattern))
+	return func(s string) bool { return is(s) || isLower(strings.ToLower(s)) || strings.EqualFold(s, pattern) }
+}
+
+func globOrExactly(pattern string) func(string) bool {
+	if glob, err := Glob(pattern); err == nil {
+		return glob
+	}
+	return exactly(pattern)
+}

@@ -13,8 +13,7 @@ func (s Selection) NeedsSearch(shown *inventory.Snapshot) bool {
 func (s Selection) AfterSearch(shown, today *inventory.Snapshot) Selection {
 	picked := Set{}
 	for _, now := range today.Resources() {
-		keptSince := today.Kept[now.ID] && !shown.Kept[now.ID]
-		if s.Delete[now.ID] && now.DriftFrom(shown.Get(now.ID)) == inventory.Unchanged && !keptSince {
+		if s.Delete[now.ID] && now.DriftFrom(shown.Get(now.ID)) == inventory.Unchanged && !keptSince(shown, today, now.ID) {
 			picked[now.ID] = true
 		}
 	}

@@ -145,6 +145,15 @@ const (
 	StateLeft = "left"
 )
 
+// decodeDocument reads a file that is one JSON value with a format version.
+func decodeDocument(document []byte, into any) error {
+	err := checkFormat(document)
+	if err == nil {
+		err = json.Unmarshal(document, into)
+	}
+	return locate(err, document)
+}
+
 // checkFormat reads only the version, since a newer format may have changed everything else.
 func checkFormat(document []byte) error {
 	var version struct {

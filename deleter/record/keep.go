@@ -50,15 +50,6 @@ func (k KeptResource) Resource() *inventory.Resource {
 	return Resource{ID: k.ID, Incarnation: k.Incarnation, Kind: k.Kind, Name: k.Name}.Resource(nil)
 }
 
-// mayBe gives the benefit of the doubt where the incarnations cannot tell.
-func (k KeptResource) mayBe(r *inventory.Resource) bool {
-	return k.Incarnation == "" || r.Incarnation == "" || r.EditsReincarnate || k.is(r)
-}
-
-func (k KeptResource) is(r *inventory.Resource) bool {
-	return k.Incarnation != "" && inventory.SameIncarnation(k.Incarnation, r.Incarnation)
-}
-
 // NewKeep returns the keep of some of a snapshot's resources.
 func NewKeep(of KeepScope, s *inventory.Snapshot, resources []*inventory.Resource) Keep {
 	unread := map[string]bool{}

@@ -74,11 +74,11 @@ func (k *Keeps) In(s *inventory.Snapshot, after int) (resources []*inventory.Res
 			switch own := m.keep.isFor(s.Cluster); {
 			case m.keep.Revision <= after:
 			case m.keep.Of == OfResources:
-				kept = kept || m.mayBe(r)
+				kept = kept || r.MayHaveIncarnation(m.Incarnation)
 			case !r.Verdict.Deletable():
 			case m.keep.Of == OfBorrowed:
-				kept = kept || !own && m.mayBe(r) // for its own cluster, see Borrowed
-			case m.is(r):
+				kept = kept || !own && r.MayHaveIncarnation(m.Incarnation) // for its own cluster, see Borrowed
+			case r.HasIncarnation(m.Incarnation):
 				predecessorsData := !whole && r.Data
 				kept = kept || !own || predecessorsData
 			}
@@ -94,7 +94,8 @@ func (k *Keeps) In(s *inventory.Snapshot, after int) (resources []*inventory.Res
 func (k *Keeps) keepsWhole(s *inventory.Snapshot, after int) bool {
 	return slices.ContainsFunc(s.Identifying(), func(r *inventory.Resource) bool {
 		return slices.ContainsFunc(k.byID[r.ID], func(m mention) bool {
-			return m.keep.Of == OfCluster && m.keep.Revision > after && m.keep.isFor(s.Cluster) && (m.is(r) || r.Kind.Service && m.mayBe(r))
+			same := r.HasIncarnation(m.Incarnation) || r.Kind.Service && r.MayHaveIncarnation(m.Incarnation)
+			return same && m.keep.Of == OfCluster && m.keep.Revision > after && m.keep.isFor(s.Cluster)
 		})
 	})
 }
@@ -183,12 +184,9 @@ func (k *Keeps) forgetEarlier(keep Keep) {
 
 // Lift ends the keep of a single resource, which the user has named for deletion.
 func (k *Keeps) Lift(id inventory.ID) {
-	k.byID[id] = slices.DeleteFunc(k.byID[id], func(m mention) bool {
-		if m.keep.Of == OfResources {
-			k.changed = true
-		}
-		return m.keep.Of == OfResources
-	})
+	before := len(k.byID[id])
+	k.byID[id] = slices.DeleteFunc(k.byID[id], func(m mention) bool { return m.keep.Of == OfResources })
+	k.changed = k.changed || len(k.byID[id]) < before
 }
 
 // current returns the keeps without what has been lifted or repeated since.

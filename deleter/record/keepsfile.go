@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"unmoor/internal/textfile"
@@ -52,19 +51,11 @@ func unreadableKeeps(path string, err error) error {
 }
 
 func readKeeps(path string, into any) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return errors.Unwrap(err)
-	}
-	defer file.Close()
-	document, err := textfile.Read(file, maxPlanBytes)
+	document, err := textfile.ReadFile(path, maxPlanBytes)
 	if err != nil {
 		return err
 	}
-	if err = checkFormat(document); err == nil {
-		err = json.Unmarshal(document, into)
-	}
-	return locate(err, document)
+	return decodeDocument(document, into)
 }
 
 // UpdateKeeps calls update with an account's keeps while no other process can change them, and stores the result.

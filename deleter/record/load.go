@@ -2,11 +2,8 @@ package record
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 
 	"github.com/dustin/go-humanize"
 
@@ -25,31 +22,23 @@ const (
 
 // LoadPlan reads a saved plan. Its errors are inventory.ErrUsage.
 func LoadPlan(path string) (SavedPlan, error) {
-	file, err := os.Open(path)
-	var saved SavedPlan
-	if err == nil {
-		defer file.Close()
-		saved, err = decodePlan(file)
-	}
+	saved, err := readPlan(path)
 	if err != nil {
 		return saved, inventory.Usage(fmt.Sprintf("the plan %s cannot be read: %v", path, err), "")
 	}
 	return saved, nil
 }
 
-func decodePlan(r io.Reader) (saved SavedPlan, err error) {
-	document, err := textfile.Read(r, maxPlanBytes)
+func readPlan(path string) (saved SavedPlan, err error) {
+	document, err := textfile.ReadFile(path, maxPlanBytes)
 	if err != nil {
 		return saved, err
 	}
 	if bytes.Count(document, []byte("{")) > maxPlanObjects || bytes.Count(document, []byte(",")) > maxPlanValues {
 		return saved, fmt.Errorf("it has more than the limit of %s objects or %s values", humanize.Comma(maxPlanObjects), humanize.Comma(maxPlanValues))
 	}
-	if err := checkFormat(document); err != nil {
-		return saved, locate(err, document)
-	}
-	if err := json.Unmarshal(document, &saved); err != nil {
-		return saved, locate(err, document)
+	if err := decodeDocument(document, &saved); err != nil {
+		return saved, err
 	}
 	if saved.Plans != nil && saved.Steps != nil {
 		return saved, errors.New("it has plans for several clusters, and steps outside those")

@@ -61,9 +61,7 @@ func (m *memory) all() (all []inventory.Remembered) {
 
 // lapsed returns the expiry that the run acted on, or nil. If every step was held, its owner may just have taken the date away.
 func (r *Run) lapsed() *inventory.Expiry {
-	began := func(step Step) bool {
-		return !slices.Contains([]string{"", StateHeld, StateSkipped}, r.State(step).State)
-	}
+	began := func(step Step) bool { return r.MayHaveSent(step) && r.State(step).State != "" }
 	if r.Lapsed == nil || !slices.ContainsFunc(r.Steps, began) {
 		return nil
 	}

@@ -41,8 +41,7 @@ func (r *Run) deletedRestorable() bool {
 func (r *Run) mayHaveDeletedSaved() bool {
 	isSaved := func(id inventory.ID) bool { return r.states[stepKey{id, inventory.TakeBackup}].State == StateDone }
 	return slices.ContainsFunc(r.Steps, func(step Step) bool {
-		state := r.State(step).State
-		return step.Action.Destroys() && state != StateHeld && state != StateSkipped && slices.ContainsFunc(step.Members(), isSaved)
+		return step.Action.Destroys() && r.MayHaveSent(step) && slices.ContainsFunc(step.Members(), isSaved)
 	})
 }
 

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"unmoor/deleter/plan"
@@ -66,12 +65,7 @@ func readRun(path string) (*Run, error) {
 }
 
 func (r *Run) read(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return errors.Unwrap(err)
-	}
-	defer file.Close()
-	text, err := textfile.Read(file, maxRecordBytes)
+	text, err := textfile.ReadFile(path, maxRecordBytes)
 	if err != nil {
 		return err
 	}
@@ -168,6 +162,12 @@ func (r *Run) State(step Step) Entry { return r.states[r.keyOf(step.ID, step.Act
 // StateOf returns the last entry for a member of a step.
 func (r *Run) StateOf(step Step, member inventory.ID) Entry {
 	return cmp.Or(r.states[r.keyOf(member, step.Action)], r.State(step))
+}
+
+// MayHaveSent is false only for what the run is known to have left alone, since one that died did not record all it sent.
+func (r *Run) MayHaveSent(step Step) bool {
+	state := r.State(step).State
+	return state != StateHeld && state != StateSkipped
 }
 
 // gone returns what the run is sure to have deleted. What only went along may have outlived its parent.

@@ -12,28 +12,20 @@ import (
 // guardAsReviewed passes the steps whose resources are still what was reviewed, and free to go.
 func guardAsReviewed(ctx context.Context, job *job, findings []finding, since time.Time) (inventory.Change, time.Time) {
 	var wanted []*inventory.Resource
-	for _, r := range findings {
-		wanted = append(append(wanted, r.task.step.Members()...), r.task.step.Guarded...)
+	for _, f := range findings {
+		wanted = append(append(wanted, f.task.step.Members()...), f.task.step.Guarded...)
 	}
 	seen, nodes, err := refreshWithNodes(ctx, job, wanted, since)
 	seen.Found = job.Protect.AtGuard(job.Plan.Snapshot, seen.Found)
 
 	var change inventory.Change
 	for i := range findings {
-		r, step := &findings[i], findings[i].task.step
+		f, step := &findings[i], findings[i].task.step
 		if err != nil {
-			r.err = checkFailed(ctx, err)
+			f.err = checkFailed(ctx, err)
 			continue
 		}
-		// If the step's own resource has vanished, what it would have taken along still has to go,
-		// unless a managed service is still to delete that.
-		members := step.Members()
-		if step.Resource.Kind.IsServiceOrPool() {
-			members = slices.DeleteFunc(slices.Clone(members), func(m *inventory.Resource) bool {
-				now := seen.Found[m.ID]
-				return m != step.Resource && (now == nil || !now.LeftBehind)
-			})
-		}
+		members := ownRequests(step, seen.Found)
 		first := slices.IndexFunc(members, func(m *inventory.Resource) bool { return seen.Found[m.ID] != nil })
 		if first < 0 {
 			continue
@@ -45,25 +37,37 @@ func guardAsReviewed(ctx context.Context, job *job, findings []finding, since ti
 		if step.Action.Unlinks() && len(associations) == 0 {
 			continue
 		}
-		if r.refused = compareWithReview(job.Plan, step, seen.Found, nodes); r.refused != nil {
+		if f.refused = compareWithReview(job.Plan, step, seen.Found, nodes); f.refused != nil {
 			continue
 		}
 		refused, at, err := checkBackups(ctx, job, step, seen.Found, since)
 		if err != nil {
-			r.err = checkFailed(ctx, err)
+			f.err = checkFailed(ctx, err)
 			continue
 		}
-		if r.refused, seen.At = refused, earlier(seen.At, at); refused != nil {
+		if f.refused, seen.At = refused, earlier(seen.At, at); refused != nil {
 			continue
 		}
 		if target.Busy {
-			r.busy = target
+			f.busy = target
 			continue
 		}
-		r.sent, r.partial = true, leavesAny(target, members, seen.Found)
+		f.sent, f.partial = true, leavesAny(target, members, seen.Found)
 		change = inventory.Change{Action: step.Action, Resources: append(change.Resources, target), Associations: associations}
 	}
 	return change, seen.At
+}
+
+// ownRequests returns the members that get a request once those before them have vanished.
+// That is all of them, but for those that a managed service is still to delete.
+func ownRequests(step *plan.Step, found map[inventory.ID]*inventory.Resource) []*inventory.Resource {
+	if !step.Resource.Kind.IsServiceOrPool() {
+		return step.Members()
+	}
+	return slices.DeleteFunc(step.Members(), func(member *inventory.Resource) bool {
+		now := found[member.ID]
+		return member != step.Resource && (now == nil || !now.LeftBehind)
+	})
 }
 
 // leavesAny reports whether deleting target, as it is now, would leave one of the members behind.
@@ -109,18 +113,23 @@ func compareWithReview(p *plan.Plan, step *plan.Step, found map[inventory.ID]*in
 			goes = goesInTime
 		}
 		if refused := checkResource(p, reviewed, now, goes); refused != nil {
-			refused.root = reviewed
-			subject := reviewed.String()
-			if reviewed == step.Resource {
-				subject = "it"
-			}
-			refused.reason = subject + " " + refused.reason
-			return refused
+			return refused.about(reviewed, step)
 		}
 	}
 	return nil
 }
 
+// about completes a refusal of checkResource with its subject, which is one of a step's resources.
+func (r *refusal) about(root *inventory.Resource, step *plan.Step) *refusal {
+	subject := root.String()
+	if root == step.Resource {
+		subject = "it"
+	}
+	r.root, r.reason = root, subject+" "+r.reason
+	return r
+}
+
+// checkResource returns why a resource may no longer go, or nil. goes says what else is deleted in time.
 func checkResource(p *plan.Plan, reviewed, now *inventory.Resource, goes func(inventory.ID) bool) *refusal {
 	switch {
 	case now.Protection != nil:

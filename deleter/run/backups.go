@@ -47,46 +47,46 @@ func checkBackups(ctx context.Context, job *job, step *plan.Step, found map[inve
 
 // guardNotBackedUp passes a volume that is still what was reviewed, and has no backup that will do. It takes up one that is under way.
 func guardNotBackedUp(ctx context.Context, job *job, findings []finding, since time.Time) (inventory.Change, time.Time) {
-	r, p := &findings[0], job.Plan // no volume has a BatchKey
-	reviewed, policy := r.task.step.Resource, p.BackupPolicy()
+	f, p := &findings[0], job.Plan // no volume has a BatchKey
+	reviewed, policy := f.task.step.Resource, p.BackupPolicy()
 	seen, err := job.Cloud.Refresh(ctx, []*inventory.Resource{reviewed}, since)
 	if err != nil {
-		r.err = checkFailed(ctx, err)
+		f.err = checkFailed(ctx, err)
 		return inventory.Change{}, seen.At
 	}
 	volume := seen.Found[reviewed.ID]
 	if volume == nil || volume.Deleting {
-		r.result.Made, r.err = lastBackup(ctx, job.Cloud, inventory.BackupQuery{Volume: reviewed, Group: policy.Group, Since: since})
+		f.result.Made, f.err = lastBackup(ctx, job.Cloud, inventory.BackupQuery{Volume: reviewed, Group: policy.Group, Since: since})
 		return inventory.Change{}, seen.At
 	}
 	// What takes the volume along has its own guard for who uses that.
-	if r.refused = checkResource(p, reviewed, volume, func(inventory.ID) bool { return p.GoesAlong(reviewed) }); r.refused != nil {
-		r.refused.reason, r.refused.root = "it "+r.refused.reason, reviewed
+	if refused := checkResource(p, reviewed, volume, func(inventory.ID) bool { return p.GoesAlong(reviewed) }); refused != nil {
+		f.refused = refused.about(reviewed, f.task.step)
 		return inventory.Change{}, seen.At
 	}
 	query := inventory.BackupQuery{Volume: volume, Group: policy.Group, Since: since}
-	earlier, err := job.Cloud.Backups(ctx, query)
+	taken, err := job.Cloud.Backups(ctx, query)
 	order := inventory.BackupOrder{
 		Group: policy.Group,
 		BackupLabel: inventory.BackupLabel{
 			Source: volume.Ref, Claim: reviewed.Workload, Cluster: p.Snapshot.Cluster.FullName(), Run: job.Journal.ID, Expires: time.Now().Add(policy.Lifetime),
 		},
 	}
-	switch i := slices.IndexFunc(earlier, func(b inventory.Backup) bool { return job.willDo(b, volume) }); {
+	switch i := slices.IndexFunc(taken, func(b inventory.Backup) bool { return job.willDo(b, volume) }); {
 	case err != nil:
-		r.err = checkFailed(ctx, err)
-	case i >= 0 && endsTooSoon(earlier[i], policy):
-		r.sent, order.Renews = true, earlier[i].ID
+		f.err = checkFailed(ctx, err)
+	case i >= 0 && endsTooSoon(taken[i], policy):
+		f.sent, order.Renews = true, taken[i].ID
 	case i >= 0:
-		if query.ID, r.result.Made = earlier[i].ID, earlier[i].ID; !earlier[i].Whole {
-			r.operation = inventory.WatchBackup(job.Cloud, query)
+		if query.ID, f.result.Made = taken[i].ID, taken[i].ID; !taken[i].Whole {
+			f.operation = inventory.WatchBackup(job.Cloud, query)
 		}
 	case volume.Busy:
-		r.busy = volume
+		f.busy = volume
 	default:
-		r.sent = true
+		f.sent = true
 	}
-	if !r.sent {
+	if !f.sent {
 		return inventory.Change{}, seen.At
 	}
 	return inventory.Change{Action: inventory.TakeBackup, Resources: []*inventory.Resource{volume}, Backup: order}, seen.At

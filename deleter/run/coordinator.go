@@ -36,6 +36,8 @@ type coordinator struct {
 	puttingBack                   sync.WaitGroup
 }
 
+const throttled = "the cloud is throttling requests"
+
 type throttleNotice struct {
 	task  *task
 	until time.Time
@@ -158,12 +160,11 @@ func (c *coordinator) noticing(ctx context.Context, t *task) context.Context {
 }
 
 func (c *coordinator) showThrottling() {
-	const reason = "the cloud is throttling requests"
 	for _, notice := range c.notices.Drain() {
 		if t := notice.task; t.operation != nil {
-			c.enter(t, Working, reason, time.Time{})
+			c.enter(t, Working, throttled, time.Time{})
 		} else if !t.state.Ended() {
-			c.enter(t, Retrying, reason, notice.until)
+			c.enter(t, Retrying, throttled, notice.until)
 		}
 	}
 }

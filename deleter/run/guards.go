@@ -65,7 +65,7 @@ func checkFailed(reading context.Context, err error) error {
 	case reading.Err() != nil:
 		return &inventory.Error{Class: inventory.Transient, Message: "interrupted", Cause: inventory.ErrNotSent}
 	case known.RetryAfter > patience/2: // one long pause is waited out, whereas short ones use up the step's patience
-		return &inventory.Error{Class: inventory.Transient, Message: "the cloud is throttling requests", RetryAfter: known.RetryAfter}
+		return &inventory.Error{Class: inventory.Transient, Message: throttled, RetryAfter: known.RetryAfter}
 	case known.Class == inventory.Transient || errors.Is(err, context.DeadlineExceeded):
 		return &inventory.Error{Class: inventory.Transient, Message: unchecked + err.Error()}
 	}

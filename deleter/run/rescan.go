@@ -16,10 +16,10 @@ import (
 const longestRescan = 2 * time.Minute
 
 // Scanner scans clusters again, and answers for each in their order.
-type Scanner func(context.Context, []inventory.Cluster) []Rescanned
+type Scanner func(context.Context, []inventory.Cluster) []Scanned
 
-// Rescanned is one cluster of a closing scan.
-type Rescanned struct {
+// Scanned is what a scan found of one cluster.
+type Scanned struct {
 	Snapshot *inventory.Snapshot
 	Err      error
 }

@@ -6,11 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 	"go.yaml.in/yaml/v3"
+
+	"unmoor/internal/textfile"
 )
 
 // The limits of a manifest. A value takes some hundred bytes of memory, and the YAML library compares each key of a map with every other.
@@ -64,11 +65,11 @@ func parse(text []byte) ([]*object, error) {
 	}
 	// Text copied from a web page has these for spaces. In a key they would hide its field without a word.
 	text = bytes.ReplaceAll(text, []byte("\u00a0"), []byte(" "))
-	nodes, err := documents(text)
+	nodes, err := textfile.YAML(text)
 	// JSON is YAML too, except for some of its escapes. It is rewritten only if need be, since that moves its lines.
 	if value := any(nil); err != nil && json.Unmarshal(text, &value) == nil {
 		text, _ = yaml.Marshal(value)
-		nodes, err = documents(text)
+		nodes, err = textfile.YAML(text)
 	}
 	if err != nil {
 		return nil, blameTemplate(text, fmt.Errorf("it is neither YAML nor JSON: %w%s", oneLine(err), usualCause(text)))
@@ -90,18 +91,6 @@ func usualCause(text []byte) string {
 		return "; indent it with spaces, not tabs"
 	}
 	return ""
-}
-
-func documents(text []byte) (nodes []*yaml.Node, err error) {
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return nodes, nil
-		} else if err != nil {
-			return nil, err
-		}
-		nodes = append(nodes, document.Content...)
-	}
 }
 
 // expansion remembers how many values each anchor stands for, once all of it has been counted.

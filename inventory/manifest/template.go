@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"regexp"
+
+	"unmoor/internal/textfile"
 )
 
 // variable matches a gap that a shell, make, Helm, Jinja, cmd.exe, ERB or a reader is meant to fill in.
@@ -38,7 +40,7 @@ func blameTemplate(text []byte, err error) error {
 	if first == nil {
 		return err
 	}
-	if _, stillBroken := documents(filled); stillBroken != nil {
+	if _, stillBroken := textfile.YAML(filled); stillBroken != nil {
 		return err
 	}
 	return first
