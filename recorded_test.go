@@ -1,21 +1,16 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
+	"unmoor/internal/recorded"
 	"unmoor/internal/sim/azuresim"
 )
 
 func TestTheBinaryEndsARecordedPrivateClusterAsLabelled(t *testing.T) {
-	recorded := os.Getenv("UNMOOR_RECORDED")
-	if recorded == "" {
-		t.Skip("UNMOOR_RECORDED names no folder with the installers' layouts")
-	}
+	layout, err := azuresim.ReadLayout(recorded.Path(t, "installers", "kops-private.json"))
 	m := newMachine(t)
-	layout, err := azuresim.ReadLayout(filepath.Join(recorded, "installers", "kops-private.json"))
 	m.must(err)
 	azure, _ := m.signIn()
 	fates := azure.AddLayout(layout)

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"unmoor/internal/lists"
+	"unmoor/internal/recorded"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/scwsim"
 	"unmoor/inventory"
@@ -118,15 +119,7 @@ func TestRecordedManagedResponses(t *testing.T) {
 }
 
 func replayFolder(t *testing.T, name string, replays map[string]replay) {
-	folder := os.Getenv("UNMOOR_RECORDED")
-	if folder == "" {
-		t.Skip("UNMOOR_RECORDED is not set")
-	}
-	paths, _ := filepath.Glob(filepath.Join(folder, name, "*.json"))
-	if len(paths) == 0 {
-		t.Fatalf("%s has no Scaleway recordings", folder)
-	}
-	for _, path := range paths {
+	for _, path := range recorded.Files(t, name) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			r, known := replays[filepath.Base(path)]
 			body, err := os.ReadFile(path)

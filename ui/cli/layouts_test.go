@@ -4,22 +4,18 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"unmoor/internal/recorded"
 	"unmoor/internal/sim/azuresim"
 )
 
 func TestEveryManagedLayoutIsShownAndEndsAsLabelled(t *testing.T) {
 	t.Parallel()
-	files, _ := filepath.Glob(filepath.Join(os.Getenv("UNMOOR_RECORDED"), "managed-layouts", "*.json"))
-	if len(files) == 0 {
-		t.Skip("UNMOOR_RECORDED names no folder with the layouts of managed clusters")
-	}
-	for _, file := range files {
+	for _, file := range recorded.Files(t, "managed-layouts") {
 		t.Run(strings.TrimSuffix(filepath.Base(file), ".json"), func(t *testing.T) {
 			inShell(t, func(s *shell) {
 				layout, err := azuresim.ReadLayout(file)

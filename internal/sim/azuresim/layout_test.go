@@ -2,27 +2,19 @@ package azuresim_test
 
 import (
 	"net/http"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"unmoor/internal/recorded"
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
 )
 
 func TestARecordedLayoutCanGoWithoutItsLookalike(t *testing.T) {
-	root := os.Getenv("UNMOOR_RECORDED")
-	if root == "" {
-		t.Skip("UNMOOR_RECORDED names no folder of recorded responses")
-	}
-	files, _ := filepath.Glob(filepath.Join(root, "installers", "*.json"))
-	if len(files) == 0 {
-		t.Fatal("no layouts in", root)
-	}
-	for _, file := range files {
+	for _, file := range recorded.Files(t, "installers") {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			layout, err := azuresim.ReadLayout(file)
 			if err != nil {
