@@ -23,6 +23,14 @@ func TestAdviceOnSavingDataHeedsTheDenyAssignment(t *testing.T) {
 			a.aks(azuresim.AKSOptions{Lockdown: true}).AddVolume(azuresim.VolumeOptions{})
 			wantText(a, a.plan(byDefault).Warnings(), "--resource-group shop-rg --name shop --nrg-lockdown-restriction-level Unrestricted", "az resource move")
 		},
+		"every command names the subscription, which need not be az's default": func(a *account) {
+			a.aks(azuresim.AKSOptions{Lockdown: true}).AddVolume(azuresim.VolumeOptions{})
+			advice := a.scan().Advice
+			wantSame(a, "commands", len(advice), 3)
+			for _, one := range advice {
+				wantText(a, one.Command, "--subscription "+azuresim.SubscriptionID)
+			}
+		},
 		"without one, nothing has to be lifted": func(a *account) {
 			a.aks(azuresim.AKSOptions{}).AddVolume(azuresim.VolumeOptions{})
 			wantSame(a, "lifting is advised", strings.Contains(fmt.Sprint(a.plan(byDefault).Warnings()), "nrg-lockdown"), false)

@@ -27,7 +27,7 @@ func TestRepliesAreClassified(t *testing.T) {
 		{409, `{"error": {"code": "MissingSubscriptionRegistration"}}`, "gone MissingSubscriptionRegistration"},
 		{404, `{"error": {"code": "SubscriptionNotFound"}}`, "final SubscriptionNotFound"},
 		{404, `{"error": {"code": "InvalidResourceType"}}`, "final InvalidResourceType"},
-		{404, `<html>Not here</html>`, "final the reply, 404 without an error code, is not Azure's"},
+		{404, `<html>Not here</html>`, "final the reply is a 404 without an error code, which Azure never sends"},
 		{502, `<html>Bad gateway</html>`, "transient Bad Gateway"},
 		{403, `{"error": {"code": "DenyAssignmentAuthorizationFailed"}}`, "final DenyAssignmentAuthorizationFailed"},
 		{409, `{"error": {"code": "ResourceGroupDeletionBlocked"}}`, "final ResourceGroupDeletionBlocked"},

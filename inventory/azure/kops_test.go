@@ -166,6 +166,6 @@ func TestARoleOnTheGroupAloneFinishesAKOpsCluster(t *testing.T) {
 		k := a.kops(azuresim.KOpsOptions{})
 		a.LimitRoleTo(k.Group)
 		report := a.deletes(byDefault, done, sim.Without(k.Made, matching(k.RoleAssignments, k.StateAccount)))
-		wantText(a, report.Plan.Snapshot.Advice, "reach only some groups")
+		wantText(a, report.Plan.Snapshot.Advice, "can read only some resource groups")
 	})
 }

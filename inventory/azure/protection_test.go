@@ -58,6 +58,7 @@ func TestLocksAndKeepTagsShowInThePlanAndCostNoRequest(t *testing.T) {
 
 func TestProtectionCoversWhatItShouldAndNoMore(t *testing.T) {
 	t.Parallel()
+	const registry = subscription + "/resourcegroups/registries/providers/microsoft.containerregistry/registries/images"
 	scenarios{
 		"a lock on another record in the user's zone": func(a *account) {
 			z := a.capz(azuresim.CAPZOptions{Private: true, UsersDNSGroup: "dns"})
@@ -66,13 +67,13 @@ func TestProtectionCoversWhatItShouldAndNoMore(t *testing.T) {
 		},
 		"a keep tag on a registry keeps no role that the cluster had there": func(a *account) {
 			k := a.aks(azuresim.AKSOptions{Registry: true})
-			wantSame(a, "tagged, and roles", []any{a.Tag(k.Registry, "unmoor-keep", ""), len(matching(k.Made, k.Registry))}, []any{true, 1})
+			wantSame(a, "tagged, and roles", []any{a.Tag(registry, "unmoor-keep", ""), len(matching(k.Made, registry))}, []any{true, 1})
 			a.deletes(byDefault, done, k.Made)
 		},
 		"a keep tag on the registry's group does": func(a *account) {
 			k := a.aks(azuresim.AKSOptions{Registry: true})
-			a.Tag(arm.GroupOf(k.Registry), "unmoor-keep", "")
-			a.deletes(byDefault, held, sim.Without(k.Made, matching(k.Made, k.Registry)))
+			a.Tag(arm.GroupOf(registry), "unmoor-keep", "")
+			a.deletes(byDefault, held, sim.Without(k.Made, matching(k.Made, registry)))
 		},
 		"a keep tag on a VM's extension": func(a *account) {
 			z := a.capz(azuresim.CAPZOptions{})

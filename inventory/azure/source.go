@@ -28,7 +28,7 @@ import (
 
 const (
 	subscriptionsAPI = "2022-12-01"
-	otherTenants     = "for another tenant's, set AZURE_TENANT_ID"
+	otherTenants     = "to use another tenant, set AZURE_TENANT_ID"
 )
 
 // Options configures a Source.

@@ -95,7 +95,7 @@ func readAKS(r *Resource, raw json.RawMessage) error {
 	}
 	for _, pool := range r.Inline {
 		if pool.Kind.ViaService && !r.Running {
-			pool.Obstacle = &inventory.Obstacle{Cause: inventory.ServiceStopped, Detail: r.String() + " is stopped, and keeps its pools meanwhile", Remedy: "start it, or delete it whole"}
+			pool.Obstacle = &inventory.Obstacle{Cause: inventory.ServiceStopped, Detail: r.String() + " is stopped, so AKS will not delete one of its pools", Remedy: "start the cluster, or delete all of it"}
 		}
 	}
 	r.runs(nodeGroup, cluster)

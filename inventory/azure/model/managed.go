@@ -48,7 +48,7 @@ func (r *Resource) runs(nodeGroup string, cluster ManagedCluster) {
 	r.addToFingerprint(string(cluster.NodeGroup))
 	r.AddFact("Node group", arm.NameOf(nodeGroup))
 	if cluster.NodeGroup == "" {
-		r.Obstacle = inventory.Unknown("Azure does not say which group goes with it")
+		r.Obstacle = inventory.Unknown("Azure does not say which node group would be deleted with it")
 	}
 }
 

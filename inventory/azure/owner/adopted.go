@@ -26,7 +26,7 @@ func doubtWhatCameFirst(l Ledger) {
 		case born.IsZero() || r.Created.IsZero():
 			l.entries.KeepRememberedDoubt(r.Common())
 		case judge.Predates(r.Common(), born):
-			l.doubt(r, l.tagged(r)+", but it was made on "+r.Created.Format(time.DateOnly)+", before the cluster, so "+l.Installer.Label+" may only have adopted it")
+			l.doubt(r, l.tagged(r)+", but it was made on "+r.Created.Format(time.DateOnly)+", before the cluster, so "+l.Installer.Label+" may have tagged it without making it")
 			if group := l.GroupOf(r); group != r && l.owned(group) {
 				l.doubt(group, "tagged as the cluster's, but it holds "+r.String()+", which is older than the cluster")
 			}

@@ -35,10 +35,11 @@ func adviseOnSaving(cluster *model.Resource, data []*model.Resource) (advice []i
 	say := func(text string, command ...string) {
 		advice = append(advice, inventory.Advice{When: inventory.WhenHeld, Text: text, Command: inventory.Command(command...)})
 	}
-	group, danger, snapshot := cluster.ManagedCluster(), "The cluster's delete destroys all in "+data[0].Place, "Or snapshot"
+	group, danger, snapshot := cluster.ManagedCluster(), "Deleting the cluster destroys everything in "+data[0].Place, "Or snapshot"
+	subscription := arm.NameOf(arm.SubscriptionOf(cluster.ID))
 	if group.Locked && group.Unlockable {
-		say("Its node group is locked down. Before you move anything out of it, lift that",
-			"az", "aks", "update", "--subscription", arm.NameOf(arm.SubscriptionOf(cluster.ID)), "--resource-group", cluster.Place, "--name", cluster.Name,
+		say("Its node group is locked down. Unlock it before you move anything out",
+			"az", "aks", "update", "--subscription", subscription, "--resource-group", cluster.Place, "--name", cluster.Name,
 			"--nrg-lockdown-restriction-level", "Unrestricted")
 	}
 	if group.Locked && !group.Unlockable {
@@ -46,11 +47,11 @@ func adviseOnSaving(cluster *model.Resource, data []*model.Resource) (advice []i
 		snapshot = "Snapshot"
 	} else {
 		say(danger+". To keep something, first move it to another group (a disk must be detached)",
-			"az", "resource", "move", "--destination-group", cluster.Place, "--ids", data[0].Ref)
+			"az", "resource", "move", "--destination-group", cluster.Place, "--ids", data[0].Ref, "--subscription", subscription)
 	}
 	if i := slices.IndexFunc(data, func(r *model.Resource) bool { return r.Is(model.Disk) }); i >= 0 {
 		say(snapshot+" each disk into another group, and then delete the cluster with its data",
-			"az", "snapshot", "create", "--resource-group", cluster.Place, "--name", data[i].Name, "--source", data[i].Ref)
+			"az", "snapshot", "create", "--resource-group", cluster.Place, "--name", data[i].Name, "--source", data[i].Ref, "--subscription", subscription)
 		advice[len(advice)-1].BacksUpByHand = true
 	}
 	return advice

@@ -31,12 +31,12 @@ func judgeMonitoring(l Ledger) {
 			l.outlives(r, byID, "it watches this cluster and "+arm.NameOf(others[0])+", and goes with the last of its clusters")
 			l.describe(r, judge.Description{Joint: true})
 		case !slices.ContainsFunc(others, isCluster):
-			l.outlives(r, min(byID, inventory.Likely), "it watches no other cluster, but "+arm.NameOf(others[0])+" too")
+			l.outlives(r, min(byID, inventory.Likely), "it watches the cluster, but also "+arm.NameOf(others[0]))
 		}
 	}
 	for _, r := range l.InGroup[arm.GroupOf(l.Managed.Cluster)] {
 		if r.Is(model.RuleGroup) && arm.OneOf(r.Watcher().ClusterName, l.Name) && !slices.ContainsFunc(r.Watcher().Scopes, isCluster) {
-			l.outlives(r, min(byID, inventory.Likely), "it lies beside the cluster and has its name, but not its ID")
+			l.outlives(r, min(byID, inventory.Likely), "it lies in the cluster's group, and gives the cluster's name but not its ID")
 			l.describe(r, judge.Description{System: true})
 		}
 	}

@@ -18,7 +18,7 @@ var aro = runByAzure(Installer{
 	containers: containerNames{system: regexp.MustCompile(`^(aro|ignition|bootdiagnostics-.+)$`), data: regexp.MustCompile(`^image-registry$`)},
 	needs:      issuerNeeds,
 	advice: func(Ledger) []inventory.Advice {
-		return []inventory.Advice{{When: inventory.AfterTeardown, Text: "The Entra application that `az aro create` made, if any, is out of ARM's reach and stays, with its roles"}}
+		return []inventory.Advice{{When: inventory.AfterTeardown, Text: "If `az aro create` made an Entra application, that stays, and so do its roles. unmoor does not delete anything in Entra"}}
 	},
 })
 

@@ -39,7 +39,7 @@ func judgeDepartedAssignments(l Ledger) {
 			continue
 		}
 		for _, assignment := range l.assignments[then.Principal] {
-			l.raise(assignment, then.Verdict, "an earlier run recorded that its principal was the identity of "+then.Name)
+			l.raise(assignment, then.Verdict, "an earlier run recorded that it grants a role to the identity of "+then.Name)
 			l.describe(assignment, judge.Description{Role: then.Role, Pool: then.Pool})
 		}
 	}

@@ -15,7 +15,7 @@ func holdForUnknownBackends(l Ledger) {
 		}
 		if i := slices.IndexFunc(balancer.Balancer().UnknownBackends, func(a model.BackendAddress) bool { return l.MayAnswer(a, l.deletable) }); i >= 0 {
 			l.entries.Hold(balancer.Common(), &inventory.Obstacle{
-				Cause: inventory.InUse, Detail: "its backend " + balancer.Balancer().UnknownBackends[i].IP + " is no machine of the cluster's", Remedy: "take that address out of its pool",
+				Cause: inventory.InUse, Detail: "its backend " + balancer.Balancer().UnknownBackends[i].IP + " is not one of the cluster's machines", Remedy: "take that address out of the backend pool",
 			})
 		}
 	}

@@ -75,7 +75,7 @@ func capzAPIRole(_ string, r *model.Resource) string {
 func corroborateCAPZ(l Ledger, r *model.Resource) (evidence string, found bool) {
 	cluster := l.Name
 	if l.hasOwnTag(r, capzRoleTag) {
-		return "with CAPZ's role " + r.Tag(capzRoleTag), true
+		return "it has Cluster API's role tag " + r.Tag(capzRoleTag), true
 	}
 	if tag, found := l.ownTag(r, "kubernetes.io_cluster_"+cluster); found {
 		return tag.String(), true
@@ -84,7 +84,7 @@ func corroborateCAPZ(l Ledger, r *model.Resource) (evidence string, found bool) 
 		return "its Name tag is its own name", true
 	}
 	if capzNamed(cluster, r) {
-		return "named as CAPZ names it", true
+		return "named as Cluster API names it", true
 	}
 	return "", false
 }
@@ -164,9 +164,9 @@ func judgeCAPZDNS(l Ledger) {
 			continue
 		}
 		if len(record.Addresses) > 0 && !slices.ContainsFunc(record.Addresses, func(a string) bool { return addresses[a] != inventory.Owned }) {
-			l.raise(record, inventory.Owned, "CAPZ's API record, pointing at the cluster's load balancer")
+			l.raise(record, inventory.Owned, "Cluster API's record for the API server, and it points at the cluster's load balancer")
 		} else {
-			l.raise(record, inventory.Likely, "named as CAPZ's API record, but it points at nothing that is proven to be the cluster's")
+			l.raise(record, inventory.Likely, "named as Cluster API's record for the API server, but its address is not proven to be the cluster's")
 		}
 		if l.owned(zone) {
 			l.entries.Attach(record.Common(), zone.Common())

@@ -15,7 +15,7 @@ func madeByFileDriver(account *model.Resource) bool { return account.Tag(created
 // zone, link and record by which the driver reaches one privately.
 func judgeFileShares(l Ledger) {
 	const named = "named as the file CSI driver names it"
-	verdict, doubt := inventory.Likely, ", but it may hold others' shares too"
+	verdict, doubt := inventory.Likely, ", but other clusters may have shares in it too"
 	if l.IsManaged() {
 		verdict, doubt = inventory.Owned, "" // no other cluster's driver works in a node group
 	}

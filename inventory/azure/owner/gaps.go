@@ -14,7 +14,7 @@ func (l Ledger) holdForGaps(gaps []inventory.Gap) {
 	for _, common := range slices.Concat(l.entries.Ours(), l.entries.Detachable()) {
 		switch r := l.Of(common); {
 		case r.Unconfirmed():
-			l.entries.Hold(common, inventory.Unknown("only Azure's lagging list of resources shows it"))
+			l.entries.Hold(common, inventory.Unknown("only Azure's list of resources shows it, and that list can be out of date"))
 		case !r.AzureKind.Extension && l.ByID[arm.GroupOf(r.ID)] == nil:
 			l.entries.Hold(common, inventory.Unknown("its resource group could not be read"))
 		}

@@ -64,7 +64,7 @@ func kopsNamesAddress(cluster string, networks []string, address *model.Resource
 func judgeKopsSubnets(l Ledger) {
 	for _, subnet := range l.subnetsInUse() {
 		if l.broughtNetwork(subnet) != nil && kopsNamesSubnet(l.Name, subnet) {
-			l.raise(subnet, inventory.Likely, "named as kOps names its subnets, but it lies in a network that the user brought, who may have made it too")
+			l.raise(subnet, inventory.Likely, "named as kOps names its subnets, but it lies in your own network, so you may have made it")
 		}
 	}
 }
@@ -87,7 +87,7 @@ func doubtKopsMarksElsewhere(l Ledger) {
 		case then != nil:
 			l.entries.KeepRememberedDoubt(r.Common())
 		case r.Is(model.Disk) && !l.mayBeCopied(r):
-			l.doubt(r, l.tagged(r)+", but nothing shows that the cluster ever lay in this group")
+			l.doubt(r, l.tagged(r)+", but nothing shows that the cluster was ever in this group")
 		}
 		if r.Is(model.Disk) && !l.owned(r) {
 			l.describe(r, judge.Description{Data: true, Role: inventory.RoleData})

@@ -81,7 +81,7 @@ func judgeMarks(l Ledger) {
 		case l.Borrowed(r):
 			l.entries.Borrow(r.Common(), tagged+", but not named after the cluster: "+l.Installer.Label+" also tags what it only borrows")
 		case r.Is(model.Identity) && !r.Is(l.Installer.Makes...):
-			l.entries.Borrow(r.Common(), "users bring their own user-assigned identities")
+			l.entries.Borrow(r.Common(), "a user-assigned identity, which "+l.Installer.Label+" uses but does not make")
 		case len(l.Installer.Makes) == 0:
 			l.raise(r, inventory.Likely, tagged+", but nothing shows that "+l.Installer.Label+" made it")
 		case !r.Is(l.Installer.Makes...):

@@ -40,6 +40,6 @@ func (x *Index) orphanedMonitoringEvidence(r *model.Resource) (evidence string, 
 		_, orphaned := x.orphanedMonitoringEvidence(user)
 		return !orphaned || r.Is(user.Kind.Name)
 	}
-	const named = "named as a cluster's monitoring add-on names it, but no such cluster is left and nothing else uses it"
+	const named = "named as a cluster's monitoring add-on names it, but that cluster is gone and nothing else uses it"
 	return named, !slices.ContainsFunc(x.watchable, namedAfter) && !slices.ContainsFunc(x.Users(r), needsIt)
 }

@@ -48,9 +48,9 @@ func judgeNodeGroup(l Ledger) {
 		case madeForService(r):
 			l.raise(r, inventory.Owned, "made for a Service in the cluster's node group")
 		case r.AzureKind.Plumbing && l.servesOnlyCluster(r, networks):
-			l.raise(r, inventory.Owned, inGroup+"it holds no data and serves nothing outside")
+			l.raise(r, inventory.Owned, inGroup+"it holds no data and nothing outside relies on it")
 		case r.Is(model.Identity) && l.allOwned(l.Users(r)):
-			l.raise(r, inventory.Owned, inGroup+"only the cluster can act as it")
+			l.raise(r, inventory.Owned, inGroup+"only the cluster can sign in as it")
 		case r.Is(model.Address, model.Prefix) && l.isGeneratedForCluster(r):
 			l.raise(r, inventory.Owned, inGroup+"it has a generated name and serves only the cluster")
 		case r.Is(model.StorageAccount) && driversAccount.MatchString(r.Name):
@@ -187,7 +187,7 @@ func (l Ledger) isGeneratedForCluster(address *model.Resource) bool {
 func doubtWhatWasBrought(l Ledger) {
 	for _, id := range l.body().Brought {
 		if r := l.ByID[id]; r != nil && l.inNodeGroup(r) {
-			l.doubt(r, "it lies in the cluster's node group, but the cluster says that you brought it")
+			l.doubt(r, "it lies in the cluster's node group, but the cluster's settings show that you brought it")
 		}
 	}
 }

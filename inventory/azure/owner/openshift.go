@@ -135,7 +135,7 @@ func corroborateOpenShift(l Ledger, r *model.Resource) (evidence string, found b
 	}
 	switch {
 	case r.DNS != nil:
-		return "no policy writes a record's metadata", true
+		return "a policy cannot have copied that onto a DNS record", true
 	case openShiftNamed(l.Name, r):
 		return "named as OpenShift names it", true
 	case r.Is(model.VM) && slices.ContainsFunc(l.Used(r, model.Identity), func(identity *model.Resource) bool { return openShiftNamed(l.Name, identity) }):
@@ -236,8 +236,8 @@ func doubtDisksElsewhere(l Ledger) {
 
 func adviseOnOpenShift(l Ledger) []inventory.Advice {
 	advice := []inventory.Advice{
-		{When: inventory.AfterTeardown, Text: "Its Entra applications are out of ARM's reach. Find them with", Command: inventory.Command("az", "ad", "sp", "list", "--display-name", l.Name)},
-		{When: inventory.AfterTeardown, Text: "What ccoctl made for it, if anything, has another name and stays. Remove that with `ccoctl azure delete`"},
+		{When: inventory.AfterTeardown, Text: "Its Entra applications stay, since unmoor does not delete anything in Entra. Find them with", Command: inventory.Command("az", "ad", "sp", "list", "--display-name", l.Name)},
+		{When: inventory.AfterTeardown, Text: "Anything that ccoctl made for it stays. Remove that with `ccoctl azure delete`"},
 	}
 	for _, subnet := range l.subnetsInUse() {
 		if network, key := l.ByID[subnet.Parent], openShiftMark.Key+l.Name; network != nil && network.Tag(key) == "shared" {

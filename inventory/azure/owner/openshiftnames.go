@@ -29,7 +29,7 @@ func judgeByInfraID(l Ledger) {
 				l.adoptAsLikely(r, l.ByID[r.Parent], "a version of an image that has the infraID in its name")
 			case r.Is(model.Group) || r.AzureKind.Extension || !l.hasInfraIDInName(r):
 			default:
-				l.raise(r, inventory.Likely, "it has the infraID in its name, but no ownership tag of the cluster's")
+				l.raise(r, inventory.Likely, "it has the infraID in its name, but lacks the cluster's ownership tag")
 				if openShiftNamed(l.Name, r) || strings.Contains(r.Name, "-worker-") {
 					l.describe(r, describeOpenShift(l.Name, r))
 				}

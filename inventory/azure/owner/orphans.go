@@ -42,7 +42,7 @@ func (x *Index) orphanEvidence(r *model.Resource) (evidence string, isOrphan boo
 	case hasDriversTags(r):
 		return "a detached persistent volume", true
 	case slices.ContainsFunc(x.book.Installers, func(in *Installer) bool { return in.machineOfDisk(r.Name) != "" }):
-		return "a detached disk that is named as an installer names a machine's", true
+		return "a detached disk that is named like a node's system disk", true
 	}
 	return "", false
 }

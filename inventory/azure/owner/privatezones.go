@@ -50,7 +50,7 @@ func judgeLinksFromOutside(l Ledger) {
 	for _, network := range l.Ours(model.Network) {
 		for _, link := range l.Users(network, model.ZoneLink) {
 			if !arm.Within(link.ID, arm.GroupOf(network.ID)) {
-				l.adoptAsLikely(link, network, "it links a zone of the user's to the cluster's "+network.String())
+				l.adoptAsLikely(link, network, "it links one of your zones to the cluster's "+network.String())
 			}
 		}
 	}

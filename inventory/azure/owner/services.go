@@ -53,13 +53,13 @@ func judgeBalancers(l Ledger) {
 	for group := range l.Groups {
 		for _, name := range []string{l.Name, l.Name + "-internal"} {
 			if r := l.named(group, model.Balancer, name); r != nil && nameIsEvidence {
-				near[r], ties[r] = true, "named as the cloud provider names the cluster's, but no backend is left to prove it"
+				near[r], ties[r] = true, "named as Kubernetes names the cluster's load balancer, but no backend is left to prove it"
 			}
 		}
 	}
 	whereItLives := func(balancer *model.Resource, _ inventory.Verdict) {
 		if balancer.Balancer().ForServices {
-			near[balancer], ties[balancer] = true, "made for a Service where the cluster lives, but no backend is left to prove whose"
+			near[balancer], ties[balancer] = true, "made for a Service where the cluster lives, but no backend is left to show whose it is"
 		}
 	}
 	l.eachInOwnGroups(model.Balancer, whereItLives)
@@ -85,7 +85,7 @@ func judgeBalancers(l Ledger) {
 			}
 			l.entries.ByBackends(seen)
 		case balancer.Balancer().ForServices && l.owned(address) && len(balancer.Balancer().UnknownBackends) == 0:
-			l.raise(balancer, inventory.Owned, "made for a Service, with no backends left, and fronted by the cluster's "+address.String())
+			l.raise(balancer, inventory.Owned, "made for a Service, with no backends left, and it uses the cluster's "+address.String())
 		case tied:
 			l.raise(balancer, inventory.Likely, tie)
 		}
@@ -105,10 +105,10 @@ func judgeServiceAddresses(l Ledger) {
 			tied[address] = l.weakest(l.Users(address))
 		}
 	}
-	const tagged = "tagged by the cloud provider for cluster "
+	const tagged = "tagged by Kubernetes for cluster "
 	for address, verdict := range tied {
 		if address.Workload != "" && l.ControllerCluster(address) == DefaultClusterName {
-			l.raise(address, min(verdict, inventory.Likely), tagged+DefaultClusterName+", which is any cluster's default name")
+			l.raise(address, min(verdict, inventory.Likely), tagged+DefaultClusterName+", which is the default name of every cluster")
 		}
 	}
 
@@ -122,9 +122,9 @@ func judgeServiceAddresses(l Ledger) {
 		case l.nameProves != inventory.Owned:
 			l.raise(address, l.nameProves, tagged+", but nothing else of that cluster is left")
 		case namedForService(address):
-			l.raise(address, inventory.Owned, tagged+", and named as it names a Service's address")
+			l.raise(address, inventory.Owned, tagged+", and named as a Service's address")
 		default:
-			l.raise(address, inventory.Likely, tagged+", but not named by it: a user may have brought it")
+			l.raise(address, inventory.Likely, tagged+", but you may have brought it, since Kubernetes did not name it")
 		}
 	}
 }
@@ -152,13 +152,13 @@ func judgeLinkServices(l Ledger) {
 	for _, balancer := range l.Ours(model.Balancer) {
 		for _, service := range l.Users(balancer, model.LinkService) {
 			if service.Workload != "" && arm.OneOf(l.ControllerCluster(service), DefaultClusterName, l.Name) {
-				l.raise(service, inventory.Likely, "made for a Service on "+balancer.String()+", but its tag does not prove whose")
+				l.raise(service, inventory.Likely, "made for a Service on "+balancer.String()+", but its tag does not show whose it is")
 			}
 		}
 	}
 	for _, service := range l.controllerMade() {
 		if service.Is(model.LinkService) && (!l.namesake || l.owned(l.strongest(l.Used(service, model.Balancer)))) {
-			l.raise(service, l.nameProves, "tagged by the cloud provider for cluster "+l.Name)
+			l.raise(service, l.nameProves, "tagged by Kubernetes for cluster "+l.Name)
 		}
 	}
 }

@@ -109,7 +109,7 @@ func judgeBroughtPeerings(l Ledger) {
 		}
 		for _, peering := range l.Users(network, model.Peering) {
 			if l.Installer.namesPeering(peering) {
-				l.raise(peering, inventory.Likely, "named as "+l.Installer.Label+" names a peering, but the user brought "+network.String()+", and others in it may rely on the peering")
+				l.raise(peering, inventory.Likely, "named as "+l.Installer.Label+" names a peering, but "+network.String()+" is your own, and others in it may need the peering")
 			}
 		}
 	}

@@ -48,7 +48,7 @@ func (s *scan) snapshots(ledgers []owner.Ledger, gaps []inventory.Gap, orphans m
 			if s.assignmentsByGroup.Load() || s.confined.Load() {
 				snapshot.Advice = append(snapshot.Advice, inventory.Advice{
 					When: inventory.BeforeDeleting,
-					Text: "These credentials reach only some groups, so any role, DNS record or alert that the cluster has elsewhere stays. With Reader on the subscription, unmoor finds those",
+					Text: "These credentials can read only some resource groups, so any role, DNS record or alert that the cluster has elsewhere stays. With Reader on the subscription, unmoor finds those",
 				})
 			}
 			snapshots = append(snapshots, snapshot)
@@ -82,7 +82,7 @@ func (s *scan) noteSearches(l owner.Ledger, snapshot *inventory.Snapshot) {
 	} else if s.HasNeighbours() {
 		snapshot.Advice = append(snapshot.Advice, inventory.Advice{
 			When: inventory.BeforeDeleting,
-			Text: "Without Resource Graph, no other subscription was searched. A DNS record there does not hold its address, and stays, as does a role",
+			Text: "Without Resource Graph, no other subscription was searched. The cluster's roles and DNS records there stay, and a record may be left pointing at a released address",
 		})
 	}
 	for _, r := range snapshot.Resources() {

@@ -102,7 +102,7 @@ func (c *Client) classify(status int, header http.Header, body []byte, subject i
 		e.Message = "Cost Management is throttling queries for another " + e.RetryAfter.String()
 	case status == http.StatusNotFound && code == "":
 		// A proxy's 404 must not make a full group look empty.
-		e.Message, e.Advice = "the reply, 404 without an error code, is not Azure's", "check HTTPS_PROXY"
+		e.Message, e.Advice = "the reply is a 404 without an error code, which Azure never sends", "check HTTPS_PROXY"
 	case slices.Contains(absentCodes, code):
 		e.Class = inventory.Gone
 	case status == http.StatusNotFound:

@@ -54,7 +54,7 @@ func protection(refusal apiError) *inventory.Error {
 	e := &inventory.Error{Message: refusal.String(), Cause: inventory.ErrProtected}
 	switch {
 	case refusal.Code == "ScopeLocked":
-		e.Advice = "remove the lock if it may go"
+		e.Advice = "if it should be deleted, remove the lock"
 		if scope := lockedScope.FindStringSubmatch(refusal.Message); scope != nil {
 			e.Message, e.Advice = "Azure refuses because of a lock on "+describeScope(scope[1]), e.Advice+"; see: "+arm.ListLocks(scope[1])
 		}

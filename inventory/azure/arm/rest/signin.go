@@ -81,7 +81,7 @@ func NewClient(options Options) (*Client, error) {
 	}
 	endpoint, err := url.Parse(env.config.Services[azcloud.ResourceManager].Endpoint)
 	if err != nil || endpoint.Scheme != "https" || endpoint.Host == "" {
-		return nil, inventory.Usage("AZURE_RESOURCE_MANAGER_URL is no https URL", "write it like https://management.azure.com")
+		return nil, inventory.Usage("AZURE_RESOURCE_MANAGER_URL is not an https URL", "write it like https://management.azure.com")
 	}
 	gates := newGates(options.Transport, endpoint)
 	armClient, err := azarm.NewClient("unmoor", "v1.0.0", &explainedCredential{TokenCredential: credential}, &azarm.ClientOptions{
