@@ -32,7 +32,7 @@ func (c *cloud) Account() inventory.Account { return c.account }
 func (c *cloud) Start(ctx context.Context, change inventory.Change) (inventory.Operation, error) {
 	for _, r := range change.Resources {
 		if r.Account.Key() != c.reader.AccountOf(r.Ref).Key() {
-			return nil, &inventory.Error{Message: r.Ref + " is not a resource of this subscription"}
+			return nil, read.OutOfReach(r.Ref)
 		}
 	}
 	return c.Changer.Start(ctx, change)

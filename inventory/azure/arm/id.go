@@ -122,6 +122,9 @@ func Within(id, scope inventory.ID) bool {
 	return strings.HasPrefix(string(id), string(scope)) && (len(id) == len(scope) || id[len(scope)] == '/')
 }
 
+// IsSubnet reports whether id is that of a subnet.
+func IsSubnet(id inventory.ID) bool { return strings.Contains(string(id), "/subnets/") }
+
 // MachineID reads a disk's managedBy, which spells instance 0 of scale set s as "s_0".
 func MachineID(ref string) inventory.ID {
 	id := ID(ref)

@@ -60,10 +60,11 @@ func (c *Changer) track(resp *http.Response, r *inventory.Resource, deletes bool
 }
 
 func (op *operation) schedule(resp *http.Response) {
-	op.nextPoll = time.Now().Add(slowestPoll)
+	wait := slowestPoll
 	if resp != nil {
-		op.nextPoll = time.Now().Add(max(transport.RetryAfter(resp.Header), slowestPoll))
+		wait = max(wait, transport.RetryAfter(resp.Header))
 	}
+	op.nextPoll = time.Now().Add(wait)
 }
 
 func (op *operation) Poll(ctx context.Context) (status inventory.OperationStatus, err error) {

@@ -14,6 +14,8 @@ import (
 	"unmoor/inventory/azure/model"
 )
 
+const stillDeleting = "Azure is still deleting it; restore again when that is done"
+
 // Probe implements inventory.Cloud.
 func (c *Changer) Probe(ctx context.Context, change inventory.Change) (inventory.Comparison, error) {
 	recorded := change.Resources[0]
@@ -31,7 +33,7 @@ func (c *Changer) Probe(ctx context.Context, change inventory.Change) (inventory
 	return comparison, err
 }
 
-// compare holds a Create or Attach against the live resource, which is nil if there is none.
+// compare checks a Create or Attach against the live resource, which is nil if there is none.
 func (c *Changer) compare(ctx context.Context, change inventory.Change) (live *model.Resource, comparison inventory.Comparison, err error) {
 	recorded := change.Resources[0]
 	source := recorded.Ref
@@ -47,7 +49,7 @@ func (c *Changer) compare(ctx context.Context, change inventory.Change) (live *m
 	}
 	switch {
 	case live != nil && live.State == model.StateDeleting:
-		comparison = inventory.Conflicting("Azure is still deleting it; restore again when that is done")
+		comparison = inventory.Conflicting(stillDeleting)
 	case change.Action == inventory.Attach:
 		comparison = compareAssociations(recorded, live, change.Associations)
 	case live != nil:

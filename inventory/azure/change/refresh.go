@@ -32,7 +32,7 @@ type refresh struct {
 func (c *Changer) Refresh(ctx context.Context, resources []*inventory.Resource, since time.Time) (inventory.Refreshed, error) {
 	for _, r := range resources {
 		if arm.ID(r.Ref) != r.ID {
-			return inventory.Refreshed{}, &inventory.Error{Message: r.Ref + " is not a resource of this subscription"}
+			return inventory.Refreshed{}, read.OutOfReach(r.Ref)
 		}
 		if err := c.reader.CheckReach(r.Ref); err != nil {
 			return inventory.Refreshed{}, err

@@ -89,7 +89,7 @@ func (c *Changer) checkZones(ctx context.Context, r *inventory.Resource) (invent
 		// An edge zone has no availability zones.
 		ExtendedLocation *struct{}
 	}
-	_ = json.Unmarshal(r.Raw, &zonal) // definition reports a damaged one
+	_ = json.Unmarshal(r.Raw, &zonal) // model.Definition reports a damaged one
 	for _, frontend := range zonal.Properties.FrontendIPConfigurations {
 		zonal.Zones = append(zonal.Zones, frontend.Zones...)
 	}

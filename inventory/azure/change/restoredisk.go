@@ -30,7 +30,7 @@ func (c *Changer) placeDisk(ctx context.Context, disk *inventory.Resource) (ref 
 			return "", false, comparison, err
 		case !live.Exists():
 		case live.Deleting:
-			return "", false, inventory.Conflicting("Azure is still deleting it; restore again when that is done"), nil
+			return "", false, inventory.Conflicting(stillDeleting), nil
 		case live.Incarnation == disk.Incarnation: // it was never deleted
 			return place, false, inventory.Comparison{InPlace: true}, nil
 		case live.CopiedFrom() != disk.SavedAs:

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"net/netip"
 	"slices"
-	"strings"
 
+	"unmoor/internal/lists"
 	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
 )
@@ -72,7 +72,7 @@ func (g *Graph) mayHaveNode(sets []*Resource, a BackendAddress) []*Resource {
 		return sets
 	}
 	return slices.DeleteFunc(sets, func(set *Resource) bool {
-		return !slices.ContainsFunc(SubnetsOf(set), func(id inventory.ID) bool { return g.ByID[id] == nil || g.ByID[id].contains(a.IP) })
+		return !slices.ContainsFunc(SubnetsOf(set), func(id inventory.ID) bool { return g.ByID[id] == nil || g.ByID[id].Contains(a.IP) })
 	})
 }
 
@@ -81,11 +81,11 @@ func SubnetsOf(r *Resource) []inventory.ID {
 	if r == nil || !r.Is(NIC, ScaleSet) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(r.Uses), func(id inventory.ID) bool { return !strings.Contains(string(id), "/subnets/") })
+	return lists.Filter(r.Uses, arm.IsSubnet)
 }
 
-// contains reports whether an IP address lies in a subnet's range.
-func (r *Resource) contains(ip string) bool {
+// Contains reports whether an IP address lies in the range of a subnet or a network.
+func (r *Resource) Contains(ip string) bool {
 	address, _ := netip.ParseAddr(ip)
 	return slices.ContainsFunc(r.Addresses, func(text string) bool {
 		prefix, _ := netip.ParsePrefix(text)
@@ -113,6 +113,6 @@ func (g *Graph) MayAnswer(a BackendAddress, accounted func(*Resource) bool) bool
 		return byHand || !g.IsAbsent(a.Network)
 	}
 	return slices.ContainsFunc(g.Children(network, Subnet), func(subnet *Resource) bool {
-		return subnet.contains(a.IP) && slices.ContainsFunc(g.Users(subnet), func(r *Resource) bool { return !r.Is(Balancer) && !accounted(r) })
+		return subnet.Contains(a.IP) && slices.ContainsFunc(g.Users(subnet), func(r *Resource) bool { return !r.Is(Balancer) && !accounted(r) })
 	})
 }

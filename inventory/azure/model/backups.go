@@ -18,8 +18,6 @@ func takesBackups(kind *Kind) {
 	kind.Backups = &inventory.BackupTraits{Typical: time.Second, InGroup: true, ListPrice: inventory.Money{Amount: 0.05, Currency: "USD"}}
 }
 
-func holdsKeys(kind *Kind) { kind.HoldsKeys = true }
-
 var (
 	notInSnapshotName = regexp.MustCompile(`[^\w-]`)
 	backupName        = regexp.MustCompile(`-[0-9a-f]{8}-\d+$`)

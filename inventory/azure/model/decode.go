@@ -46,7 +46,7 @@ func Decode(raw json.RawMessage, from Source, sent time.Time) (*Resource, error)
 		err = r.readProperties(raw)
 	}
 	for _, shown := range r.WithInline() {
-		shown.Seen.Source, shown.Seen.At, shown.Seen.Incarnation = from, sent, shown.Incarnation
+		shown.Seen.Source, shown.Seen.At = from, sent
 	}
 	return r, err
 }
@@ -77,7 +77,7 @@ func newResource(kind *Kind, e envelope) *Resource {
 	r.Zones, r.Parent = e.Zones, arm.ParentOf(r.ID)
 	r.Creator, r.Deleting, r.Failed = e.SystemData.CreatedBy, r.State == StateDeleting, r.State == StateFailed
 	r.Starting = r.State == "Creating"
-	r.Role, r.Data = kind.Role, kind.Holds != HoldsNoData
+	r.Role, r.Data = kind.Role, kind.mayHoldData
 	r.Created, _ = time.Parse(time.RFC3339, cmp.Or(created, e.CreatedTime))
 	if e.ExtendedLocation.Name != "" {
 		r.Zones = []string{"edge zone " + e.ExtendedLocation.Name}

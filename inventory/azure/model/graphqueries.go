@@ -23,7 +23,7 @@ func (g *Graph) GroupOf(r *Resource) *Resource {
 	return &Resource{}
 }
 
-// Users returns what uses a resource or lies in it. With kinds it returns only those, as used and children do.
+// Users returns what uses a resource or lies in it. With kinds it returns only those, as Used and Children do.
 // A DNS record holds an address without using it.
 func (g *Graph) Users(r *Resource, kinds ...string) []*Resource {
 	return g.among(g.Blockers(r.ID), kinds, func(user *inventory.Resource) bool { return user.DNS == nil || user.Parent == r.ID })

@@ -22,16 +22,6 @@ const (
 	InSubscription                  // once for the whole subscription, where a cluster calls for it
 )
 
-// Contents is what a resource of a kind can hold.
-type Contents uint8
-
-const (
-	HoldsNoData Contents = iota
-	// MayHoldData counts as data unless a rule proves otherwise.
-	MayHoldData
-	HoldsData
-)
-
 // Kind is one kind of resource: a row of the table in kinds.go.
 type Kind struct {
 	inventory.Kind
@@ -45,7 +35,8 @@ type Kind struct {
 	TiedBy []string
 	// Extension says that its ID lies below a scope which it may outlive.
 	Extension bool
-	Holds     Contents
+	// mayHoldData says that it counts as data unless a rule proves otherwise.
+	mayHoldData bool
 	// Plumbing only carries or steers traffic or places machines: it has no content, address or identity that could be lost.
 	Plumbing bool
 	// children are the kinds that only a listing below one of this kind shows.
@@ -63,11 +54,7 @@ func newKind(name, label, armType, apiVersion string, p Placement, role inventor
 	for _, apply := range options {
 		apply(kind)
 	}
-	if role == inventory.RoleData {
-		kind.Holds = HoldsData
-	} else if kind.IsOpaque() {
-		kind.Holds = MayHoldData
-	}
+	kind.mayHoldData = kind.mayHoldData || role == inventory.RoleData || kind.IsOpaque()
 	return kind
 }
 
@@ -85,6 +72,10 @@ func storeKind(name, label, armType, apiVersion string, options ...option) *Kind
 
 func galleryKind(name, label, subtype string, p Placement, typical time.Duration, options ...option) *Kind {
 	return newKind(name, label, galleryType+subtype, galleryAPI, p, inventory.RoleOther, typical, append(options, noReferences, dataUnlessProven)...)
+}
+
+func monitoringKind(name, label, armType, apiVersion string, options ...option) *Kind {
+	return newKind(name, label, armType, apiVersion, InSubscription, inventory.RoleOther, 2*time.Second, append(options, dataUnlessProven, tiedBy(AKS))...)
 }
 
 // decodedAs decodes a kind into the SDK's model M and hands that to read.
@@ -107,7 +98,7 @@ func decodedBy(read func(*Resource, json.RawMessage) error) option {
 func tiedBy(kinds ...string) option    { return func(kind *Kind) { kind.TiedBy = kinds } }
 func listedBelowAs(name string) option { return func(kind *Kind) { kind.PathBelow = name } }
 func extension(kind *Kind)             { kind.Extension = true }
-func dataUnlessProven(kind *Kind)      { kind.Holds = MayHoldData }
+func dataUnlessProven(kind *Kind)      { kind.mayHoldData = true }
 func listsBelow(kinds ...*Kind) option { return func(kind *Kind) { kind.children = kinds } }
 func managed(kind *Kind)               { kind.Service, kind.Billed = true, true }
 func drainedPool(kind *Kind)           { kind.ViaService, kind.Drains = true, true }
@@ -117,6 +108,7 @@ func lasting(d time.Duration) option   { return func(kind *Kind) { kind.Typical 
 func caveat(text string) option        { return func(kind *Kind) { kind.Caveat = text } }
 func outlivesTarget(kind *Kind)        { kind.OutlivesTarget = true }
 func namesAddresses(kind *Kind)        { kind.NamesAddresses = true }
+func holdsKeys(kind *Kind)             { kind.HoldsKeys = true }
 func lossy(kind *Kind)                 { kind.Lossy = true }
 func billed(kind *Kind)                { kind.Billed = true }
 func machine(kind *Kind)               { kind.Machine, kind.Billed = true, true }
@@ -182,8 +174,4 @@ func (r *Resource) ChildKinds() []*Kind {
 		return nil // its machines are VMs of their group
 	}
 	return r.AzureKind.children
-}
-
-func monitoringKind(name, label, armType, apiVersion string, options ...option) *Kind {
-	return newKind(name, label, armType, apiVersion, InSubscription, inventory.RoleOther, 2*time.Second, append(options, dataUnlessProven, tiedBy(AKS))...)
 }

@@ -144,7 +144,7 @@ var (
 	DeploymentKind = newKind("deployment", "deployment", deploymentType, resourcesAPI, onItsOwn, inventory.RoleOther, 0)
 )
 
-// Kinds has every kind.
+// Kinds has every kind but OtherKind and the two that are only read in passing, BackupVaultKind and DeploymentKind.
 var Kinds = []*Kind{
 	GroupKind, LockKind, AssignmentKind, identityKind, subnetKind, peeringKind, PrivateZoneKind, ZoneLinkKind, privateDNSRecordKind, InstanceKind, instanceDiskKind, VMKind,
 	PublicZoneKind, PublicDNSRecordKind, credentialKind, galleryKind(Gallery, "gallery", "", onItsOwn, 5*time.Second, listsBelow(imageKind)), imageKind, imageVersionKind,

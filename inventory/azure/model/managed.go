@@ -2,7 +2,6 @@ package model
 
 import (
 	"slices"
-	"strings"
 
 	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
@@ -120,7 +119,7 @@ func (g *Graph) release(r *Resource, released func(user inventory.ID) bool) {
 			user.Uses = slices.DeleteFunc(slices.Clone(user.Uses), func(used inventory.ID) bool { return used == r.ID })
 			user.Associations = slices.DeleteFunc(slices.Clone(user.Associations), func(a inventory.Association) bool { return a.Target == r.ID })
 		}
-		if strings.Contains(string(id), "/subnets/") {
+		if arm.IsSubnet(id) {
 			r.SideEffects = append(slices.Clip(r.SideEffects), r.String()+" is taken off subnet "+arm.NameOf(id))
 		}
 		return true

@@ -37,7 +37,8 @@ func readNetwork(r *Resource, raw json.RawMessage) error {
 func readSubnet(r *Resource, subnet armnetwork.Subnet) {
 	p := optional.Value(subnet.Properties)
 	r.SerialKey = string(r.Parent)
-	if r.addAddress(p.AddressPrefix); r.Addresses == nil {
+	r.addAddress(p.AddressPrefix)
+	if r.Addresses == nil {
 		r.Addresses = values(p.AddressPrefixes)
 	}
 	r.associate("networkSecurityGroup", optional.Value(p.NetworkSecurityGroup).ID)

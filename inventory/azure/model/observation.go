@@ -23,8 +23,7 @@ const (
 type Observation struct {
 	Source Source
 	// At is when its request was sent.
-	At          time.Time
-	Incarnation string
+	At time.Time
 	// Absent says that nothing has the ID.
 	Absent bool
 }

@@ -100,7 +100,6 @@ func (r *Resource) NoteMarks(tags []inventory.Tag) {
 	r.Fingerprint = marks.String() + r.Fingerprint
 	if identifiedByFingerprint {
 		r.Incarnation = r.alertDigest()
-		r.Seen.Incarnation = r.Incarnation
 	}
 }
 

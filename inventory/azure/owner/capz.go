@@ -179,7 +179,8 @@ func holdForManagedCluster(l Ledger) {
 	madeIt := func(m Mark) bool { return m.ClusterKey == l.ClusterKey }
 	for _, subnet := range slices.Concat(l.Ours(model.Subnet), l.subnetsInUse()) {
 		for _, user := range l.Users(subnet) {
-			if user.RunBy == "" || !slices.ContainsFunc(slices.Concat(l.outranked[l.GroupOf(user)], l.outranked[l.ByID[user.RunBy]]), madeIt) {
+			makers := slices.Concat(l.outranked[l.GroupOf(user)], l.outranked[l.ByID[user.RunBy]])
+			if user.RunBy == "" || !slices.ContainsFunc(makers, madeIt) {
 				continue
 			}
 			for _, r := range l.entries.Ours() {

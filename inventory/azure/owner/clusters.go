@@ -86,10 +86,12 @@ func (c *judgedCluster) split(group string) []*judgedCluster {
 		one.namesake = one.Inseparable || slices.ContainsFunc(distinct, func(f *footprint) bool { return f != mine })
 		one.GroupName = c.spelledGroup(cmp.Or(group, arm.NameOf(mine.home)))
 		one.memory = slices.DeleteFunc(slices.Clone(c.memory), func(m inventory.Remembered) bool {
-			if place := arm.GroupOf(m.Resource.ID); m.Cluster.Group == "" {
-				return one.namesake && prints[place] != mine && (!mine.remembered || one.markProves(place) == inventory.Foreign)
+			if m.Cluster.Group != "" {
+				return prints[c.GroupID(m.Cluster.Group)] != mine
 			}
-			return prints[c.GroupID(m.Cluster.Group)] != mine
+			place := arm.GroupOf(m.Resource.ID)
+			mayBeMine := prints[place] == mine || mine.remembered && one.markProves(place) != inventory.Foreign
+			return one.namesake && !mayBeMine
 		})
 		remembered := slices.ContainsFunc(one.memory, func(m inventory.Remembered) bool {
 			return m.Cluster.Group != "" || prints[arm.GroupOf(m.Resource.ID)] == mine

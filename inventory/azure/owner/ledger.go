@@ -40,7 +40,7 @@ func (c *judgedCluster) run(marks, rules, checks []Rule) Ledger {
 		Memory: lists.Filter(c.memory, func(m inventory.Remembered) bool {
 			return m.Resource.Kind.Name != model.Assignment || FollowedManagedCluster(m.Resource) && c.managedClusterGone()
 		}),
-		Rival: func(r *inventory.Resource) bool { return isBeyondClaim(c.Of(r)) || c.isRivals(c.Of(r)) },
+		Rival: func(r *inventory.Resource) bool { return isBeyondClaim(c.Of(r)) || c.belongsToRival(c.Of(r)) },
 	})}
 }
 

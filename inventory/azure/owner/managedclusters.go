@@ -9,10 +9,10 @@ import (
 	"unmoor/inventory/azure/model"
 )
 
-// ManagedIDs is where one managed cluster lies. Either ID may be of something that is gone, and NodeGroup may be unknown.
+// ManagedIDs is where one managed cluster lies. Either ID may be of something that is gone, and nodeGroup may be unknown.
 type ManagedIDs struct{ Cluster, nodeGroup inventory.ID }
 
-// managed returns the managed clusters of c's name: by their resources, by their node groups and, failing both, by a memory.
+// managedClusters returns the managed clusters of c's name: by their resources, by their node groups and, failing both, by a memory.
 func (c *judgedCluster) managedClusters() (all []ManagedIDs) {
 	add := func(s ManagedIDs) {
 		if !slices.ContainsFunc(all, func(other ManagedIDs) bool { return other == s || other.Cluster == s.Cluster && s.nodeGroup == "" }) {
@@ -41,7 +41,7 @@ func (c *judgedCluster) managedClusters() (all []ManagedIDs) {
 	return all
 }
 
-// splitManaged returns each managed cluster of c's name, or for those that group picks.
+// splitManaged returns each managed cluster of c's name, or only those that group picks.
 func (c *judgedCluster) splitManaged(group string) (clusters []*judgedCluster) {
 	managed := c.managedClusters()
 	for _, s := range managed {
@@ -102,9 +102,9 @@ func (c *judgedCluster) inNodeGroup(r *model.Resource) bool {
 	return c.Managed.nodeGroup != "" && arm.GroupOf(r.ID) == c.Managed.nodeGroup
 }
 
-// isOtherManagedClusters reports whether a resource is, or lies in the node group of, another managed cluster.
+// belongsToOtherManagedCluster reports whether a resource is, or lies in the node group of, another managed cluster.
 // A role is its holder's wherever its scope is.
-func (c *judgedCluster) isOtherManagedClusters(r *model.Resource) bool {
+func (c *judgedCluster) belongsToOtherManagedCluster(r *model.Resource) bool {
 	if r.Kind.Service {
 		return r.ID != c.Managed.Cluster || c.isSuperseded()
 	}

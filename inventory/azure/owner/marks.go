@@ -13,13 +13,10 @@ const namesakeEvidence = ", but another cluster has the same name, and nothing s
 // hasMark reports whether a resource carries the cluster's mark.
 func (c *judgedCluster) hasMark(r *model.Resource) bool { return c.markFor(r, c.ClusterKey) != nil }
 
-// isRivals reports whether a resource is another cluster's, by a mark of its own or by lying where a same-named cluster lives.
-func (c *judgedCluster) isRivals(r *model.Resource) bool {
-	if other := c.isOtherManagedClusters(r); other || len(c.Marks[r]) == 0 {
-		return other
-	}
-	namesakes := c.hasMark(r) && c.markProves(arm.GroupOf(r.ID)) == inventory.Foreign && !r.Is(model.ZoneLink)
-	return namesakes || c.otherCluster(r) != nil
+// belongsToRival reports whether a resource is another cluster's, by a mark of its own or by lying where a same-named cluster lives.
+func (c *judgedCluster) belongsToRival(r *model.Resource) bool {
+	liesWithNamesake := c.hasMark(r) && c.markProves(arm.GroupOf(r.ID)) == inventory.Foreign && !r.Is(model.ZoneLink)
+	return liesWithNamesake || c.belongsToOtherManagedCluster(r) || c.otherCluster(r) != nil
 }
 
 // otherCluster returns a resource's mark for a different cluster, or nil. A mark that its group has too says nothing.
@@ -122,30 +119,4 @@ func proveByReferences(l Ledger) {
 			}
 		}
 	}
-}
-
-// ownGroups returns the groups that are the cluster's alone. Where another cluster's machines live too, a volume could as well be theirs.
-func (l Ledger) ownGroups() []*model.Resource {
-	return slices.DeleteFunc(l.Ours(model.Group), func(group *model.Resource) bool {
-		return slices.ContainsFunc(l.InGroup[group.ID], func(r *model.Resource) bool {
-			// A policy that replaces tags can hide whose node a machine is, but not that it is one.
-			return r.Is(model.VM, model.ScaleSet) && !l.owned(r) && (l.isRivals(r) || l.isNode(r) && l.verdict(r) < l.verdict(group))
-		})
-	})
-}
-
-// eachInOwnGroups visits what lies in those groups, with its group's verdict.
-func (l Ledger) eachInOwnGroups(kind string, visit func(r *model.Resource, group inventory.Verdict)) {
-	for _, group := range l.ownGroups() {
-		for _, r := range l.InGroup[group.ID] {
-			if r.Is(kind) {
-				visit(r, l.verdict(group))
-			}
-		}
-	}
-}
-
-// isNode reports whether some installer has made a machine a node.
-func (x *Index) isNode(machine *model.Resource) bool {
-	return slices.ContainsFunc(x.book.Installers, func(in *Installer) bool { return x.hasOwnTag(machine, in.nodeTags...) })
 }

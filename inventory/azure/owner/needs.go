@@ -41,7 +41,8 @@ func (b *Rulebook) NeedsToFind(name string) (needs []Need) {
 func (b *Rulebook) TagsToFind(name string) (tags []inventory.Tag) {
 	for _, in := range b.Installers {
 		for i, form := range in.Tags {
-			if !in.marksItsGroup || i == 0 && in.mayLackGroupMark != nil && in.mayLackGroupMark(name) {
+			isMainTagOfUnmarkedGroup := i == 0 && in.mayLackGroupMark != nil && in.mayLackGroupMark(name)
+			if !in.marksItsGroup || isMainTagOfUnmarkedGroup {
 				tags = append(tags, form.of(name))
 			}
 		}

@@ -1,7 +1,6 @@
 package owner
 
 import (
-	"net/netip"
 	"regexp"
 	"slices"
 	"strings"
@@ -119,8 +118,7 @@ func (l Ledger) networksLivedIn() map[inventory.ID]bool {
 }
 
 func networksOf(r *model.Resource) []inventory.ID {
-	isSubnet := func(id inventory.ID) bool { return strings.Contains(string(id), "/subnets/") }
-	return lists.Map(lists.Filter(r.Uses, isSubnet), arm.TopLevel[inventory.ID])
+	return lists.Map(lists.Filter(r.Uses, arm.IsSubnet), arm.TopLevel[inventory.ID])
 }
 
 // servesOnlyCluster reports whether nobody else could miss a piece of plumbing in the node group.
@@ -164,13 +162,7 @@ func (l Ledger) carriesOthersTraffic(r *model.Resource) bool {
 
 // isInOwnNetwork is false for a host name, which could lead anywhere.
 func (l Ledger) isInOwnNetwork(host string) bool {
-	address, _ := netip.ParseAddr(host)
-	return slices.ContainsFunc(l.Ours(model.Network), func(network *model.Resource) bool {
-		return l.owned(network) && slices.ContainsFunc(network.Addresses, func(addresses string) bool {
-			prefix, _ := netip.ParsePrefix(addresses)
-			return prefix.Contains(address)
-		})
-	})
+	return slices.ContainsFunc(l.Ours(model.Network), func(network *model.Resource) bool { return l.owned(network) && network.Contains(host) })
 }
 
 // isGeneratedForCluster tells an address that a controller made from one that a person named, and may have published.

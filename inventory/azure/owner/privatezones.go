@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
 	"unmoor/inventory/azure/model"
 )
@@ -15,16 +16,14 @@ func (l Ledger) leadsToCluster(record *model.Resource) bool {
 		return false
 	}
 	host, _, _ := strings.Cut(record.Name, ".")
-	isTarget := func(id string) bool { return !strings.Contains(id, "/subnets/") && arm.OneOf(host, arm.NameOf(id)) }
+	isTarget := func(id inventory.ID) bool { return !arm.IsSubnet(id) && arm.OneOf(host, arm.NameOf(id)) }
 	unexplained := slices.Clone(record.Addresses)
 	for _, r := range l.InGroup[arm.GroupOf(record.ID)] {
 		switch {
 		case !r.Is(model.NIC, model.Balancer, model.Endpoint) || !l.owned(r):
 		case r.Is(model.Endpoint) && strings.Contains(arm.NameOf(record.Parent), "privatelink."):
-			for _, id := range r.Uses {
-				if isTarget(string(id)) {
-					return true
-				}
+			if slices.ContainsFunc(r.Uses, isTarget) {
+				return true
 			}
 		default:
 			unexplained = slices.DeleteFunc(unexplained, func(address string) bool { return slices.Contains(r.Addresses, address) })

@@ -34,10 +34,8 @@ func backupEvidence(snapshot *model.Resource) (evidence string, isBackup bool) {
 func judgeVolumes(l Ledger) {
 	for _, machine := range l.Ours(model.VM, model.Instance, model.ScaleSet) {
 		for _, disk := range l.Used(machine, model.Disk) {
-			if hasDriversTags(disk) {
-				if most := l.weakest(l.Users(disk)); most.Deletable() {
-					l.entries.Adopt(disk.Common(), machine.Common(), most, "a persistent volume attached to "+machine.String())
-				}
+			if most := l.weakest(l.Users(disk)); hasDriversTags(disk) && most.Deletable() {
+				l.entries.Adopt(disk.Common(), machine.Common(), most, "a persistent volume attached to "+machine.String())
 			}
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"unmoor/inventory/judge"
 )
 
-// LoadPointersTo looks in the public zones that the addresses' scan has read for the records that point at them today, but for those to leave out.
+// LoadPointersTo finds the records that point at the addresses today, other than those to leave out. It looks in the zones that their scan has read.
 func (v *View) LoadPointersTo(addresses []*inventory.Resource, leaveOut map[inventory.ID]bool) {
 	var values []string
 	var plan inventory.GuardPlan // which the addresses of one scan have in common

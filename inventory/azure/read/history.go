@@ -14,36 +14,42 @@ import (
 // what has gone. An absence speaks of one incarnation, and ends with any sign of a successor. The zero value is ready.
 type history struct {
 	mu   sync.Mutex
-	byID map[inventory.ID][]model.Observation // in the order in which they were noted
+	byID map[inventory.ID][]sighting // in the order in which they were noted
 	// remade is when a resource was first seen again after an absence.
 	remade map[inventory.ID]time.Time
 }
 
-func isAbsence(o model.Observation) bool { return o.Absent }
+// sighting is an observation of one incarnation.
+type sighting struct {
+	model.Observation
+	incarnation string
+}
+
+func isAbsence(o sighting) bool { return o.Absent }
 
 // replace drops a resource's observations that are outdated, and adds the newer ones. The caller holds mu.
-func (h *history) replace(id inventory.ID, outdated func(model.Observation) bool, newer ...model.Observation) {
+func (h *history) replace(id inventory.ID, outdated func(sighting) bool, newer ...sighting) {
 	if h.byID == nil {
-		h.byID, h.remade = map[inventory.ID][]model.Observation{}, map[inventory.ID]time.Time{}
+		h.byID, h.remade = map[inventory.ID][]sighting{}, map[inventory.ID]time.Time{}
 	}
 	h.byID[id] = append(slices.DeleteFunc(h.byID[id], outdated), newer...)
 }
 
 // last returns the latest observation of a resource that matches. The caller holds mu.
-func (h *history) last(id inventory.ID, matches func(model.Observation) bool) (_ model.Observation, found bool) {
+func (h *history) last(id inventory.ID, matches func(sighting) bool) (_ sighting, found bool) {
 	for _, o := range slices.Backward(h.byID[id]) {
 		if matches(o) {
 			return o, true
 		}
 	}
-	return model.Observation{}, false
+	return sighting{}, false
 }
 
 // NoteGone takes note of an answer that nothing has this ID.
 func (h *history) NoteGone(id inventory.ID) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.replace(id, isAbsence, model.Observation{Source: model.FromGet, At: time.Now(), Absent: true})
+	h.replace(id, isAbsence, sighting{Observation: model.Observation{Source: model.FromGet, At: time.Now(), Absent: true}})
 }
 
 // note takes note of a resource, and of the children in its body, in the answer to a request that was sent at that time.
@@ -55,8 +61,8 @@ func (h *history) note(r *model.Resource, sent time.Time) {
 			h.replace(shown.ID, isAbsence)
 			h.remade[shown.ID] = sent
 		}
-		if now := (model.Observation{Source: shown.Seen.Source, At: sent, Incarnation: shown.Incarnation}); !shown.Unconfirmed() {
-			h.replace(shown.ID, func(o model.Observation) bool { return !o.Absent && o.Source == now.Source }, now)
+		if now := (sighting{model.Observation{Source: shown.Seen.Source, At: sent}, shown.Incarnation}); !shown.Unconfirmed() {
+			h.replace(shown.ID, func(o sighting) bool { return !o.Absent && o.Source == now.Source }, now)
 		}
 	}
 }
@@ -66,9 +72,9 @@ func (h *history) succeeds(r *model.Resource, sent, gone time.Time) bool {
 	if r.Unconfirmed() {
 		return r.Created.After(gone) // which is all that /resources can tell
 	}
-	before, _ := h.last(r.ID, func(o model.Observation) bool { return !o.Absent })
+	before, _ := h.last(r.ID, func(o sighting) bool { return !o.Absent })
 	current := r.Seen.Source == model.FromGet || r.Is(model.Group)
-	return r.Incarnation != before.Incarnation || current && !sent.Before(gone)
+	return r.Incarnation != before.incarnation || current && !sent.Before(gone)
 }
 
 // GoneSince reports whether id was seen absent at or after t, and nothing has shown a successor to it or to its group.
@@ -86,7 +92,7 @@ func (h *history) KnownGone(id inventory.ID) bool { return h.GoneSince(id, time.
 func (h *history) OnceListed(id inventory.ID) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	_, listed := h.last(id, func(o model.Observation) bool { return o.Source == model.FromList || o.Source == model.FromLaggingList })
+	_, listed := h.last(id, func(o sighting) bool { return o.Source == model.FromList || o.Source == model.FromLaggingList })
 	return listed && model.KindOf(id).ListedInGroups()
 }
 
@@ -94,8 +100,8 @@ func (h *history) OnceListed(id inventory.ID) bool {
 func (h *history) hasShown(from model.Source, r *inventory.Resource) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	o, shown := h.last(r.ID, func(o model.Observation) bool { return !o.Absent && o.Source == from })
-	return shown && o.Incarnation == r.Incarnation
+	o, shown := h.last(r.ID, func(o sighting) bool { return !o.Absent && o.Source == from })
+	return shown && o.incarnation == r.Incarnation
 }
 
 // noteShown also ends what is known of a deleted group once another has its name.

@@ -19,7 +19,7 @@ func (v *View) LoadLocksAround(ref string) {
 		return
 	}
 	all := In(subscription, model.LockKind)
-	v.Go(v.ListingOf(all), func(ctx context.Context) ([]*model.Resource, error) {
+	v.Go(v.listingOf(all), func(ctx context.Context) ([]*model.Resource, error) {
 		return v.fetch(ctx, all.key(), recently(), func(ctx context.Context) (reading, error) { return v.subscriptionLocks(ctx, subscription) })
 	})
 	if group := arm.GroupOf(ref); group != "" && v.readsLocksByGroup(subscription) {

@@ -62,7 +62,7 @@ func (v *View) LoadRecordsIfResized(zone *model.Resource) {
 // unknown, and those in which Resource Graph shows one. Only that finds a record which was edited, and it is up to a minute behind.
 func (c *Reader) nominateZones(ctx context.Context, plan inventory.GuardPlan, t targets) (zones []inventory.ID, at time.Time, err error) {
 	all := In(c.Subscription(), model.PublicZoneKind).with("$top", "1000")
-	listed, _, err := c.reads.Get(ctx, all.key(), recently(), func(ctx context.Context) (reading, error) { return c.listAt(ctx, all) })
+	listed, err := c.listSince(ctx, all, recently())
 	if err != nil && !errors.Is(err, rest.ErrNoRole) { // with roles only on groups, every size is unknown
 		return nil, at, err
 	}
@@ -89,7 +89,7 @@ func (c *Reader) searchZones(ctx context.Context, t targets) (zones []inventory.
 		condition := "type startswith 'microsoft.network/dnszones/' and (" + strings.Join(mentions, " or ") + ")"
 		hits, _, err := rest.Search[struct{ ID string }](ctx, c.client, rest.DNSRecords, condition, "id")
 		if err != nil {
-			return nil, inventory.FirstFailure([]inventory.Gap{{Listing: inventory.Listing{Kind: &model.ResourceGraphKind.Kind}, Err: err}})
+			return nil, searchFailure(err)
 		}
 		for _, hit := range hits {
 			zone := arm.TopLevel(arm.ID(hit.ID))

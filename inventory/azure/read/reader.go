@@ -60,9 +60,14 @@ func (c *Reader) Reaches(ref string) bool {
 // CheckReach returns the error for a reference that is out of reach.
 func (c *Reader) CheckReach(ref string) error {
 	if !c.Reaches(ref) {
-		return &inventory.Error{Message: ref + " is not a resource of this subscription"}
+		return OutOfReach(ref)
 	}
 	return nil
+}
+
+// OutOfReach is the error for a reference that no request may be sent for.
+func OutOfReach(ref string) error {
+	return &inventory.Error{Message: ref + " is not a resource of this subscription"}
 }
 
 func (c *Reader) decode(raw json.RawMessage, from model.Source, sent time.Time) (*model.Resource, error) {
@@ -115,8 +120,14 @@ func (c *Reader) GetRecent(ctx context.Context, ref string) (*model.Resource, er
 
 // ListRecent is List, but may share a read that has just been made.
 func (c *Reader) ListRecent(ctx context.Context, col Collection) ([]*model.Resource, error) {
-	found, _, err := c.reads.Get(ctx, col.key(), recently(), func(ctx context.Context) (reading, error) { return c.listAt(ctx, col) })
+	found, err := c.listSince(ctx, col, recently())
 	return found.resources, err
+}
+
+// listSince is listAt, but may share a read that began after since.
+func (c *Reader) listSince(ctx context.Context, col Collection, since time.Time) (reading, error) {
+	found, _, err := c.reads.Get(ctx, col.key(), since, func(ctx context.Context) (reading, error) { return c.listAt(ctx, col) })
+	return found, err
 }
 
 func first(found reading, err error) (*model.Resource, error) {

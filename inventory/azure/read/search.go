@@ -22,6 +22,11 @@ func SearchesUsers(kind string) bool { return userSearches[kind] != nil }
 
 var errNoID = &inventory.Error{Message: "it returned a row without an ID"}
 
+// searchFailure names Resource Graph in the error of a search that is part of another kind's read.
+func searchFailure(err error) error {
+	return inventory.FirstFailure([]inventory.Gap{{Listing: inventory.Listing{Kind: &model.ResourceGraphKind.Kind}, Err: err}})
+}
+
 // SearchContents returns leads to what lies in some groups. Those of the kinds that have lists of their own there come apart, as listed.
 func (v *View) SearchContents(ctx context.Context, groups ...inventory.ID) (unlisted, listed []*model.Resource, err error) {
 	quoted := lists.Map(groups, func(group inventory.ID) string { return arm.Quote(arm.NameOf(group)) })

@@ -37,8 +37,8 @@ func (c *Reader) Subscriptions() int { return max(len(c.client.Tenant), 1) }
 // HasNeighbours reports whether the credentials reach any other subscription of the tenant.
 func (c *Reader) HasNeighbours() bool { return c.Subscriptions() > 1 }
 
-// ListingOf is the collection's Listing, with its account.
-func (c *Reader) ListingOf(col Collection) inventory.Listing {
+// listingOf is the collection's Listing, with its account.
+func (c *Reader) listingOf(col Collection) inventory.Listing {
 	listing := col.Listing()
 	listing.Account = c.AccountOf(col.scope)
 	return listing
@@ -77,7 +77,7 @@ func (c *Reader) searchElsewhere(ctx context.Context, table rest.Table, conditio
 			err = errNoID
 		}
 		if err != nil {
-			return nil, inventory.FirstFailure([]inventory.Gap{{Listing: inventory.Listing{Kind: &model.ResourceGraphKind.Kind}, Err: err}})
+			return nil, searchFailure(err)
 		}
 		all = append(all, hits...)
 	}

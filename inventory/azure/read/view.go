@@ -28,7 +28,7 @@ type Freshness struct {
 	since  time.Time
 }
 
-// OwnReads is the freshness of a scan: the view sends every request itself, but for the scarce listings that its command has made since it began.
+// OwnReads is the freshness of a scan: the view sends every request itself, except for the scarce listings that its command has already made.
 func OwnReads(began time.Time) Freshness { return Freshness{since: began} }
 
 // SharedSince is the freshness of guards. They share the requests that were sent after since, while those are recent.
@@ -53,7 +53,7 @@ func (c *Reader) View(ctx context.Context, fresh Freshness, skip inventory.Skipp
 
 // Load starts a listing, and calls then, unless that is nil, with what it finds.
 func (v *View) Load(col Collection, then func([]*model.Resource)) {
-	v.Go(v.ListingOf(col), func(ctx context.Context) ([]*model.Resource, error) {
+	v.Go(v.listingOf(col), func(ctx context.Context) ([]*model.Resource, error) {
 		found, err := v.fetchList(ctx, col)
 		if then != nil {
 			then(found)
@@ -76,7 +76,7 @@ func (v *View) fetchList(ctx context.Context, col Collection) ([]*model.Resource
 // ListOnce is List, but takes the answer that the view's command already has, as when a sweep has looked for names.
 func (v *View) ListOnce(ctx context.Context, col Collection) ([]*model.Resource, error) {
 	justBefore := v.fresh.since.Add(-time.Nanosecond)
-	found, _, err := v.reads.Get(ctx, col.key(), justBefore, func(ctx context.Context) (reading, error) { return v.listAt(ctx, col) })
+	found, err := v.listSince(ctx, col, justBefore)
 	return slices.Clone(found.resources), err
 }
 

@@ -98,8 +98,8 @@ func (s *scan) loadDetails(found []*model.Resource) {
 	}
 	s.allAssignments.Store(true)
 	for _, r := range found {
-		for _, backend := range r.Balancer().BackendAddresses[:min(len(r.Balancer().BackendAddresses), 1)] {
-			farNetworks = append(farNetworks, string(backend.Network))
+		if backends := r.Balancer().BackendAddresses; len(backends) > 0 {
+			farNetworks = append(farNetworks, string(backends[0].Network))
 		}
 		switch {
 		case r.Is(model.PublicZone):

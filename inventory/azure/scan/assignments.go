@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"unmoor/internal/lists"
 	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
 	"unmoor/inventory/azure/model"
@@ -14,8 +15,7 @@ import (
 const fewPrincipals = 8
 
 func (s *scan) loadAssignments(principals []string) {
-	slices.Sort(principals)
-	principals = slices.DeleteFunc(slices.Compact(principals), func(p string) bool { return p == "" })
+	principals = slices.DeleteFunc(lists.SortedSet(principals), func(p string) bool { return p == "" })
 	if len(principals) > fewPrincipals {
 		s.allAssignments.Store(true)
 	}

@@ -158,7 +158,7 @@ func (s *scan) followMemory(g *model.Graph, memory []inventory.Remembered) {
 		then := m.Resource
 		switch kind, now := then.Kind.Name, g.ByID[then.ID]; {
 		case m.Gone || now != nil && now.Exists() || g.IsAbsent(then.ID):
-		case kind == model.Assignment && then.Account.IsSet(): // no search may have shown it this time
+		case kind == model.Assignment && then.Account.IsSet(): // this scan's search may have missed it
 			s.Confirm(then.Ref)
 		case kind == model.Assignment && owner.FollowedManagedCluster(then) && g.IsAbsent(then.Follows):
 			s.Confirm(then.Ref)

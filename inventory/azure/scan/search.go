@@ -50,7 +50,8 @@ func (s *scan) followUsers(g *model.Graph, r *model.Resource) {
 	}
 	for _, user := range users.(read.FoundUsers).LeadsTo(r.ID) {
 		if known := g.ByID[user.ID]; !g.IsAbsent(user.ID) && (known == nil || known.Unconfirmed()) {
-			if s.readUnknown(g, user.ID); user.Is(model.Peering) {
+			s.readUnknown(g, user.ID)
+			if user.Is(model.Peering) {
 				continue // only its network's own answer counts, since that shows no absence
 			}
 			user.Account = s.AccountOf(user.Ref)

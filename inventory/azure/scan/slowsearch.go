@@ -32,7 +32,8 @@ func (s *scan) searchBelowEvery(kind *model.Kind) {
 			s.loadEach(listings)
 			return parents, err
 		}
-		if s.slow.Store(&slowSearch{kind, listings}); s.isFor(inventory.ToPlan) {
+		s.slow.Store(&slowSearch{kind, listings})
+		if s.isFor(inventory.ToPlan) {
 			go s.Prefetch(ctx, listings) // it ends with the scan's context
 			return parents, err
 		}

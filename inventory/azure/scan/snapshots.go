@@ -32,7 +32,8 @@ func (s *scan) gapsFor(name string, ledgers []owner.Ledger, gaps []inventory.Gap
 			return !slices.ContainsFunc(ledgers, func(l owner.Ledger) bool { return l.IsTiedTo(kind) || l.Groups[l.GroupID(gap.Place)] })
 		}
 		names := s.readFor[strings.ToLower(gap.Place)]
-		return !gap.Account.IsSet() && len(names) > 0 && !slices.Contains(names, name) && !slices.ContainsFunc(ledgers, func(l owner.Ledger) bool { return l.Reaches(l.GroupID(gap.Place)) })
+		readOnlyForOthers := !gap.Account.IsSet() && len(names) > 0 && !slices.Contains(names, name)
+		return readOnlyForOthers && !slices.ContainsFunc(ledgers, func(l owner.Ledger) bool { return l.Reaches(l.GroupID(gap.Place)) })
 	})
 }
 
@@ -77,7 +78,8 @@ func (s *scan) noteSearches(l owner.Ledger, snapshot *inventory.Snapshot) {
 	if len(l.Ours(model.Group)) > 0 && !slices.ContainsFunc(snapshot.Gaps, isGap) {
 		snapshot.SearchedWith = &model.ResourceGraphKind.Kind
 	}
-	if snapshot.AccountsSearched, snapshot.Unfollowed = 1, s.unfollowed(l); s.searchesTenant() {
+	snapshot.AccountsSearched, snapshot.Unfollowed = 1, s.unfollowed(l)
+	if s.searchesTenant() {
 		snapshot.AccountsSearched = s.Subscriptions()
 	} else if s.HasNeighbours() {
 		snapshot.Advice = append(snapshot.Advice, inventory.Advice{

@@ -41,7 +41,8 @@ func (s *scan) searchesTenant() bool {
 // cluesOf returns what a role assignment or a public record would say if it were the cluster's.
 func cluesOf(l owner.Ledger) (principals, dnsValues []string) {
 	for _, r := range l.Ours() {
-		if principals = append(principals, r.Principals()...); r.Is(model.Address) {
+		principals = append(principals, r.Principals()...)
+		if r.Is(model.Address) {
 			dnsValues = append(dnsValues, r.DNSValues()...)
 		}
 	}
@@ -140,7 +141,8 @@ func (s *scan) followDeletedPeerings(g *model.Graph, memory []inventory.Remember
 func (s *scan) unfollowed(l owner.Ledger) []inventory.ID {
 	var ids []inventory.ID
 	for _, r := range l.Ours() {
-		if ids = append(ids, r.Uses...); r.ManagedCluster() != nil {
+		ids = append(ids, r.Uses...)
+		if r.ManagedCluster() != nil {
 			ids = append(ids, r.ManagedCluster().Made...)
 		}
 	}
