@@ -21,7 +21,7 @@ func (m *Model) viewPreview(width, height int) []string {
 		lines := []string{
 			style.Spread(style.Strong.Paint(title), r.contents.statuses.Cautions(), width),
 			style.Dotted(style.Plain.Paint(r.Location), style.Dim.Paint(r.Cluster.Account.String())),
-			style.Dotted(style.Plain.Paint(cost), style.Plain.Paint(r.ownedBy()), style.Plain.Paint(text.BackupsEnd(r.Snapshot))),
+			style.Dotted(style.Plain.Paint(cost), style.Plain.Paint(r.ownedBy()), style.Plain.Paint(r.age()), style.Plain.Paint(text.BackupsEnd(r.Snapshot))),
 		}
 		if height > previewLines+1 {
 			return append(lines, r.viewKinds(min(width, listWidth), height-len(lines))...)
@@ -44,6 +44,13 @@ func (r *row) ownedBy() string {
 		return ""
 	}
 	return "owner " + r.Owner
+}
+
+func (r *row) age() string {
+	if r.Created.IsZero() || !r.Cluster.Traits().Lives {
+		return ""
+	}
+	return text.Age(r.Created, time.Now()) + " old"
 }
 
 func (r *row) facts(cost string) []inventory.Fact {

@@ -95,7 +95,7 @@ func (r *review) deletes() bool { return r.intent == plan.ToDelete && len(r.plan
 // verb says what confirming does. A new date, or none, expires nothing by itself.
 func (r *review) verb() string {
 	if r.intent == plan.ToExpire {
-		return "change"
+		return "change the date"
 	}
 	return string(r.intent)
 }
