@@ -56,6 +56,10 @@ func TestEachInstancesOSDiskCountsOnce(t *testing.T) {
 			bill += rate.Amount
 		}
 		wantSame(a, "the cluster", math.Round(costs.OfClusters(s)[0].Amounts[0].Amount), math.Round(bill))
+		// The overview reads no instance, and knows their disks by the names on the bill.
+		rows, err := a.open().Clusters(a.Context(), nil, nil)
+		a.must(err)
+		wantSame(a, "the overview", math.Round(costs.OfClusters(rows[0].Snapshot)[0].Amounts[0].Amount), math.Round(bill))
 	})
 }
 

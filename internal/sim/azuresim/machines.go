@@ -66,7 +66,7 @@ func (s site) uniformScaleSet(m machineSpec, size int) (set *resource, instances
 
 func (s site) instance(set *resource, m machineSpec, i int) *resource {
 	id := set.id + "/virtualMachines/" + strconv.Itoa(i)
-	disk := fmt.Sprintf("%s_%s_%d_OsDisk_1_%.8s", m.name, m.name, i, set.guid)
+	disk := fmt.Sprintf("%s_%s_%d_OsDisk_1_%s", m.name, m.name, i, strings.ReplaceAll(set.guid, "-", ""))
 	return s.create(id, with(inZones(m.zone(i)), object{
 		"location": set.location(),
 		"sku":      set.definition["sku"],
