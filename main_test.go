@@ -171,7 +171,7 @@ func TestAClosedPipeDoesNotKillARun(t *testing.T) {
 func TestASavedPlanIsShownWithoutCredentials(t *testing.T) {
 	m := newMachine(t)
 	m.run(0, "--demo delete e2e-4821 --out plan.json")
-	if output := m.run(0, "show plan.json"); !strings.Contains(output, "Delete all of e2e-4821 (Cluster API)") {
+	if output := m.run(0, "show plan.json"); !strings.Contains(output, "Delete e2e-4821 (Cluster API)") {
 		t.Error(output)
 	}
 }

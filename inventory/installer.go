@@ -17,6 +17,8 @@ type Advice struct {
 	Command string // to paste; may be empty
 	// BacksUpByHand marks advice that a plan with backups of its own does not need.
 	BacksUpByHand bool
+	// NamesLeftover marks advice about something of the cluster's that is not among its resources, and so stays.
+	NamesLeftover bool
 }
 
 // AdviceTime says when advice is of use.

@@ -97,6 +97,16 @@ func TestPlanSaysThatNoOtherSubscriptionWasSearched(t *testing.T) {
 	withHub(t, func(s *shell, _ *azuresim.Hub, _ spoke) {
 		s.run(0, "delete blue --dry-run --skip-kind resource-graph")
 		s.contains(s.out, "no other subscription was searched")
+		s.lacks(s.out, "all of")
+	})
+}
+
+func TestASavedPlanDoesNotSayAllOfAClusterThatLeadsToAClosedHub(t *testing.T) {
+	withHub(t, func(s *shell, _ *azuresim.Hub, _ spoke) {
+		s.azure.CloseSubscription(otherAccount)
+		s.run(0, "delete blue --out", s.path("plan.json"))
+		s.run(0, "show", s.path("plan.json"))
+		s.contains(s.out, "Delete blue")
 	})
 }
 
@@ -108,7 +118,7 @@ func TestRecordOnAReleasedAddressIsNamedOnceTheHubCanBeRead(t *testing.T) {
 		s.azure.Heal()
 		s.run(0, "delete blue --yes --reach Sandbox --include likely")
 		s.contains(s.out, "blue.example.com in subscription Sandbox points at "+address)
-		s.lacks(s.out, "green")
+		s.lacks(s.out, "green", "all of")
 		s.checkStays(blue.dns.Record)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"unmoor/deleter/plan"
+	"unmoor/inventory"
 )
 
 // Deleting says without counts what plans that have steps delete. For several, it counts the clusters as Confirmation does.
@@ -18,8 +19,16 @@ func Deleting(plans ...*plan.Plan) string {
 		return "Delete " + Count(len(plans), "cluster")
 	case inPart:
 		return "Delete part of " + Cluster(p.Snapshot.Cluster)
-	case len(p.Held)+len(p.Stays)+len(p.Replaced)+len(p.Snapshot.Unfollowed) == 0:
+	case leavesNothing(p):
 		return "Delete all of " + Cluster(p.Snapshot.Cluster)
 	}
 	return "Delete " + Cluster(p.Snapshot.Cluster)
+}
+
+// leavesNothing reports whether it is known that nothing of the cluster stays. A saved plan's file does not tell.
+func leavesNothing(p *plan.Plan) bool {
+	s := p.Snapshot
+	sawEverything := !s.Partial && len(s.Gaps)+len(s.Unfollowed) == 0
+	namesLeftover := slices.ContainsFunc(s.Advice, func(a inventory.Advice) bool { return a.NamesLeftover })
+	return sawEverything && !namesLeftover && len(p.Held)+len(p.Stays)+len(p.Replaced) == 0
 }

@@ -60,7 +60,7 @@ func adviseOnDanglingRecords(l Ledger) (advice []inventory.Advice) {
 		for _, record := range l.PublicDNS.WithValue(address) {
 			if record.Account.IsSet() && !l.entries.Verdict(record).Deletable() {
 				advice = append(advice, inventory.Advice{
-					When: inventory.BeforeDeleting,
+					When: inventory.BeforeDeleting, NamesLeftover: true,
 					Text: "The " + record.String() + " " + record.Account.Where() + " points at " + address + ", which an earlier run released. Whoever gets that address gets the name, so remove the record",
 				})
 			}
