@@ -28,7 +28,7 @@ func TestConfirmLeadsWithTheStakesAndReachesEveryTarget(t *testing.T) {
 		snapshot := f.findDev(u.app.options)
 		var names []string
 		for _, r := range snapshot.Deletable() {
-			names = append(names, r.Name)
+			names = append(names, r.DisplayName())
 		}
 		u.reaches(names...)
 		f.untouched()

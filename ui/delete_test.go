@@ -149,7 +149,7 @@ func TestDetachIsOfferedButNeverTheDefault(t *testing.T) {
 		u.sees("Held (", "Attached to 1 subnet (•) keep ( ) detach")
 		u.misses("detach from")
 		u.press(guest.Name, "ctrl+t", "enter")
-		u.sees("detach from 1 subnet", "Nothing was started: type")
+		u.sees("Detach from 1 subnet", "Nothing was started: type")
 		u.press("ctrl+t")
 		u.misses("detach from")
 		u.press("ctrl+t", guest.Name, "enter")

@@ -10,7 +10,7 @@ import (
 )
 
 // Selector picks resources for --only and --keep. Its terms must all match: a glob on
-// name or ID, or name=, kind=, pool=, tag= or verdict= with a glob.
+// name, claim or ID, or name=, kind=, pool=, tag= or verdict= with a glob.
 type Selector struct {
 	text    string
 	terms   []term
@@ -74,7 +74,7 @@ func test(f field, value string, pattern func(string) func(string) bool) func(*i
 			return slices.ContainsFunc(r.Tags, func(t inventory.Tag) bool { return isKey(strings.ToLower(t.Key)) && (!withValue || isValue(t.Value)) })
 		}
 	}
-	return func(r *inventory.Resource) bool { return is(r.Name) || isLower(string(r.ID)) }
+	return func(r *inventory.Resource) bool { return is(r.Name) || is(r.DisplayName()) || isLower(string(r.ID)) }
 }
 
 // Names reports whether the selector is about names alone, and matches the cluster's.

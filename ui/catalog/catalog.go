@@ -34,12 +34,9 @@ type Cells struct{ Name, Size, Address, Workload string }
 
 // Cells leaves out the claim of a volume, which stands as its name.
 func (e Entry) Cells() Cells {
-	cells := Cells{Name: text.Name(e.Resource), Size: cmp.Or(text.Bytes(e.Bytes), e.Size)}
+	cells := Cells{Name: e.DisplayName(), Workload: text.Service(e.Resource), Size: cmp.Or(text.Bytes(e.Bytes), e.Size)}
 	if cells.Size == "" {
 		cells.Address = e.Gist()
-	}
-	if text.Claim(e.Resource) == "" {
-		cells.Workload = e.Workload
 	}
 	return cells
 }

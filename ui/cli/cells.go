@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"unmoor/inventory"
 	"unmoor/ui/text"
@@ -35,9 +36,17 @@ func verdictCell(r *inventory.Resource) string {
 // nameCell is a resource's name, with its account if that is not the cluster's.
 func nameCell(r *inventory.Resource) string {
 	if r.Account.IsSet() {
-		return r.Name + " (" + r.Account.Where() + ")"
+		return r.DisplayName() + " (" + r.Account.Where() + ")"
 	}
-	return r.Name
+	return r.DisplayName()
+}
+
+// withCloudName ends a row's last cell with a volume's generated name, where its length is in nobody's way.
+func withCloudName(cell string, r *inventory.Resource) string {
+	if name := text.CloudName(r); name != "" {
+		return strings.TrimPrefix(cell+"; named "+name, "; ")
+	}
+	return cell
 }
 
 func blockedBy(blockers []*inventory.Resource) string {

@@ -21,7 +21,7 @@ func (a *app) deleteCommand() *cobra.Command {
 			"unmoor deletes only what it can prove is the cluster's. Persistent volumes and other data stay unless\n" +
 			"you add --snapshot or --include data. Anything with a lock or an unmoor-keep tag always stays.",
 		Example: `  unmoor delete dev.example.com --dry-run
-  unmoor delete dev.example.com --include data --keep name=shop/postgres-0
+  unmoor delete dev.example.com --include data --keep shop/postgres-0
   unmoor delete dev.example.com --snapshot
   unmoor delete dev.example.com --only pool=gpu --yes
   unmoor delete e2e-4821 e2e-4907 --out plan.json

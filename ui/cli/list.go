@@ -81,10 +81,10 @@ func (a *app) printSnapshot(s *inventory.Snapshot, costs *inventory.Costs) {
 	rows := [][]string{{"KIND", "NAME", "VERDICT", "POOL", "ZONES", "MONTHLY", "BLOCKED BY", "EVIDENCE"}}
 	for _, r := range slices.SortedStableFunc(slices.Values(s.Resources()), func(a, b *inventory.Resource) int { return cmp.Compare(b.Verdict, a.Verdict) }) {
 		words := evidence(r)
-		if r.Workload != "" {
-			words += "; for " + r.Workload
+		if service := text.Service(r); service != "" {
+			words += "; for " + service
 		}
-		rows = append(rows, []string{r.Kind.Name, nameCell(r), verdictCell(r), r.Pool, strings.Join(r.Zones, ","), costOf(r, costs), blockedBy(s.Blockers(r.ID)), words})
+		rows = append(rows, []string{r.Kind.Name, nameCell(r), verdictCell(r), r.Pool, strings.Join(r.Zones, ","), costOf(r, costs), blockedBy(s.Blockers(r.ID)), withCloudName(words, r)})
 	}
 	fmt.Fprintln(a.out)
 	writeColumns(a.out, "", rows)

@@ -52,14 +52,14 @@ func accountOf(s *inventory.Snapshot) inventory.Account { return s.Cluster.Accou
 
 func (a *app) printOrphans(snapshots []*inventory.Snapshot, prices text.Prices) {
 	described, totals := []placedJSON{}, make([]inventory.Cost, len(snapshots))
-	rows := [][]string{{"KIND", "NAME", "ACCOUNT", "PLACE", "FOR", "SIZE", "AGE", "DETACHED", "MONTHLY", "EVIDENCE"}}
+	rows := [][]string{{"KIND", "NAME", "ACCOUNT", "PLACE", "SERVICE", "SIZE", "AGE", "DETACHED", "MONTHLY", "EVIDENCE"}}
 	for i, s := range snapshots {
 		costs, orphans := prices.In(s.Cluster.Account), s.Deletable()
 		described, totals[i] = append(described, placed(s, orphans, costs)...), costs.Of(orphans...)
 		for _, r := range orphans {
 			rows = append(rows, []string{
-				r.Kind.Name, r.Name, text.Account(s.Cluster.Account), r.Place, cmp.Or(r.Workload, "-"), cmp.Or(text.Size(r), "-"),
-				text.Age(r.Created, time.Now()), text.Age(r.Detached, time.Now()), costOf(r, costs), evidence(r),
+				r.Kind.Name, r.DisplayName(), text.Account(s.Cluster.Account), r.Place, cmp.Or(text.Service(r), "-"), cmp.Or(text.Size(r), "-"),
+				text.Age(r.Created, time.Now()), text.Age(r.Detached, time.Now()), costOf(r, costs), withCloudName(evidence(r), r),
 			})
 		}
 	}

@@ -91,10 +91,11 @@ func facts(o text.Head) (rows [][]string) {
 
 func sectionRows(section text.Section) [][]string {
 	return lists.Map(section.Rows, func(row text.Row) []string {
+		kind := row.Resource.Kind.Label
 		if row.Along {
-			return []string{"+ " + row.Resource.Kind.Label, row.Resource.Name, row.Remark}
+			kind = "+ " + kind
 		}
-		return []string{row.Resource.Kind.Label, row.Resource.Name, row.Remark}
+		return []string{kind, row.Resource.DisplayName(), withCloudName(row.Remark, row.Resource)}
 	})
 }
 

@@ -79,19 +79,20 @@ func runRow(d runJSON) []string {
 
 func (a *app) printRun(run *deleter.PastRun) {
 	d := describeRun(run.Summary)
-	d.Resources = lists.Map(run.Rows, func(row deleter.PastRow) runRowJSON {
-		return runRowJSON{row.Resource.ID, row.Resource.Kind.Name, row.Resource.Name, row.Action, row.State, text.WithTip(row.Reason, row.Tip), row.Result}
-	})
 	if a.output == formatJSON {
+		d.Resources = lists.Map(run.Rows, func(row deleter.PastRow) runRowJSON {
+			return runRowJSON{row.Resource.ID, row.Resource.Kind.Name, row.Resource.Name, row.Action, row.State, text.WithTip(row.Reason, row.Tip), row.Result}
+		})
 		writeJSON(a.out, d, true)
 		return
 	}
 	cluster := run.Snapshot.Cluster
 	fmt.Fprintln(a.out, text.Safe(fmt.Sprintf("Run %s: %s, %d of %d done", d.Run, d.Outcome, d.Done, d.Planned)))
 	writeColumns(a.out, "  ", [][]string{{"Cluster", text.Cluster(cluster)}, {"Account", cluster.Account.String()}, {"Started", d.Started.Local().Format(time.DateTime)}})
-	rows := [][]string{{"STATE", "KIND", "NAME", "REASON"}}
-	for _, r := range d.Resources {
-		rows = append(rows, []string{text.StateWord(r.Action, r.State), r.Kind, r.Name, r.Reason})
+	rows := [][]string{{"STATE", "KIND", "NAME", "NOTE"}}
+	for _, row := range run.Rows {
+		r := row.Resource
+		rows = append(rows, []string{text.StateWord(row.Action, row.State), r.Kind.Name, r.DisplayName(), withCloudName(text.WithTip(row.Reason, row.Tip), r)})
 	}
 	fmt.Fprintln(a.out)
 	writeColumns(a.out, "", rows)

@@ -44,7 +44,10 @@ func TestAPlanLeadsWithWhatMatters(t *testing.T) {
 		s.inOrder(s.out, " go · 1 held · 1 stays\n", "Cannot be undone  the whole control plane · 3 running machines · 2 addresses · 2 disks\n",
 			"\nHeld (1)\n", "\nStays (1)\n", "\n2 scale sets with 3 instances\n", "\n1 route table (restorable)\n")
 		s.run(0, "delete --dry-run --only pool=nodes", dev)
-		s.contains(s.out, "of the pool nodes; shop/postgres-0")
+		s.inOrder(s.out, "Stays, but its machine is deleted (1)", "shop/postgres-0", "of the pool nodes")
+		if n := strings.Count(s.out, "shop/postgres-0"); n != 1 {
+			t.Errorf("the volume is listed %d times:\n%s", n, s.out)
+		}
 		s.lacks(s.out, "the whole control plane")
 	})
 }
@@ -80,7 +83,7 @@ func TestASweepsPlanIsSavedShownWithoutCredentialsAndCarriedOut(t *testing.T) {
 
 			requests := len(s.azure.Requests()) + len(s.scaleway.Requests())
 			s.run(0, "show", path)
-			s.inOrder(s.out, "Saved by "+me.Username+" at 2000-01-01T", "Delete all of e2e-1 (Cluster API)", "saves about $40", "Data to be destroyed", "e2e-2", "saves about $80 a month, as billed")
+			s.inOrder(s.out, "Saved by "+me.Username+" at 2000-01-01T", "Delete e2e-1 (Cluster API)", "saves about $40", "Data to be destroyed", "e2e-2", "saves about $80 a month, as billed")
 			s.run(0, "show -o json", path)
 			if lines := s.lines(); len(lines) != 2 || lines[1]["savedBy"] != me.Username || lines[1]["monthlyCost"] == nil {
 				t.Errorf("%v", lines)
@@ -122,15 +125,5 @@ func TestTheTotalOfSeveralClustersSaysWhatIsStillBilled(t *testing.T) {
 		s.run(0, "clusters") // for the costs
 		s.run(0, "delete a b --yes")
 		s.inOrder(s.out[strings.LastIndex(s.out, "OUTCOME"):], "\nStill billed: about $40 a month\n", "Orphans nearby: ", "\nTotal: 2 clusters")
-	})
-}
-
-func TestABareClaimIsToldHowToBeWritten(t *testing.T) {
-	t.Parallel()
-	inShell(t, func(s *shell) {
-		s.azure.AddKOps(azuresim.KOpsOptions{Name: dev}).AddVolume(azuresim.VolumeOptions{Claim: "shop/db-0"})
-		defer s.expectGone()()
-		s.run(2, "delete --yes --include data --keep shop/db-0", dev)
-		s.contains(s.err, "write name=shop/db-0")
 	})
 }

@@ -30,7 +30,7 @@ func TestASavedPlanTakesItsSnapshotsAndASavedSweepEndsThem(t *testing.T) {
 		volume := k.AddVolume(azuresim.VolumeOptions{})
 		s.run(0, "delete dev --snapshot --snapshot-group saved --snapshot-for 2d --out", s.path("plan.json"))
 		s.run(0, "show", s.path("plan.json"))
-		s.contains(s.out, "1 in saved, kept for 2 days, at most $14 a month", "Data that goes after its snapshot")
+		s.contains(s.out, "1 in saved, kept for 2 days, at most $14 a month", "Data to snapshot, then delete")
 		s.run(0, "delete --yes --plan", s.path("plan.json"))
 		s.run(2, "runs last -o kubernetes")
 

@@ -78,11 +78,11 @@ func newBoard(p *plan.Plan) *board {
 		b.entries, b.total = append(b.entries, e), b.total+e.resources
 	}
 	for _, hold := range p.Held {
-		b.entries = append(b.entries, entry{rank: held, resource: hold.Resource, reason: text.ByClaim(text.Reason(hold.Note), hold.Root), resources: 1})
+		b.entries = append(b.entries, entry{rank: held, resource: hold.Resource, reason: text.Reason(hold.Note), resources: 1})
 	}
 	for _, e := range b.entries {
 		b.kindWidth = max(b.kindWidth, style.Width(text.Safe(e.kind())))
-		b.nameWidth = max(b.nameWidth, style.Width(text.Safe(text.Name(e.resource)+e.along())))
+		b.nameWidth = max(b.nameWidth, style.Width(text.Safe(e.resource.DisplayName()+e.along())))
 	}
 	b.order = make([]int, len(b.entries))
 	b.sort()

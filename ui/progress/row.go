@@ -25,7 +25,7 @@ func (b *board) row(index, width int) []string {
 	l := styles[e.rank]
 	kindWidth := min(b.kindWidth, width/4)
 	nameWidth := min(b.nameWidth, (width-stateWidth-kindWidth)/2)
-	name := style.Abbreviate(text.Name(e.resource), b.cluster.Name, nameWidth-len(e.along())) + style.Dim.Paint(e.along())
+	name := style.Abbreviate(e.resource.DisplayName(), b.cluster.Name, nameWidth-len(e.along())) + style.Dim.Paint(e.along())
 	line := style.Fit(l.textStyle.Paint(l.sign+" "+text.StateWord(e.action, states[e.rank])), stateWidth) + " " +
 		style.Fit(style.Dim.Paint(style.Elide(e.kind(), kindWidth)), kindWidth) + "  " + style.Fit(name, nameWidth) + "  "
 	timing := style.Dim.Paint(b.timing(e, width-style.Width(line)))
@@ -92,7 +92,7 @@ func (b *board) waitsOn(e *entry, width int) string {
 	}
 	const minName = 12
 	if room := width - style.Width(text.Safe(kind+more)) - 1; room >= minName {
-		return kind + " " + style.Abbreviate(text.Name(first.resource), b.cluster.Name, room) + more
+		return kind + " " + style.Abbreviate(first.resource.DisplayName(), b.cluster.Name, room) + more
 	}
 	if bare := strings.TrimSuffix(kind, " of") + more; style.Width(bare) <= width {
 		return bare

@@ -53,11 +53,11 @@ func alerts(reports []*run.Report) (sheet widget.Sheet) {
 		name := r.Plan.Snapshot.Cluster.FullName() + ": "
 		switch failures := slices.Concat(r.Failed, r.Recreated); {
 		case len(failures) > 0:
-			sheet.Sentences("✗", style.Danger, name+text.Resource(failures[0].Resource)+" failed: "+failures[0].Reason)
+			sheet.Sentences("✗", style.Danger, name+failures[0].Resource.String()+" failed: "+failures[0].Reason)
 		case len(r.Problems) > 0:
 			sheet.Sentences("✗", style.Danger, name+text.Error(r.Problems[0]))
 		case len(r.Held) > 0:
-			sheet.Sentences("!", style.Warning, name+text.Resource(r.Held[0].Resource)+" is held: "+text.ByClaim(text.Hold(r.Held[0]), r.Held[0].Root))
+			sheet.Sentences("!", style.Warning, name+r.Held[0].Resource.String()+" is held: "+text.Hold(r.Held[0]))
 		}
 	}
 	return sheet

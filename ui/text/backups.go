@@ -42,7 +42,7 @@ func netSaving(saving, snapshots inventory.Cost) string {
 
 func backupRows(p *plan.Plan, volumes []*inventory.Resource) []Row {
 	return lists.Map(volumes, func(r *inventory.Resource) Row {
-		return Row{Resource: r, Remark: remark(r.Workload, Size(r), when(p.LosesLaterWrites(r), "later writes are lost"))}
+		return Row{Resource: r, Remark: remark(Size(r), when(p.LosesLaterWrites(r), "later writes are lost"))}
 	})
 }
 

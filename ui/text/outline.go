@@ -64,8 +64,6 @@ type Row struct {
 	// Along says that the resource goes with the nearest row above that is not Along.
 	Along  bool
 	Remark string
-	// Cause is the resource that the remark blames, if any.
-	Cause *inventory.Resource
 }
 
 // Kinds counts the section's resources, as in "8 instances and 2 disks". Machines come first, and then what is billed.

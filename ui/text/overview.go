@@ -1,11 +1,11 @@
 package text
 
 import (
-	"slices"
 	"strings"
 
 	"unmoor/deleter/plan"
 	"unmoor/deleter/run"
+	"unmoor/internal/lists"
 	"unmoor/inventory"
 )
 
@@ -30,17 +30,17 @@ func Plans(plans []*plan.Plan, prices Prices) Overview {
 		savings[i], remaining = p.Saving(costs), remaining.Plus(p.CostOfStaying(costs))
 	}
 	o := PlansSaving(plans, savings, prices.Basis(AccountsOf(plans)...))
-	o.addFact("Snapshots", backupsOfAll(plans, prices))
+	o.addFact("Snapshots", backupsOfAll(plans, lists.Map(plans, (*plan.Plan).BackedUp), prices))
 	o.addBills(remaining, plans, prices)
 	return o
 }
 
-// backupsOfAll counts the snapshots of plans that share one policy, as those of one run do.
-func backupsOfAll(plans []*plan.Plan, prices Prices) (words string) {
+// backupsOfAll counts the snapshots of plans that share one policy, as those of one run do. savedBy has each plan's volumes.
+func backupsOfAll(plans []*plan.Plan, savedBy [][]*inventory.Resource, prices Prices) (words string) {
 	var volumes []*inventory.Resource
 	var cost inventory.Cost
-	for _, p := range plans {
-		if saved := p.BackedUp(); len(saved) > 0 {
+	for i, p := range plans {
+		if saved := savedBy[i]; len(saved) > 0 {
 			volumes, cost = append(volumes, saved...), cost.Plus(prices.For(p).OfBackups(saved...))
 			words = backupsCosting(p.BackupPolicy(), volumes, cost)
 		}
@@ -85,13 +85,13 @@ func PlansSaving(plans []*plan.Plan, savings []inventory.Cost, basis string) Ove
 	return o
 }
 
-// Reports sums up what became of plans that delete.
+// Reports sums up what became of several plans.
 func Reports(reports []*run.Report, prices Prices) Overview {
-	o := Overview{Head: Head{Headline: reportHeadline(reports...)}, Table: [][]string{{"CLUSTER", "ACCOUNT", "OUTCOME", "GONE", "HELD", "FAILED", "STAY", "SAVES MONTHLY", "RUN"}}}
+	done := strings.ToUpper(DoneHeading(intentOf(reports)))
+	o := Overview{Head: Head{Headline: reportHeadline(reports...)}, Table: [][]string{{"CLUSTER", "ACCOUNT", "OUTCOME", done, "HELD", "FAILED", "STAY", "SAVES MONTHLY", "RUN"}}}
 	var total, remaining inventory.Cost
 	plans := PlansOf(reports)
 	for _, r := range reports {
-		o.Table[0][slices.Index(o.Table[0], "OUTCOME")+1] = strings.ToUpper(DoneHeading(r.Plan.Intent))
 		cluster := r.Plan.Snapshot.Cluster
 		saving := Saved(r, prices.For(r.Plan))
 		total, remaining = total.Plus(saving), remaining.Plus(Remaining(r, prices.For(r.Plan)))
@@ -101,6 +101,7 @@ func Reports(reports []*run.Report, prices Prices) Overview {
 		})
 	}
 	o.Totals = join(" · ", Count(len(reports), "cluster"), saves(total, prices.Basis(AccountsOf(plans)...)))
+	o.addFact("Snapshots", backupsOfAll(plans, lists.Map(reports, func(r *run.Report) []*inventory.Resource { return r.BackedUp }), prices))
 	o.addBills(remaining, plans, prices)
 	return o
 }

@@ -28,3 +28,9 @@ func some(n int, noun string) string { return when(n > 0, Count(n, noun)) }
 
 // tally is a number with a word that has no plural, and empty for none.
 func tally(n int, word string) string { return when(n > 0, Number(n)+" "+word) }
+
+// capitalized is for unmoor's own words, which are ASCII.
+func capitalized(s string) string {
+	first := min(len(s), 1)
+	return strings.ToUpper(s[:first]) + s[first:]
+}

@@ -38,11 +38,10 @@ func Plan(p *plan.Plan, costs *inventory.Costs) Outline {
 	}
 
 	o.add(Section{Title: "Data to be destroyed", Tone: Danger, Rows: resourceRows(d.Data, nil)})
-	o.add(Section{Title: "Data that goes after its snapshot", Tone: Warning, Rows: backupRows(p, d.BackedUp)})
+	o.add(Section{Title: "Data to snapshot, then delete", Tone: Warning, Rows: backupRows(p, d.BackedUp)})
 	o.addHeld(p, p.HeldNotes())
 	o.add(Section{Title: "Created again since the review", Tone: Warning, Rows: noteRows(p.Replaced)})
-	o.addStays(p, costs)
-	o.add(Section{Title: "Stays, but its machine is deleted", Tone: Warning, Rows: lists.Map(d.Attached, attachmentRow)})
+	o.addStays(p, costs, d.Attached)
 	o.add(Section{Title: "Side effects", Tone: Warning, Rows: noteRows(d.SideEffects)})
 	o.addOrphans(p.Snapshot, costs)
 	o.add(Section{Title: "Cannot return", Tone: Warning, Rows: resourceRows(p.Lost, nil)})
@@ -70,6 +69,8 @@ func planHeadline(p *plan.Plan, d plan.Digest) string {
 		return "Nothing to restore of " + cluster + " from run " + p.Undoes
 	case p.Intent == plan.ToRestore:
 		return "Restore " + targets + " of " + cluster + " from run " + p.Undoes
+	case len(p.Steps) == 0 && len(p.Held) > 0:
+		return "Nothing of " + cluster + " can be deleted"
 	case len(p.Steps) == 0:
 		return "Nothing to delete of " + cluster
 	case !p.Snapshot.Cluster.Traits().Whole:
@@ -104,28 +105,28 @@ func dataLost(d plan.Digest) string {
 	return when(len(d.Data) > 0, "the data in "+Count(len(d.Data), "resource")+when(d.DataBytes > 0, " ("+Bytes(d.DataBytes)+")"))
 }
 
-func attachmentRow(a plan.Attachment) Row {
-	machine := a.Machine.String() + when(a.Machine.Pool != "", " of the pool "+a.Machine.Pool)
-	return Row{Resource: a.Volume, Remark: remark("it is attached to "+machine, a.Volume.Workload)}
-}
-
 // targets lists the steps for one kind, under a title such as "5 scale sets with 9 instances".
 func targets(p *plan.Plan, group plan.Group) Section {
-	section := Section{Targets: true, Title: join(" ", group.Action.Words().Title, Count(len(group.Steps), group.Kind.Label),
+	section := Section{Targets: true, Title: join(" ", capitalized(group.Action.Words().Title), Count(len(group.Steps), group.Kind.Label),
 		when(len(group.Along) > 0, "with "+countKinds(group.Along)), when(group.Undoable, "(restorable)"))}
 	if group.Action.Unlinks() {
 		section.Tone = Warning
 	}
 	for _, step := range group.Steps {
-		deletes := step.Action.Destroys()
 		for _, r := range step.Members() {
-			section.Rows = append(section.Rows, Row{Resource: r, Along: r != step.Resource, Remark: remark(
-				r.Account.Where(), associations(p, step), step.Tag.String(), r.Workload, when(deletes, Size(r)), when(deletes && r.Data, "data"+when(p.BacksUp(r), ", after its snapshot")), when(r.SavedAs != "", "from its snapshot"),
-				when(deletes && r.Verdict == inventory.Likely && p.Snapshot.Cluster.Traits().Provable, "only likely the cluster's"),
-			)})
+			section.Rows = append(section.Rows, Row{Resource: r, Along: r != step.Resource, Remark: targetRemark(p, step, r)})
 		}
 	}
 	return section
+}
+
+func targetRemark(p *plan.Plan, step *plan.Step, r *inventory.Resource) string {
+	parts := []string{r.Account.Where(), associations(p, step), step.Tag.String(), Service(r)}
+	if step.Action.Destroys() {
+		unproven := r.Verdict == inventory.Likely && p.Snapshot.Cluster.Traits().Provable
+		parts = append(parts, Size(r), when(r.Data, "data"+when(p.BacksUp(r), ", after its snapshot")), when(unproven, "not proven to be the cluster's"))
+	}
+	return remark(append(parts, when(r.SavedAs != "", "from its snapshot"))...)
 }
 
 func associations(p *plan.Plan, step *plan.Step) string {

@@ -3,7 +3,6 @@ package text
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"unmoor/deleter/plan"
@@ -33,30 +32,40 @@ func Report(r *run.Report, costs *inventory.Costs) Outline {
 	o.add(Section{Title: "Created again", Tone: Danger, Rows: noteRows(r.Recreated)})
 	o.add(Section{Title: "Unfinished", Tone: Warning, Rows: noteRows(r.Unfinished)})
 	o.addHeld(r.Plan, r.Held)
-	o.add(Section{Title: "Appeared meanwhile", Tone: Warning, Rows: resourceRows(r.Appeared, costs)})
-	o.addStays(r.Plan, costs)
+	o.add(Section{Title: "Appeared during the run", Tone: Warning, Rows: resourceRows(r.Appeared, costs)})
+	o.addStays(r.Plan, costs, nil)
 	o.addOrphans(s, costs)
 	o.addWithMinor(Section{Title: "Cannot return"}, "Cannot return", resourceRows(r.Plan.Lost, nil)) // the plan has listed them
 	return o
+}
+
+var outcomeHeadings = map[run.Outcome]string{
+	run.OutcomeDone: "Done", run.OutcomeHeld: "Partly held", run.OutcomeFailed: "Failed", run.OutcomeInterrupted: "Interrupted",
 }
 
 // reportHeadline gives the most pressing outcome of the reports, and their counts.
 func reportHeadline(reports ...*run.Report) string {
 	var outcome run.Outcome
 	var took time.Duration
-	words := []string{"gone", "detached", "failed", "created again", "held", "unfinished", "not started"}
-	counts := make([]int, len(words))
+	var done, relinked, failed, recreated, held, unfinished, skipped int
 	for _, r := range reports {
 		outcome, took = max(outcome, r.Outcome), max(took, r.Took)
-		words[0], words[1] = r.Plan.Intent.Action().Words().Done, r.Plan.Intent.Relink().Words().Done
-		for i, n := range []int{len(r.Done), len(r.Relinked), len(r.Failed), len(r.Recreated), len(r.Held), len(r.Unfinished), len(r.Skipped)} {
-			counts[i] += n
-		}
+		done, relinked, held = done+len(r.Done), relinked+len(r.Relinked), held+len(r.Held)
+		failed, recreated = failed+len(r.Failed), recreated+len(r.Recreated)
+		unfinished, skipped = unfinished+len(r.Unfinished), skipped+len(r.Skipped)
 	}
-	for i, n := range counts {
-		words[i] = when(i == 0 || n > 0, Number(n)+" "+words[i])
+	intent := intentOf(reports)
+	counts := join(", ", Number(done)+" "+intent.Action().Words().Done, tally(relinked, intent.Relink().Words().Done),
+		tally(failed, "failed"), tally(recreated, "created again"), tally(held, "held"), tally(unfinished, "unfinished"), tally(skipped, "not started"))
+	return outcomeHeadings[outcome] + ": " + counts + " in " + Duration(took)
+}
+
+// intentOf returns what the last of the reports was for.
+func intentOf(reports []*run.Report) plan.Intent {
+	if len(reports) == 0 {
+		return plan.ToDelete
 	}
-	return []string{"Done", "Partly held", "Failed", "Interrupted"}[outcome] + ": " + join(", ", words...) + " in " + Duration(took)
+	return reports[len(reports)-1].Plan.Intent
 }
 
 // Saved returns what the resources that a run deleted had cost.
@@ -67,7 +76,7 @@ func Saved(r *run.Report, costs *inventory.Costs) inventory.Cost {
 	return costs.Of(r.Done...)
 }
 
-// Remaining returns what is left of the cluster after a run costs.
+// Remaining returns the cost of what a run left of the cluster.
 func Remaining(r *run.Report, costs *inventory.Costs) inventory.Cost {
 	if r.Plan.Intent != plan.ToDelete {
 		return inventory.Cost{}
@@ -94,10 +103,7 @@ func Gone(r *run.Report) (sections []Section) {
 }
 
 // DoneHeading is the heading of what Gone lists, such as "Gone" or "Restored".
-func DoneHeading(intent plan.Intent) string {
-	word := intent.Action().Words().Done
-	return strings.ToUpper(word[:1]) + word[1:]
-}
+func DoneHeading(intent plan.Intent) string { return capitalized(intent.Action().Words().Done) }
 
 // StateWord is what a step's state is called, given what the step does.
 func StateWord(action inventory.Action, state run.State) string {

@@ -26,21 +26,21 @@ func (o *Outline) addWithMinor(section Section, title string, minor []Row) {
 	o.add(Section{Title: title, Tone: section.Tone, Rows: minor, Minor: true})
 }
 
-// addHeld puts what a root cause holds directly before what is held in turn.
+// addHeld lists what a root cause holds directly, and then what is held as a result.
 func (o *Outline) addHeld(p *plan.Plan, notes []plan.Note) {
-	var direct, inTurn []Row
+	var direct, indirect []Row
 	for _, n := range notes {
-		row := Row{Resource: n.Resource, Remark: Hold(n), Cause: n.Root}
+		row := Row{Resource: n.Resource, Remark: Hold(n)}
 		if heldByRootCause(p, n) {
 			direct = append(direct, row)
 		} else {
-			inTurn = append(inTurn, row)
+			indirect = append(indirect, row)
 		}
 	}
 	if len(direct) == 0 { // the cause must be given somewhere
-		direct, inTurn = inTurn[:min(len(inTurn), 1)], inTurn[min(len(inTurn), 1):]
+		direct, indirect = indirect[:min(len(indirect), 1)], indirect[min(len(indirect), 1):]
 	}
-	o.addWithMinor(Section{Title: "Held", Tone: Warning, Rows: slices.Clip(direct)}, "Held as a result", inTurn)
+	o.addWithMinor(Section{Title: "Held", Tone: Warning, Rows: slices.Clip(direct)}, "Held as a result", indirect)
 }
 
 func heldByRootCause(p *plan.Plan, n plan.Note) bool {
@@ -51,23 +51,39 @@ func heldByRootCause(p *plan.Plan, n plan.Note) bool {
 	return hold.By == n.Root && p.HoldOf(hold.By.ID) == nil
 }
 
-// addStays puts what stays for a reason before what merely was not selected.
-func (o *Outline) addStays(p *plan.Plan, costs *inventory.Costs) {
+// addStays puts what stays for a reason before what merely was not selected. A volume whose machine goes is listed apart.
+func (o *Outline) addStays(p *plan.Plan, costs *inventory.Costs, attached []plan.Attachment) {
+	if p.Whole() { // it goes without saying that the cluster's own volumes lose their machines
+		attached = lists.Filter(attached, func(a plan.Attachment) bool { return !a.Volume.Verdict.Deletable() })
+	}
+	onMachine := plan.Set{}
+	for _, a := range attached {
+		onMachine[a.Volume.ID] = true
+	}
 	var forAReason, unselected []Row
+	whyItStays := map[inventory.ID]string{}
 	for _, n := range p.Stays {
 		r := n.Resource
-		if !p.Snapshot.Cluster.Traits().Provable && (n.Cause == plan.Data || n.Cause == plan.Unproven) { // as all the others are
+		// Among orphans nothing is proven, so only the selection says why one stays.
+		if !p.Snapshot.Cluster.Traits().Provable && (n.Cause == plan.Data || n.Cause == plan.Unproven) {
 			n.Cause, n.Reason = plan.Unselected, "it was not selected"
 		}
 		bill := cmp.Or(Monthly(costs.Of(r)), when(r.Kind.Billed, "money"))
-		row := Row{Resource: r, Remark: remark(Reason(n), r.Workload, Bytes(r.Bytes), when(bill != "", "keeps costing "+bill)), Cause: n.Root}
-		if n.Cause == plan.Unselected {
+		row := Row{Resource: r, Remark: remark(Reason(n), Service(r), Bytes(r.Bytes), when(bill != "", "keeps costing "+bill))}
+		switch {
+		case onMachine[r.ID]:
+			whyItStays[r.ID] = row.Remark
+		case n.Cause == plan.Unselected:
 			unselected = append(unselected, row)
-		} else {
+		default:
 			forAReason = append(forAReason, row)
 		}
 	}
 	o.addWithMinor(Section{Title: "Stays", Rows: forAReason}, "Stays, since you did not pick it", unselected)
+	o.add(Section{Title: "Stays, but its machine is deleted", Tone: Warning, Rows: lists.Map(attached, func(a plan.Attachment) Row {
+		machine := a.Machine.String() + when(a.Machine.Pool != "", " of the pool "+a.Machine.Pool)
+		return Row{Resource: a.Volume, Remark: remark(whyItStays[a.Volume.ID], "attached to "+machine)}
+	})})
 }
 
 // addOrphans names what will still be billed beside the cluster.
@@ -81,6 +97,6 @@ func noteRows(notes []plan.Note) []Row {
 
 func resourceRows(resources []*inventory.Resource, costs *inventory.Costs) []Row {
 	return lists.Map(resources, func(r *inventory.Resource) Row {
-		return Row{Resource: r, Remark: remark(r.Account.Where(), r.Workload, Size(r), Monthly(costs.Of(r)))}
+		return Row{Resource: r, Remark: remark(r.Account.Where(), Service(r), Size(r), Monthly(costs.Of(r)))}
 	})
 }

@@ -2,15 +2,12 @@
 package text
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
-	"unmoor/inventory"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
@@ -75,15 +72,4 @@ func Age(then, now time.Time) string {
 	default:
 		return fmt.Sprintf("%dd", age/(24*time.Hour))
 	}
-}
-
-// Size returns a resource's size in a few words, or "".
-func Size(r *inventory.Resource) string { return cmp.Or(Bytes(r.Bytes), r.Gist()) }
-
-// Detached returns since when a volume has been on no machine. It is zero if that is unknown, or if it is on one again.
-func Detached(s *inventory.Snapshot, r *inventory.Resource) time.Time {
-	if slices.ContainsFunc(s.Blockers(r.ID), func(user *inventory.Resource) bool { return user.Kind.Machine || user.UnlistedMachines > 0 }) {
-		return time.Time{}
-	}
-	return r.Detached
 }

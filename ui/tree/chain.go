@@ -104,5 +104,5 @@ func (m details) addLink(blocks *widget.Blocks, indent string, entry int) {
 func (m details) link(entry, width int) string {
 	e := m.catalog.Entries[entry]
 	kind := style.Dim.Paint(e.Kind.Label + " ")
-	return kind + style.Abbreviate(text.Name(e.Resource), m.catalog.Snapshot.Cluster.Name, max(width-style.Width(kind), 8))
+	return kind + style.Abbreviate(e.DisplayName(), m.catalog.Snapshot.Cluster.Name, max(width-style.Width(kind), 8))
 }

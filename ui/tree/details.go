@@ -66,7 +66,7 @@ func (m details) hold(entry int) *plan.Hold {
 
 func (m details) summary(entry int) (blocks widget.Blocks) {
 	e := m.catalog.Entries[entry]
-	blocks.Hanging(style.Dim.Paint(e.Kind.Label+" "), style.Strong, text.Name(e.Resource))
+	blocks.Hanging(style.Dim.Paint(e.Kind.Label+" "), style.Strong, e.DisplayName())
 	blocks.Hanging(style.OfVerdict(e.Verdict).Bold().Paint(e.Verdict.String()+": "), style.Plain, e.Evidence.String())
 	warning := style.Warning.Bold()
 	switch hold := m.hold(entry); {
@@ -139,4 +139,4 @@ func addTitle(blocks *widget.Blocks, title string) {
 	blocks.Text(style.Strong, title)
 }
 
-func reason(hold *plan.Hold) string { return text.ByClaim(text.Reason(hold.Note), hold.Root) }
+func reason(hold *plan.Hold) string { return text.Reason(hold.Note) }

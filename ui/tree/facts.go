@@ -16,7 +16,7 @@ func (m details) basicFacts(r *inventory.Resource) []inventory.Fact {
 		size = "Address"
 	}
 	alias := inventory.Fact{Label: "For", Value: r.Workload}
-	if text.Claim(r) != "" { // that is its title
+	if r.Claim() != "" { // that is its title
 		alias = inventory.Fact{Label: "Name", Value: r.Name}
 	}
 	return []inventory.Fact{

@@ -62,7 +62,7 @@ func gist(section text.Section, row text.Row) string {
 	case len(section.Rows) > 1 || row.Remark == "" || r.Workload != "":
 		return r.Kind.Label + " " + cmp.Or(r.Workload, r.Name)
 	default:
-		return r.String() + ": " + remarkOf(row)
+		return r.String() + ": " + row.Remark
 	}
 }
 
@@ -73,16 +73,7 @@ func widest(rows []text.Row, cell func(text.Row) string) (width int) {
 	return width
 }
 
-func nameOf(row text.Row) string { return text.Name(row.Resource) }
-
-// remarkOf has a volume's own name where its claim would be said twice.
-func remarkOf(row text.Row) string {
-	remark := row.Remark
-	if claim := text.Claim(row.Resource); claim != "" {
-		remark = strings.Replace(remark, claim, row.Resource.Name, 1)
-	}
-	return text.ByClaim(remark, row.Cause)
-}
+func nameOf(row text.Row) string { return row.Resource.DisplayName() }
 
 func kindOf(row text.Row) string {
 	if row.Along {
@@ -100,7 +91,6 @@ type sectionTable struct {
 // row puts the remark beside the name if there is room, and else below it.
 func (t *sectionTable) row(row text.Row, width int) []string {
 	const roomToWrap = 60
-	row.Remark = remarkOf(row)
 	kind := style.Dim.Paint(kindOf(row))
 	label := kind + style.Spaces(min(t.kindWidth, width/3)-style.Width(kind)) + "  "
 	room := width - style.Width(label)
