@@ -29,7 +29,6 @@ type project struct {
 	objectName map[*scwsim.Cluster]string
 	// zoneElsewhere says that another project has the DNS zone.
 	zoneElsewhere bool
-	strangers     int
 }
 
 func scalewayAccount(d *dice) *account {
@@ -237,9 +236,4 @@ func (p *project) addBystanders() {
 		p.sim.AddLB(scwsim.LBOptions{Name: "idle"})
 		p.sim.AddIP(scwsim.LB, scwsim.Place{})
 	}
-}
-
-func (p *project) strangerName() string {
-	p.strangers++
-	return fmt.Sprint("other", p.strangers)
 }

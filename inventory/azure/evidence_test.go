@@ -2,13 +2,13 @@ package azure_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"testing"
 	"time"
 
 	"unmoor/deleter"
 	"unmoor/deleter/plan"
+	"unmoor/internal/recorded"
 	"unmoor/internal/sim/azuresim"
 	"unmoor/inventory"
 )
@@ -189,10 +189,8 @@ func TestLeftoversNeedsProof(t *testing.T) {
 			wantState(a, inventory.Unclear)
 		},
 		"OpenShift from the recorded UPI templates": func(a *account) {
-			layout, err := azuresim.ReadLayout(filepath.Join(os.Getenv("UNMOOR_RECORDED"), "managed-layouts", "openshift-upi.json"))
-			if err != nil {
-				a.Skip("UNMOOR_RECORDED names no folder with that layout")
-			}
+			layout, err := azuresim.ReadLayout(recorded.Path(a, "managed-layouts", "openshift-upi.json"))
+			a.must(err)
 			a.AddLayout(layout)
 			a.wanted.Name = layout.Cluster
 			wantState(a, inventory.Active)

@@ -1,23 +1,19 @@
 package azure_test
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"unmoor/internal/recorded"
 	"unmoor/internal/sim/azuresim"
 )
 
 // eachRecordedLayout builds each cluster that a real installer has built, beside a lookalike.
 func eachRecordedLayout(t *testing.T, test func(*account, azuresim.Layout, azuresim.Fates)) {
 	t.Helper()
-	files, _ := filepath.Glob(filepath.Join(os.Getenv("UNMOOR_RECORDED"), "installers", "*.json"))
-	if len(files) == 0 {
-		t.Skip("UNMOOR_RECORDED names no folder with the installers' layouts")
-	}
-	for _, file := range files {
+	for _, file := range recorded.Files(t, "installers") {
 		t.Run(strings.TrimSuffix(filepath.Base(file), ".json"), func(t *testing.T) {
 			inAccount(t, azuresim.Options{}, func(a *account) {
 				layout, err := azuresim.ReadLayout(file)

@@ -4,11 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"unmoor/internal/recorded"
 	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
 	"unmoor/inventory/azure/model"
@@ -60,12 +60,8 @@ var decodedManaged = map[string][]string{
 
 func TestRecordedContentsOfNodeGroupsAreRecognised(t *testing.T) {
 	t.Parallel()
-	root := os.Getenv("UNMOOR_RECORDED")
-	if root == "" {
-		t.Skip("UNMOOR_RECORDED names no folder of recorded responses")
-	}
 	var page struct{ Value []json.RawMessage }
-	if err := json.Unmarshal(must(os.ReadFile(filepath.Join(root, "azure-managed", "resources-list-aks-aro-excerpt.json"))), &page); err != nil {
+	if err := json.Unmarshal(must(os.ReadFile(recorded.Path(t, "azure-managed", "resources-list-aks-aro-excerpt.json"))), &page); err != nil {
 		t.Fatal(err)
 	}
 	// The excerpt lacks the groups, and the machines that would prove its two OS disks.

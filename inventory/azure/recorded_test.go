@@ -16,6 +16,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"unmoor/internal/recorded"
 	"unmoor/inventory"
 	"unmoor/inventory/azure/arm"
 	"unmoor/inventory/azure/model"
@@ -153,12 +154,8 @@ func references(label string, ids []inventory.ID) string {
 
 func TestEveryRecordedResponseDecodes(t *testing.T) {
 	t.Parallel()
-	root := os.Getenv("UNMOOR_RECORDED")
-	if root == "" {
-		t.Skip("UNMOOR_RECORDED names no folder of recorded responses")
-	}
-	replayAll(t, filepath.Join(root, "azure"), decoded)
-	replayAll(t, filepath.Join(root, "azure-managed"), decodedManaged)
+	replayAll(t, recorded.Path(t, "azure"), decoded)
+	replayAll(t, recorded.Path(t, "azure-managed"), decodedManaged)
 }
 
 func replayAll(t *testing.T, dir string, decoded map[string][]string) {
