@@ -21,7 +21,7 @@ func (r review) ofSweep(o text.Overview) text.Overview {
 	listed := r.passedOver
 	if undated := lists.Filter(listed, isUndated); len(undated) > mostUndatedRows {
 		listed = slices.DeleteFunc(slices.Clone(listed), isUndated)
-		o.Facts = append(o.Facts, inventory.Fact{Label: "Also passed over", Value: text.Count(len(undated), "cluster") + " with no " + inventory.ExpiryTag + " tag"})
+		o.Facts = append(o.Facts, inventory.Fact{Label: "Not listed", Value: text.Count(len(undated), "cluster") + " with no " + inventory.ExpiryTag + " tag"})
 	}
 	owners := lists.Map(listed, func(p deleter.PassedOver) string { return passedOverRow(p).Owner })
 	for _, p := range r.plans {
