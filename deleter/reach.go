@@ -20,7 +20,7 @@ type confined struct {
 func (c confined) Start(ctx context.Context, change inventory.Change) (inventory.Operation, error) {
 	for _, r := range change.Resources {
 		if !c.reviewed.InReach(r) {
-			return nil, &inventory.Error{Message: r.String() + " lies " + r.Account.Where() + ", which was not named"}
+			return nil, &inventory.Error{Message: r.String() + " lies " + r.Account.Where() + ", and you have not allowed changes there"}
 		}
 	}
 	return c.Cloud.Start(ctx, change)

@@ -26,7 +26,7 @@ func TestRunRefusesAStepBeyondItsReachWhateverThePlanSays(t *testing.T) {
 		}
 		s.Reach = nil
 		report := f.finish(f.start(wider), run.OutcomeFailed)
-		if len(report.Failed) != 1 || !strings.Contains(report.Failed[0].Reason, "was not named") || !f.cloud.Has(role) {
+		if len(report.Failed) != 1 || !strings.Contains(report.Failed[0].Reason, "have not allowed changes there") || !f.cloud.Has(role) {
 			f.Errorf("failed: %v", report.Failed)
 		}
 	})

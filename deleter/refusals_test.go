@@ -107,7 +107,7 @@ func TestASilentClosingScanStillReports(t *testing.T) {
 		p := f.planFor(plan.Criteria{Only: f.selectors("pool=nodes")})
 		f.cloud.Inject(sim.Fault{Hang: true, Path: "/loadBalancers"})
 		report := f.finish(f.start(p), run.OutcomeFailed)
-		if f.expectError(errors.Join(report.Problems...), "the closing scan is incomplete"); len(report.Done) == 0 || report.Took > 3*time.Minute {
+		if f.expectError(errors.Join(report.Problems...), "the scan after the run is incomplete"); len(report.Done) == 0 || report.Took > 3*time.Minute {
 			t.Errorf("after %s on the simulated clock, done %v", report.Took, report.Done)
 		}
 	})

@@ -56,7 +56,7 @@ func TestGuardsTooSlowToBeFreshSaySo(t *testing.T) {
 		plan := f.plan()
 		f.cloud.Before(func(*http.Request) { time.Sleep(11 * time.Second) })
 		ongoing := f.start(plan)
-		if all := reasons(ongoing); !strings.Contains(all, "older than 10s") {
+		if all := reasons(ongoing); !strings.Contains(all, "over 10s old") {
 			t.Errorf("no step said why it waits:\n%s", all)
 		}
 		f.finish(ongoing, run.OutcomeFailed)

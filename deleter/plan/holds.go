@@ -130,20 +130,20 @@ func (f *holdFinder) spread() {
 			continue
 		}
 		for _, r := range f.graph.Blocks(held.Resource.ID) {
-			f.follow(r, held, held.Resource.String()+" "+inventory.Relation(held.Resource, r)+" it and stays")
+			f.follow(r, held, held.Resource.String()+" "+inventory.Relation(held.Resource, r)+" it and stays,")
 		}
 		for _, r := range f.cascadeFrom[held.Resource] {
-			f.follow(r, held, "it would also delete "+held.Resource.String())
+			f.follow(r, held, "it would also delete "+held.Resource.String()+", which stays")
 		}
 		for _, r := range f.companions[held.Resource] {
-			f.follow(r, held, "it goes only with "+held.Resource.String())
+			f.follow(r, held, "it goes only with "+held.Resource.String()+", which stays")
 		}
 	}
 }
 
 func (f *holdFinder) follow(r *inventory.Resource, held *Hold, link string) {
 	if f.holds[r] == nil && (f.asked[r] || f.detaching[r]) {
-		f.add(&Hold{newNote(r, link+", because "+held.clause, held.Cause, held.Root).withTip(held.Tip), held.Resource, held.clause})
+		f.add(&Hold{newNote(r, link+" because "+held.clause, held.Cause, held.Root).withTip(held.Tip), held.Resource, held.clause})
 	}
 }
 

@@ -25,11 +25,11 @@ func (f *holdFinder) examineManaged() {
 		case f.asked[poolOf[r]]:
 			f.goesOnlyWith(r, poolOf[r])
 		case service == nil:
-			f.add(holdBecause(r, "is run by "+string(r.RunBy)+", and is changed only through that", Managed, inventory.Stub(r.RunBy), nil))
+			f.add(holdBecause(r, "is run by "+string(r.RunBy)+", and only that cluster may change it", Managed, inventory.Stub(r.RunBy), nil))
 		case f.kept[service.ID]:
 			f.goesOnlyWith(r, service)
 		default:
-			goesWith := ", and goes only with that"
+			goesWith := ", and goes only with that cluster"
 			if poolOf[r] != nil {
 				goesWith += " or with its pool"
 			}

@@ -144,7 +144,7 @@ func (r *replanning) spareRebuilt() {
 	for _, now := range r.today.Resources() {
 		if r.selection.Delete[now.ID] && (now.Incarnation == "" || replaced[now.PartOf]) {
 			delete(r.selection.Delete, now.ID)
-			r.refuse(now, Changed, "it belongs with what has been created again since the review")
+			r.refuse(now, Changed, "it may be part of something that has been created again since the review")
 		}
 	}
 }

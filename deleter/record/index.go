@@ -42,7 +42,7 @@ type Damaged struct {
 }
 
 func (d *Damaged) Error() string {
-	return fmt.Sprintf("the run record %s cannot be read: %v; put back a whole copy, or move it away, which loses the leftovers and kept resources that only it remembers", d.path, d.cause)
+	return fmt.Sprintf("the run record %s cannot be read: %v; put back a whole copy, or move it away; unmoor then forgets the leftovers and kept resources that only this record names", d.path, d.cause)
 }
 
 // mayBeOf reports whether the record is a cluster's. One without a header counts for each

@@ -47,7 +47,7 @@ func (x *Index) Keeps(account inventory.Account) (*Keeps, error) {
 
 // unreadableKeeps stops every command in the account, since the file may have kept anything.
 func unreadableKeeps(path string, err error) error {
-	return fmt.Errorf("the list of what to keep, %s, cannot be read: %w; put back a whole copy, or move it away, which forgets what it kept", path, err)
+	return fmt.Errorf("the list of what to keep, %s, cannot be read: %w; put back a whole copy, or move it away; unmoor then forgets what it kept", path, err)
 }
 
 func readKeeps(path string, into any) error {

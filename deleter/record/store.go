@@ -64,5 +64,5 @@ func (s Store) lockFor(key string) (*flock.Flock, error) {
 }
 
 func unwritable(err error) error {
-	return fmt.Errorf("the run record cannot be written (%w); free the folder, or point XDG_STATE_HOME at another", err)
+	return fmt.Errorf("the run record cannot be written (%w); make room in that folder, allow writing to it, or point XDG_STATE_HOME at another", err)
 }

@@ -147,12 +147,12 @@ func checkResource(p *plan.Plan, reviewed, now *inventory.Resource, goes func(in
 	}
 	for _, id := range now.Cascades {
 		if !goes(id) {
-			return &refusal{reason: "would now take along " + p.Describe(id) + ", which was not reviewed", cause: plan.Changed}
+			return &refusal{reason: "would now also delete " + p.Describe(id) + ", which was not in the plan", cause: plan.Changed}
 		}
 	}
 	for _, id := range now.UsedBy {
 		if !goes(id) {
-			return &refusal{reason: "is now held by " + p.Describe(id), cause: plan.Stranger}
+			return &refusal{reason: "is now used by " + p.Describe(id), cause: plan.Stranger}
 		}
 	}
 	return nil

@@ -38,7 +38,7 @@ func checkBackups(ctx context.Context, job *job, step *plan.Step, found map[inve
 		case !backups[i].Whole:
 			return &refusal{reason: r.String() + " has no finished snapshot; run this again to take one", cause: plan.Data, root: r}, at, nil
 		case backups[i].Outdated(now) && !now.Deleting:
-			return &refusal{reason: r.String() + " has changed machines since its snapshot; run this again to take another", cause: plan.Changed, root: r}, at, nil
+			return &refusal{reason: r.String() + " has been attached or detached since its snapshot; run this again to take another", cause: plan.Changed, root: r}, at, nil
 		}
 		at = earlier(at, backups[i].ReadAt)
 	}

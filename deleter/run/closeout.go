@@ -24,14 +24,22 @@ func (c *coordinator) closeOut(ended error) (reason error) {
 		case t.operation != nil:
 			c.enter(t, Unfinished, "the cloud is still working on it", time.Time{})
 		case t.sent:
-			c.enter(t, Unfinished, "the cloud may be working on it; last: "+t.reason, time.Time{})
+			c.enter(t, Unfinished, t.withLastReason("the cloud may be working on it"), time.Time{})
 		case t.state == Retrying:
-			c.enter(t, Skipped, reason.Error()+"; last: "+t.reason, time.Time{})
+			c.enter(t, Skipped, t.withLastReason(reason.Error()), time.Time{})
 		default:
 			c.enter(t, Skipped, reason.Error(), time.Time{})
 		}
 	}
 	return reason
+}
+
+// withLastReason adds to how a task has ended what it was last retried for, if anything.
+func (t *task) withLastReason(ending string) string {
+	if t.reason == "" {
+		return ending
+	}
+	return ending + "; before that: " + t.reason
 }
 
 // holdWaiters holds all that waits for t, at any depth, and names root as the cause.

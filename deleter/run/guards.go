@@ -58,7 +58,7 @@ var errTooSlow = errors.New("the cloud gave no answer in time")
 
 // checkFailed words a failed guard read, which must never pass for "gone".
 func checkFailed(reading context.Context, err error) error {
-	const unchecked = "its guards could not be checked: "
+	const unchecked = "it could not be checked again: "
 	switch known := inventory.AsError(err); {
 	case errors.Is(context.Cause(reading), errTooSlow):
 		return &inventory.Error{Class: inventory.Transient, Message: unchecked + errTooSlow.Error()}

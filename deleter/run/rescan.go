@@ -34,7 +34,7 @@ func rescan(ctx context.Context, scan Scanner, jobs []*job, reports []*Report) {
 			clusters, indexes = append(clusters, j.Plan.Snapshot.Cluster), append(indexes, i)
 		}
 	}
-	scanning, cancel := context.WithTimeoutCause(ctx, longestRescan, errors.New("it may take "+longestRescan.String()))
+	scanning, cancel := context.WithTimeoutCause(ctx, longestRescan, errors.New("it took over "+longestRescan.String()))
 	defer cancel()
 	for n, scanned := range scan(scanning, clusters) {
 		r, journal, err := reports[indexes[n]], jobs[indexes[n]].Journal, scanned.Err
@@ -45,7 +45,7 @@ func rescan(ctx context.Context, scan Scanner, jobs []*job, reports []*Report) {
 			r.findNewcomers()
 		}
 		if err != nil && !errors.Is(ctx.Err(), context.Canceled) && !r.Plan.Snapshot.Unreadable() {
-			r.addProblem(fmt.Errorf("the closing scan is incomplete: %s", err.Error()))
+			r.addProblem(fmt.Errorf("the scan after the run is incomplete: %s", err.Error()))
 		}
 	}
 }

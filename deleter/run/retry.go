@@ -38,7 +38,7 @@ func (c *coordinator) apply(r finding) {
 	case errors.Is(r.err, inventory.ErrNotSent) && c.admitsNothing():
 		c.sleep(t, inventory.WatchInterval(0))
 	case r.stale || errors.Is(r.err, inventory.ErrNotSent):
-		c.retry(r, "the cloud answers so slowly that its guards were older than "+maxGuardAge.String(), inventory.WatchInterval(0))
+		c.retry(r, "the cloud answers so slowly that the last check was over "+maxGuardAge.String()+" old", inventory.WatchInterval(0))
 	case r.busy != nil:
 		c.retry(r, r.busy.BusyReason, inventory.WatchInterval(now.Sub(cmp.Or(t.troubled, now))))
 	case succeeded && r.partial:

@@ -56,13 +56,13 @@ func TestZonesAroundANodeGroup(t *testing.T) {
 	scenarios{
 		"a hub's link to the cluster's network is likely, and stays while the cluster does": func(a *account) {
 			k, other := a.aks(azuresim.AKSOptions{}), a.AddAKS("", "other")
-			volume := k.AddVolume(azuresim.VolumeOptions{})
+			k.AddVolume(azuresim.VolumeOptions{})
 			a.Add("hub", azuresim.TypeDNSZone, "corp.example", "")
 			const body = `{"properties": {"virtualNetwork": {"id": %q}}}`
 			own := a.Add("hub", azuresim.TypeDNSLink, "corp.example/shop", fmt.Sprintf(body, k.Vnet))
 			a.Add("hub", azuresim.TypeDNSLink, "corp.example/other", fmt.Sprintf(body, other.Vnet))
 			a.leavesWhole(withData, "not proven")
-			a.leavesWhole(withLikely, path.Base(volume))
+			a.leavesWhole(withLikely, "disk shop/postgres-0")
 			a.deletes(everything, done, plus(k.Made, own))
 		},
 		"it and the peerings stay with a network that outlives the cluster": func(a *account) {

@@ -36,7 +36,7 @@ func TestChangesAfterTheReview(t *testing.T) {
 		},
 		"a volume that terminate would destroy": func(f *fixture, k *scwsim.Cluster) ([]string, string, string) {
 			f.AddVolume(scwsim.VolumeOptions{Type: scwsim.BlockSSD, Server: k.Nodes[0].ID})
-			return append(k.Nodes[0].IDs(), k.Network, k.PlacementGroup), k.Nodes[0].ID, "would now take along"
+			return append(k.Nodes[0].IDs(), k.Network, k.PlacementGroup), k.Nodes[0].ID, "would now also delete"
 		},
 		"volume attached elsewhere": func(f *fixture, k *scwsim.Cluster) ([]string, string, string) {
 			thief := f.AddServer(scwsim.ServerOptions{}).ID

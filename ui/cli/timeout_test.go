@@ -72,7 +72,7 @@ func TestAHangingRescanStillPrintsTheReportInTime(t *testing.T) {
 		}})
 		s.run(1, "delete --yes --timeout 3m", dev)
 		s.endedWithin(3 * time.Minute)
-		s.contains(s.out, "Failed: ", " gone in ", "the closing scan is incomplete")
+		s.contains(s.out, "Failed: ", " gone in ", "the scan after the run is incomplete")
 	})
 }
 
