@@ -52,6 +52,9 @@ type Cloud interface {
 	Costs(ctx context.Context) (*Costs, error)
 	// Refresh reads resources again for their guards, with requests sent after since.
 	Refresh(ctx context.Context, resources []*Resource, since time.Time) (Refreshed, error)
+	// Reread returns one resource's tags, Incarnation and Fingerprint as they are now, or nil if it is gone.
+	// It reads nothing around the resource, so it is no basis for a delete.
+	Reread(ctx context.Context, r *Resource) (*Resource, error)
 
 	// Probe says whether a Create or Attach of one resource still has to be made.
 	Probe(ctx context.Context, change Change) (Comparison, error)

@@ -9,10 +9,10 @@ import (
 )
 
 // guardStillThere passes a step whose resource is still the one that was reviewed. Such steps come one to a batch.
-func guardStillThere(ctx context.Context, job *job, findings []finding, since time.Time) (inventory.Change, time.Time) {
+func guardStillThere(ctx context.Context, job *job, findings []finding, _ time.Time) (inventory.Change, time.Time) {
 	f, step := &findings[0], findings[0].task.step
-	seen, err := job.Cloud.Refresh(ctx, []*inventory.Resource{step.Resource}, since)
-	switch now := seen.Found[step.Resource.ID]; {
+	checked := time.Now()
+	switch now, err := job.Cloud.Reread(ctx, step.Resource); {
 	case err != nil:
 		f.err = checkFailed(ctx, err)
 	case now == nil:
@@ -21,7 +21,7 @@ func guardStillThere(ctx context.Context, job *job, findings []finding, since ti
 		f.refused = &refusal{reason: "it has been created again, or has changed its ownership tags, since the review", cause: plan.Changed}
 	default:
 		f.sent = true
-		return inventory.Change{Action: step.Action, Resources: []*inventory.Resource{now}, Tag: step.Tag}, seen.At
+		return inventory.Change{Action: step.Action, Resources: []*inventory.Resource{now}, Tag: step.Tag}, checked
 	}
-	return inventory.Change{}, seen.At
+	return inventory.Change{}, checked
 }

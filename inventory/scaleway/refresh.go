@@ -41,6 +41,19 @@ func (c *cloud) Refresh(ctx context.Context, resources []*inventory.Resource, si
 	return result, nil
 }
 
+// Reread implements inventory.Cloud. What has moved to another project counts as gone.
+func (c *cloud) Reread(ctx context.Context, r *inventory.Resource) (*inventory.Resource, error) {
+	l, err := listingOf(r)
+	if err != nil {
+		return nil, err
+	}
+	now, err := c.readerSince(time.Now()).find(ctx, l, r.ID, false)
+	if err != nil || now == nil || now.project != c.account.ID {
+		return nil, err
+	}
+	return &now.Resource, nil
+}
+
 // refresh returns each resource as it is now, linked to the others and to whatever holds it. One that is gone is empty.
 func (f *freshReader) refresh(ctx context.Context, reviewed []*inventory.Resource) ([]refreshed, error) {
 	found, err := readEach(ctx, reviewed, func(ctx context.Context, r *inventory.Resource) (*resource, error) {

@@ -9,6 +9,15 @@ import (
 
 const tagsPath, tagsVersion = "/providers/Microsoft.Resources/tags/default", "2024-11-01"
 
+// Reread implements inventory.Cloud.
+func (c *Changer) Reread(ctx context.Context, r *inventory.Resource) (*inventory.Resource, error) {
+	now, err := c.reader.Get(ctx, r.Ref)
+	if err != nil || !now.Exists() || now.ID != r.ID {
+		return nil, err
+	}
+	return &now.Resource, nil
+}
+
 // retag uses ARM's own API for tags, which leaves the others alone and needs only the role Tag Contributor.
 func (c *Changer) retag(ctx context.Context, r *inventory.Resource, edit inventory.TagEdit) (inventory.Operation, error) {
 	if err := c.reader.CheckReach(r.Ref); err != nil {
