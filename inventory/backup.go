@@ -54,6 +54,9 @@ type BackupTraits struct {
 // CanBackUp reports whether the resource is data of which unmoor can take a backup.
 func (r *Resource) CanBackUp() bool { return r.Data && r.Kind.Backups != nil && !r.Scratch }
 
+// BacksUpIntoGroup reports whether the resource's backup would lie in the policy's group.
+func (r *Resource) BacksUpIntoGroup() bool { return r.Kind.Backups != nil && r.Kind.Backups.InGroup }
+
 // OfBackups returns the most that backups of the volumes cost: what they would if the volumes were full.
 func (c *Costs) OfBackups(volumes ...*Resource) (total Cost) {
 	const gigabyte = 1e9

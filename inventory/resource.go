@@ -176,8 +176,10 @@ func Stub(id ID) *Resource {
 }
 
 // Restorable reports whether the resource can be made again after it is deleted.
+// What a managed cluster runs, and what serves only that or a machine, is for a new one to make.
 func (r *Resource) Restorable() bool {
-	return (r.Kind.Restorable && !r.Data || r.SavedAs != "") && len(r.Raw) > 0
+	fromDefinition := r.Kind.Restorable && !r.Data && r.RunBy == "" && r.Follows == ""
+	return (fromDefinition || r.SavedAs != "") && len(r.Raw) > 0
 }
 
 // Undoable reports whether a restore brings back all that mattered of the resource.

@@ -12,6 +12,8 @@ type Advice struct {
 	Count   int
 	Text    string
 	Command string
+	Subject string // the resource or ID that it is about
+	Tag     inventory.Tag
 	Run     string // a run's ID
 }
 
@@ -23,6 +25,17 @@ const (
 	Stated          AdviceKind = iota // an installer or a kind has its own Text, and perhaps a Command
 	NotDrained                        // Count machines are running
 	LaterWritesLost                   // Count volumes have their backup taken while in use
+
+	DrainedFirst    // the service drains the pool Subject
+	MadeByTool      // Tag says that the tool Subject manages the cluster
+	RecordStays     // the TXT record Subject speaks of the cluster, and Text is why it is shared
+	KeyGoes         // Subject gives a volume with a backup its key
+	KeyMayGo        // Subject may hold such a key
+	Unfollowed      // the ID Subject leads to where unmoor cannot look
+	DateOutlasted   // another tag decides, as Text says
+	NeverSwept      // the cluster that gets a date is protected or kept
+	DateMayBeUnseen // what could not be read may have a tag that outlasts the date
+	ServiceLost     // a restore cannot bring back the managed cluster Subject
 
 	TakeBackups       // Count volumes stay as data, and could go after a backup
 	IncludeData       // Count resources stay as data
@@ -42,23 +55,44 @@ const (
 	RestoreFormerRun // Run deleted more, and should be undone next
 )
 
+// IsParticular reports whether the advice says something that no count or table of a plan shows.
+// A summary of several plans must not fold it away.
+func (a Advice) IsParticular() bool {
+	return slices.Contains([]AdviceKind{Stated, DrainedFirst, MadeByTool, RecordStays, KeyGoes, KeyMayGo, Unfollowed}, a.Kind)
+}
+
 // Warnings returns what the user should know before confirming.
-func (p *Plan) Warnings() (warnings []Advice) {
-	if p.Intent == ToRestore {
-		for _, r := range p.Targets() {
-			if caveat := (Advice{Text: r.Kind.Caveat}); caveat.Text != "" && !slices.Contains(warnings, caveat) {
-				warnings = append(warnings, caveat)
-			}
-		}
-		return append(warnings, p.OtherRuns()...)
-	}
-	if p.Intent == ToExpire {
+func (p *Plan) Warnings() []Advice {
+	switch p.Intent {
+	case ToRestore:
+		return p.restoreWarnings()
+	case ToExpire:
 		return p.expiryWarnings()
 	}
-	if p.Intent != ToDelete {
-		return nil
+	return p.deleteWarnings()
+}
+
+func (p *Plan) restoreWarnings() []Advice {
+	warnings := caveats(p.Targets(), func(k *inventory.Kind) string { return k.Caveat })
+	if cluster := managedCluster(p.Snapshot.Graph); slices.Contains(p.Lost, cluster) {
+		warnings = append(warnings, Advice{Kind: ServiceLost, Subject: cluster.String()})
 	}
-	warnings = p.backupWarnings()
+	return append(warnings, p.OtherRuns()...)
+}
+
+// caveats returns what each of the resources' kinds has to say, once.
+func caveats(resources []*inventory.Resource, of func(*inventory.Kind) string) (advice []Advice) {
+	said := map[*inventory.Kind]bool{}
+	for _, r := range resources {
+		if caveat := of(r.Kind); caveat != "" && !said[r.Kind] {
+			said[r.Kind], advice = true, append(advice, Advice{Text: caveat})
+		}
+	}
+	return advice
+}
+
+func (p *Plan) deleteWarnings() []Advice {
+	warnings := p.backupWarnings()
 	if running := p.undrained(); running > 0 {
 		warnings = append(warnings, Advice{Kind: NotDrained, Count: running})
 	}
@@ -67,16 +101,16 @@ func (p *Plan) Warnings() (warnings []Advice) {
 	}
 	for _, step := range p.Steps {
 		if step.Action.Destroys() && step.Resource.Kind.Drains {
-			warnings = append(warnings, Advice{Text: "The nodes of " + step.Resource.String() + " are drained first. A pod disruption budget can delay that, or fail the delete"})
+			warnings = append(warnings, Advice{Kind: DrainedFirst, Subject: step.Resource.String()})
 		}
 	}
-	if len(p.Steps) > 0 && p.OverrulesKeep() {
-		warnings = append(warnings, Advice{Kind: OverrulesKeep})
-	}
-	if tool, tag := p.Snapshot.Provisioner(); tool != "" && len(p.Steps) > 0 {
-		warnings = append(warnings, Advice{Text: "The tag " + tag.String() + " says that " + tool + " manages this cluster, and will make it again. Remove it there too"})
-	}
 	if len(p.Steps) > 0 {
+		if p.OverrulesKeep() {
+			warnings = append(warnings, Advice{Kind: OverrulesKeep})
+		}
+		if tool, tag := p.Snapshot.Provisioner(); tool != "" {
+			warnings = append(warnings, Advice{Kind: MadeByTool, Subject: tool, Tag: tag})
+		}
 		warnings = slices.Concat(warnings, p.InstallerAdvice(inventory.BeforeDeleting), p.sharedTXT())
 	}
 	if slices.ContainsFunc(p.Held, func(h *Hold) bool { return h.Resource.Kind.Service }) {
@@ -99,7 +133,7 @@ func (p *Plan) undrained() (running int) {
 func (p *Plan) sharedTXT() (advice []Advice) {
 	for _, r := range p.Snapshot.Resources() {
 		if r.Verdict == inventory.Shared && r.DNS != nil && r.DNS.Type == "TXT" {
-			advice = append(advice, Advice{Text: "The " + r.String() + " stays: " + r.Evidence.String()})
+			advice = append(advice, Advice{Kind: RecordStays, Subject: r.String(), Text: r.Evidence.String()})
 		}
 	}
 	return advice

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"unmoor/internal/lists"
+	"unmoor/internal/optional"
 	"unmoor/inventory"
 )
 
@@ -42,7 +43,7 @@ func CheckBackups(plans ...*Plan) error {
 	}
 	used := map[place]bool{}
 	for _, p := range plans {
-		if slices.ContainsFunc(p.BackedUp(), func(r *inventory.Resource) bool { return r.Kind.Backups != nil && r.Kind.Backups.InGroup }) {
+		if slices.ContainsFunc(p.BackedUp(), (*inventory.Resource).BacksUpIntoGroup) {
 			used[placeOf(p, p.BackupPolicy().Group)] = true
 		}
 	}
@@ -65,26 +66,19 @@ func (p *Plan) backupWarnings() (warnings []Advice) {
 	if live := lists.Filter(volumes, p.LosesLaterWrites); len(live) > 0 {
 		warnings = append(warnings, Advice{Kind: LaterWritesLost, Count: len(live)})
 	}
-	warn := func(text string) {
-		if advice := (Advice{Text: text}); text != "" && !slices.Contains(warnings, advice) {
-			warnings = append(warnings, advice)
-		}
-	}
+	warnings = append(warnings, caveats(volumes, func(k *inventory.Kind) string { return optional.Value(k.Backups).Caveat })...)
 	keys := Set{}
 	for _, r := range volumes {
 		if r.EncryptedWith != "" {
 			keys[r.EncryptedWith] = true
 		}
-		if r.Kind.Backups != nil {
-			warn(r.Kind.Backups.Caveat)
-		}
 	}
 	for _, r := range p.Targets() {
 		switch {
 		case keys[r.ID]:
-			warn("A snapshot cannot be read without " + r.String() + ", which goes too")
+			warnings = append(warnings, Advice{Kind: KeyGoes, Subject: r.String()})
 		case len(keys) > 0 && r.Kind.HoldsKeys:
-			warn("A snapshot needs its volume's key, which may be in " + r.String() + ", and that goes too")
+			warnings = append(warnings, Advice{Kind: KeyMayGo, Subject: r.String()})
 		}
 	}
 	return warnings

@@ -23,13 +23,13 @@ func NewExpiry(s *inventory.Snapshot, at time.Time) (*Plan, error) {
 		}
 	}
 	switch {
-	case at.IsZero() && p.Expiry().Status != inventory.Dated:
+	case at.IsZero() && p.Expiry().Status != inventory.Dated && len(s.Gaps) == 0:
 		return p, nil
-	case at.IsZero(): // a tag that is not unmoor's to remove still dates it
+	case at.IsZero(): // a tag that is not unmoor's to remove still dates it, and so may one on what was not read
 		edit.Value = inventory.NeverExpires
 	}
 	if len(own) == 0 {
-		return nil, inventory.Usage("nothing that is proven to be "+s.Cluster.FullName()+"'s can carry a date", "")
+		return nil, inventory.Usage("there is nowhere to write the date: nothing that is proven to belong to "+s.Cluster.FullName()+" takes tags", "")
 	}
 	// Machines come and go, so the date is also put on what lasts.
 	p.retag(slices.MinFunc(own, func(a, b *inventory.Resource) int { return transience(a) - transience(b) }), edit)
@@ -86,10 +86,13 @@ func (p *Plan) expiryWarnings() (warnings []Advice) {
 		return nil
 	}
 	if expiry := p.Expiry(); !expiry.Time().Equal(p.Asked) {
-		warnings = append(warnings, Advice{Text: "Another tag outlasts this date: " + expiry.String()})
+		warnings = append(warnings, Advice{Kind: DateOutlasted, Text: expiry.String()})
 	}
 	if p.Snapshot.Protected() || p.Snapshot.Spared {
-		warnings = append(warnings, Advice{Text: "The cluster is protected or kept, so no sweep takes it, whatever its date"})
+		warnings = append(warnings, Advice{Kind: NeverSwept})
+	}
+	if len(p.Snapshot.Gaps) > 0 {
+		warnings = append(warnings, Advice{Kind: DateMayBeUnseen})
 	}
 	return warnings
 }

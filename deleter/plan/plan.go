@@ -80,11 +80,7 @@ type Plan struct {
 	// Lost is what a restore cannot bring back.
 	Lost       []*inventory.Resource
 	neighbours Neighbours
-	// answering has, for a restore, what had each address.
-	answering map[string][]*inventory.Resource
 
-	// nodeGroups are, for a restore, the groups that went with a managed cluster.
-	nodeGroups resourceSet
 	// elsewhere is the part of the snapshot that is left to the other plans of the run.
 	elsewhere Set
 	// stepOf has each resource's last step, and preparationsOf those before it.
@@ -169,6 +165,15 @@ func (p *Plan) Whole() bool {
 	return p.Intent == ToDelete && !slices.ContainsFunc(p.Stays, func(n Note) bool {
 		return p.holdOf[n.Resource] == nil && n.Cause != Unreached && Criteria{}.Admits(n.Resource)
 	})
+}
+
+// Incomplete returns the first failed read for which the plan may not do all that was asked, or nil.
+// A date needs no more than its own tag: the latest one wins, so no tag that was missed can make a cluster go sooner.
+func (p *Plan) Incomplete() error {
+	if p.Intent == ToExpire {
+		return nil
+	}
+	return inventory.FirstFailure(p.Snapshot.Gaps)
 }
 
 // HeldNotes returns Held without the links between the holds.

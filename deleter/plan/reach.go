@@ -60,6 +60,6 @@ func Reached(plans ...*Plan) []inventory.Account {
 // UnreadAdvice names each ID that leads from the cluster to where unmoor cannot look.
 func (p *Plan) UnreadAdvice() []Advice {
 	return lists.Map(p.Snapshot.Unfollowed, func(id inventory.ID) Advice {
-		return Advice{Text: "The cluster is tied to " + string(id) + ", which these credentials cannot read or unmoor does not change. Whatever it has there stays"}
+		return Advice{Kind: Unfollowed, Subject: string(id)}
 	})
 }

@@ -7,30 +7,32 @@ import (
 )
 
 // Restore is the undoing of a run, before the cloud has said what is still needed: the same graph, walked the other way.
-type Restore struct{ p *Plan }
+type Restore struct {
+	p *Plan
+	// answering has what had each address.
+	answering map[string][]*inventory.Resource
+}
 
 // Neighbours are the runs before and after one that deleted more of the same cluster, and have not been undone.
 type Neighbours struct{ Earlier, Later string }
 
 // NewRestore reverses the steps that a run may have sent, of which those in failed are known to have failed.
 func NewRestore(s *inventory.Snapshot, runID string, sent []*Step, failed Set, neighbours Neighbours) Restore {
-	p := empty(ToRestore, s)
-	p.Undoes, p.neighbours, p.answering = runID, neighbours, map[string][]*inventory.Resource{}
+	p, answering := empty(ToRestore, s), map[string][]*inventory.Resource{}
+	p.Undoes, p.neighbours = runID, neighbours
 	for _, r := range s.Resources() {
 		for _, address := range r.Addresses {
 			if !r.Kind.NamesAddresses {
-				p.answering[address] = append(p.answering[address], r)
+				answering[address] = append(answering[address], r)
 			}
 		}
 	}
-	p.nodeGroups = resourceSet{}
 	for _, done := range sent {
 		inverse, exists := done.Action.Inverse()
 		if !exists {
 			continue
 		}
 		for _, r := range done.Members() {
-			p.nodeGroups[r] = done.Resource.Kind.Service && r.Kind.Role == inventory.RolePlace
 			switch {
 			case done.Action.UndoableOn(r):
 				step := &Step{Action: inverse, Resource: r, Associations: done.Associations}
@@ -41,30 +43,31 @@ func NewRestore(s *inventory.Snapshot, runID string, sent []*Step, failed Set, n
 			}
 		}
 	}
-	return Restore{p}
+	return Restore{p, answering}
 }
 
 // needs returns what must exist before a restoring step can be sent.
-func (p *Plan) needs(step *Step) []*inventory.Resource {
-	if r := step.Resource; r.SavedAs != "" { // a volume only waits for its group, and can do without
-		if group := p.Snapshot.Get(r.Parent); p.stepOf[group] != nil && !p.nodeGroups[group] {
+func (r Restore) needs(step *Step) []*inventory.Resource {
+	p := r.p
+	if step.Resource.SavedAs != "" { // a volume only waits for its group, and can do without
+		if group := p.Snapshot.Get(step.Resource.Parent); p.stepOf[group] != nil {
 			return []*inventory.Resource{group}
 		}
 		return nil
 	}
 	if !step.Action.Relinks() {
-		return slices.Concat(p.Snapshot.Blocks(step.Resource.ID), p.pointedAt(step.Resource), p.served(step.Resource))
+		return slices.Concat(p.Snapshot.Blocks(step.Resource.ID), r.pointedAt(step.Resource), p.served(step.Resource))
 	}
 	return slices.DeleteFunc(slices.Clone(p.Snapshot.Blocks(step.Resource.ID)), func(r *inventory.Resource) bool {
 		return !slices.ContainsFunc(step.Associations, func(a inventory.Association) bool { return a.Target == r.ID })
 	})
 }
 
-// pointedAt returns what had the addresses that r names.
-func (p *Plan) pointedAt(r *inventory.Resource) (targets []*inventory.Resource) {
-	if r.Kind.NamesAddresses {
-		for _, address := range r.Addresses {
-			targets = append(targets, p.answering[address]...)
+// pointedAt returns what had the addresses that a record names.
+func (r Restore) pointedAt(record *inventory.Resource) (targets []*inventory.Resource) {
+	if record.Kind.NamesAddresses {
+		for _, address := range record.Addresses {
+			targets = append(targets, r.answering[address]...)
 		}
 	}
 	return targets
@@ -92,7 +95,7 @@ func (r Restore) Narrow(only []Selector) error {
 			if step.Action.Relinks() || step.Resource.SavedAs != "" {
 				return
 			}
-			for _, needed := range p.needs(step) {
+			for _, needed := range r.needs(step) {
 				want(needed.ID)
 			}
 		}
@@ -129,7 +132,7 @@ func (r Restore) Narrow(only []Selector) error {
 func (r Restore) ToCheck() (steps []*Step, survivors []*inventory.Resource) {
 	seen := resourceSet{}
 	for _, step := range r.p.Steps {
-		for _, needed := range r.p.needs(step) {
+		for _, needed := range r.needs(step) {
 			if r.p.stepOf[needed] == nil && !seen[needed] {
 				seen[needed], survivors = true, append(survivors, needed)
 			}
@@ -142,7 +145,7 @@ func (r Restore) ToCheck() (steps []*Step, survivors []*inventory.Resource) {
 func (r Restore) Plan(answers map[inventory.ID]inventory.Comparison) *Plan {
 	p := r.p
 	for _, step := range p.Steps {
-		for _, needed := range p.needs(step) {
+		for _, needed := range r.needs(step) {
 			if first := p.stepOf[needed]; first != nil && !first.Action.Relinks() {
 				step.Waits = append(step.Waits, first)
 			}
@@ -151,7 +154,7 @@ func (r Restore) Plan(answers map[inventory.ID]inventory.Comparison) *Plan {
 	p.order()
 
 	p.Steps = slices.DeleteFunc(p.Steps, func(step *Step) bool {
-		switch hold := p.restoreHold(step, answers); {
+		switch hold := r.hold(step, answers); {
 		case hold != nil && !p.Snapshot.InReach(step.Resource):
 			p.Stays, p.holdOf[step.Resource] = append(p.Stays, hold.Note), hold
 		case hold != nil:
@@ -169,33 +172,36 @@ func (r Restore) Plan(answers map[inventory.ID]inventory.Comparison) *Plan {
 	return p
 }
 
-func (p *Plan) restoreHold(step *Step, answers map[inventory.ID]inventory.Comparison) *Hold {
-	r := step.Resource
-	switch answer := answers[r.ID]; {
+// hold returns why a step must not be sent, or nil.
+func (r Restore) hold(step *Step, answers map[inventory.ID]inventory.Comparison) *Hold {
+	subject := step.Resource
+	switch answer := answers[subject.ID]; {
 	case answer.InPlace:
 		return nil
-	case !p.Snapshot.InReach(r):
-		return outOfReach(r)
+	case !r.p.Snapshot.InReach(subject):
+		return outOfReach(subject)
 	case answer.Conflicts():
-		return &Hold{newNote(r, answer.Conflict.Error(), Conflict, r), nil, r.String() + ": " + answer.Conflict.Error()}
-	case r.SavedAs != "":
+		return inConflict(subject, answer)
+	case subject.SavedAs != "":
 		return nil
-	case !step.Action.Relinks() && r.Follows != "":
-		return holdBecause(r, "served only "+p.Describe(r.Follows)+", which a restore cannot bring back", Conflict, r, nil)
 	}
-	for _, target := range p.pointedAt(r) {
+	for _, target := range r.pointedAt(subject) {
 		if answers[target.ID].Readdressed {
-			return holdBecause(r, "points at an address that "+target.String()+" does not get back", Conflict, target, target)
+			return holdBecause(subject, "points at an address that "+target.String()+" does not get back", Conflict, target, target)
 		}
 	}
-	for _, needed := range p.needs(step) {
+	for _, needed := range r.needs(step) {
+		blocked := r.p.holdOf[needed]
 		if answer := answers[needed.ID]; answer.Conflicts() {
-			clause := needed.String() + ": " + answer.Conflict.Error()
-			return &Hold{newNote(r, "it needs "+clause, Conflict, needed), needed, clause}
+			blocked = inConflict(needed, answer)
 		}
-		if hold := p.holdOf[needed]; hold != nil {
-			return &Hold{newNote(r, "it needs "+hold.clause, Conflict, hold.Root), needed, hold.clause}
+		if blocked != nil {
+			return &Hold{Note: newNote(subject, "it needs "+needed.String()+", which cannot return: "+blocked.Reason, Conflict, blocked.Root).withTip(blocked.Tip), By: needed}
 		}
 	}
 	return nil
+}
+
+func inConflict(r *inventory.Resource, answer inventory.Comparison) *Hold {
+	return &Hold{Note: newNote(r, answer.Conflict.Error(), Conflict, r)}
 }

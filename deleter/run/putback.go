@@ -140,9 +140,10 @@ func undo(ctx context.Context, j *job, tasks []*task, parallel int) map[*task]er
 	}
 	outcome := make(map[*task]error, len(tasks))
 	for _, t := range tasks {
-		// One whose own delete failed, and that is still there, keeps that failure.
-		if t.state != Failed || !answers[t.step.Resource.ID].InPlace {
-			outcome[t] = missing[t.step.Resource]
+		// One whose own delete failed keeps that failure, unless the cloud has shown that it went all the same.
+		r := t.step.Resource
+		if answer, asked := answers[r.ID]; t.state != Failed || asked && !answer.InPlace {
+			outcome[t] = missing[r]
 		}
 	}
 	return outcome

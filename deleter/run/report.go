@@ -58,7 +58,7 @@ func newReport(j *job, ended error) *Report {
 	r.sortTasks(j.tasks)
 	r.Held = append(r.Held, j.Plan.HeldNotes()...)
 	r.addProblem(j.Err)
-	r.addProblem(inventory.FirstFailure(j.Plan.Snapshot.Gaps))
+	r.addProblem(j.Plan.Incomplete())
 	if len(r.Unfinished)+len(r.Skipped) > 0 && !errors.Is(ended, errStopped) {
 		r.addProblem(ended)
 	}

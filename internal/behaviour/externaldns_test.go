@@ -1,7 +1,6 @@
 package behaviour
 
 import (
-	"fmt"
 	"slices"
 	"testing"
 
@@ -10,6 +9,7 @@ import (
 	"unmoor/internal/sim/azuresim"
 	"unmoor/internal/sim/scwsim"
 	"unmoor/inventory"
+	"unmoor/ui/text"
 )
 
 // publisher writes records into one zone of either cloud.
@@ -87,7 +87,7 @@ func TestOwnerRecordThatNamesTheClusterIsNeverLeftWithoutAWord(t *testing.T) {
 		reviewed := f.plan(plan.Criteria{Data: true, Likely: true, Detach: true})
 		f.expectVerdict(reviewed.Snapshot, inventory.Likely, byHand, leftover)
 		f.expectVerdict(reviewed.Snapshot, inventory.Shared, movedOwner)
-		f.expectText(fmt.Sprint(reviewed.Warnings()), "a-www.example.org stays")
+		f.expectText(text.Advice(reviewed.Warnings()), "a-www.example.org stays")
 		f.runs(reviewed, done, append(slices.Clone(f.cluster.Made), byHand, leftover))
 	})
 }

@@ -17,6 +17,7 @@ import (
 	"unmoor/internal/sim/azuresim"
 	"unmoor/internal/sim/scwsim"
 	"unmoor/inventory"
+	"unmoor/ui/text"
 )
 
 // withSnapshots takes all of the cluster, its volumes after their snapshots.
@@ -217,7 +218,7 @@ func TestADiskComesBackBesideItsSnapshotWithItsTypeAndKey(t *testing.T) {
 		criteria, want := f.withSnapshots(), cloud.Definition(f.volume)
 		criteria.Likely = true
 		p := f.plan(criteria)
-		f.expectText(p.Warnings(), "cannot be read without", "keys")
+		f.expectText(text.Advice(p.Warnings()), "cannot be read without", "keys")
 		f.runs(p, done, append(f.cluster.Made, set))
 		f.restoreVolume()
 		got := cloud.Definition(strings.Replace(f.volume, strings.Split(f.volume, "/")[4], inventory.DefaultBackupGroup, 1))
@@ -281,7 +282,7 @@ func TestAVolumeThatChangesMachinesDuringItsCopyStays(t *testing.T) {
 		ongoing := f.start(p)
 		time.Sleep(time.Minute)
 		cloud.Remove(string(p.Snapshot.Blockers(inventory.ID(f.volume))[0].ID))
-		f.expectText(notes(ongoing.Wait()[0]), "has changed machines since its snapshot")
+		f.expectText(notes(ongoing.Wait()[0]), "has been attached or detached since its snapshot")
 		f.expect("the volume stays", f.Has(f.volume), true)
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
 	"unmoor/inventory"
+	"unmoor/ui/text"
 )
 
 const someGUID = "0b7c1c52-5f0e-4c59-9d0a-3f6f1f0e7a11"
@@ -202,7 +203,7 @@ func TestNodeGroups(t *testing.T) {
 			k := a.aks(azuresim.AKSOptions{AgentPools: twoPools})
 			k.BlockDrain("apps")
 			report := a.deletes(a.only("pool=apps"), failed, nil)
-			wantText(a, report.Plan.Warnings(), "are drained first")
+			wantText(a, text.Advice(report.Plan.Warnings()), "are drained first")
 			wantText(a, notes(report), "pod disruption budget", "--ignore-pdb")
 		},
 	}.run(t)

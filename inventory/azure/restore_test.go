@@ -1,6 +1,7 @@
 package azure_test
 
 import (
+	"fmt"
 	"net/http"
 	"reflect"
 	"testing"
@@ -183,7 +184,9 @@ func TestARestoreRebuildsNothingThatAKSRan(t *testing.T) {
 	scenarios{
 		"the API's record and link in the user's zone": func(a *account) {
 			a.deletes(everything, done, a.aks(broughtAll).Made)
-			makesNothing(a, "served only AKS cluster shop")
+			before := a.IDs()
+			wantText(a, fmt.Sprint(a.restores(done).Plan.Lost), "DNS link")
+			wantSame(a, "made", sim.Without(a.IDs(), before), []string{})
 		},
 		"a node group that had outlived its cluster": func(a *account) {
 			k := a.aks(azuresim.AKSOptions{})

@@ -18,7 +18,7 @@ func (a *app) permit(ctx context.Context, r review) error {
 	switch {
 	case a.out.err != nil: // nobody has seen the plan
 		return exitFailed
-	case a.dryRun && slices.ContainsFunc(r.plans, func(p *plan.Plan) bool { return p.Snapshot.Unreadable() }):
+	case a.dryRun && slices.ContainsFunc(r.plans, func(p *plan.Plan) bool { return p.Incomplete() != nil }):
 		a.note("the plan is incomplete, since part of the account could not be read; to go ahead without a kind of resource, add --skip-kind")
 		return exitFailed
 	case a.dryRun || a.yes || a.readOnly: // in read-only mode Start refuses, so there is nothing to ask

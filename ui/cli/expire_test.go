@@ -135,3 +135,24 @@ func TestExpireWritesAndAnnouncesNothingUnasked(t *testing.T) {
 		s.lacks(s.out, "dev")
 	})
 }
+
+func TestExpireNeedsNoMoreThanItsOwnTag(t *testing.T) {
+	t.Parallel()
+	inShell(t, func(s *shell) {
+		for _, name := range []string{"postponed", "forever"} {
+			s.azure.Tag(s.addAged(name, 9*day).Group, "unmoor-expires", "1d")
+		}
+		defer s.expectGone()()
+		s.azure.Inject(sim.Fault{Method: http.MethodGet, Path: "/publicIPAddresses", Status: http.StatusForbidden})
+		s.run(0, "expire postponed --in 7d --dry-run")
+		s.contains(s.out, "could not be read", "If the rest has a later date")
+		s.run(0, "expire postponed --in 7d --yes -o markdown")
+		s.contains(s.out, "postponed", "2000-01-08")
+		s.run(0, "expire forever --never --yes")
+
+		s.azure.Heal()
+		s.run(0, "sweep --expired --yes --subscription Platform")
+		s.contains(s.row("postponed"), "expires at 2000-01-08")
+		s.contains(s.row("forever"), "never expires")
+	})
+}

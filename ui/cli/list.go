@@ -35,7 +35,7 @@ func (a *app) listCommand() *cobra.Command {
 			a.printSnapshot(s, a.readCosts(c.Context(), engine).cachedOrDemo(c.Context(), s.Cluster.Account).In(s.Cluster.Account))
 		}
 		for _, id := range s.Unfollowed {
-			a.note("the cluster is tied to " + string(id) + ", which these credentials cannot read or unmoor does not change")
+			a.note("the cluster is " + text.TiedTo(string(id)))
 		}
 		if kind := s.Unsearched; kind != nil {
 			a.note("the search for each " + kind.Label + " is slow in this account, and was left out; `unmoor delete --dry-run` makes it")
@@ -48,8 +48,8 @@ func (a *app) listCommand() *cobra.Command {
 // noteGaps says what was not read, and fails the command unless the user skipped all of that.
 func (a *app) noteGaps(snapshots ...*inventory.Snapshot) error {
 	for _, s := range snapshots {
-		for _, gap := range s.Gaps {
-			a.note(text.Gap(gap))
+		for _, gap := range text.Gaps(s) {
+			a.note(gap)
 		}
 	}
 	if slices.ContainsFunc(snapshots, (*inventory.Snapshot).Unreadable) {

@@ -72,7 +72,7 @@ func (r *review) alerts(plans []*plan.Plan) (sheet widget.Sheet) {
 			if warning.Kind == plan.LaterWritesLost {
 				copiedInUse += warning.Count
 			}
-			if warning.Kind != plan.Stated {
+			if !warning.IsParticular() {
 				continue
 			}
 			if namesFor[warning] == nil {
@@ -89,7 +89,7 @@ func (r *review) alerts(plans []*plan.Plan) (sheet widget.Sheet) {
 		if len(namesFor[warning]) <= mostNamed {
 			which = strings.Join(namesFor[warning], ", ")
 		}
-		sheet.Advice("!", style.Warning, r.takeCommand(warning.Kind, text.Suggestion{Text: which + ": " + warning.Text, Command: warning.Command}))
+		sheet.Advice("!", style.Warning, r.takeCommand(warning.Kind, text.Suggestion{Text: which + ": " + text.Advise(warning).Text, Command: warning.Command}))
 	}
 	return sheet
 }

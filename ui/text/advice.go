@@ -23,6 +23,26 @@ func Advise(a plan.Advice) Suggestion {
 		return Suggestion{Text: Count(a.Count, "running machine") + " will not be drained"}
 	case plan.LaterWritesLost:
 		return Suggestion{Text: "Later writes are lost for " + Count(a.Count, "volume") + " that must be copied while in use. Stop the workloads first"}
+	case plan.DrainedFirst:
+		return Suggestion{Text: "The nodes of " + a.Subject + " are drained first. A pod disruption budget can delay that, or fail the delete"}
+	case plan.MadeByTool:
+		return Suggestion{Text: "The tag " + a.Tag.String() + " says that " + a.Subject + " manages this cluster, and will make it again. Remove it there too"}
+	case plan.RecordStays:
+		return Suggestion{Text: "The " + a.Subject + " stays: " + a.Text}
+	case plan.KeyGoes:
+		return Suggestion{Text: "A snapshot cannot be read without " + a.Subject + ", which goes too"}
+	case plan.KeyMayGo:
+		return Suggestion{Text: "A snapshot needs its volume's key, which may be in " + a.Subject + ", and that goes too"}
+	case plan.Unfollowed:
+		return Suggestion{Text: "The cluster is " + TiedTo(a.Subject) + ". Whatever the cluster has there stays"}
+	case plan.DateOutlasted:
+		return Suggestion{Text: "Another tag outlasts this date: " + a.Text}
+	case plan.NeverSwept:
+		return Suggestion{Text: "The cluster is protected or kept, so no sweep takes it, whatever its date"}
+	case plan.DateMayBeUnseen:
+		return Suggestion{Text: "Not all of the cluster was read. If the rest has a later date, that one counts"}
+	case plan.ServiceLost:
+		return Suggestion{Text: "No restore can bring back " + a.Subject + ", what it ran, or what served only it. A new cluster makes its own"}
 	case plan.NameSpared:
 		return Suggestion{Text: "The whole cluster is kept, so sweeps and older saved plans leave it alone. It goes only if you delete it by name"}
 	case plan.OverrulesKeep:
@@ -44,6 +64,11 @@ func Advise(a plan.Advice) Suggestion {
 		return Suggestion{"An earlier run deleted more of this cluster. Undo that one next", restore}
 	}
 	return Suggestion{}
+}
+
+// TiedTo words an ID that leads from a cluster to where unmoor cannot look.
+func TiedTo(id string) string {
+	return "tied to " + id + ", which these credentials cannot read or unmoor does not change"
 }
 
 func (o *Outline) advise(all []plan.Advice) {

@@ -15,7 +15,7 @@ func backups(p *plan.Plan, volumes []*inventory.Resource, costs *inventory.Costs
 }
 
 func backupsCosting(policy inventory.BackupPolicy, volumes []*inventory.Resource, cost inventory.Cost) string {
-	inGroup := slices.ContainsFunc(volumes, func(r *inventory.Resource) bool { return r.Kind.Backups != nil && r.Kind.Backups.InGroup })
+	inGroup := slices.ContainsFunc(volumes, (*inventory.Resource).BacksUpIntoGroup)
 	return when(len(volumes) > 0, join(", ",
 		Number(len(volumes))+when(inGroup, " in "+policy.Group), "kept for "+lifetime(policy.Lifetime), when(!cost.Partial, "at most "+amounts(cost)+" a month at list prices")))
 }

@@ -33,9 +33,7 @@ func Plan(p *plan.Plan, costs *inventory.Costs) Outline {
 		o.addAside("Checked", "with "+search.Label)
 	}
 	o.advise(p.Warnings())
-	for _, gap := range p.Snapshot.Gaps {
-		o.Problems = append(o.Problems, Gap(gap))
-	}
+	o.Problems = Gaps(p.Snapshot)
 
 	o.add(Section{Title: "Data to be destroyed", Tone: Danger, Rows: resourceRows(d.Data, nil)})
 	o.add(Section{Title: "Data to snapshot, then delete", Tone: Warning, Rows: backupRows(p, d.BackedUp)})
@@ -55,6 +53,9 @@ func Plan(p *plan.Plan, costs *inventory.Costs) Outline {
 	}
 	return o
 }
+
+// Gaps words what a scan did not read. Several reads of one kind and place that fail alike make one line.
+func Gaps(s *inventory.Snapshot) []string { return slices.Compact(lists.Map(s.Gaps, Gap)) }
 
 func isPlace(r *inventory.Resource) bool { return r.Kind.Role == inventory.RolePlace }
 
