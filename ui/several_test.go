@@ -121,3 +121,15 @@ func TestPlansOfSeveralClustersAreSavedInOneFile(t *testing.T) {
 		f.untouched()
 	})
 }
+
+func TestAWarningAboutOneOfSeveralClustersIsNotFoldedAway(t *testing.T) {
+	t.Parallel()
+	inBubble(t, func(t *testing.T) {
+		f := newFixture(t)
+		f.azure.Tag(f.dev.Group, "managed-by", "terraform")
+		u := f.overview()
+		u.press("a", "d")
+		u.awaits("Type delete 3 clusters")
+		u.sees(devName + ": The tag managed-by=terraform says that Terraform manages")
+	})
+}
