@@ -76,7 +76,7 @@ func TestResourceGraphAnswersOrIsSkipped(t *testing.T) {
 		},
 		"the plan says that it answered": func(a *account) {
 			a.aks(azuresim.AKSOptions{})
-			wantText(a, says(a.plan(everything)), "Checked with Resource Graph")
+			wantText(a, says(a.plan(everything)), "Groups checked with Resource Graph")
 		},
 		"or that it was skipped, and then nothing asks it": func(a *account) {
 			k := a.aks(azuresim.AKSOptions{})
@@ -88,7 +88,7 @@ func TestResourceGraphAnswersOrIsSkipped(t *testing.T) {
 			})
 			said := says(a.deletes(everything, done, k.Made).Plan)
 			wantText(a, said, "resource-graph was not checked")
-			wantSame(a, "it claims an answer", strings.Contains(said, "Checked"), false)
+			wantSame(a, "it claims an answer", strings.Contains(said, "Groups checked"), false)
 		},
 		"its failure holds the network and the group, and the rest goes": func(a *account) {
 			k := a.kops(azuresim.KOpsOptions{})
@@ -104,7 +104,7 @@ func TestResourceGraphAnswersOrIsSkipped(t *testing.T) {
 			k := a.kops(azuresim.KOpsOptions{})
 			a.LimitRoleTo(k.Group)
 			p := a.plan(byDefault)
-			wantText(a, says(p), "Checked with Resource Graph")
+			wantText(a, says(p), "Groups checked with Resource Graph")
 			a.carryOut(a.Context(), p)
 			wantSame(a, "the group exists", a.Has(k.Group), false)
 		},

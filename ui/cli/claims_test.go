@@ -23,7 +23,8 @@ func TestAVolumeGoesByItsClaimAndKeepsItsNameForPrograms(t *testing.T) {
 			s.run(0, line)
 			s.contains(s.out, "shop/db-0", name)
 			for line := range strings.Lines(strings.ReplaceAll(s.out, "`", "")) {
-				if before, _, found := strings.Cut(line, name); found && !(strings.Contains(before, "shop/db-0") && strings.HasSuffix(before, "named ")) {
+				before, _, found := strings.Cut(line, name)
+				if followsClaim := strings.Contains(before, "shop/db-0") && strings.HasSuffix(before, "named "); found && !followsClaim {
 					t.Errorf("the volume goes by its generated name in: %s", line)
 				}
 			}

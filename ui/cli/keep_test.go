@@ -38,7 +38,7 @@ func TestWhatWasKeptStaysUntilItIsNamed(t *testing.T) {
 				first(s)
 				s.run(0, sweepE2E+"--yes")
 				s.run(0, "delete e2e-1 --yes --include data,likely")
-				s.contains(s.out, "until --only names it")
+				s.contains(s.out, "name it with --only")
 				kept()
 				s.run(0, "delete e2e-1 --yes --only pip-*-apiserver")
 				s.run(0, "delete e2e-1 --yes")

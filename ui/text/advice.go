@@ -22,7 +22,7 @@ func Advise(a plan.Advice) Suggestion {
 	case plan.NotDrained:
 		return Suggestion{Text: Count(a.Count, "running machine") + " will not be drained"}
 	case plan.LaterWritesLost:
-		return Suggestion{Text: "Later writes are lost for " + Count(a.Count, "volume") + " that must be copied while in use. Stop the workloads first"}
+		return Suggestion{Text: Count(a.Count, "volume") + " must be copied while in use, so whatever is written after that is lost. Stop the workloads first"}
 	case plan.DrainedFirst:
 		return Suggestion{Text: "The nodes of " + a.Subject + " are drained first. A pod disruption budget can delay that, or fail the delete"}
 	case plan.MadeByTool:
@@ -46,7 +46,7 @@ func Advise(a plan.Advice) Suggestion {
 	case plan.NameSpared:
 		return Suggestion{Text: "The whole cluster is kept, so sweeps and older saved plans leave it alone. It goes only if you delete it by name"}
 	case plan.OverrulesKeep:
-		return Suggestion{Text: "An earlier command was told to keep this cluster. You have named it, so that does not count here"}
+		return Suggestion{Text: "An earlier command was told to keep this cluster. Since you have named it now, it goes anyway"}
 	case plan.DeletesKept:
 		return Suggestion{Text: "This deletes " + Count(a.Count, "resource") + " that an earlier command was told to keep"}
 	case plan.OrphansNearby:
@@ -55,11 +55,11 @@ func Advise(a plan.Advice) Suggestion {
 		return Suggestion{Text: "Something is still running this cluster. Pause its controller or autoscaler, then run again"}
 	case plan.CanRestore:
 		if a.Count > 0 {
-			return Suggestion{"To restore the saved volumes, and what else can return", restore}
+			return Suggestion{"To bring back the saved volumes, and whatever else can be restored", restore}
 		}
-		return Suggestion{"To restore what can return (not machines or data)", restore}
+		return Suggestion{"To bring back what can be restored (not machines or data)", restore}
 	case plan.RestoreLaterRun:
-		return Suggestion{"A later run deleted more, which this may need. Undo that one first", restore}
+		return Suggestion{"This may need something that a later run deleted. Undo that run first", restore}
 	case plan.RestoreFormerRun:
 		return Suggestion{"An earlier run deleted more of this cluster. Undo that one next", restore}
 	}
@@ -81,12 +81,12 @@ func (o *Outline) advise(all []plan.Advice) {
 
 // flagAdvice is the advice that the command line words in its own way.
 var flagAdvice = map[plan.AdviceKind]string{
-	plan.IncludeData:       "Data stays; --include data deletes it too",
-	plan.TakeBackups:       "--snapshot deletes each volume only after it has saved a copy",
-	plan.IncludeLikely:     "What is only likely the cluster's stays; check its evidence, then add --include likely",
-	plan.IncludeLikelyData: "Data that is only likely the cluster's stays; check its evidence, then add --include data,likely",
-	plan.NameKept:          "What an earlier run was told to keep stays, until --only names it",
-	plan.TryDetach:         "Some of it is attached to a subnet that stays; --detach takes it off that subnet first",
+	plan.IncludeData:       "Data stays. To delete it too, add --include data",
+	plan.TakeBackups:       "To take a snapshot of each volume and then delete it, add --snapshot",
+	plan.IncludeLikely:     "Some resources stay because they are not proven to be the cluster's. Check them with `unmoor list`, then add --include likely",
+	plan.IncludeLikelyData: "Some data stays because it is not proven to be the cluster's. Check it with `unmoor list`, then add --include data,likely",
+	plan.NameKept:          "An earlier run was told to keep some resources. To delete one after all, name it with --only",
+	plan.TryDetach:         "Some resources are held because a subnet that stays uses them. To detach and delete them, add --detach",
 	plan.RunAgain:          "Run it again to finish",
 }
 

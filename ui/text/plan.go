@@ -30,7 +30,7 @@ func Plan(p *plan.Plan, costs *inventory.Costs) Outline {
 	o.addAside("Net saving", netSaving(p.Saving(costs), costs.OfBackups(d.BackedUp...)))
 	o.addFact("Still billed", when(p.Intent == plan.ToDelete, Monthly(p.CostOfStaying(costs))))
 	if search := p.Snapshot.SearchedWith; search != nil && p.Intent == plan.ToDelete && slices.ContainsFunc(p.Targets(), isPlace) {
-		o.addAside("Checked", "with "+search.Label)
+		o.addAside("Groups checked", "with "+search.Label+", for anything else in them")
 	}
 	o.advise(p.Warnings())
 	o.Problems = Gaps(p.Snapshot)
@@ -71,7 +71,7 @@ func planHeadline(p *plan.Plan, d plan.Digest) string {
 	case p.Intent == plan.ToRestore:
 		return "Restore " + targets + " of " + cluster + " from run " + p.Undoes
 	case len(p.Steps) == 0 && len(p.Held) > 0:
-		return "Nothing of " + cluster + " can be deleted"
+		return "Nothing to delete of " + cluster + ": all that you asked for is held"
 	case len(p.Steps) == 0:
 		return "Nothing to delete of " + cluster
 	case !p.Snapshot.Cluster.Traits().Whole:
