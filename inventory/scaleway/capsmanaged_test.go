@@ -54,6 +54,20 @@ func TestNetworkThatClusterAPIMadeGoesAfterItsKapsuleCluster(t *testing.T) {
 	}
 }
 
+func TestNameThatTwoNamespacesHavePointsAtBothClusters(t *testing.T) {
+	t.Parallel()
+	withFixture(t, func(t *testing.T, f *fixture) {
+		options := managedCAPS("shop")
+		first := f.AddManagedCAPS(options)
+		options.Namespace = "staging"
+		second := f.AddManagedCAPS(options)
+		_, err := f.search(deleter.Wanted{Name: "shop"})
+		wantText(t, errorText(err), first.Name+" or "+second.Name)
+		_, err = f.search(deleter.Wanted{Name: "staging/shop"})
+		wantText(t, errorText(err), "stands for the Kapsule cluster "+second.Name)
+	})
+}
+
 func TestNetworkThatClusterAPIMadeIsLeftOverOnceItsClusterHasGone(t *testing.T) {
 	t.Parallel()
 	withFixture(t, func(t *testing.T, f *fixture) {

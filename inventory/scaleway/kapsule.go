@@ -161,10 +161,15 @@ func (p *reading) kapsuleHint(query inventory.Query) error {
 	if query.Name == "" {
 		return nil
 	}
-	for _, cluster := range p.byKind[managedCluster] {
-		if cluster.Name != query.Name && (cluster.ID == idOf(query.Name) || p.isManagedAs(cluster, query)) {
-			return inventory.Usage(query.Name+" stands for the Kapsule cluster "+cluster.Name, "").WithTip(inventory.PickInstaller, kapsuleName)
+	meant := lists.Filter(p.byKind[managedCluster], func(cluster *resource) bool {
+		return cluster.Name != query.Name && (cluster.ID == idOf(query.Name) || p.isManagedAs(cluster, query))
+	})
+	if names := lists.SortedSet(lists.Map(meant, func(cluster *resource) string { return cluster.Name })); len(names) > 0 {
+		message := query.Name + " stands for the Kapsule cluster " + strings.Join(names, " or ")
+		if len(names) > 1 {
+			message += ", so decide which you mean"
 		}
+		return inventory.Usage(message, "").WithTip(inventory.PickInstaller, kapsuleName)
 	}
 	marked := slices.ContainsFunc(p.owners, func(who owner) bool { _, ok := who.(kapsule); return ok })
 	if query.Installer == kapsuleName || marked && len(query.Memory) == 0 {
