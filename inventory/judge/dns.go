@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"unmoor/internal/lists"
 	"unmoor/inventory"
 )
 
@@ -13,10 +14,13 @@ type Target struct {
 	Address, Server *inventory.Resource
 }
 
+type byResource = map[*inventory.Resource][]*inventory.Resource
+
 // DNS is the DNS records of one reading, by what they point at.
 type DNS struct {
 	resolve    func(zone inventory.ID, value string) Target
 	pointingAt map[*inventory.Resource][]*inventory.Resource
+	aliased    map[*inventory.Resource][]*inventory.Resource // the records that an alias names
 	byName     map[string][]*inventory.Resource
 	byValue    map[string][]*inventory.Resource
 	registry
@@ -31,11 +35,14 @@ func LinkDNS(resources []*inventory.Resource, resolve func(value string) Target)
 
 // LinkZonedDNS is LinkDNS for zones that give a value a meaning of their own, as a network's private zone does.
 func LinkZonedDNS(resources []*inventory.Resource, resolve func(zone inventory.ID, value string) Target) *DNS {
-	d := &DNS{resolve, map[*inventory.Resource][]*inventory.Resource{}, map[string][]*inventory.Resource{}, map[string][]*inventory.Resource{}, newRegistry(resources)}
-	for _, r := range resources {
-		if IsPointer(r) {
-			d.linkTargets(r)
-		}
+	type byText = map[string][]*inventory.Resource
+	d := &DNS{resolve, byResource{}, byResource{}, byText{}, byText{}, newRegistry(resources)}
+	pointers := lists.Filter(resources, IsPointer)
+	for _, r := range pointers {
+		d.linkTargets(r)
+	}
+	for _, alias := range lists.Filter(pointers, isAlias) {
+		d.linkAlias(alias)
 	}
 	return d
 }
@@ -89,6 +96,9 @@ func (d *DNS) Verdict(l *Ledger, record *inventory.Resource) inventory.Verdict {
 	if len(record.DNS.Values) == 0 {
 		return inventory.Foreign
 	}
+	if named := d.aliased[record]; len(named) > 0 {
+		return d.leastVerdict(l, named)
+	}
 	verdict := inventory.Owned
 	for _, value := range record.DNS.Values {
 		t := d.resolveIn(record.Parent, value)
@@ -136,6 +146,9 @@ func (d *DNS) Check(l *Ledger) {
 		}
 		if !IsPointer(r) {
 			continue
+		}
+		if slices.ContainsFunc(d.aliased[r], func(named *inventory.Resource) bool { return !l.Owned(named) }) {
+			l.Limit(r, inventory.Likely, "it points at "+PlainValue(r.DNS.Values[0])+", which is not proven to be the cluster's")
 		}
 		for _, value := range r.DNS.Values {
 			if server := d.resolveIn(r.Parent, value).Server; server != nil && !l.Verdict(server).Deletable() {

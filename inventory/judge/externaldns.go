@@ -76,7 +76,7 @@ func (d *DNS) mention(l *Ledger, ownerID string) {
 	}
 	for _, ownerRecord := range d.byOwner[ownerID] {
 		if records := d.claimed[ownerRecord]; len(records) > 0 {
-			l.Raise(ownerRecord, inventory.Shared, "it names the cluster as the owner of "+records[0].DNS.Name+", but that does not point only at the cluster")
+			l.Raise(ownerRecord, inventory.Shared, "it names the cluster as the owner of "+records[0].DNS.Name+", but nothing shows that this leads only to the cluster")
 		} else {
 			l.Raise(ownerRecord, inventory.Likely, "external-dns names the cluster as its owner, but no record is proven to go with it")
 		}
@@ -88,6 +88,9 @@ func (d *DNS) mention(l *Ledger, ownerID string) {
 func (d *DNS) ByOwner(ownerID string) Rule {
 	return func(l *Ledger) {
 		for _, ownerRecord := range d.byOwner[ownerID] {
+			if records := d.claimed[ownerRecord]; len(records) > 0 && !IsPointer(records[0]) {
+				continue // a record of another type, such as MX, is never deleted
+			}
 			for _, r := range append([]*inventory.Resource{ownerRecord}, d.claimed[ownerRecord]...) {
 				l.Raise(r, inventory.Likely, "external-dns names the cluster as its owner, but no address of the cluster's proves that, and a successor would write the same")
 			}

@@ -16,6 +16,13 @@ import (
 // recordTypes are the types that external-dns puts in names. TXT is one too, but far more often it is just an affix.
 var recordTypes = []string{"a", "aaaa", "cname", "ns", "mx", "ptr", "srv", "naptr", "dname"}
 
+// untypedRecords are the only types whose owner records can have a name with no type.
+var untypedRecords = []string{"a", "cname", "alias"}
+
+func canHaveOwnerRecord(r *inventory.Resource) bool {
+	return IsPointer(r) || r.DNS != nil && slices.Contains(recordTypes, strings.ToLower(r.DNS.Type))
+}
+
 // These match words that nobody would give a host, so a name that has one is not just that of some record which is gone.
 var (
 	affixWord   = regexp.MustCompile(`^(_.*|txt|(e|ext|external)?dns|owner(ship)?|registry|heritage|prefix|suffix)$`)
@@ -62,7 +69,7 @@ type branch struct {
 	rest string
 }
 
-// labelIndex has the pointers by their branch and first label.
+// labelIndex has the records by their branch and first label.
 type labelIndex map[branch]map[string][]*inventory.Resource
 
 func (index labelIndex) add(record *inventory.Resource) {
@@ -164,8 +171,7 @@ func readAffixFor(recordType, before, after string) (p pairing, fits bool) {
 	default:
 		p.evident = isAffixWord(all[len(all)-1], recordType)
 	}
-	// A name with no type is never for an AAAA record.
-	return p, p.typed || recordType != "aaaa"
+	return p, p.typed || slices.Contains(untypedRecords, recordType)
 }
 
 func isSeparator(c rune) bool { return c == '-' || c == '.' }

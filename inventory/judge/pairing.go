@@ -28,11 +28,10 @@ func installationOf(ownerRecord *inventory.Resource) installation {
 // newRegistry pairs each owner record with the records that it is about, if its own name
 // or its installation's other names show that. What is left gets a guess.
 func newRegistry(resources []*inventory.Resource) registry {
-	type byResource = map[*inventory.Resource][]*inventory.Resource
 	g, index := registry{byResource{}, byResource{}, byResource{}, map[string][]*inventory.Resource{}}, labelIndex{}
 	var all []*inventory.Resource
 	for _, r := range resources {
-		if IsPointer(r) {
+		if canHaveOwnerRecord(r) {
 			index.add(r)
 		} else if id := ownerIDOf(r); id != "" {
 			g.byOwner[id], all = append(g.byOwner[id], r), append(all, r)

@@ -11,7 +11,7 @@ import (
 )
 
 // judgeZone judges the cluster "shop" in a zone, and returns the first letter of each entry's verdict.
-// An entry is "TYPE NAME VALUE". The value is "ours" or "theirs" for an address, and the owner's ID for TXT.
+// An entry is "TYPE NAME VALUE". The value is "ours" or "theirs" for an address, ">NAME" for a name in the zone, and the owner's ID for TXT.
 func judgeZone(entries ...string) string {
 	ours, theirs := inventory.Stub("ours"), inventory.Stub("theirs")
 	resources := []*inventory.Resource{ours, theirs}
@@ -20,7 +20,10 @@ func judgeZone(entries ...string) string {
 		if fields[0] == "TXT" {
 			fields[2] = sim.OwnerText(fields[2])
 		}
-		r.Parent, r.DNS = "zone", &inventory.DNSRecord{Type: fields[0], Name: strings.TrimPrefix(fields[1]+".example.com", "@."), Values: fields[2:]}
+		if name, ok := strings.CutPrefix(fields[2], ">"); ok {
+			fields[2] = name + ".example.com."
+		}
+		r.Parent, r.DNS = "example.com", &inventory.DNSRecord{Type: fields[0], Name: strings.TrimPrefix(fields[1]+".example.com", "@."), Values: fields[2:]}
 		resources = append(resources, r)
 	}
 	dns := judge.LinkDNS(resources, func(value string) judge.Target {
@@ -98,6 +101,13 @@ func TestOwnerRecordProvesOnlyWhatItIsSurelyAbout(t *testing.T) {
 		"another's old name that is a host":  {"A api theirs, TXT my-a-api other, TXT my-api other, A my-api ours", "fffl"},
 		"an old name that may be a host's":   {"A api ours, TXT edns-a-www shop, A www ours, TXT edns-api shop, A edns-api theirs", "loosf"},
 		"a record that is gone":              {"A @ theirs, TXT a-www shop, TXT mx-mail shop", "fll"},
+		"a record that has no address":       {"SRV _web._tcp.np x, TXT srv-_web._tcp.np shop, MX mail x, TXT edns-mx-mail shop", "fsfs"},
+		"an old name beside other types":     {"A @ ours, MX @ x, NS @ x, TXT @ shop", "offo"},
+		"an alias":                           {"A in ours, TXT a-in shop, CNAME www >in, TXT cname-www shop, CNAME w >www", "ooool"},
+		"an alias of a likely record":        {"A in ours, CNAME www >in, TXT cname-www shop", "lll"},
+		"an alias of a neighbour's":          {"A in theirs, CNAME www >in, TXT cname-www shop", "ffs"},
+		"an alias of a mixed name":           {"A in ours, TXT a-in shop, AAAA in theirs, CNAME www >in, TXT cname-www shop", "ooffs"},
+		"aliases in a loop":                  {"CNAME x >y, CNAME y >x, CNAME z >z, TXT cname-x shop", "fffs"},
 	} {
 		entries := strings.Split(c.zone, ", ")
 		got := judgeZone(entries...)

@@ -19,9 +19,9 @@ func CompareNamesakes[T any](namesakes []T, isSame func(T) bool, taken func(T) s
 }
 
 // Dangling is a conflict if a DNS record, made again, would point at nothing. ours reports whether
-// a PlainValue leads to something that the account has and is not deleting.
+// a PlainValue leads to something that the account has and is not deleting. An alias cannot lead to a stranger.
 func Dangling(record *inventory.Resource, ours func(value string) (bool, error)) (inventory.Comparison, error) {
-	if !IsPointer(record) {
+	if !IsPointer(record) || isAlias(record) {
 		return inventory.Comparison{}, nil
 	}
 	for _, value := range record.DNS.Values {

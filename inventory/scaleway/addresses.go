@@ -30,7 +30,17 @@ func (p *reading) target(value string) judge.Target {
 			answering = cmp.Or(answering, p.byID[inventory.ID(label)])
 		}
 	}
-	return judge.Target{Address: ip.public(), Server: answering.public()}
+	return judge.Target{Address: ip.public(), Server: cmp.Or(answering, p.privateHost(value)).public()}
+}
+
+// privateHost returns what has the host name ID.NETWORK, which the cloud controller publishes for a private load balancer, or nil.
+func (p *reading) privateHost(value string) *resource {
+	id, name, _ := strings.Cut(strings.TrimSuffix(value, ".internal"), ".")
+	o := p.byID[inventory.ID(id)]
+	if o == nil || !slices.ContainsFunc(p.resolve(o.networks, privateNetwork), func(network *resource) bool { return strings.EqualFold(network.Name, name) }) {
+		return nil
+	}
+	return o
 }
 
 // addressOf returns the zero address for text that is none.

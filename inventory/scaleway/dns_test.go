@@ -55,6 +55,32 @@ func TestRecordsThatNameTheClusterAreOwned(t *testing.T) {
 	}
 }
 
+func TestRecordOfAPrivateLoadBalancersHostName(t *testing.T) {
+	t.Parallel()
+	withFixture(t, func(_ *testing.T, f *fixture) {
+		k, neighbour := f.AddKapsule(scwsim.KapsuleOptions{Name: "shop"}), f.AddKapsule(scwsim.KapsuleOptions{Name: "shop-2"})
+		ours, theirs := f.AddServiceLB(k, "db").ID, f.AddServiceLB(neighbour, "db").ID
+		publish := func(name, host string) []string {
+			return []string{f.AddRecord(k.Place, zone, scwsim.Record{Name: name, Type: "CNAME", Data: host}), f.AddOwnerRecord(zone, "cname-"+name, "default")}
+		}
+		publish("theirs", theirs+".pn-shop-2.")
+		publish("elsewhere", ours+".example.org.")
+		defer f.expectGone(slices.Concat(k.Made, publish("db", ours+".pn-shop."), publish("db2", ours+".pn-shop.internal.")))()
+		f.delete(k.Name, everything, run.OutcomeDone)
+	})
+}
+
+func TestOwnerRecordOfAnotherTypeStaysWithItsRecord(t *testing.T) {
+	t.Parallel()
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddKapsule(scwsim.KapsuleOptions{})
+		f.AddRecord(k.Place, zone, scwsim.Record{Name: "_web._tcp", Type: "SRV", Data: "0 50 30080 nodes.example.com."})
+		ownerRecord := f.AddOwnerRecord(zone, "srv-_web._tcp", k.KapsuleID)
+		defer f.expectGone(k.Made)()
+		wantVerdict(t, f.delete(k.Name, everything, run.OutcomeDone).Plan.Snapshot, inventory.Shared, ownerRecord)
+	})
+}
+
 func TestRecordOfAnAddressThatTheUserBroughtIsTheirs(t *testing.T) {
 	t.Parallel()
 	withFixture(t, func(_ *testing.T, f *fixture) {

@@ -168,10 +168,8 @@ func (x *Index) OrphansAround(clusters []Ledger, portal string) map[inventory.ID
 
 // servedOrphan returns the orphan that a DNS record or its owner record leads to, or else r. They are shown where that is.
 func servedOrphan(orphans *inventory.Snapshot, r *inventory.Resource) *inventory.Resource {
-	for range 2 { // from an owner record to its record, and from that to the address
-		if i := slices.IndexFunc(r.StaysWith, func(id inventory.ID) bool { return orphans.Get(id) != nil }); i >= 0 && r.DNS != nil {
-			r = orphans.Get(r.StaysWith[i])
-		}
+	if i := slices.IndexFunc(r.StaysWith, func(id inventory.ID) bool { return orphans.Get(id) != nil }); i >= 0 && r.DNS != nil {
+		return servedOrphan(orphans, orphans.Get(r.StaysWith[i]))
 	}
 	return r
 }
