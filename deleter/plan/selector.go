@@ -23,7 +23,23 @@ type Selector struct {
 func (s Selector) String() string { return s.text }
 
 // ParseSelector reads a selector as the command line takes it. Its errors are inventory.ErrUsage.
-func ParseSelector(text string) (Selector, error) {
+func ParseSelector(text string) (Selector, error) { return parse(text, test) }
+
+// ParseOnly is ParseSelector for what is to be deleted. A bare pattern then needs the slash of a claim to match one:
+// web* is meant for the resources of that name, and not for every volume in the namespace web.
+func ParseOnly(text string) (Selector, error) {
+	return parse(text, func(f field, value string, pattern patternReader) func(*inventory.Resource) bool {
+		if f == anyField && !strings.Contains(value, "/") {
+			return hasNameOrID(value, pattern)
+		}
+		return test(f, value, pattern)
+	})
+}
+
+// patternReader makes the test of a text against a pattern.
+type patternReader func(pattern string) func(string) bool
+
+func parse(text string, test func(field, string, patternReader) func(*inventory.Resource) bool) (Selector, error) {
 	s := Selector{text: text, terms: splitTerms(text)}
 	if len(s.terms) == 0 || slices.ContainsFunc(s.terms, func(t term) bool { return len(t.words) == 1 && t.words[0] == "" }) {
 		return Selector{}, inventory.Usage(fmt.Sprintf("the selector %q has no value", text), "")
@@ -56,7 +72,7 @@ func Exactly(ids Set) Selector {
 func exactly(value string) func(string) bool { return func(s string) bool { return s == value } }
 
 // test makes the test of one value. Kinds, verdicts, IDs and tags' keys ignore case.
-func test(f field, value string, pattern func(string) func(string) bool) func(*inventory.Resource) bool {
+func test(f field, value string, pattern patternReader) func(*inventory.Resource) bool {
 	is, isLower := pattern(value), pattern(strings.ToLower(value))
 	switch f {
 	case nameField:
@@ -74,7 +90,13 @@ func test(f field, value string, pattern func(string) func(string) bool) func(*i
 			return slices.ContainsFunc(r.Tags, func(t inventory.Tag) bool { return isKey(strings.ToLower(t.Key)) && (!withValue || isValue(t.Value)) })
 		}
 	}
-	return func(r *inventory.Resource) bool { return is(r.Name) || is(r.DisplayName()) || isLower(string(r.ID)) }
+	named := hasNameOrID(value, pattern)
+	return func(r *inventory.Resource) bool { return named(r) || is(r.DisplayName()) }
+}
+
+func hasNameOrID(value string, pattern patternReader) func(*inventory.Resource) bool {
+	isName, isID := pattern(value), pattern(strings.ToLower(value))
+	return func(r *inventory.Resource) bool { return isName(r.Name) || isID(string(r.ID)) }
 }
 
 // Names reports whether the selector is about names alone, and matches the cluster's.

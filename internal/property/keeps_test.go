@@ -135,6 +135,9 @@ func (h *history) withKeep(r request) request {
 			return slices.Contains(c.Made, id) && !slices.Contains(c.Unproven, id) && wholeOf(id) == ""
 		})
 		selector, covers = r.keptResource, func(*cluster) bool { return false }
+		if standsForCluster := slices.Contains(c.places, selector) || selector == c.nodeGroup; standsForCluster {
+			r.keptResource, covers = "", func(other *cluster) bool { return other == c }
+		}
 	}
 	r.words = append(r.words, "--keep", selector)
 	r.keeps = lists.Filter(r.seen, covers)

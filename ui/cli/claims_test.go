@@ -56,3 +56,16 @@ func TestABareServiceIsToldHowToBeWritten(t *testing.T) {
 		s.contains(s.err, "write name=shop/web")
 	})
 }
+
+func TestOnlyTakesAClaimOnlyByAPatternWithItsSlash(t *testing.T) {
+	t.Parallel()
+	inShell(t, func(s *shell) {
+		volume := s.addAged("dev", day).AddVolume(azuresim.VolumeOptions{Claim: "shop/db-0", Detached: true})
+		s.run(2, "delete dev --yes --include data --only shop*")
+		s.contains(s.err, "write 'name=shop*'")
+		s.run(0, "delete dev --yes --include data --only shop/*")
+		if s.azure.Has(volume) {
+			s.Error("the volume is still there")
+		}
+	})
+}

@@ -88,9 +88,9 @@ func countFlag(target *int, most int) *parsedFlag {
 	}}
 }
 
-func selectorFlag(target *[]plan.Selector) *parsedFlag {
+func selectorFlag(target *[]plan.Selector, read func(string) (plan.Selector, error)) *parsedFlag {
 	return &parsedFlag{placeholder: "SELECTOR", parse: func(text string) error {
-		selector, err := plan.ParseSelector(text)
+		selector, err := read(text)
 		*target = append(*target, selector)
 		return err
 	}}

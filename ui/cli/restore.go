@@ -17,7 +17,7 @@ func (a *app) restoreCommand() *cobra.Command {
 	}
 	a.runFlags(c)
 	a.outputFlag(c)
-	c.Flags().Var(selectorFlag(&a.criteria.Only), "only", "restore only this and what it needs: "+selectorHelp)
+	c.Flags().Var(selectorFlag(&a.criteria.Only, plan.ParseOnly), "only", "restore only this and what it needs: "+selectorHelp)
 	c.RunE = func(c *cobra.Command, args []string) error {
 		a.changes = !a.dryRun
 		engine, err := a.engine()
