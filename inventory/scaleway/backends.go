@@ -108,7 +108,7 @@ func servesOutsiders(addresses []string) *inventory.Obstacle {
 	}
 	return &inventory.Obstacle{
 		Cause: inventory.InUse, Remedy: "remove that from its backends, or wait until it fails its health check",
-		Detail: "it may still be serving " + strings.Join(addresses, ", ") + ", outside this project",
+		Detail: "it may still be serving " + strings.Join(addresses, ", ") + ", where this project has no server",
 	}
 }
 

@@ -200,3 +200,23 @@ func TestClusterThatHasGoneIsNotTakenForOneInAnotherNamespace(t *testing.T) {
 		wantEqual(t, "whether it is not found", missing, true)
 	})
 }
+
+func TestBookedAddressGoesWhenBothHalvesOfAGoneClusterDo(t *testing.T) {
+	t.Parallel()
+	withFixture(t, func(t *testing.T, f *fixture) {
+		k := f.AddManagedCAPS(managedCAPS("shop"))
+		booked := f.BookAddressOf(f.AddServiceLB(k, "shop/web").ID)
+		defer f.expectGone(append(k.Made, booked))()
+		f.Remove(k.KapsuleID)
+		time.Sleep(time.Minute) // its nodes fail their health checks
+
+		wantNote(t, f.plan("shop", everything).HeldNotes(), booked, "load balancer")
+		plans, err := everything.Plans(f.find("shop"), f.find(k.KapsuleID))
+		f.must(err)
+		both, err := f.engine.Start(t.Context(), plans...)
+		f.must(err)
+		for _, report := range both.Wait() {
+			wantList(t, "what is held", report.Held)
+		}
+	})
+}

@@ -1,6 +1,7 @@
 package scaleway
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -65,10 +66,15 @@ func (j *judgement) judgeReservations(l *judge.Ledger) {
 	for _, network := range j.ours(l, privateNetwork) {
 		for _, o := range j.resolve(network.UsedBy, privateIP) {
 			reserved := "it is reserved in the cluster's " + network.String()
-			if holders := j.resolve(o.UsedBy, loadBalancer, gatewayNetwork); len(holders) > 0 {
-				l.Adopt(&o.Resource, &holders[0].Resource, inventory.Likely, reserved+" and outlives "+holders[0].String()+", but someone booked it by hand")
-			} else if l.Owned(&network.Resource) {
+			holder := cmp.Or(j.resolve(o.UsedBy, loadBalancer, gatewayNetwork)...)
+			switch {
+			case l.Verdict(holder.public()).Deletable():
+				l.Adopt(&o.Resource, &holder.Resource, inventory.Likely, reserved+" and outlives "+holder.String()+", but someone booked it by hand")
+			case !l.Owned(&network.Resource):
+			case holder == nil:
 				l.Adopt(&o.Resource, &network.Resource, inventory.Likely, reserved+" and attached to nothing, but anyone can reserve one")
+			default: // it stays for as long as its holder does, which the same run may delete for another cluster
+				l.Raise(&o.Resource, inventory.Likely, reserved+", but someone booked it by hand for "+holder.String())
 			}
 		}
 	}
