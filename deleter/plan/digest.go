@@ -57,6 +57,9 @@ func Digested(plans ...*Plan) Digest {
 	var d Digest
 	for _, p := range plans {
 		targets := p.Targets()
+		if len(plans) > 1 {
+			targets = p.WithoutRepeats(targets)
+		}
 		d.Going, d.Held, d.Staying = d.Going+len(targets), d.Held+len(p.Held), d.Staying+len(p.Stays)+len(p.Replaced)
 		for _, step := range p.Steps {
 			d.group(step)
@@ -160,7 +163,7 @@ func (p *Plan) Saving(costs *inventory.Costs) inventory.Cost {
 	if p.Intent != ToDelete {
 		return inventory.Cost{}
 	}
-	return costs.Of(p.Targets()...)
+	return costs.Of(p.WithoutRepeats(p.Targets())...)
 }
 
 // CostOfStaying returns what is left of the cluster after the plan will cost in a month.

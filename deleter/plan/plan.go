@@ -61,6 +61,7 @@ type Plan struct {
 	// KeepsVersion is that of the keeps which the user saw at the review. The plan overrules none that is said later.
 	KeepsVersion string
 	named        bool
+	repeats      Set
 	// Expired says that the cluster was picked because its date had passed, so it goes only while that holds.
 	Expired bool
 	// Replaced is what an earlier review named and the cloud has since made anew. It stays.

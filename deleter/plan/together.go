@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"unmoor/internal/lists"
 	"unmoor/inventory"
 )
 
@@ -40,7 +41,33 @@ func Together(planners ...Planner) []*Plan {
 			}
 		}
 	}
+	markRepeats(plans)
 	return plans
+}
+
+// markRepeats notes what a plan deletes that an earlier one does too, such as a file system that both clusters mount.
+func markRepeats(plans []*Plan) {
+	if len(plans) < 2 {
+		return
+	}
+	seen := Set{}
+	for _, p := range plans {
+		p.repeats = Set{}
+		for _, r := range p.Targets() {
+			if seen[r.ID] {
+				p.repeats[r.ID] = true
+			}
+			seen[r.ID] = true
+		}
+	}
+}
+
+// WithoutRepeats leaves out what an earlier plan of the same run deletes too, so that totals have it once.
+func (p *Plan) WithoutRepeats(resources []*inventory.Resource) []*inventory.Resource {
+	if len(p.repeats) == 0 {
+		return resources
+	}
+	return lists.Filter(resources, func(r *inventory.Resource) bool { return !p.repeats[r.ID] })
 }
 
 // Removes reports whether a step of the plan, or of one that was made Together with it, deletes or detaches the resource.

@@ -127,3 +127,16 @@ func TestTheTotalOfSeveralClustersSaysWhatIsStillBilled(t *testing.T) {
 		s.inOrder(s.out[strings.LastIndex(s.out, "OUTCOME"):], "\nStill billed: about $40 a month\n", "Orphans nearby: ", "\nTotal: 2 clusters")
 	})
 }
+
+func TestAFileSystemOfTwoClustersCountsOnce(t *testing.T) {
+	t.Parallel()
+	inShell(t, func(s *shell) {
+		old, next := s.scaleway.AddKapsule(scwsim.KapsuleOptions{Name: "old"}), s.scaleway.AddKapsule(scwsim.KapsuleOptions{Name: "new"})
+		s.scaleway.Mount(s.scaleway.AddCSIFileSystem(old, false), next.Nodes[0].ID)
+		defer s.expectGone(append(old.Made, next.Made...))()
+		s.run(0, "delete old new --dry-run --include data")
+		s.contains(s.out, "Delete 17 resources of 2 clusters", "the data in 1 resource")
+		s.run(0, "delete old new "+allOfIt)
+		s.contains(s.out, "Done: 17 gone", "€345", "€331", "€676")
+	})
+}

@@ -47,15 +47,19 @@ var outcomeHeadings = map[run.Outcome]string{
 func reportHeadline(reports ...*run.Report) string {
 	var outcome run.Outcome
 	var took time.Duration
-	var done, relinked, failed, recreated, held, unfinished, skipped int
+	done := plan.Set{} // two clusters can share a resource
+	var relinked, failed, recreated, held, unfinished, skipped int
 	for _, r := range reports {
 		outcome, took = max(outcome, r.Outcome), max(took, r.Took)
-		done, relinked, held = done+len(r.Done), relinked+len(r.Relinked), held+len(r.Held)
+		relinked, held = relinked+len(r.Relinked), held+len(r.Held)
+		for _, resource := range r.Done {
+			done[resource.ID] = true
+		}
 		failed, recreated = failed+len(r.Failed), recreated+len(r.Recreated)
 		unfinished, skipped = unfinished+len(r.Unfinished), skipped+len(r.Skipped)
 	}
 	intent := intentOf(reports)
-	counts := join(", ", Number(done)+" "+intent.Action().Words().Done, tally(relinked, intent.Relink().Words().Done),
+	counts := join(", ", Number(len(done))+" "+intent.Action().Words().Done, tally(relinked, intent.Relink().Words().Done),
 		tally(failed, "failed"), tally(recreated, "created again"), tally(held, "held"), tally(unfinished, "unfinished"), tally(skipped, "not started"))
 	return outcomeHeadings[outcome] + ": " + counts + " in " + Duration(took)
 }
@@ -73,7 +77,7 @@ func Saved(r *run.Report, costs *inventory.Costs) inventory.Cost {
 	if r.Plan.Intent != plan.ToDelete {
 		return inventory.Cost{}
 	}
-	return costs.Of(r.Done...)
+	return costs.Of(r.Plan.WithoutRepeats(r.Done)...)
 }
 
 // Remaining returns the cost of what a run left of the cluster.
