@@ -111,7 +111,7 @@ func (p *Plan) deleteWarnings() []Advice {
 		if tool, tag := p.Snapshot.Provisioner(); tool != "" {
 			warnings = append(warnings, Advice{Kind: MadeByTool, Subject: tool, Tag: tag})
 		}
-		warnings = slices.Concat(warnings, p.InstallerAdvice(inventory.BeforeDeleting), p.sharedTXT())
+		warnings = slices.Concat(warnings, p.InstallerAdvice(inventory.BeforeDeleting), p.RecordsThatStay())
 	}
 	if slices.ContainsFunc(p.Held, func(h *Hold) bool { return h.Resource.Kind.Service }) {
 		warnings = append(warnings, p.InstallerAdvice(inventory.WhenHeld)...)
@@ -129,8 +129,8 @@ func (p *Plan) undrained() (running int) {
 	return running
 }
 
-// sharedTXT names the TXT records that speak of the cluster but are not its to delete.
-func (p *Plan) sharedTXT() (advice []Advice) {
+// RecordsThatStay names the TXT records that speak of the cluster but are not its to delete.
+func (p *Plan) RecordsThatStay() (advice []Advice) {
 	for _, r := range p.Snapshot.Resources() {
 		if r.Verdict == inventory.Shared && r.DNS != nil && r.DNS.Type == "TXT" {
 			advice = append(advice, Advice{Kind: RecordStays, Subject: r.String(), Text: r.Evidence.String()})

@@ -26,7 +26,7 @@ func (r *Report) Next() (next []plan.Advice) {
 	if r.endedTheCluster() {
 		next = append(next, r.Plan.InstallerAdvice(inventory.AfterTeardown)...)
 	}
-	next = slices.Concat(next, r.Plan.UnreadAdvice(), r.Plan.NearbyOrphans())
+	next = slices.Concat(next, r.Plan.RecordsThatStay(), r.Plan.UnreadAdvice(), r.Plan.NearbyOrphans())
 	if r.Restorable() {
 		next = append(next, plan.Advice{Kind: plan.CanRestore, Run: r.RunID, Count: len(r.BackedUp)})
 	}

@@ -1,8 +1,10 @@
 package judge
 
 import (
+	"net/netip"
 	"slices"
 	"strings"
+	"sync"
 
 	"unmoor/inventory"
 )
@@ -74,13 +76,51 @@ func (d *DNS) mention(l *Ledger, ownerID string) {
 	if ownerID == defaultOwnerID || len(l.Ours()) == 0 {
 		return
 	}
+	holders := sync.OnceValue(func() map[string]*inventory.Resource { return privateHolders(l) })
 	for _, ownerRecord := range d.byOwner[ownerID] {
 		if records := d.claimed[ownerRecord]; len(records) > 0 {
+			for _, record := range records {
+				d.judgeByPrivateAddress(l, record, holders)
+			}
 			l.Raise(ownerRecord, inventory.Shared, "it names the cluster as the owner of "+records[0].DNS.Name+", but nothing shows that this leads only to the cluster")
 		} else {
 			l.Raise(ownerRecord, inventory.Likely, "external-dns names the cluster as its owner, but no record is proven to go with it")
 		}
 	}
+}
+
+// judgeByPrivateAddress is for a record that external-dns wrote for the cluster in a zone that gives private
+// addresses no meaning, as it does for an internal load balancer in a public zone.
+func (d *DNS) judgeByPrivateAddress(l *Ledger, record *inventory.Resource, holders func() map[string]*inventory.Resource) {
+	if !IsPointer(record) || len(record.DNS.Values) == 0 {
+		return
+	}
+	for _, value := range record.DNS.Values {
+		if !isPrivate(value) || d.resolveIn(record.Parent, value) != (Target{}) || holders()[value] == nil {
+			return
+		}
+	}
+	holder := holders()[record.DNS.Values[0]]
+	l.Raise(record, inventory.Likely, "external-dns names the cluster as its owner, and it has the private address of "+holder.String()+", but another network may use that address too")
+	l.Describe(record, Description{Follows: holder.ID})
+}
+
+// privateHolders returns what the cluster has at each private address.
+func privateHolders(l *Ledger) map[string]*inventory.Resource {
+	holders := map[string]*inventory.Resource{}
+	for _, r := range l.Ours() {
+		for _, address := range r.Addresses {
+			if r.DNS == nil && holders[address] == nil && isPrivate(address) {
+				holders[address] = r
+			}
+		}
+	}
+	return holders
+}
+
+func isPrivate(value string) bool {
+	address, err := netip.ParseAddr(value)
+	return err == nil && address.IsPrivate()
 }
 
 // ByOwner makes the records that external-dns wrote under ownerID likely, wherever they point: the address

@@ -83,6 +83,9 @@ func (p *reading) linkLeases(leases []*resource) {
 		if holder.kind == occupant {
 			holder.networks = append(slices.Clip(holder.networks), l.network)
 		}
+		if holder.kind == loadBalancer {
+			holder.Addresses = append(slices.Clip(holder.Addresses), l.address.String())
+		}
 		if l.holder != "" { // nothing answers at a mere reservation
 			p.endpoints[p.endpointOf(l.network, l.address)] = holder
 		}

@@ -29,6 +29,6 @@ func Deleting(plans ...*plan.Plan) string {
 func leavesNothing(p *plan.Plan) bool {
 	s := p.Snapshot
 	sawEverything := !s.Partial && len(s.Gaps)+len(s.Unfollowed) == 0
-	namesLeftover := slices.ContainsFunc(s.Advice, func(a inventory.Advice) bool { return a.NamesLeftover })
+	namesLeftover := len(p.RecordsThatStay()) > 0 || slices.ContainsFunc(s.Advice, func(a inventory.Advice) bool { return a.NamesLeftover })
 	return sawEverything && !namesLeftover && len(p.Held)+len(p.Stays)+len(p.Replaced) == 0
 }

@@ -41,7 +41,7 @@ func isPrivateLinkZone(name string) bool {
 
 // followDNS reads the zones that could hold a record for something of the cluster's.
 func (s *scan) followDNS(x *owner.Index, r *model.Resource) {
-	if r.Is(model.Address, model.PublicDNSRecord) {
+	if r.Is(model.Address, model.PublicDNSRecord) || len(r.Balancer().Frontends) > 0 {
 		s.loadPublicDNS()
 	}
 	for _, frontend := range r.Balancer().Frontends {
