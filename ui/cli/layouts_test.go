@@ -97,3 +97,13 @@ func TestMonitoringThatClustersShareGoesWhenAllOfThemDo(t *testing.T) {
 		s.run(0, "delete b a --yes --installer aks")
 	})
 }
+
+func TestAROsLinkToMicrosoftsGatewayIsNoLeftover(t *testing.T) {
+	t.Parallel()
+	inShell(t, func(s *shell) {
+		s.azure.AddARO(azuresim.AROOptions{})
+		s.run(0, "delete aro --include data --dry-run")
+		s.contains(s.out, "Delete all of aro")
+		s.lacks(s.out+s.err, "is tied to")
+	})
+}

@@ -139,14 +139,14 @@ func (s *scan) followDeletedPeerings(g *model.Graph, memory []inventory.Remember
 
 // unfollowed returns the IDs outside the subscription that are tied to a cluster, and of which the scan could learn nothing.
 func (s *scan) unfollowed(l owner.Ledger) []inventory.ID {
-	var ids []inventory.ID
+	var ids, used []inventory.ID
 	for _, r := range l.Ours() {
-		ids = append(ids, r.Uses...)
+		used = append(used, r.Uses...)
 		if r.ManagedCluster() != nil {
 			ids = append(ids, r.ManagedCluster().Made...)
 		}
 	}
-	ids = append(ids, l.Recorded()...)
+	ids = slices.Concat(ids, used, l.Recorded())
 	clues := slices.Concat(cluesOf(l))
 	s.tenant.mu.Lock()
 	defer s.tenant.mu.Unlock()
@@ -158,7 +158,9 @@ func (s *scan) unfollowed(l owner.Ledger) []inventory.ID {
 		readWithParent := l.ByID[arm.ParentOf(id)] != nil && id != arm.TopLevel(id) && !model.KindOf(id).Extension
 		// An opaque kind is not asked for, and nothing of the cluster's can be in it.
 		unasked := s.Reaches(string(id)) && model.KindOf(id).IsOpaque()
-		return l.ByID[id] == nil && !l.IsAbsent(id) && !readWithParent && !unasked
+		// A link service that the cluster connects to is somebody else's service, as ARO's gateway is Microsoft's.
+		connectedTo := model.KindOf(id).Name == model.LinkService && slices.Contains(used, id)
+		return l.ByID[id] == nil && !l.IsAbsent(id) && !readWithParent && !unasked && !connectedTo
 	}
 	for _, hit := range s.tenant.hits {
 		if id := arm.ID(hit.ID); unknown(id) && hit.Mentions(clues) {
