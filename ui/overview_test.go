@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"unmoor/internal/sim/azuresim"
+	"unmoor/internal/sim/scwsim"
 )
 
 // overview starts a user at the complete list of clusters, with their costs.
@@ -132,5 +133,27 @@ func TestAClusterWithoutMachinesCostsOnlyWhatIsLeft(t *testing.T) {
 		u.awaits("Partly held")
 		u.press("enter")
 		u.awaits("$20 a month as billed · 1 owned")
+	})
+}
+
+func TestOverviewKeepsItsTitlesWholeAndCountsAKindOnce(t *testing.T) {
+	t.Parallel()
+	inBubble(t, func(t *testing.T) {
+		f := &fixture{t: t, azure: azuresim.New(azuresim.Options{}), scaleway: scwsim.New(scwsim.Options{})}
+		f.azure.AddOpenShift(azuresim.OpenShiftOptions{InfraID: "o-x7k2p"})
+		u := sitDown(t, f.options())
+		u.awaits("1 found")
+		if n := strings.Count(u.screen(), " DNS record"); n != 1 {
+			t.Errorf("%d lines count DNS records:\n%s", n, u.screen())
+		}
+
+		f.azure = azuresim.New(azuresim.Options{})
+		f.azure.AddCAPZ(azuresim.CAPZOptions{Name: "ci"})
+		u = sitDown(t, f.options())
+		u.awaits("1 found")
+		for width := 60; width <= 90; width++ {
+			u.resize(width, 24)
+			u.sees("NAME")
+		}
 	})
 }

@@ -26,12 +26,12 @@ func contentsOf(s *inventory.Snapshot, rates *inventory.Costs) (c contents) {
 		return c
 	}
 	c.statuses = status.Counts{}
-	for _, r := range s.Deletable() { // a snapshot is sorted by kind
-		if len(c.kinds) == 0 || c.kinds[len(c.kinds)-1].label != r.Kind.Label {
-			c.kinds = append(c.kinds, kindTotal{label: r.Kind.Label})
+	for _, r := range s.Deletable() {
+		i := slices.IndexFunc(c.kinds, func(total kindTotal) bool { return total.label == r.Kind.Label }) // several kinds can have one label
+		if i < 0 {
+			i, c.kinds = len(c.kinds), append(c.kinds, kindTotal{label: r.Kind.Label})
 		}
-		total := &c.kinds[len(c.kinds)-1]
-		total.resources = append(total.resources, r)
+		c.kinds[i].resources = append(c.kinds[i].resources, r)
 		c.statuses.Add(status.Of(s, r))
 	}
 	for i := range c.kinds {

@@ -94,7 +94,8 @@ func (g Grid[R]) fit(room, sortedBy int) []int {
 			room -= widths[c] + columnGap
 		}
 	}
-	for spare := len(g.columns); spare > 0 && room < min(g.widths[wide], roomForNames); spare-- {
+	names := max(g.widths[wide], len(g.columns[wide].Title)+1) // the title may have an arrow
+	for spare := len(g.columns); spare > 0 && room < min(names, roomForNames); spare-- {
 		if c := slices.IndexFunc(g.columns, func(c Column[R]) bool { return c.Spare == spare }); c >= 0 && c != sortedBy && widths[c] > 0 {
 			room, widths[c] = room+widths[c]+columnGap, 0
 		}
