@@ -2,12 +2,14 @@ package ui
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
 	"unmoor/internal/lists"
 	"unmoor/internal/rig"
@@ -176,6 +178,8 @@ func TestAnotherAccountChangesOnlyIfChosen(t *testing.T) {
 			u.awaits(" found")
 			u.press("d")
 			u.awaits("Elsewhere 1 in ")
+			u.sees("it lies in subscription")
+			u.misses("--reach")
 			u.press(keys...)
 			u.confirms(devName)
 			u.awaits("continue")
@@ -232,5 +236,134 @@ func TestAMarkedOrphanCanBeSavedAndNoOtherIsOffered(t *testing.T) {
 		u.awaits("Done:")
 		f.lost(cache)
 		f.madeSnapshots(1)
+	})
+}
+
+func TestNothingIsAskedIfNoAnswerWouldHelp(t *testing.T) {
+	t.Parallel()
+	inBubble(t, func(t *testing.T) {
+		f := newFixture(t)
+		aks := f.azure.AddAKS("", "aks")
+		aks.AddVolume(azuresim.VolumeOptions{})
+		f.azure.AddVM(azuresim.VMOptions{Group: "tools", Name: "jump", Subnet: aks.NodeSubnet})
+		u := f.overview()
+		u.resize(80, 24)
+		u.press("/", "aks", "enter", "d")
+		u.awaits("There is nothing to confirm")
+		u.sees("NIC jump-nic uses it")
+		u.misses("Volumes")
+		u.misses("move it to another group")
+	})
+}
+
+func TestAProtectedClusterSaysSoAndItsVolumesAreNotOffered(t *testing.T) {
+	t.Parallel()
+	inBubble(t, func(t *testing.T) {
+		f := newFixture(t)
+		prod, ci := f.azure.AddAKS("", "aks-a"), f.azure.AddAKS("", "aks-b")
+		prod.AddVolume(azuresim.VolumeOptions{})
+		ci.AddVolume(azuresim.VolumeOptions{})
+		rule, err := plan.ParseProtectRule("aks-a", "team.yaml:2", nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		f.team.Protect = plan.Protect{rule}
+		u := f.overview()
+		u.resize(80, 24)
+		u.press("/", "aks-", "enter", "g", "d")
+		u.awaits("There is nothing to confirm")
+		u.sees("Held (18) protected: listed in team.yaml:2", "it is protected")
+		u.misses("move it to another group")
+
+		u.press("esc", "a", "d")
+		u.awaits("Volumes 1 (")
+		u.sees("Nothing of aks-a, aks-b goes")
+		u.press("right")
+		u.confirms("aks-b")
+		u.wait(10 * time.Minute)
+		u.awaits("continue")
+		f.lost(sim.Without(ci.Made, ci.Unproven)...)
+
+		u.press("enter", "R", "enter")
+		u.sees("snapshot of shop/postgres-0", "disk shop/postgres-0")
+	})
+}
+
+func TestAVolumeThatWasNotMarkedBesideOneThatWasMustBeMarked(t *testing.T) {
+	t.Parallel()
+	inBubble(t, func(t *testing.T) {
+		f := newFixture(t)
+		aks := f.azure.AddAKS("", "payments")
+		aks.AddVolume(azuresim.VolumeOptions{Claim: "shop/cache-0"})
+		aks.AddVolume(azuresim.VolumeOptions{Claim: "shop/ledger-0"})
+		u := f.open("payments")
+		u.resize(80, 24)
+		u.press("a", "/", "cache", "enter", "a")
+		u.sees("press ] and mark it")
+		u.press("d")
+		u.sees("go back and mark it", "There is nothing to confirm")
+		u.press("esc", "esc", "]", "]")
+		u.isOn("shop/ledger-0")
+		u.press(" ", "d")
+		u.sees("Volumes 2 (", "Type payments")
+	})
+}
+
+func TestUnprovenDataSaysWhichRowStillKeepsIt(t *testing.T) {
+	t.Parallel()
+	inBubble(t, func(t *testing.T) {
+		f := newFixture(t)
+		f.dev.AddVolume(azuresim.VolumeOptions{})
+		f.dev.AddFileStorage()
+		u := f.overview()
+		u.resize(80, 24)
+		u.press("d")
+		u.awaits("Other data 1 storage account")
+		columns := map[int]bool{}
+		for line := range strings.Lines(u.screen()) {
+			columns[strings.Index(line, "(•) keep")] = true
+		}
+		if delete(columns, -1); len(columns) != 1 {
+			t.Errorf("the answers are not in one column:\n%s", u.screen())
+		}
+		u.misses("unless")
+		u.press("ctrl+o")
+		u.sees("1 storage account stays unless you change Unproven too")
+		u.press("ctrl+l")
+		u.misses("unless")
+		u.press("ctrl+o")
+		u.sees("1 storage account stays unless you change Other data too")
+	})
+}
+
+func TestTwoVolumesWithOneClaimAreToldApart(t *testing.T) {
+	t.Parallel()
+	inBubble(t, func(t *testing.T) {
+		f := newFixture(t)
+		current, retained := f.dev.AddVolume(azuresim.VolumeOptions{}), f.dev.AddVolume(azuresim.VolumeOptions{Detached: true})
+		f.dev.AddVolume(azuresim.VolumeOptions{Claim: "shop/ledger-0"})
+		u := f.overview()
+		u.press("d")
+		u.awaits("Volumes 3 (")
+		u.sees("shop/postgres-0 ("+path.Base(current)+")", "shop/postgres-0 ("+path.Base(retained)+")", "shop/ledger-0 it is data")
+	})
+}
+
+func TestAnOrphanThatHoldsAnotherMustBeMarked(t *testing.T) {
+	t.Parallel()
+	inBubble(t, func(t *testing.T) {
+		f := newFixture(t)
+		orphans := f.azure.AddOrphans(azuresim.OrphanOptions{Group: "legacy"})
+		u := f.open("orphans")
+		u.resize(80, 40)
+		u.goesTo(path.Base(orphans.LoadBalancerIP))
+		u.press(" ")
+		u.sees("press ] and mark it")
+		u.press("d")
+		u.sees("To delete load balancer kubernetes too, go back and mark it")
+		u.press("esc", "]", " ", "d")
+		u.confirms("orphans")
+		u.awaits("Done:")
+		f.lost(orphans.LoadBalancer, orphans.LoadBalancerIP)
 	})
 }

@@ -31,6 +31,7 @@ type fixture struct {
 	dev      *azuresim.KOps
 	lab      *scwsim.Cluster
 	readOnly bool
+	team     deleter.Team
 	before   []string
 }
 
@@ -53,7 +54,7 @@ func (f *fixture) options() Options {
 	gate := transport.Options{ReadOnly: f.readOnly}
 	sources := []inventory.Source{rig.Azure(f.azure, rig.AzureLatency, gate), rig.Scaleway(f.scaleway, rig.ScalewayLatency, gate)}
 	f.store = record.Store{Dir: f.t.TempDir()}
-	return Options{Engine: deleter.NewEngine(sources, deleter.Options{Store: f.store, ReadOnly: f.readOnly})}
+	return Options{Engine: deleter.NewEngine(sources, deleter.Options{Store: f.store, ReadOnly: f.readOnly, Team: f.team})}
 }
 
 // open starts a user at the complete tree of a cluster.

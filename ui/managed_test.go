@@ -51,10 +51,11 @@ func TestDataInTheNodeGroupHoldsTheClusterUntilItIsMarked(t *testing.T) {
 		u.press("d")
 		u.resize(80, 24)
 		u.sees("Nothing can go yet", "Stays (1)", "payments/ledger-0", "(•) keep")
-		u.misses("az snapshot")
+		u.misses("az resource")
 		u.resize(160, 45)
+		u.misses("Or snapshot")
 		u.press("ctrl+y")
-		if len(u.copied) != 1 || !strings.Contains(u.copied[0], "\naz snapshot create") {
+		if len(u.copied) != 1 || !strings.HasPrefix(u.copied[0], "az resource move") {
 			t.Errorf("copied %q", u.copied)
 		}
 

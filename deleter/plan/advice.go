@@ -15,6 +15,8 @@ type Advice struct {
 	Subject string // the resource or ID that it is about
 	Tag     inventory.Tag
 	Run     string // a run's ID
+	// BacksUpByHand marks an installer's advice on how to take backups without unmoor.
+	BacksUpByHand bool
 }
 
 // AdviceKind says what advice is about.
@@ -113,10 +115,15 @@ func (p *Plan) deleteWarnings() []Advice {
 		}
 		warnings = slices.Concat(warnings, p.InstallerAdvice(inventory.BeforeDeleting), p.RecordsThatStay())
 	}
-	if slices.ContainsFunc(p.Held, func(h *Hold) bool { return h.Resource.Kind.Service }) {
+	if slices.ContainsFunc(p.Held, savesFromService) {
 		warnings = append(warnings, p.InstallerAdvice(inventory.WhenHeld)...)
 	}
 	return slices.Concat(warnings, p.UnreadAdvice(), p.NearbyOrphans())
+}
+
+// savesFromService reports whether a managed cluster is held for the sake of data, or of something protected, that it would destroy.
+func savesFromService(h *Hold) bool {
+	return h.Resource.Kind.Service && h.Root != nil && h.Root != h.Resource && (h.Root.Data || h.Root.Protection != nil)
 }
 
 // undrained counts the running machines that go with their pods still on them.
@@ -143,7 +150,7 @@ func (p *Plan) RecordsThatStay() (advice []Advice) {
 func (p *Plan) InstallerAdvice(when inventory.AdviceTime) (advice []Advice) {
 	for _, a := range p.Snapshot.Advice {
 		if needless := a.BacksUpByHand && p.Backups != nil; a.When == when && !needless {
-			advice = append(advice, Advice{Text: a.Text, Command: a.Command})
+			advice = append(advice, Advice{Text: a.Text, Command: a.Command, BacksUpByHand: a.BacksUpByHand})
 		}
 	}
 	return advice

@@ -75,6 +75,8 @@ func standingAnywhere(r *inventory.Resource, kept Set) (Cause, string) {
 		return Stranger, "is shared"
 	case kept[r.ID]:
 		return Kept, "is kept on request"
+	case r.Protection != nil && !(Criteria{}).Admits(r): // allowing data or the unproven would not free it
+		return Protected, "is protected: " + r.Protection.String()
 	case r.Verdict == inventory.Likely && r.Data:
 		return Data, "is data, and not proven to be the cluster's"
 	case r.Verdict == inventory.Likely:

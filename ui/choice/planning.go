@@ -22,7 +22,27 @@ type Leeway struct {
 }
 
 // Delete plans the requests for one run as the answers say, and returns the questions that apply.
+// If no answer would let anything go, it asks nothing, and its plans show what is in the way after all answers.
 func Delete(requests []Request, answers Answers) ([]*plan.Plan, []Row, error) {
+	plans, rows, err := planAs(requests, answers)
+	if err != nil || len(rows) == 0 || hasSteps(plans) {
+		return plans, rows, err
+	}
+	boldest := Answers{}
+	for _, q := range Questions {
+		boldest[q] = Proceed
+	}
+	if widest, _, err := planAs(requests, boldest); !hasSteps(widest) {
+		return widest, nil, err
+	}
+	return plans, rows, nil
+}
+
+func hasSteps(plans []*plan.Plan) bool {
+	return slices.ContainsFunc(plans, func(p *plan.Plan) bool { return len(p.Steps) > 0 })
+}
+
+func planAs(requests []Request, answers Answers) ([]*plan.Plan, []Row, error) {
 	selections, rows := widen(requests, answers)
 	plans, more, err := Clear(answers, func(leeway Leeway) ([]*plan.Plan, error) {
 		planners := make([]plan.Planner, len(requests))
@@ -62,7 +82,7 @@ func Clear(answers Answers, planWith func(Leeway) ([]*plan.Plan, error)) (plans 
 // widen returns each request's selection under the answers. A resource joins it only if every question about it agrees.
 func widen(requests []Request, answers Answers) (selections []plan.Selection, rows []Row) {
 	marked, offered := lists.Map(requests, Request.marked), lists.Map(requests, Request.offered)
-	refused, backsUp := plan.Set{}, false
+	allowed, refused, backsUp := plan.Set{}, plan.Set{}, false
 	for _, q := range Questions {
 		if q.about == nil {
 			continue
@@ -81,8 +101,15 @@ func widen(requests []Request, answers Answers) (selections []plan.Selection, ro
 		}
 		if answer == Keep {
 			addAll(refused, covered)
+		} else {
+			addAll(allowed, covered)
 		}
 		rows, backsUp = append(rows, newRow(q, answer, covered)), backsUp || answer == Snapshot
+	}
+	for i, row := range rows {
+		if row.Answer == Keep {
+			rows[i].Withheld = lists.Filter(row.covered, func(r *inventory.Resource) bool { return allowed[r.ID] })
+		}
 	}
 
 	for i, request := range requests {
@@ -109,14 +136,16 @@ func (r Request) marked() []*inventory.Resource {
 }
 
 // offered returns the data and the unproven that an answer can add: all of it if the whole cluster was asked for,
-// and otherwise what holds the part that was. What the user once said to keep is never among it, nor is an orphan.
+// and otherwise what holds the part that was. What is kept or protected is never among it, nor is an orphan.
 func (r Request) offered() []*inventory.Resource {
 	s, asked := r.Snapshot, r.Selection.Delete
 	if !s.Cluster.Traits().Whole {
 		return nil
 	}
 	left := lists.Filter(s.Deletable(), func(each *inventory.Resource) bool { return !asked[each.ID] && !s.Kept[each.ID] })
-	if whole := !slices.ContainsFunc(left, plan.Criteria{}.Admits); whole {
+	whole := !slices.ContainsFunc(left, plan.Criteria{}.Admits)
+	left = lists.Filter(left, isUnprotected)
+	if whole {
 		return left
 	}
 	holding := plan.Set{}

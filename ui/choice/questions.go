@@ -58,10 +58,15 @@ var Questions = []*Question{
 	{
 		Label: "Elsewhere", Meaning: "in another subscription or project", Key: screen.Bind("ctrl+r", "next answer for Elsewhere", "ctrl+r"),
 		words: map[Answer]string{Keep: "leave", Proceed: ""}, amount: countByAccount,
-		inTheWay: func(p *plan.Plan) []*inventory.Resource { return p.RootCauses(plan.Unreached) },
-		allow:    func(l *Leeway, plans []*plan.Plan) { l.Reach = plan.OutOfReach(plans...) },
+		inTheWay: func(p *plan.Plan) []*inventory.Resource {
+			return lists.Filter(p.RootCauses(plan.Unreached), isUnprotected)
+		},
+		allow: func(l *Leeway, plans []*plan.Plan) { l.Reach = plan.OutOfReach(plans...) },
 	},
 }
+
+// isUnprotected tells what an answer can change from what none can.
+func isUnprotected(r *inventory.Resource) bool { return r.Protection == nil }
 
 // associated returns what holds something by an association, if detaching would free that now or once its account may be changed.
 func associated(p *plan.Plan) []*inventory.Resource {

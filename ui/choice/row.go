@@ -36,6 +36,10 @@ type Row struct {
 	Answer Answer
 	// Amount says how much it covers, such as "3 (768 GiB)".
 	Amount string
+	// Withheld is what another row would let go, and only this row's answer keeps.
+	Withheld []*inventory.Resource
+
+	covered []*inventory.Resource
 }
 
 // newRow counts once what several clusters share, or several holds blame.
@@ -46,7 +50,7 @@ func newRow(q *Question, answer Answer, covered []*inventory.Resource) Row {
 		seen[r.ID] = true
 		return repeated
 	})
-	return Row{q, answer, q.amount(distinct)}
+	return Row{Question: q, Answer: answer, Amount: q.amount(distinct), covered: distinct}
 }
 
 // Options returns the answers that the question takes, the safest first.

@@ -77,25 +77,25 @@ func (c *choices) answer(answer choice.Answer) bool {
 	return true
 }
 
-// view gives each row one line, with the answers aligned as far as there is room. A row without room for them all shows only the chosen one.
+// view gives each row one line, with the answers in one column. A long amount is cut to make room for them.
+// On a narrow screen, a row that still has no room for all its answers shows only the chosen one.
 func (c *choices) view(intent plan.Intent, width int) []string {
-	const gap, margin = "  ", "   "
+	const gap, margin, leastForAmounts = "  ", "   ", 14
 	var labels, amounts, answers int // the widest of each
 	for _, row := range c.rows {
 		labels, amounts, answers = max(labels, len(row.Label)), max(amounts, style.Width(text.Safe(row.Amount))), max(answers, style.Width(radios(row, intent)))
 	}
-	amounts = min(amounts, width-len(margin+gap+gap)-labels-answers)
+	room := width - len(margin+gap) - labels
+	column := min(amounts+len(gap), max(room-answers, leastForAmounts))
 	return lists.Map(c.rows, func(row choice.Row) string {
-		cursor := margin
+		cursor, options := margin, radios(row, intent)
 		if row.Question == c.focus {
 			cursor = style.Accent.Paint(">" + margin[1:])
 		}
-		label, amount, options := cursor+style.Fit(style.Strong.Paint(row.Label), labels)+gap, style.Plain.Paint(row.Amount), radios(row, intent)
-		amount += style.Spaces(amounts - style.Width(amount))
-		if style.Width(label+amount+gap+options) > width {
+		if style.Width(options) > room-column {
 			options = radio(row, row.Answer, intent)
 		}
-		return label + style.Cut(amount, width-style.Width(label+gap+options)) + gap + options
+		return cursor + style.Fit(style.Strong.Paint(row.Label), labels) + gap + style.Fit(style.Plain.Paint(row.Amount), column-1) + " " + options
 	})
 }
 

@@ -1,8 +1,11 @@
 package confirm
 
 import (
+	"github.com/dustin/go-humanize/english"
+
 	"unmoor/deleter/plan"
 	"unmoor/internal/lists"
+	"unmoor/inventory"
 	"unmoor/ui/choice"
 	"unmoor/ui/screen"
 	"unmoor/ui/style"
@@ -45,9 +48,10 @@ func newReview(p Proposal, hidden string, atFirst plan.Set) *review {
 	for _, problem := range p.Problems {
 		sheet.Sentences("✗", style.Danger, text.Error(problem))
 	}
+	r.addWithheld(&sheet)
 	r.addAdded(&sheet)
 	outlines := lists.Map(p.Plans, func(each *plan.Plan) widget.ClusterOutline {
-		o := text.Plan(each, p.Prices.For(each))
+		o := text.PlanBesideChoices(each, p.Prices.For(each))
 		return widget.ClusterOutline{
 			Head: o.Head, Style: style.Plain, Caption: each.Snapshot.Cluster.Account.String(),
 			AddBody: func(body *widget.Sheet) { r.addPlan(body, each, o) },
@@ -59,12 +63,24 @@ func newReview(p Proposal, hidden string, atFirst plan.Set) *review {
 		r.head.Headline, r.head.Style = text.Deleting(r.plans...), style.Danger
 	case r.intent == plan.ToDelete && len(r.rows) > 0: // nothing goes yet, as the prompt says, but a choice can change that
 		r.head.Headline = "Delete " + subject(p.Plans)
+	case r.intent == plan.ToDelete && len(p.Plans) > 1:
+		r.head.Headline = "Nothing to delete of " + subject(p.Plans)
 	}
 	if hidden != "" {
 		r.head.Warning = "This includes " + hidden + " that the filter hid"
 	}
 	r.list = widget.NewFolds(sheet)
 	return r
+}
+
+// addWithheld explains an answer that does less than its row says, since a second row covers the same resources.
+func (r *review) addWithheld(sheet *widget.Sheet) {
+	for _, row := range r.rows {
+		if n := len(row.Withheld); n > 0 {
+			kinds := text.Section{Rows: lists.Map(row.Withheld, func(each *inventory.Resource) text.Row { return text.Row{Resource: each} })}.Kinds()
+			sheet.Sentences("!", style.Warning, kinds+" "+english.PluralWord(n, "stays", "stay")+" unless you change "+row.Label+" too")
+		}
+	}
 }
 
 // addAdded lists what the answers have added to the first plan.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"unmoor/deleter/plan"
 	"unmoor/ui/screen"
 	"unmoor/ui/style"
@@ -27,17 +29,31 @@ func (r *review) addPlan(sheet *widget.Sheet, p *plan.Plan, o text.Outline) {
 	}
 	sheet.Advice("!", style.Warning, plain...)
 	sheet.Sections(o.Sections[:first]...)
-	if len(p.Steps) == 0 && slices.ContainsFunc(p.Hints(), func(hint plan.Advice) bool { return hint.Kind == plan.NameKept }) {
-		sheet.Sentences("→", style.Plain, screen.InKeys[plan.NameKept])
+	if len(p.Steps) == 0 {
+		sheet.Sentences("→", style.Plain, r.waysOn(p)...)
 	}
 	sheet.Advice("!", style.Warning, withCommand...)
 	sheet.Targets("To "+r.verb(), o.Sections[first:])
+}
+
+// waysOn says what frees a plan without steps, where no choice does.
+func (r *review) waysOn(p *plan.Plan) (ways []string) {
+	if slices.ContainsFunc(p.Hints(), func(hint plan.Advice) bool { return hint.Kind == plan.NameKept }) {
+		ways = append(ways, screen.InKeys[plan.NameKept])
+	}
+	unmarked := slices.IndexFunc(p.Held, func(hold *plan.Hold) bool { return hold.Cause == plan.Data || hold.Cause == plan.Unproven })
+	if len(r.rows) == 0 && unmarked >= 0 {
+		ways = append(ways, "To delete "+p.Held[unmarked].Root.String()+" too, go back and mark it")
+	}
+	return ways
 }
 
 // word leaves out of a warning what the page says anyway.
 func word(p *plan.Plan, warning plan.Advice) text.Suggestion {
 	switch {
 	case warning.Kind == plan.OrphansNearby: // they have a section
+		return text.Suggestion{}
+	case warning.BacksUpByHand: // the row for volumes does that
 		return text.Suggestion{}
 	case warning.Kind == plan.NotDrained && warning.Count == plan.Digested(p).RunningMachines: // "Cannot be undone" counts them
 		return text.Suggestion{Text: "The machines will not be drained"}
@@ -56,8 +72,8 @@ func (r *review) takeCommand(kind plan.AdviceKind, advice text.Suggestion) text.
 
 // alerts lifts out of the clusters' folds what a user must not confirm unread.
 func (r *review) alerts(plans []*plan.Plan) (sheet widget.Sheet) {
-	const mostNamed = 3
 	var warnings []plan.Advice
+	var untouched []string
 	copiedInUse := 0
 	namesFor := map[plan.Advice][]string{}
 	for _, p := range plans {
@@ -66,13 +82,14 @@ func (r *review) alerts(plans []*plan.Plan) (sheet widget.Sheet) {
 			sheet.Sentences("✗", style.Danger, "Not all of "+name+" could be read; unfold its row to see what")
 		}
 		if len(p.Steps) == 0 {
-			sheet.Sentences("!", style.Warning, "Nothing of "+name+" goes; unfold its row to see why")
+			untouched = append(untouched, name)
+			continue
 		}
 		for _, warning := range p.Warnings() {
 			if warning.Kind == plan.LaterWritesLost {
 				copiedInUse += warning.Count
 			}
-			if !warning.IsParticular() {
+			if !warning.IsParticular() || warning.BacksUpByHand {
 				continue
 			}
 			if namesFor[warning] == nil {
@@ -81,15 +98,23 @@ func (r *review) alerts(plans []*plan.Plan) (sheet widget.Sheet) {
 			namesFor[warning] = append(namesFor[warning], name)
 		}
 	}
+	if n := len(untouched); n > 0 {
+		sheet.Sentences("!", style.Warning, "Nothing of "+nameOrCount(untouched)+" goes; unfold "+english.PluralWord(n, "its row", "their rows")+" to see why")
+	}
 	if copiedInUse > 0 {
 		sheet.Advice("!", style.Warning, text.Advise(plan.Advice{Kind: plan.LaterWritesLost, Count: copiedInUse}))
 	}
 	for _, warning := range warnings {
-		which := text.Count(len(namesFor[warning]), "cluster")
-		if len(namesFor[warning]) <= mostNamed {
-			which = strings.Join(namesFor[warning], ", ")
-		}
+		which := nameOrCount(namesFor[warning])
 		sheet.Advice("!", style.Warning, r.takeCommand(warning.Kind, text.Suggestion{Text: which + ": " + text.Advise(warning).Text, Command: warning.Command}))
 	}
 	return sheet
+}
+
+func nameOrCount(clusters []string) string {
+	const mostNamed = 3
+	if len(clusters) > mostNamed {
+		return text.Count(len(clusters), "cluster")
+	}
+	return strings.Join(clusters, ", ")
 }

@@ -4,7 +4,6 @@ import (
 	"strings"
 	"time"
 
-	"unmoor/inventory"
 	"unmoor/ui/style"
 	"unmoor/ui/text"
 )
@@ -35,13 +34,7 @@ func (b *board) row(index, width int) []string {
 	return append([]string{line + timing}, style.Hang(style.Spaces(stateWidth+1), style.Plain.Wrap(e.reason, width-stateWidth-1))...)
 }
 
-// kind tells the step that takes a volume's snapshot from the one that deletes the volume.
-func (e *entry) kind() string {
-	if e.action == inventory.TakeBackup {
-		return "snapshot of"
-	}
-	return e.resource.Kind.Label
-}
+func (e *entry) kind() string { return text.StepKind(e.action, e.resource) }
 
 // along counts what goes with the step's own resource.
 func (e *entry) along() string {

@@ -44,7 +44,7 @@ func styleOf(state run.State) style.Style {
 }
 
 var resourceColumns = []widget.Column[deleter.PastRow]{
-	{Title: "KIND", Text: func(r deleter.PastRow) string { return r.Resource.Kind.Label }, Style: widget.Dimmed[deleter.PastRow]},
+	{Title: "KIND", Text: func(r deleter.PastRow) string { return text.StepKind(r.Action, r.Resource) }, Style: widget.Dimmed[deleter.PastRow]},
 	{Title: "NAME", Wide: true, Text: func(r deleter.PastRow) string { return r.Resource.DisplayName() }},
 	{Title: "PLACE", Spare: 1, Text: func(r deleter.PastRow) string { return strings.ToLower(r.Resource.Place) }, Style: widget.Dimmed[deleter.PastRow]},
 	{Title: "STATE", Text: func(r deleter.PastRow) string { return text.StateWord(r.Action, r.State) }, Style: func(r deleter.PastRow) style.Style { return styleOf(r.State) }},

@@ -43,6 +43,8 @@ type Outline struct {
 	Problems []string
 	// Advice leaves out what is done with a flag or a key, which each interface words for itself.
 	Advice []Suggestion
+
+	besideChoices bool
 }
 
 // Section is a titled list. None is empty.
@@ -50,6 +52,8 @@ type Section struct {
 	Title string
 	Tone  Tone
 	Rows  []Row
+	// Gist, if set, stands for the rows while the section is folded.
+	Gist string
 	// Targets marks the sections, one for each kind, that list what is changed. They come last.
 	Targets bool
 	// Minor marks a long list that says little, which Kinds can stand for.
@@ -64,6 +68,13 @@ type Row struct {
 	// Along says that the resource goes with the nearest row above that is not Along.
 	Along  bool
 	Remark string
+	// SharesClaim says that the claim alone would not tell this volume from another of its cluster.
+	SharesClaim bool
+}
+
+// Name is what a screen calls the row's resource.
+func (r Row) Name() string {
+	return r.Resource.DisplayName() + when(r.SharesClaim, " ("+r.Resource.Name+")")
 }
 
 // Kinds counts the section's resources, as in "8 instances and 2 disks". Machines come first, and then what is billed.

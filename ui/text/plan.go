@@ -12,9 +12,16 @@ import (
 )
 
 // Plan outlines what confirming a plan would do: the totals, what cannot be undone, what stays, and then every target.
-func Plan(p *plan.Plan, costs *inventory.Costs) Outline {
+func Plan(p *plan.Plan, costs *inventory.Costs) Outline { return outlinePlan(p, costs, false) }
+
+// PlanBesideChoices is Plan for a screen that asks what the flags ask.
+func PlanBesideChoices(p *plan.Plan, costs *inventory.Costs) Outline {
+	return outlinePlan(p, costs, true)
+}
+
+func outlinePlan(p *plan.Plan, costs *inventory.Costs, besideChoices bool) Outline {
 	d := plan.Digested(p)
-	o := Outline{Head: Head{Headline: planHeadline(p, d), Irreversible: Irreversible(d), DataLost: dataLost(d)}}
+	o := Outline{Head: Head{Headline: planHeadline(p, d), Irreversible: Irreversible(d), DataLost: dataLost(d)}, besideChoices: besideChoices}
 	if p.Intent == plan.ToDelete {
 		o.Totals = planTotals(d, p.Saving(costs), Basis(costs))
 	}
@@ -51,6 +58,7 @@ func Plan(p *plan.Plan, costs *inventory.Costs) Outline {
 			}
 		}
 	}
+	o.markSharedClaims(p.Snapshot)
 	return o
 }
 

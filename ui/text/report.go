@@ -36,6 +36,7 @@ func Report(r *run.Report, costs *inventory.Costs) Outline {
 	o.addStays(r.Plan, costs, nil)
 	o.addOrphans(s, costs)
 	o.addWithMinor(Section{Title: "Cannot return"}, "Cannot return", resourceRows(r.Plan.Lost, nil)) // the plan has listed them
+	o.markSharedClaims(s)
 	return o
 }
 
@@ -118,4 +119,12 @@ func StateWord(action inventory.Action, state run.State) string {
 		return action.Words().Done
 	}
 	return string(state)
+}
+
+// StepKind stands before the name of a step's resource. It tells the step that takes a volume's snapshot from the one that deletes the volume.
+func StepKind(action inventory.Action, r *inventory.Resource) string {
+	if action == inventory.TakeBackup {
+		return "snapshot of"
+	}
+	return r.Kind.Label
 }

@@ -30,7 +30,7 @@ func (o *Outline) addWithMinor(section Section, title string, minor []Row) {
 func (o *Outline) addHeld(p *plan.Plan, notes []plan.Note) {
 	var direct, indirect []Row
 	for _, n := range notes {
-		row := Row{Resource: n.Resource, Remark: Hold(n)}
+		row := Row{Resource: n.Resource, Remark: Hold(o.worded(n))}
 		if heldByRootCause(p, n) {
 			direct = append(direct, row)
 		} else {
@@ -40,7 +40,21 @@ func (o *Outline) addHeld(p *plan.Plan, notes []plan.Note) {
 	if len(direct) == 0 { // the cause must be given somewhere
 		direct, indirect = indirect[:min(len(indirect), 1)], indirect[min(len(indirect), 1):]
 	}
-	o.addWithMinor(Section{Title: "Held", Tone: Warning, Rows: slices.Clip(direct)}, "Held as a result", indirect)
+	o.addWithMinor(Section{Title: "Held", Tone: Warning, Rows: slices.Clip(direct), Gist: when(len(p.Steps) == 0, sharedProtection(notes))}, "Held as a result", indirect)
+}
+
+// sharedProtection words the one lock, tag or rule that holds several resources, or is empty if there are other causes.
+func sharedProtection(notes []plan.Note) string {
+	differs := func(n plan.Note) bool {
+		if n.Cause != plan.Protected || n.Root == nil || n.Root.Protection == nil {
+			return true
+		}
+		return n.Root.Protection.Name != notes[0].Root.Protection.Name
+	}
+	if len(notes) < 2 || slices.ContainsFunc(notes, differs) {
+		return ""
+	}
+	return "protected: " + notes[0].Root.Protection.String()
 }
 
 func heldByRootCause(p *plan.Plan, n plan.Note) bool {
@@ -65,11 +79,11 @@ func (o *Outline) addStays(p *plan.Plan, costs *inventory.Costs, attached []plan
 	for _, n := range p.Stays {
 		r := n.Resource
 		// Among orphans nothing is proven, so only the selection says why one stays.
-		if !p.Snapshot.Cluster.Traits().Provable && (n.Cause == plan.Data || n.Cause == plan.Unproven) {
+		if !p.Snapshot.Cluster.Traits().Provable && slices.Contains([]plan.Cause{plan.Data, plan.Unproven, plan.Protected}, n.Cause) {
 			n.Cause, n.Reason = plan.Unselected, "it was not selected"
 		}
 		bill := cmp.Or(Monthly(costs.Of(r)), when(r.Kind.Billed, "money"))
-		row := Row{Resource: r, Remark: remark(Reason(n), Service(r), Bytes(r.Bytes), when(bill != "", "keeps costing "+bill))}
+		row := Row{Resource: r, Remark: remark(Reason(o.worded(n)), Service(r), Bytes(r.Bytes), when(bill != "", "keeps costing "+bill))}
 		switch {
 		case onMachine[r.ID]:
 			whyItStays[r.ID] = row.Remark
@@ -99,4 +113,27 @@ func resourceRows(resources []*inventory.Resource, costs *inventory.Costs) []Row
 	return lists.Map(resources, func(r *inventory.Resource) Row {
 		return Row{Resource: r, Remark: remark(r.Account.Where(), Service(r), Size(r), Monthly(costs.Of(r)))}
 	})
+}
+
+// markSharedClaims finds the volumes that go by one claim, as a retained one and its successor do.
+func (o *Outline) markSharedClaims(s *inventory.Snapshot) {
+	named := map[string]int{}
+	for _, r := range s.Resources() {
+		if r.Claim() != "" {
+			named[r.String()]++
+		}
+	}
+	for _, section := range o.Sections {
+		for i, row := range section.Rows {
+			section.Rows[i].SharesClaim = row.Resource.Claim() != "" && named[row.Resource.String()] > 1
+		}
+	}
+}
+
+// worded leaves out the tip that names a flag for other accounts, where a choice does the same.
+func (o *Outline) worded(n plan.Note) plan.Note {
+	if o.besideChoices && n.Tip.Kind == inventory.ReachAccount {
+		n.Tip = inventory.Tip{}
+	}
+	return n
 }

@@ -31,10 +31,11 @@ func (m details) remedy(entry int, hold *plan.Hold) string {
 			return "press b to mark all that blocks it"
 		}
 		return "jump to " + hold.Root.String() + " with ], and mark it too"
-	case plan.Data, plan.Unproven:
+	case plan.Data, plan.Unproven, plan.Kept:
+		if m.mustBeMarked(hold) {
+			return "to delete that " + hold.Root.Kind.Label + " too, press ] and mark it"
+		}
 		return "to delete that " + hold.Root.Kind.Label + " too, press d and choose delete for it"
-	case plan.Kept:
-		return "to delete that " + hold.Root.Kind.Label + " too, press ] and mark it"
 	case plan.Associated:
 		return "press d, and choose to detach it from " + hold.Root.String()
 	case plan.Unreached:
@@ -47,4 +48,11 @@ func (m details) remedy(entry int, hold *plan.Hold) string {
 		return "mark its pool, or the whole cluster"
 	}
 	return text.Remedy(hold.Note)
+}
+
+// mustBeMarked reports whether Confirm would not offer the root of a hold. It offers no orphan, and no further volume once one is marked.
+func (m details) mustBeMarked(hold *plan.Hold) bool {
+	isMarkedVolume := func(r *inventory.Resource) bool { return r.CanBackUp() && m.marks.Has(m.catalog.Index(r.ID)) }
+	s := m.plan.Snapshot
+	return hold.Cause == plan.Kept || !s.Cluster.Traits().Whole || hold.Root.CanBackUp() && slices.ContainsFunc(s.Resources(), isMarkedVolume)
 }

@@ -11,11 +11,11 @@ import (
 // Sections adds a fold for each section, with a row for each resource.
 func (s *Sheet) Sections(sections ...text.Section) {
 	for _, section := range sections {
-		t := &sectionTable{widest(section.Rows, kindOf), widest(section.Rows, nameOf), style.OfTone(section.Tone)}
+		t := &sectionTable{widest(section.Rows, kindOf), widest(section.Rows, text.Row.Name), style.OfTone(section.Tone)}
 		if section.Tone == text.Neutral {
 			t.remarks = style.Dim
 		}
-		contents := contentsOf(section)
+		contents := cmp.Or(section.Gist, contentsOf(section))
 		fold := &Fold{urgent: !section.Targets && !section.Minor, Draw: func(width int, open bool) []string { return sectionTitle(section, contents, width, open) }}
 		for i := range section.Rows {
 			fold.Below = append(fold.Below, &Fold{Draw: func(width int, _ bool) []string { return t.row(section.Rows[i], width) }})
@@ -57,6 +57,8 @@ func contentsOf(section text.Section) string {
 // gist names a row in few words. A claim or a Service says more than a generated name.
 func gist(section text.Section, row text.Row) string {
 	switch r := row.Resource; {
+	case row.SharesClaim:
+		return row.Name()
 	case section.Targets && section.Tone == text.Neutral:
 		return cmp.Or(r.Workload, r.Name)
 	case len(section.Rows) > 1 || row.Remark == "" || r.Workload != "":
@@ -72,8 +74,6 @@ func widest(rows []text.Row, cell func(text.Row) string) (width int) {
 	}
 	return width
 }
-
-func nameOf(row text.Row) string { return row.Resource.DisplayName() }
 
 func kindOf(row text.Row) string {
 	if row.Along {
@@ -94,7 +94,7 @@ func (t *sectionTable) row(row text.Row, width int) []string {
 	kind := style.Dim.Paint(kindOf(row))
 	label := kind + style.Spaces(min(t.kindWidth, width/3)-style.Width(kind)) + "  "
 	room := width - style.Width(label)
-	lines := style.Plain.Wrap(nameOf(row), room)
+	lines := style.Plain.Wrap(row.Name(), room)
 	name := style.Fit(lines[0], max(min(t.nameWidth, room*3/5), style.Width(lines[0]))) + "  "
 	switch beside := room - style.Width(name); {
 	case row.Remark == "":
