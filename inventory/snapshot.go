@@ -78,7 +78,7 @@ func NewSnapshot(cluster Cluster, resources []*Resource, gaps []Gap) *Snapshot {
 	for _, n := range g.ordered {
 		if r := n.resource; r.Verdict == Foreign {
 			if i := slices.IndexFunc(n.blocks, func(held *Resource) bool { return mayChange(g, held) }); i >= 0 {
-				r.Evidence.Detail = cmp.Or(r.Evidence.Detail, "nothing says that it is the cluster's, and it "+Relation(r, n.blocks[i])+" "+n.blocks[i].String())
+				r.Evidence.Detail = cmp.Or(r.Evidence.Detail, "nothing says that it is the cluster's, and it "+relation(r, n.blocks[i])+" "+n.blocks[i].String())
 			} else {
 				unrelated[r] = true
 			}
@@ -88,8 +88,8 @@ func NewSnapshot(cluster Cluster, resources []*Resource, gaps []Gap) *Snapshot {
 	return &Snapshot{Graph: g, Cluster: cluster, Gaps: gaps}
 }
 
-// Relation says how blocker holds blocked: it "uses" or "lies in" it.
-func Relation(blocker, blocked *Resource) string {
+// relation says how blocker holds blocked: it "uses" or "lies in" it.
+func relation(blocker, blocked *Resource) string {
 	if blocker.Container() == blocked.ID {
 		return "lies in"
 	}
@@ -111,7 +111,7 @@ func shareWhatItUses(g *Graph, user *node) {
 	}
 	for _, used := range around {
 		for holder := user.resource; used != nil && used.Verdict == Foreign; holder, used = used, g.Get(used.Parent) {
-			used.Judge(Shared, "nothing says that it is the cluster's, but "+holder.String()+" "+Relation(holder, used)+" it")
+			used.Judge(Shared, "nothing says that it is the cluster's, but "+holder.String()+" "+relation(holder, used)+" it")
 		}
 	}
 }

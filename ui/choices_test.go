@@ -250,7 +250,7 @@ func TestNothingIsAskedIfNoAnswerWouldHelp(t *testing.T) {
 		u.resize(80, 24)
 		u.press("/", "aks", "enter", "d")
 		u.awaits("There is nothing to confirm")
-		u.sees("NIC jump-nic uses it")
+		u.sees("used by NIC jump-nic")
 		u.misses("Volumes")
 		u.misses("move it to another group")
 	})
@@ -345,7 +345,7 @@ func TestTwoVolumesWithOneClaimAreToldApart(t *testing.T) {
 		u := f.overview()
 		u.press("d")
 		u.awaits("Volumes 3 (")
-		u.sees("shop/postgres-0 ("+path.Base(current)+")", "shop/postgres-0 ("+path.Base(retained)+")", "shop/ledger-0 it is data")
+		u.sees("shop/postgres-0 ("+path.Base(current)+")", "shop/postgres-0 ("+path.Base(retained)+")", "shop/ledger-0 it has data on it")
 	})
 }
 

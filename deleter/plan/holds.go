@@ -55,11 +55,11 @@ func (f *holdFinder) examine(r *inventory.Resource) {
 	case !f.inReach(r):
 		f.add(outOfReach(r))
 	case r.Protection != nil:
-		f.add(&Hold{newNote(r, "protected: "+r.Protection.String(), Protected, r), nil, r.String() + " is protected: " + r.Protection.String()})
+		f.add(&Hold{newNote(r, "protected: "+r.Protection.String(), Protected, r), nil, clause{r, "is protected: " + r.Protection.String()}})
 	case r.Obstacle != nil && r.Obstacle.Cause == inventory.Unreadable:
-		f.add(&Hold{newNote(r, r.Obstacle.String(), Unreadable, r).withTip(r.Obstacle.Tip), nil, r.Obstacle.String()})
+		f.add(obstructed(r, Unreadable))
 	case r.Obstacle != nil && !f.goesWithStoppedService(r):
-		f.add(&Hold{newNote(r, r.Obstacle.String(), InUse, r).withTip(r.Obstacle.Tip), nil, r.Obstacle.String()})
+		f.add(obstructed(r, InUse))
 	}
 	for _, id := range r.Cascades {
 		if taken := f.graph.Get(id); taken == nil {
@@ -90,9 +90,20 @@ func (f *holdFinder) examine(r *inventory.Resource) {
 		} else if r.Joint && cause == Stranger {
 			cause = StillNeeded
 		}
-		holds, stays := blocker.String()+" "+inventory.Relation(blocker, r), " and "+words
-		f.addRoot(&Hold{newNote(r, holds+" it"+stays, cause, blocker), blocker, holds + " " + r.String() + stays})
+		f.addRoot(holdBecause(r, blockedBy(r, blocker)+", which "+words, cause, blocker, blocker))
 	}
+}
+
+// blockedBy says how blocker holds r, in words that can follow r's name.
+func blockedBy(r, blocker *inventory.Resource) string {
+	if blocker.Container() == r.ID {
+		return "contains " + blocker.String()
+	}
+	return "is used by " + blocker.String()
+}
+
+func obstructed(r *inventory.Resource, cause Cause) *Hold {
+	return &Hold{newNote(r, r.Obstacle.String(), cause, r).withTip(r.Obstacle.Tip), nil, clause{predicate: r.Obstacle.String()}}
 }
 
 func (f *holdFinder) goesWithStoppedService(r *inventory.Resource) bool {
@@ -119,7 +130,7 @@ func (f *holdFinder) goesOnlyWith(r, leader *inventory.Resource) {
 
 // holdBecause makes a hold whose reason is a predicate of r, such as "would also delete …".
 func holdBecause(r *inventory.Resource, predicate string, cause Cause, root, by *inventory.Resource) *Hold {
-	return &Hold{newNote(r, "it "+predicate, cause, root), by, r.String() + " " + predicate}
+	return &Hold{newNote(r, "it "+predicate, cause, root), by, clause{r, predicate}}
 }
 
 // spread goes breadth first, so that each hold names its nearest root cause.
@@ -130,20 +141,21 @@ func (f *holdFinder) spread() {
 			continue
 		}
 		for _, r := range f.graph.Blocks(held.Resource.ID) {
-			f.follow(r, held, held.Resource.String()+" "+inventory.Relation(held.Resource, r)+" it and stays,")
+			f.follow(r, held, blockedBy(r, held.Resource))
 		}
 		for _, r := range f.cascadeFrom[held.Resource] {
-			f.follow(r, held, "it would also delete "+held.Resource.String()+", which stays")
+			f.follow(r, held, "would also delete "+held.Resource.String())
 		}
 		for _, r := range f.companions[held.Resource] {
-			f.follow(r, held, "it goes only with "+held.Resource.String()+", which stays")
+			f.follow(r, held, "goes only with "+held.Resource.String())
 		}
 	}
 }
 
 func (f *holdFinder) follow(r *inventory.Resource, held *Hold, link string) {
 	if f.holds[r] == nil && (f.asked[r] || f.detaching[r]) {
-		f.add(&Hold{newNote(r, link+" because "+held.clause, held.Cause, held.Root).withTip(held.Tip), held.Resource, held.clause})
+		reason := "it " + link + ", which stays because " + held.clause.after(held.Resource)
+		f.add(&Hold{newNote(r, reason, held.Cause, held.Root).withTip(held.Tip), held.Resource, held.clause})
 	}
 }
 

@@ -29,7 +29,24 @@ type Hold struct {
 	// By is the next link towards the root cause, or nil if the cause lies in the resource itself.
 	By *inventory.Resource
 	// clause is the root cause in words of its own, for the holds that follow from this one.
-	clause string
+	clause clause
+}
+
+// clause is a statement about a resource. Without a subject, its predicate is all of it.
+type clause struct {
+	subject   *inventory.Resource
+	predicate string
+}
+
+// after words the clause for a sentence that has just named a resource.
+func (c clause) after(named *inventory.Resource) string {
+	switch c.subject {
+	case nil:
+		return c.predicate
+	case named:
+		return "it " + c.predicate
+	}
+	return c.subject.String() + " " + c.predicate
 }
 
 // Cause is the root cause of a resource's staying. Each has a remedy of its own.
@@ -78,11 +95,11 @@ func standingAnywhere(r *inventory.Resource, kept Set) (Cause, string) {
 	case r.Protection != nil && !(Criteria{}).Admits(r): // allowing data or the unproven would not free it
 		return Protected, "is protected: " + r.Protection.String()
 	case r.Verdict == inventory.Likely && r.Data:
-		return Data, "is data, and not proven to be the cluster's"
+		return Data, "has data on it, and is not proven to be the cluster's"
 	case r.Verdict == inventory.Likely:
 		return Unproven, "is not proven to be the cluster's"
 	case r.Data:
-		return Data, "is data"
+		return Data, "has data on it"
 	}
 	return Unselected, "was not selected"
 }

@@ -183,7 +183,7 @@ func TestASelectionCannotForceSharedOrForeign(t *testing.T) {
 func TestAHoldNamesItsRootCause(t *testing.T) {
 	s := graph("nic foreign uses:sub", "sub uses:nat", "nat uses:ip", "ip")
 	hold := plan.New(s, plan.Criteria{}.Select(s)).HoldOf("ip")
-	if want := "thing nat uses it and stays, because thing nic uses thing sub and is not the cluster's"; hold.Reason != want || hold.By.Name != "nat" {
+	if want := "it is used by thing nat, which stays because thing sub is used by thing nic, which is not the cluster's"; hold.Reason != want || hold.By.Name != "nat" {
 		t.Errorf("the reason is %q, by %s", hold.Reason, hold.By)
 	}
 }

@@ -67,7 +67,7 @@ func TestAnAKSClusterGoesInOneCallWithNothingLeft(t *testing.T) {
 			a.busyAKS(azuresim.AKSOptions{Name: "shop-2", Group: "shop-rg"}).AddVolume(azuresim.VolumeOptions{})
 			wantSame(a, "clusters", a.states(), "map[shop:aks active shop-2:aks active]")
 
-			a.leavesWhole(byDefault, "is data")
+			a.leavesWhole(byDefault, "has data on it")
 			report := a.deletes(withData, done, k.Made)
 			wantSame(a, "requests for the cluster", a.writesTo(k.ID), 1)
 			along := idsOf(report.Plan.StepOf(inventory.ID(k.ID)).Members())

@@ -95,7 +95,7 @@ func TestWhatSurvivesACAPZCluster(t *testing.T) {
 		"a stranger's VM in a subnet": func(a *account) {
 			z := a.capz(azuresim.CAPZOptions{})
 			a.AddVM(azuresim.VMOptions{Group: "ops", Name: "jump", Subnet: z.NodeSubnet})
-			wantText(a, notes(a.deletes(everything, held, sim.Without(z.Made, nodeNetwork(z)))), "NIC jump-nic uses")
+			wantText(a, notes(a.deletes(everything, held, sim.Without(z.Made, nodeNetwork(z)))), "used by NIC jump-nic")
 		},
 		"a stranger's VM behind a load balancer": func(a *account) {
 			z := a.capz(azuresim.CAPZOptions{})
@@ -164,7 +164,7 @@ func TestWhatGoesWithAMachineIsInThePlan(t *testing.T) {
 			a.setDisks(z.UniformPool+"/virtualmachines/0", func(profile map[string]any) {
 				profile["dataDisks"] = []any{map[string]any{"lun": 0, "name": "scratch", "createOption": "Empty", "diskSizeGB": 64}}
 			})
-			wantText(a, notes(a.deletes(a.only("pool=capz-mp-0"), held, nil)), "instance disk scratch, which is data")
+			wantText(a, notes(a.deletes(a.only("pool=capz-mp-0"), held, nil)), "instance disk scratch, which has data on it")
 			a.deletes(withData, done, z.Made)
 		},
 		"ephemeral OS disks, listed or not": func(a *account) {

@@ -56,7 +56,7 @@ func TestWhatSurvivesAKOpsCluster(t *testing.T) {
 		"a stranger's database in the cluster's group": func(a *account) {
 			k := a.kops(azuresim.KOpsOptions{})
 			a.AddDatabase(k.Group, "orders")
-			wantText(a, notes(a.deletes(everything, held, except(k.Made, k.Group))), "orders lies in it")
+			wantText(a, notes(a.deletes(everything, held, except(k.Made, k.Group))), "contains ", "orders")
 			wantSame(a, "writes to the group", a.writesTo(k.Group), 0)
 		},
 		"the state store in the cluster's group": func(a *account) {

@@ -120,7 +120,7 @@ func TestARO(t *testing.T) {
 			o := build(a)
 			a.AddARO(azuresim.AROOptions{Name: "aro-2"})
 			wantSame(a, "clusters", a.clusters(), "[aro/aro/:6 aro/aro-2/:6]")
-			a.leavesWhole(byDefault, "is data")
+			a.leavesWhole(byDefault, "has data on it")
 			a.deletes(withData, done, o.Made)
 			wantSame(a, "writes", len(a.Writes()), 1)
 		},

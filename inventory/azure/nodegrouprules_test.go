@@ -163,7 +163,7 @@ func TestNodeGroups(t *testing.T) {
 			k := a.aks(azuresim.AKSOptions{})
 			k.AddUntaggedVolume()
 			blobs := a.AddStorageAccount(k.NodeGroup, "fuse414dbe20ef224a7a9ae")
-			a.leavesWhole(withLikely, "is data")
+			a.leavesWhole(withLikely, "has data on it")
 			a.deletes(withData, done, plus(k.Made, blobs))
 		},
 		"what its own identity made is owned data": func(a *account) {
@@ -173,7 +173,7 @@ func TestNodeGroups(t *testing.T) {
 			a.SetCreator(someGUID, other)
 			a.leavesWhole(withData, "mine")
 			a.Remove(other)
-			a.leavesWhole(withLikely, "is data")
+			a.leavesWhole(withLikely, "has data on it")
 			a.deletes(withData, done, plus(k.Made, made))
 		},
 		"an identity that a pipeline takes up after the review holds the cluster": func(a *account) {

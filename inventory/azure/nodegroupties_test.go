@@ -102,7 +102,7 @@ func TestVolumeWithAMadeUpNameIsOwnedData(t *testing.T) {
 	inAccount(t, azuresim.Options{}, func(a *account) {
 		k := a.aks(azuresim.AKSOptions{})
 		container := a.AddContainer(k.AddFileStorage(), "pvc-fuse-dynamic-"+someGUID)
-		a.leavesWhole(withLikely, "is data")
+		a.leavesWhole(withLikely, "has data on it")
 		a.deletes(withData, done, plus(k.Made, container))
 	})
 }

@@ -69,7 +69,7 @@ func TestRecordsOnAClustersAddresses(t *testing.T) {
 			k.AddExternalDNS(azuresim.ExternalDNSOptions{Zone: a.AddPublicZone("dns", "example.com"), PublicIP: k.AddService(azuresim.ServiceOptions{}).PublicIP})
 			a.leavesWhole(byDefault, "www.example.com")
 			k.AddVolume(azuresim.VolumeOptions{})
-			a.leavesWhole(plan.Criteria{Likely: true}, "is data")
+			a.leavesWhole(plan.Criteria{Likely: true}, "has data on it")
 			a.deletes(everything, done, k.Made)
 		},
 		"one stays with a managed cluster that is held at the last look": func(a *account) {

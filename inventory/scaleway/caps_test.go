@@ -91,7 +91,7 @@ func TestServiceLoadBalancers(t *testing.T) {
 		report := f.delete(k.Name, everything, run.OutcomeHeld)
 		wantVerdict(t, report.Plan.Snapshot, inventory.Likely, mixed.ID)
 		wantEqual(t, "the Service", resource(t, report.Plan.Snapshot, own.ID).Workload, "web")
-		wantNote(t, report.Held, mixed.ID, "server legacy uses it")
+		wantNote(t, report.Held, mixed.ID, "used by server legacy")
 	})
 }
 
@@ -171,7 +171,7 @@ func TestScratchVolumeIsDataOfItsServer(t *testing.T) {
 		defer f.expectGone(append(k.Made, byHand))()
 
 		report := f.delete(k.Name, plan.Criteria{}, run.OutcomeHeld)
-		wantNote(t, report.Held, k.Nodes[1].ID, "which is data")
+		wantNote(t, report.Held, k.Nodes[1].ID, "which has data on it")
 		wantVerdict(t, report.Plan.Snapshot, inventory.Owned, k.Data...)
 		wantVerdict(t, report.Plan.Snapshot, inventory.Likely, byHand)
 		f.delete(k.Name, everything, run.OutcomeDone)

@@ -81,7 +81,7 @@ func TestKeptServerKeepsItsWayOutUntilItGoes(t *testing.T) {
 		k := f.AddCAPS(privateCAPS)
 		defer f.expectGone(k.Made)()
 		node := k.Nodes[0].ID
-		wantNote(t, f.delete(k.Name, plan.Criteria{Keep: selectors(t, node), Likely: true}, run.OutcomeDone).Plan.Stays, k.Gateway.ID, "uses")
+		wantNote(t, f.delete(k.Name, plan.Criteria{Keep: selectors(t, node), Likely: true}, run.OutcomeDone).Plan.Stays, k.Gateway.ID, "is used by")
 		f.delete(k.Name, everything, run.OutcomeDone)
 		wantEqual(t, "whether it has a way out", f.HasWayOut(node), true)
 		f.delete(k.Name, plan.Criteria{Only: selectors(t, node)}, run.OutcomeDone)

@@ -44,7 +44,7 @@ func TestDataHoldsItsGroupUntilIncluded(t *testing.T) {
 		volume := k.AddVolume(azuresim.VolumeOptions{})
 		kept, gone := s.expectGone(sim.Without(k.Made, []string{volume, k.Group})), s.expectGone(k.Made)
 		s.run(3, "delete --yes", dev)
-		s.contains(s.out, "shop/postgres-0  it is data; 256 GiB; keeps costing money", "--include data")
+		s.contains(s.out, "shop/postgres-0  it has data on it; 256 GiB; keeps costing money", "--include data")
 		kept()
 		s.run(0, "clusters")
 		s.contains(s.out, " leftovers ")

@@ -73,8 +73,8 @@ func TestAHeldManagedClusterGivesItsCauseFirstAndNotForEachPart(t *testing.T) {
 		s.azure.AddAKSWith(azuresim.AKSOptions{Name: "shop"}).AddVolume(azuresim.VolumeOptions{})
 		defer s.expectGone()()
 		s.run(0, "delete shop --dry-run")
-		s.inOrder(s.out, "\nHeld (", ")\n  AKS cluster ", "which is data\n", "Held as a result (", " other resources\n", "az snapshot create", "--include data")
-		if n := strings.Count(s.out, "which is data"); n != 2 { // the cluster and its node group
+		s.inOrder(s.out, "\nHeld (", ")\n  AKS cluster ", "which has data on it\n", "Held as a result (", " other resources\n", "az snapshot create", "--include data")
+		if n := strings.Count(s.out, "which has data on it"); n != 2 { // the cluster and its node group
 			t.Errorf("the cause is given %d times:\n%s", n, s.out)
 		}
 		s.run(3, "delete shop --yes --installer aks")
