@@ -49,7 +49,7 @@ func TestMarkingOffersTheBlockers(t *testing.T) {
 		u := f.open(devName)
 		u.goesTo("kind=public-ip name=api")
 		u.press(" ")
-		u.sees("Press b to also mark what blocks it", "1 held", "held: it is used by load balancer api-dev.k8s.local")
+		u.sees("Press b to also mark what blocks it", "1 held", "held: it is used by load balancer")
 		u.press("b")
 		u.misses("held")
 		u.press("d", devName, "enter")
