@@ -49,5 +49,6 @@ func (p *project) strand(k *scwsim.Cluster, installed []string) {
 	p.Remove(k.API.IP)
 	time.Sleep(time.Minute)
 	k.Unproven = append(k.Unproven, sim.Without(k.Made, installed)...)
+	p.untraceable = append(p.untraceable, lists.Filter(k.Made, among(p.tiedByNodes...))...)
 	k.Made, k.Data = lists.Filter(k.Made, p.Has), lists.Filter(k.Data, p.Has)
 }

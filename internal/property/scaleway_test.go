@@ -27,6 +27,8 @@ type project struct {
 	mounts map[*scwsim.Cluster]bool
 	// objectName has the name in Cluster API of each Kapsule cluster that it made.
 	objectName map[*scwsim.Cluster]string
+	// tiedByNodes are the records that, once its nodes have gone, a plan can name but not tie to their cluster.
+	tiedByNodes []string
 	// zoneElsewhere says that another project has the DNS zone.
 	zoneElsewhere bool
 }
@@ -162,23 +164,9 @@ func (p *project) addService(k *scwsim.Cluster) {
 			madeUnproven(k, booked)
 		}
 	}
-	if p.zoneElsewhere || !p.maybe("external-dns") {
-		return
+	if !p.zoneElsewhere && p.maybe("external-dns") {
+		p.publish(k, service, network)
 	}
-	in, record := zone, scwsim.Record{Name: p.publishedName(p.strangerName()), Type: "A", Data: p.sim.Address(service.IP)}
-	switch where := either(p.dice, "record", "A", "CNAME", "private"); {
-	case where == "CNAME":
-		record.Type, record.Data = where, p.sim.HostName(service.ID)
-	case where == "private" && network != "" && !slices.Contains(k.Made, network):
-		in, record.Data = p.sim.PrivateZone(network), p.sim.PrivateAddress(service.ID)
-	}
-	registry, ownerID := p.registry(), either(p.dice, "owner ID", "default", k.Name)
-	k.Made = append(k.Made, p.sim.AddRecord(scwsim.Place{}, in, record), p.sim.AddOwnerRecord(in, registry.OwnerName(record.Name, record.Type), ownerID))
-	if record.Type == "A" && p.seldom("two owner records") {
-		k.Made = append(k.Made, p.sim.AddOwnerRecord(in, registry.OwnerName(record.Name, ""), ownerID))
-	}
-	p.sim.AddRecord(scwsim.Place{}, in, scwsim.Record{Name: record.Name + "-2", Data: "198.51.100.7"})
-	p.sim.AddOwnerRecord(in, registry.OwnerName(record.Name+"-2", "A"), either(p.dice, "the neighbour's owner ID", "default", k.Name+"-2"))
 }
 
 // addWorkloads adds what the cloud controller, the CSI drivers and external-dns make.

@@ -37,5 +37,10 @@ func (d *DNS) leadBackTo(records []*inventory.Resource, alias *inventory.Resourc
 
 // leastVerdict is that of the least sure of the records, or of what they lead to.
 func (d *DNS) leastVerdict(l *Ledger, records []*inventory.Resource) inventory.Verdict {
-	return slices.Min(lists.Map(records, func(r *inventory.Resource) inventory.Verdict { return min(l.Verdict(r), d.Verdict(l, r)) }))
+	return slices.Min(lists.Map(records, func(r *inventory.Resource) inventory.Verdict {
+		if d.isPrivateOutOfPlace(r) {
+			return min(l.Verdict(r), inventory.Likely)
+		}
+		return min(l.Verdict(r), d.Verdict(l, r))
+	}))
 }

@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"net/netip"
 	"slices"
 	"strings"
 	"sync"
@@ -87,40 +86,6 @@ func (d *DNS) mention(l *Ledger, ownerID string) {
 			l.Raise(ownerRecord, inventory.Likely, "external-dns names the cluster as its owner, but no record is proven to go with it")
 		}
 	}
-}
-
-// judgeByPrivateAddress is for a record that external-dns wrote for the cluster in a zone that gives private
-// addresses no meaning, as it does for an internal load balancer in a public zone.
-func (d *DNS) judgeByPrivateAddress(l *Ledger, record *inventory.Resource, holders func() map[string]*inventory.Resource) {
-	if !IsPointer(record) || len(record.DNS.Values) == 0 {
-		return
-	}
-	for _, value := range record.DNS.Values {
-		if !isPrivate(value) || d.resolveIn(record.Parent, value) != (Target{}) || holders()[value] == nil {
-			return
-		}
-	}
-	holder := holders()[record.DNS.Values[0]]
-	l.Raise(record, inventory.Likely, "external-dns names the cluster as its owner, and it has the private address of "+holder.String()+", but another network may use that address too")
-	l.Describe(record, Description{Follows: holder.ID})
-}
-
-// privateHolders returns what the cluster has at each private address.
-func privateHolders(l *Ledger) map[string]*inventory.Resource {
-	holders := map[string]*inventory.Resource{}
-	for _, r := range l.Ours() {
-		for _, address := range r.Addresses {
-			if r.DNS == nil && holders[address] == nil && isPrivate(address) {
-				holders[address] = r
-			}
-		}
-	}
-	return holders
-}
-
-func isPrivate(value string) bool {
-	address, err := netip.ParseAddr(value)
-	return err == nil && address.IsPrivate()
 }
 
 // ByOwner makes the records that external-dns wrote under ownerID likely, wherever they point: the address
