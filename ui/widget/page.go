@@ -69,6 +69,9 @@ func (p *Page) Update(msg tea.Msg) tea.Cmd {
 
 // View implements screen.Screen.
 func (p *Page) View(width, height int) []string {
+	if p.window.resize(width, height-1) {
+		p.search.step(&p.window, 0) // the match stays in view
+	}
 	lines := p.window.View(width, height-1)
 	for i, line := range lines {
 		lines[i] = style.Highlight(line, p.search.wanted())

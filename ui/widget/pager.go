@@ -76,9 +76,16 @@ func (m *Pager) scroll(distance int) {
 
 // View draws the window with a margin on both sides. Its last line says so if more lies below.
 func (m *Pager) View(width, height int) []string {
-	m.width, m.height = width-2, height
+	m.resize(width, height)
 	lines, _ := m.inView()
 	return style.Fill(style.Hang(" ", lines), height)
+}
+
+// resize reports whether the window had another size.
+func (m *Pager) resize(width, height int) bool {
+	changed := m.width != width-2 || m.height != height
+	m.width, m.height = width-2, height
+	return changed
 }
 
 // inView returns the lines in the window, and the block of each that is content.
