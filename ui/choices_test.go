@@ -207,7 +207,7 @@ func TestARestoreAsksBeforeItChangesAnotherAccount(t *testing.T) {
 		f.lost(spoke.Made...)
 
 		u.press("u")
-		u.awaits("(•) leave ( ) restore")
+		u.awaits("(•) keep ( ) restore")
 		u.press("right")
 		u.confirms("blue")
 		u.awaits("continue")

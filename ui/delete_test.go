@@ -146,7 +146,7 @@ func TestDetachIsOfferedButNeverTheDefault(t *testing.T) {
 		guest := f.azure.AddKOps(azuresim.KOpsOptions{Name: "guest.k8s.local", Group: "platform", Vnet: "platform-vnet"})
 		u := f.open("guest")
 		u.press("a", "d")
-		u.sees("Held (", "Attached to 1 subnet (•) keep ( ) detach")
+		u.sees("Held (", "Attached to 1 subnet (•) leave attached ( ) detach")
 		u.misses("detach from")
 		u.press(guest.Name, "ctrl+t", "enter")
 		u.sees("Detach from 1 subnet", "Nothing was started: type")

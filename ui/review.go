@@ -17,14 +17,14 @@ import (
 	"unmoor/ui/text"
 )
 
-func (a *app) reviewMarks(snapshot *inventory.Snapshot, marked *catalog.Marks, hidden int) tea.Cmd {
+func (a *app) reviewMarks(snapshot *inventory.Snapshot, marked *catalog.Marks, hidden int, unmark func([]*inventory.Resource) tea.Cmd) tea.Cmd {
 	engine := a.options.Engine
 	selection, working := marked.Selection(), ""
 	if selection.NeedsSearch(snapshot) {
 		working = "Searching for each " + snapshot.Unsearched.Label + " that goes with the cluster"
 	}
 	return a.reviewDelete(confirm.Options{
-		Clusters: []inventory.Cluster{snapshot.Cluster}, Hidden: countHidden(hidden, "marked resource"), Working: working,
+		Clusters: []inventory.Cluster{snapshot.Cluster}, Hidden: countHidden(hidden, "marked resource"), Working: working, Unmark: unmark,
 	}, func(ctx context.Context) ([]choice.Request, []error) {
 		today, picked, err := engine.Complete(ctx, snapshot, selection)
 		if err != nil {

@@ -43,15 +43,13 @@ func TestHeldRowsAreFoundAndSayWhatToDo(t *testing.T) {
 		f.azure.AddKOps(azuresim.KOpsOptions{Name: "guest.k8s.local", Group: "platform", Vnet: "platform-vnet"})
 		u := f.open("guest")
 		u.resize(80, 24)
-		u.press("/", "held", "enter")
-		u.sees("0 of ")
-		u.press("esc", "a", "/", "held", "enter")
+		u.press("a", "/", "held", "enter")
 		u.sees("6 held", "6 of ")
 		u.press("esc")
 		u.goesTo("held kind=route-table")
-		u.sees("to do: press d, and choose to detach it from subnet")
+		u.sees("to do: press d and choose to detach it from subnet")
 		u.press("/", "held", "enter", "u")
-		u.sees("0 of ")
+		u.sees("6 would be held")
 	})
 }
 

@@ -18,12 +18,10 @@ const (
 func (c *Catalog) byBlockers() *draft {
 	root, shown := &draft{}, make([]bool, len(c.Entries))
 	rest := root
-	if !c.Snapshot.Partial {
-		if whole := plan.New(c.Snapshot, plan.Criteria{}.Select(c.Snapshot)); len(whole.Held) > 0 {
-			c.addHeld(root.heading(heldTitle), whole, shown)
-			if slices.Contains(shown, false) {
-				rest = root.heading(freeTitle)
-			}
+	if c.HeldByWhole != nil {
+		c.addHeld(root.heading(heldTitle), c.Whole, shown)
+		if slices.Contains(shown, false) {
+			rest = root.heading(freeTitle)
 		}
 	}
 	free := func(entry int) []int {

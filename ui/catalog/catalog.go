@@ -55,6 +55,9 @@ type Catalog struct {
 	FailureDomains []string
 	// Service is the entry of the managed cluster, or None.
 	Service int
+	// Whole is the plan of deleting the whole cluster, or nil if the snapshot is partial. HeldByWhole is its HeldBy.
+	Whole       *plan.Plan
+	HeldByWhole []bool
 
 	index map[inventory.ID]int
 	texts []plan.Searchable
@@ -80,6 +83,10 @@ func New(s *inventory.Snapshot) *Catalog {
 		if r.Kind.Service && r.Verdict.Deletable() {
 			c.Service = i
 		}
+	}
+	if !s.Partial {
+		c.Whole = plan.New(s, plan.Criteria{}.Select(s))
+		c.HeldByWhole = c.HeldBy(c.Whole)
 	}
 	for a, root := range [...]*draft{ByPlace: c.byPlace(), ByKind: c.byKind(), ByBlockers: c.byBlockers()} {
 		c.Layouts[a] = c.flatten(Arrangement(a), root)

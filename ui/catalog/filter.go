@@ -65,17 +65,20 @@ func CountNamed(query string) (counted status.Status, rest string, found bool) {
 // Filtered reports whether there is a filter.
 func (m *Rows) Filtered() bool { return m.matches != nil }
 
+// AsksForHeld reports whether the filter begins with the word "held".
+func (m *Rows) AsksForHeld() bool { return m.asksForHeld }
+
 func (m *Rows) search() {
-	m.matches, m.matchCount = nil, len(m.catalog.Entries)
+	counted, rest, byCount := CountNamed(m.query)
+	m.matches, m.matchCount, m.asksForHeld = nil, len(m.catalog.Entries), counted == status.Held
 	if strings.TrimSpace(m.query) == "" {
 		return
 	}
-	counted, rest, byCount := CountNamed(m.query)
-	filter := plan.ParseFilter(rest)
+	filter, findsHeld := plan.ParseFilter(rest), m.held != nil && (m.asksForHeld || !m.forecast)
 	m.matches = make([]bool, len(m.catalog.texts))
 	for i := range m.matches {
-		held := m.held != nil && m.held[i]
-		inCount := !byCount || m.catalog.Entries[i].Counted == counted || held && counted == status.Held
+		held := findsHeld && m.held[i]
+		inCount := !byCount || m.catalog.Entries[i].Counted == counted || held && m.asksForHeld
 		m.matches[i] = inCount && filter.Matches(&m.catalog.texts[i], held)
 		if !m.matches[i] {
 			m.matchCount--
@@ -114,10 +117,10 @@ func (c *Catalog) HeldBy(p *plan.Plan) (held []bool) {
 	return held
 }
 
-// SetHeld takes the answer of HeldBy, so that the filter can find what is held.
-func (m *Rows) SetHeld(held []bool) {
-	if !slices.Equal(held, m.held) {
-		m.held = held
+// SetHeld takes the answer of HeldBy, so that the filter can find what is held. A forecast is found only by asking for it.
+func (m *Rows) SetHeld(held []bool, forecast bool) {
+	changed := !slices.Equal(held, m.held) || held != nil && forecast != m.forecast
+	if m.held, m.forecast = held, forecast; changed {
 		m.searchAgain()
 	}
 }

@@ -48,11 +48,12 @@ func (s *Marks) Mark(entries []int) {
 	}
 }
 
-// OwnData returns the entries that are data, proven to be the cluster's and not kept.
+// IsOwnData reports whether the entry is data, proven to be the cluster's and not kept.
+func (e *Entry) IsOwnData() bool { return e.Counted == status.Data && e.Verdict == inventory.Owned }
+
+// OwnData returns those of the entries that are.
 func (c *Catalog) OwnData(entries []int) []int {
-	return lists.Filter(entries, func(entry int) bool {
-		return c.Entries[entry].Counted == status.Data && c.Entries[entry].Verdict == inventory.Owned
-	})
+	return lists.Filter(entries, func(entry int) bool { return c.Entries[entry].IsOwnData() })
 }
 
 // CanMark reports whether Mark would mark one of these entries.

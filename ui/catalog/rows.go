@@ -19,6 +19,8 @@ type Rows struct {
 	matches      []bool // by entry; nil without a filter
 	matchCount   int
 	held         []bool // by entry; nil if nothing is
+	forecast     bool   // held is found only if the filter AsksForHeld
+	asksForHeld  bool
 	picked       []int  // the entries that match as a selector of --only
 	leadsToMatch []bool // by node: it or one below it matches
 	rows         []int

@@ -89,12 +89,14 @@ func widen(requests []Request, answers Answers) (selections []plan.Selection, ro
 		}
 		covered, answer := lists.Filter(slices.Concat(offered...), q.about), answers[q]
 		// Whoever has marked volumes has said which go. The row asks how, and starts at the way that loses nothing.
-		if byHand := lists.Filter(slices.Concat(marked...), q.about); len(byHand) > 0 && slices.Contains(q.Options(), Snapshot) {
+		chosen := lists.Filter(slices.Concat(marked...), q.about)
+		byHand := len(chosen) > 0 && slices.Contains(q.Options(), Snapshot)
+		if byHand {
 			addAll(refused, covered)
 			if _, given := answers[q]; !given {
 				answer = Snapshot
 			}
-			covered = byHand
+			covered = chosen
 		}
 		if len(covered) == 0 {
 			continue
@@ -104,7 +106,9 @@ func widen(requests []Request, answers Answers) (selections []plan.Selection, ro
 		} else {
 			addAll(allowed, covered)
 		}
-		rows, backsUp = append(rows, newRow(q, answer, covered)), backsUp || answer == Snapshot
+		row := newRow(q, answer, covered)
+		row.byHand = byHand
+		rows, backsUp = append(rows, row), backsUp || answer == Snapshot
 	}
 	for i, row := range rows {
 		if row.Answer == Keep {

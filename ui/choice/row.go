@@ -34,12 +34,24 @@ func (a Answers) With(q *Question, answer Answer) Answers {
 type Row struct {
 	*Question
 	Answer Answer
-	// Amount says how much it covers, such as "3 (768 GiB)".
-	Amount string
+	// Amounts say how much it covers, such as "3 (768 GiB)". The fullest wording comes first, and the shortest last.
+	Amounts []string
 	// Withheld is what another row would let go, and only this row's answer keeps.
 	Withheld []*inventory.Resource
 
 	covered []*inventory.Resource
+	// byHand says that the user marked what it covers.
+	byHand bool
+}
+
+// Withdrawn returns what the user marked, and has now chosen to keep.
+func Withdrawn(rows []Row) (resources []*inventory.Resource) {
+	for _, row := range rows {
+		if row.byHand && row.Answer == Keep {
+			resources = append(resources, row.covered...)
+		}
+	}
+	return resources
 }
 
 // newRow counts once what several clusters share, or several holds blame.
@@ -50,7 +62,7 @@ func newRow(q *Question, answer Answer, covered []*inventory.Resource) Row {
 		seen[r.ID] = true
 		return repeated
 	})
-	return Row{Question: q, Answer: answer, Amount: q.amount(distinct), covered: distinct}
+	return Row{Question: q, Answer: answer, Amounts: q.amounts(distinct), covered: distinct}
 }
 
 // Options returns the answers that the question takes, the safest first.

@@ -77,13 +77,13 @@ func (c *choices) answer(answer choice.Answer) bool {
 	return true
 }
 
-// view gives each row one line, with the answers in one column. A long amount is cut to make room for them.
+// view gives each row one line, with the answers in one column. A long amount is worded more briefly to make room for them.
 // On a narrow screen, a row that still has no room for all its answers shows only the chosen one.
 func (c *choices) view(intent plan.Intent, width int) []string {
 	const gap, margin, leastForAmounts = "  ", "   ", 14
 	var labels, amounts, answers int // the widest of each
 	for _, row := range c.rows {
-		labels, amounts, answers = max(labels, len(row.Label)), max(amounts, style.Width(text.Safe(row.Amount))), max(answers, style.Width(radios(row, intent)))
+		labels, amounts, answers = max(labels, len(row.Label)), max(amounts, style.Width(text.Safe(row.Amounts[0]))), max(answers, style.Width(radios(row, intent)))
 	}
 	room := width - len(margin+gap) - labels
 	column := min(amounts+len(gap), max(room-answers, leastForAmounts))
@@ -95,8 +95,18 @@ func (c *choices) view(intent plan.Intent, width int) []string {
 		if style.Width(options) > room-column {
 			options = radio(row, row.Answer, intent)
 		}
-		return cursor + style.Fit(style.Strong.Paint(row.Label), labels) + gap + style.Fit(style.Plain.Paint(row.Amount), column-1) + " " + options
+		return cursor + style.Fit(style.Strong.Paint(row.Label), labels) + gap + style.Fit(style.Plain.Paint(amount(row, column-1)), column-1) + " " + options
 	})
+}
+
+// amount returns the fullest wording that fits, or else the shortest.
+func amount(row choice.Row, width int) (worded string) {
+	for _, worded = range row.Amounts {
+		if style.Width(text.Safe(worded)) <= width {
+			break
+		}
+	}
+	return worded
 }
 
 func radios(row choice.Row, intent plan.Intent) string {

@@ -29,6 +29,8 @@ type Options struct {
 	Desktop  screen.Desktop
 	Save     func(path string, plans ...*plan.Plan) error
 	Start    func([]*plan.Plan) tea.Cmd
+	// Unmark takes back marks. It must be set if the plans come from marked resources.
+	Unmark func([]*inventory.Resource) tea.Cmd
 }
 
 // Model is the confirm screen.
@@ -92,7 +94,9 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	case m.saving && isKey:
 		return m.updateSaving(pressed)
 	case key.Matches(pressed, screen.Keys.Back):
-		return m.host.Back()
+		return tea.Batch(m.unmarkKept(), m.host.Back())
+	case m.review == nil && isKey && m.outdated:
+		return m.tooEarly()
 	case m.review == nil:
 		return nil
 	case !isKey:
@@ -102,10 +106,26 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	switch taken, changed := m.choices.update(pressed, m.review.list.AtTop()); {
 	case changed:
 		return m.replan()
-	case taken || m.outdated:
+	case taken:
 		return nil
+	case m.outdated:
+		return m.tooEarly()
 	}
 	return m.updatePlan(pressed)
+}
+
+// tooEarly turns a key down. Queued, it would answer a question that the user has not seen.
+func (m *Model) tooEarly() tea.Cmd {
+	m.host.Say(style.Warning, "That key came before the plan was ready, so it did nothing")
+	return nil
+}
+
+// unmarkKept makes the answer "keep" outlast this screen. It waits until the user leaves, so that they can still change their mind.
+func (m *Model) unmarkKept() tea.Cmd {
+	if kept := choice.Withdrawn(m.choices.rows); len(kept) > 0 {
+		return m.options.Unmark(kept)
+	}
+	return nil
 }
 
 // updatePlan handles the keys that are about the plan on screen.
@@ -155,7 +175,7 @@ func (m *Model) confirm() tea.Cmd {
 	case !m.named():
 		m.host.Say(style.Warning, "Nothing was started: type "+m.review.phrase+" exactly")
 	default:
-		return m.options.Start(m.review.plans)
+		return tea.Batch(m.unmarkKept(), m.options.Start(m.review.plans))
 	}
 	return nil
 }

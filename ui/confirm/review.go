@@ -83,18 +83,16 @@ func (r *review) addWithheld(sheet *widget.Sheet) {
 	}
 }
 
-// addAdded lists what the answers have added to the first plan.
+// addAdded lists what the answers have added to the first plan's targets. A subnet that is only detached from is none.
 func (r *review) addAdded(sheet *widget.Sheet) {
 	changed := plan.Set{}
 	var added []text.Row
 	for _, p := range r.plans {
-		for _, step := range p.Steps {
-			for _, member := range step.Members() {
-				if !changed[member.ID] && !r.atFirst[member.ID] {
-					added = append(added, text.Row{Resource: member})
-				}
-				changed[member.ID] = true
+		for _, target := range p.Targets() {
+			if !changed[target.ID] && !r.atFirst[target.ID] {
+				added = append(added, text.Row{Resource: target})
 			}
+			changed[target.ID] = true
 		}
 	}
 	if r.atFirst == nil {

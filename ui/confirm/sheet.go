@@ -28,10 +28,10 @@ func (r *review) addPlan(sheet *widget.Sheet, p *plan.Plan, o text.Outline) {
 		}
 	}
 	sheet.Advice("!", style.Warning, plain...)
-	sheet.Sections(o.Sections[:first]...)
 	if len(p.Steps) == 0 {
 		sheet.Sentences("→", style.Plain, r.waysOn(p)...)
 	}
+	sheet.Sections(o.Sections[:first]...)
 	sheet.Advice("!", style.Warning, withCommand...)
 	sheet.Targets("To "+r.verb(), o.Sections[first:])
 }
@@ -41,11 +41,32 @@ func (r *review) waysOn(p *plan.Plan) (ways []string) {
 	if slices.ContainsFunc(p.Hints(), func(hint plan.Advice) bool { return hint.Kind == plan.NameKept }) {
 		ways = append(ways, screen.InKeys[plan.NameKept])
 	}
-	unmarked := slices.IndexFunc(p.Held, func(hold *plan.Hold) bool { return hold.Cause == plan.Data || hold.Cause == plan.Unproven })
-	if len(r.rows) == 0 && unmarked >= 0 {
-		ways = append(ways, "To delete "+p.Held[unmarked].Root.String()+" too, go back and mark it")
+	if len(r.rows) > 0 || r.intent != plan.ToDelete {
+		return ways
+	}
+	for _, hold := range p.Held {
+		if way := wayPast(p, hold); way != "" {
+			return append(ways, way)
+		}
 	}
 	return ways
+}
+
+// wayPast says what frees a resource that the root cause holds directly. It is empty if the list of holds says that.
+func wayPast(p *plan.Plan, hold *plan.Hold) string {
+	switch {
+	case hold.Cause == plan.Managed:
+		return "Go back, and mark its pool or the whole cluster"
+	case hold.By == nil || hold.By != hold.Root:
+		return ""
+	case hold.Cause == plan.Unselected && slices.Contains(p.Snapshot.Blockers(hold.Resource.ID), hold.Root):
+		return "Press esc, then b on " + hold.Resource.String() + " to mark what blocks it"
+	case hold.Cause == plan.Unselected || hold.Cause == plan.Data || hold.Cause == plan.Unproven:
+		return "To delete " + hold.Root.String() + " too, go back and mark it"
+	case hold.Cause == plan.Stranger:
+		return "Move or delete " + hold.Root.String() + " yourself first"
+	}
+	return ""
 }
 
 // word leaves out of a warning what the page says anyway.

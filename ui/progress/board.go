@@ -78,7 +78,7 @@ func newBoard(p *plan.Plan) *board {
 		b.entries, b.total = append(b.entries, e), b.total+e.resources
 	}
 	for _, hold := range p.Held {
-		b.entries = append(b.entries, entry{rank: held, resource: hold.Resource, reason: text.Reason(hold.Note), resources: 1})
+		b.entries = append(b.entries, entry{rank: held, resource: hold.Resource, reason: text.Reason(text.WithoutReach(hold.Note)), resources: 1})
 	}
 	for _, e := range b.entries {
 		b.kindWidth = max(b.kindWidth, style.Width(text.Safe(e.kind())))

@@ -26,7 +26,7 @@ func (b *board) row(index, width int) []string {
 	nameWidth := min(b.nameWidth, (width-stateWidth-kindWidth)/2)
 	name := style.Abbreviate(e.resource.DisplayName(), b.cluster.Name, nameWidth-len(e.along())) + style.Dim.Paint(e.along())
 	line := style.Fit(l.textStyle.Paint(l.sign+" "+text.StateWord(e.action, states[e.rank])), stateWidth) + " " +
-		style.Fit(style.Dim.Paint(style.Elide(e.kind(), kindWidth)), kindWidth) + "  " + style.Fit(name, nameWidth) + "  "
+		style.Fit(style.Dim.Paint(e.kind()), kindWidth) + "  " + style.Fit(name, nameWidth) + "  "
 	timing := style.Dim.Paint(b.timing(e, width-style.Width(line)))
 	if whole := line + style.Dotted(timing, style.Plain.Paint(e.reason)); e.reason == "" || style.Width(whole) <= width {
 		return []string{whole}

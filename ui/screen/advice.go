@@ -22,6 +22,27 @@ var InKeys = map[plan.AdviceKind]string{
 	plan.TryDetach:         "Some of it is attached to a subnet that stays. Press d on the cluster again, and choose to detach it",
 }
 
+// ToReach says how to change what a run left in other accounts.
+var ToReach = map[plan.Intent]string{
+	plan.ToDelete:  "What lies in another account stays. To delete it too, press d on the cluster again, and change Elsewhere",
+	plan.ToRestore: "What lay in another account is not back. To restore it too, restore that run again, and change Elsewhere",
+}
+
+// keysForCommands leads up to the command of the advice that a key can follow too.
+var keysForCommands = map[plan.AdviceKind]string{
+	plan.CanRestore:       ", press u or run",
+	plan.RestoreLaterRun:  ", with R on Clusters or with",
+	plan.RestoreFormerRun: ", with R on Clusters or with",
+	plan.OrphansNearby:    ". Open the orphans row on Clusters, or run",
+}
+
+// AdviseWithKey is text.Advise for the summary, which names the key beside the command.
+func AdviseWithKey(a plan.Advice) text.Suggestion {
+	worded := text.Advise(a)
+	worded.Text += keysForCommands[a.Kind]
+	return worded
+}
+
 // Commands are those that a plan or a report suggests, each once.
 type Commands []string
 

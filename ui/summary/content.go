@@ -37,7 +37,7 @@ func newContent(reports []*run.Report, prices text.Prices) *content {
 			c.unfinished, c.retries = append(c.unfinished, r), append(c.retries, retry)
 		}
 		c.restorable = c.restorable || r.Restorable()
-		o := text.Report(r, prices.For(r.Plan))
+		o := text.ReportBesideChoices(r, prices.For(r.Plan))
 		c.commands.Add(o.Advice...)
 		outlines = append(outlines, widget.ClusterOutline{Head: o.Head, Style: styles[r.Outcome], AddBody: func(body *widget.Sheet) { body.Append(sheetOf(r, o)...) }})
 	}
@@ -57,7 +57,7 @@ func alerts(reports []*run.Report) (sheet widget.Sheet) {
 		case len(r.Problems) > 0:
 			sheet.Sentences("✗", style.Danger, name+text.Error(r.Problems[0]))
 		case len(r.Held) > 0:
-			sheet.Sentences("!", style.Warning, name+r.Held[0].Resource.String()+" is held: "+text.Hold(r.Held[0]))
+			sheet.Sentences("!", style.Warning, name+r.Held[0].Resource.String()+" is held: "+text.Hold(text.WithoutReach(r.Held[0])))
 		}
 	}
 	return sheet
@@ -74,12 +74,20 @@ func sheetOf(r *run.Report, o text.Outline) (sheet widget.Sheet) {
 	for _, fold := range sheet {
 		fold.Open = true
 	}
-	for _, advice := range r.Next() {
+	next := r.Next()
+	for _, advice := range next {
 		if sentence := screen.InKeys[advice.Kind]; sentence != "" {
 			sheet.Sentences("→", style.Plain, sentence)
 		}
 	}
-	sheet.Advice("→", style.Plain, o.Advice...)
+	if sentence := screen.ToReach[r.Plan.Intent]; sentence != "" && len(plan.OutOfReach(r.Plan)) > 0 {
+		sheet.Sentences("→", style.Plain, sentence)
+	}
+	for _, advice := range next {
+		if worded := screen.AdviseWithKey(advice); worded.Text != "" {
+			sheet.Advice("→", style.Plain, worded)
+		}
+	}
 	sheet.Sections(o.Sections[urgent:]...)
 	sheet.Targets(text.DoneHeading(r.Plan.Intent), text.Gone(r))
 	return sheet

@@ -11,9 +11,16 @@ import (
 )
 
 // Report outlines what became of a plan. What is gone is only counted, and Gone lists it.
-func Report(r *run.Report, costs *inventory.Costs) Outline {
+func Report(r *run.Report, costs *inventory.Costs) Outline { return outlineReport(r, costs, false) }
+
+// ReportBesideChoices is Report for a screen.
+func ReportBesideChoices(r *run.Report, costs *inventory.Costs) Outline {
+	return outlineReport(r, costs, true)
+}
+
+func outlineReport(r *run.Report, costs *inventory.Costs, besideChoices bool) Outline {
 	s := r.Plan.Snapshot
-	o := Outline{Head: Head{Headline: reportHeadline(r), Totals: saves(Saved(r, costs), Basis(costs))}}
+	o := Outline{Head: Head{Headline: reportHeadline(r), Totals: saves(Saved(r, costs), Basis(costs))}, besideChoices: besideChoices}
 	o.addAside("Cluster", when(s.Cluster.Traits().Named, Cluster(s.Cluster)))
 	o.addAside("Account", s.Cluster.Account.String())
 	o.addFact("Run", r.RunID)

@@ -130,9 +130,16 @@ func (o *Outline) markSharedClaims(s *inventory.Snapshot) {
 	}
 }
 
-// worded leaves out the tip that names a flag for other accounts, where a choice does the same.
 func (o *Outline) worded(n plan.Note) plan.Note {
-	if o.besideChoices && n.Tip.Kind == inventory.ReachAccount {
+	if o.besideChoices {
+		return WithoutReach(n)
+	}
+	return n
+}
+
+// WithoutReach leaves out the tip that names a flag for other accounts. On the screens, a choice does the same.
+func WithoutReach(n plan.Note) plan.Note {
+	if n.Tip.Kind == inventory.ReachAccount {
 		n.Tip = inventory.Tip{}
 	}
 	return n

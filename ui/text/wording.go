@@ -10,8 +10,8 @@ type Wording struct {
 	Qualifier string
 	// Item is the noun for one of its resources.
 	Item string
-	// HowToMark explains marking in its tree, and NothingMarked answers a delete without marks.
-	HowToMark, NothingMarked string
+	// NothingMarked answers a delete without marks.
+	NothingMarked string
 	// NotWhole answers an attempt to pick all of a subject that lacks the trait Whole.
 	NotWhole string
 	// HowToReach is what a command needs beyond the name, or the command to use instead.
@@ -22,7 +22,6 @@ var orphansWording = Wording{
 	Name:          "the orphans",
 	Title:         "Orphans: made by Kubernetes, and claimed by no cluster",
 	Item:          "orphan",
-	HowToMark:     "Orphans are marked one by one.",
 	NothingMarked: "Nothing is marked. Space marks the orphan at the cursor",
 	NotWhole:      "Orphans are marked one by one. Press enter to see them",
 	HowToReach:    "see: unmoor orphans",
@@ -36,7 +35,6 @@ func WordingOf(c inventory.Cluster) Wording {
 	w := Wording{
 		Qualifier:     " (" + c.Installer.Label + ")",
 		Item:          "resource",
-		HowToMark:     "Space skips what is likely or kept, and skips data unless that is all there is.",
 		NothingMarked: "Nothing is marked. Space marks a row, and a marks all that the cluster owns",
 	}
 	if c.Group != "" {

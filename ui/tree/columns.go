@@ -35,7 +35,9 @@ func indentWidth(n catalog.Node) int { return 2 + n.Indent() }
 
 func (m *Model) fitColumns(width int) columns {
 	widest := m.catalog.Widest
-	c := columns{width: width - 1, nameAt: min(2+arrowWidth+boxWidth+1+m.rows.Layout().KindWidth, max(width*3/8, 24), 36)}
+	// Kinds get their share of a narrow list, and all that the other columns can spare of a wide one.
+	const roomForTheRest = 60
+	c := columns{width: width - 1, nameAt: min(2+arrowWidth+boxWidth+1+m.rows.Layout().KindWidth, max(width*3/8, 24, width-roomForTheRest))}
 	const widestCell = len("255.255.255.255")
 	c.widths = [columnCount]int{
 		sizeColumn: min(widest.Size, widestCell), addressColumn: min(widest.Address, widestCell), workloadColumn: min(widest.Workload, width/5),

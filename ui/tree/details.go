@@ -56,9 +56,9 @@ func (m details) page(entry int) widget.Blocks {
 	return blocks
 }
 
-// hold returns why a marked entry would stay, or nil.
+// hold returns why an entry that the plan asks for would stay, or nil.
 func (m details) hold(entry int) *plan.Hold {
-	if m.plan == nil || !m.marks.Has(entry) {
+	if m.plan == nil || !m.forecast && !m.marks.Has(entry) {
 		return nil
 	}
 	return m.plan.HoldOf(m.catalog.Entries[entry].ID)
@@ -67,11 +67,14 @@ func (m details) hold(entry int) *plan.Hold {
 func (m details) summary(entry int) (blocks widget.Blocks) {
 	e := m.catalog.Entries[entry]
 	blocks.Hanging(style.Dim.Paint(e.Kind.Label+" "), style.Strong, e.DisplayName())
+	hold := m.hold(entry)
+	if hold != nil { // before the evidence, so that a low pane has room for what to do
+		m.addHold(&blocks, entry, hold)
+	}
 	blocks.Hanging(style.OfVerdict(e.Verdict).Bold().Paint(e.Verdict.String()+": "), style.Plain, e.Evidence.String())
 	warning := style.Warning.Bold()
-	switch hold := m.hold(entry); {
-	case hold != nil:
-		m.addHold(&blocks, entry, hold)
+	switch {
+	case hold != nil: // it has said all this
 	case e.Protection != nil:
 		blocks.Hanging(warning.Paint("protected: "), style.Plain, e.Protection.String())
 	case e.Obstacle != nil:
@@ -79,7 +82,7 @@ func (m details) summary(entry int) (blocks widget.Blocks) {
 	case e.Status == status.Kept:
 		blocks.Hanging(warning.Paint("kept: "), style.Plain, "you told an earlier run to keep it, so it goes only if you mark its own row")
 	}
-	if service := m.catalog.Snapshot.Get(e.RunBy); service != nil && service != e.Resource && m.hold(entry) == nil {
+	if service := m.catalog.Snapshot.Get(e.RunBy); service != nil && service != e.Resource && hold == nil {
 		how := ". It goes only with its pool, or with the whole cluster"
 		if e.Kind.ViaService {
 			how = ", and deletes it when unmoor asks"
@@ -139,4 +142,4 @@ func addTitle(blocks *widget.Blocks, title string) {
 	blocks.Text(style.Strong, title)
 }
 
-func reason(hold *plan.Hold) string { return text.Reason(hold.Note) }
+func reason(hold *plan.Hold) string { return text.Reason(text.WithoutReach(hold.Note)) }

@@ -47,7 +47,8 @@ var legend = screen.Legend(
 	screen.Words.Partial, screen.Words.Unknown, screen.Words.Billed, screen.Words.ListPrices,
 )
 
-var filterHelp = screen.Group(widget.FilterHelp.Title, widget.FilterKeys, screen.Bind("/data", "show only data; also held, kept, likely and owned"))
+var filterHelp = screen.Group(widget.FilterHelp.Title, widget.FilterKeys, screen.Bind("/data", "show only data; also kept, likely and owned"),
+	screen.Bind("/held", "show what is held; with no marks, what would be if you deleted the cluster"))
 
 // Help implements screen.Screen.
 func (m *Model) Help() []screen.KeyGroup {

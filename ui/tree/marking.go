@@ -23,8 +23,7 @@ func (m *Model) toggle() tea.Cmd {
 		m.anchor = catalog.None
 		return m.toggleAll(m.rows.Matching(first, end), true)
 	case n.Title != "":
-		narrowed := m.rows.Filtered() || n.Role == inventory.RoleData || m.rows.Arrangement() == catalog.ByKind
-		return m.toggleAll(m.rows.Matching(m.rows.Current(), n.End), narrowed)
+		return m.toggleAll(m.rows.Matching(m.rows.Current(), n.End), m.narrowedTo(n))
 	case m.marks.Has(n.Entry):
 		m.marks.Unmark(n.Entry)
 	case m.refuses(n.Entry):
@@ -32,6 +31,22 @@ func (m *Model) toggle() tea.Cmd {
 	default:
 		m.markByHand(n.Entry)
 	}
+	return m.marksChanged()
+}
+
+// narrowedTo reports whether picking a heading is specific enough to mark data.
+func (m *Model) narrowedTo(heading catalog.Node) bool {
+	return m.rows.Filtered() || heading.Role == inventory.RoleData || m.rows.Arrangement() == catalog.ByKind
+}
+
+// unmarkKept takes the marks off the volumes that the user chose to keep on Confirm.
+func (m *Model) unmarkKept(volumes []*inventory.Resource) tea.Cmd {
+	for _, volume := range volumes {
+		if entry := m.catalog.Index(volume.ID); entry != catalog.None {
+			m.marks.Unmark(entry)
+		}
+	}
+	m.host.Say(style.Plain, "Unmarked "+text.Count(len(volumes), "volume")+" that you chose to keep")
 	return m.marksChanged()
 }
 

@@ -10,8 +10,9 @@ import (
 
 // markCounts counts the marks so that a row can be drawn without a walk through its branch.
 type markCounts struct {
-	before []int32 // the marked nodes before each index
-	hidden int     // marks that the filter hides
+	before   []int32    // the marked nodes before each index
+	hidden   int        // marks that the filter hides
+	contents []contents // by node
 }
 
 func (m *Model) recount() {
@@ -24,11 +25,20 @@ func (m *Model) recount() {
 		}
 		m.markCounts.before = append(m.markCounts.before, marked)
 	}
-	for entry := range m.catalog.Entries {
-		if m.marks.Has(entry) && !m.rows.Matches(entry) {
+	below := make([]contents, len(nodes))
+	for i := len(nodes) - 1; i >= 0; i-- {
+		switch entry := nodes[i].Entry; {
+		case entry == catalog.None:
+		case m.rows.Matches(entry):
+			below[i] |= contentsOf(&m.catalog.Entries[entry], m.marks.Has(entry))
+		case m.marks.Has(entry):
 			m.markCounts.hidden++
 		}
+		if parent := nodes[i].Parent; parent != catalog.None {
+			below[parent] |= below[i]
+		}
 	}
+	m.markCounts.contents = below
 }
 
 func (m *Model) marksChanged() tea.Cmd {
@@ -41,7 +51,7 @@ func (m *Model) replan() tea.Cmd {
 	m.outdated = m.planning
 	c := m.catalog
 	if m.marks.Count() == 0 || c.Snapshot.Partial {
-		m.takePlan(planned{})
+		m.takePlan(planned{plan: c.Whole, held: c.HeldByWhole, forecast: true})
 		return nil
 	}
 	if m.planning {
@@ -51,7 +61,7 @@ func (m *Model) replan() tea.Cmd {
 	marked := m.marks.Clone()
 	return screen.Work(m.ctx, func() planned {
 		p := plan.New(c.Snapshot, marked.Selection())
-		return planned{p, c.HeldBy(p)}
+		return planned{plan: p, held: c.HeldBy(p)}
 	}, func(p planned) tea.Cmd {
 		m.planning = false
 		if m.outdated {
@@ -66,10 +76,28 @@ func (m *Model) replan() tea.Cmd {
 type planned struct {
 	plan *plan.Plan
 	held []bool // by entry; nil if nothing is
+	// forecast says that nothing is marked, and the plan is that of deleting the whole cluster.
+	forecast bool
+}
+
+// shownPlan leaves out a forecast, unless the filter asks for what is held.
+func (m *Model) shownPlan() planned {
+	if m.forecast && !m.rows.AsksForHeld() {
+		return planned{}
+	}
+	return m.planned
+}
+
+// heldWord is what the bar and the pane call a hold.
+func (p planned) heldWord() string {
+	if p.forecast {
+		return "would be held"
+	}
+	return "held"
 }
 
 func (m *Model) takePlan(p planned) {
 	m.planned = p
-	m.rows.SetHeld(p.held)
+	m.rows.SetHeld(p.held, p.forecast)
 	m.recount()
 }

@@ -5,6 +5,7 @@ import (
 
 	"unmoor/deleter/plan"
 	"unmoor/inventory"
+	"unmoor/ui/status"
 	"unmoor/ui/style"
 	"unmoor/ui/text"
 	"unmoor/ui/widget"
@@ -12,7 +13,11 @@ import (
 
 // addHold says why an entry is held, and what to do about that.
 func (m details) addHold(blocks *widget.Blocks, entry int, hold *plan.Hold) {
-	blocks.Hanging(style.Warning.Bold().Paint(string(m.statusOf(entry))+": "), style.Plain, reason(hold))
+	label := string(status.Stays)
+	if m.statusOf(entry) == status.Held {
+		label = m.heldWord()
+	}
+	blocks.Hanging(style.Warning.Bold().Paint(label+": "), style.Plain, reason(hold))
 	if remedy := m.remedy(entry, hold); remedy != "" {
 		blocks.Hanging(style.Accent.Paint("to do: "), style.Plain, remedy)
 	}
@@ -35,11 +40,11 @@ func (m details) remedy(entry int, hold *plan.Hold) string {
 		if m.mustBeMarked(hold) {
 			return "to delete that " + hold.Root.Kind.Label + " too, press ] and mark it"
 		}
-		return "to delete that " + hold.Root.Kind.Label + " too, press d and choose delete for it"
+		return "to delete that " + hold.Root.Kind.Label + " too, " + m.choose("delete for it")
 	case plan.Associated:
-		return "press d, and choose to detach it from " + hold.Root.String()
+		return m.choose("to detach it from " + hold.Root.String())
 	case plan.Unreached:
-		return "to change " + hold.Root.Account.Label() + " too, press d and choose delete for Elsewhere"
+		return "to change " + hold.Root.Account.Label() + " too, " + m.choose("delete for Elsewhere")
 	case plan.Stranger:
 		return "move or delete " + hold.Root.String() + " yourself, and press r"
 	case plan.Unreadable:
@@ -50,9 +55,17 @@ func (m details) remedy(entry int, hold *plan.Hold) string {
 	return text.Remedy(hold.Note)
 }
 
+// choose points to an answer on Confirm, which d opens only once something is marked.
+func (m details) choose(answer string) string {
+	if m.forecast {
+		return "choose " + answer + " when you delete the cluster"
+	}
+	return "press d and choose " + answer
+}
+
 // mustBeMarked reports whether Confirm would not offer the root of a hold. It offers no orphan, and no further volume once one is marked.
 func (m details) mustBeMarked(hold *plan.Hold) bool {
 	isMarkedVolume := func(r *inventory.Resource) bool { return r.CanBackUp() && m.marks.Has(m.catalog.Index(r.ID)) }
 	s := m.plan.Snapshot
-	return hold.Cause == plan.Kept || !s.Cluster.Traits().Whole || hold.Root.CanBackUp() && slices.ContainsFunc(s.Resources(), isMarkedVolume)
+	return hold.Cause == plan.Kept || !s.Cluster.Traits().Whole || hold.Root.CanBackUp() && !m.forecast && slices.ContainsFunc(s.Resources(), isMarkedVolume)
 }

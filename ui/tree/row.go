@@ -30,7 +30,7 @@ func (m *Model) viewRow(node int, c columns) string {
 
 	e := m.catalog.Entries[n.Entry]
 	if m.rows.Arrangement() != catalog.ByKind {
-		left += style.Dim.Paint(style.Elide(e.Kind.Label, max(c.nameAt-style.Width(left)-1, roomForKind))) + " "
+		left += style.Cut(style.Dim.Paint(e.Kind.Label), max(c.nameAt-style.Width(left)-1, roomForKind)) + " "
 	}
 	left += style.Spaces(c.nameAt - style.Width(left))
 	own := e.Cells()

@@ -30,8 +30,8 @@ type Options struct {
 	Scan           Scanner
 	Desktop        screen.Desktop
 	Demo, ReadOnly bool
-	// Review gets a complete snapshot and a copy of the marks, of which hidden are filtered out.
-	Review func(s *inventory.Snapshot, marked *catalog.Marks, hidden int) tea.Cmd
+	// Review gets a complete snapshot and a copy of the marks, of which hidden are filtered out. With unmark it can take marks back.
+	Review func(s *inventory.Snapshot, marked *catalog.Marks, hidden int, unmark func([]*inventory.Resource) tea.Cmd) tea.Cmd
 	// Disambiguate is called when the cluster turns out to be several.
 	Disambiguate func([]inventory.Cluster) tea.Cmd
 }
@@ -172,11 +172,11 @@ func (m *Model) review() tea.Cmd {
 	case m.marks.Count() == 0:
 		m.host.Say(style.Warning, text.WordingOf(m.options.Cluster).NothingMarked)
 	default:
-		return m.options.Review(m.catalog.Snapshot, m.marks.Clone(), m.markCounts.hidden)
+		return m.options.Review(m.catalog.Snapshot, m.marks.Clone(), m.markCounts.hidden, m.unmarkKept)
 	}
 	return nil
 }
 
 func (m *Model) node() catalog.Node { return m.rows.Layout().Nodes[m.rows.Current()] }
 
-func (m *Model) details() details { return details{m.catalog, m.marks, m.planned, m.costs.Rates} }
+func (m *Model) details() details { return details{m.catalog, m.marks, m.shownPlan(), m.costs.Rates} }

@@ -36,6 +36,9 @@ func (m *Model) viewRows(area widget.Area) []string {
 	if len(rows) == 0 && m.whyNoMatch != "" {
 		return style.Fill(style.Hang("  ", append([]string{""}, style.Warning.Wrap("Nothing matches; "+m.whyNoMatch, area.Width-3)...)), area.Height)
 	}
+	if shown := m.shownPlan(); len(rows) == 0 && shown.forecast && shown.plan != nil && shown.held == nil {
+		return style.Fill([]string{"", style.Plain.Paint("  Nothing would be held if you deleted the cluster")}, area.Height)
+	}
 	area.Top, area.Height = area.Top+1, area.Height-1
 	return append([]string{columns.titles()}, m.rows.Cursor.View(area, func(i int) string { return m.viewRow(rows[i], columns) })...)
 }
@@ -57,8 +60,7 @@ func (m *Model) viewPane(width, height int) []string {
 	if domains := m.catalog.FailureDomains; len(domains) > 0 && n.Role == inventory.RoleControlPlane {
 		lines = append(lines, style.Plain.Wrap("Failure domains: "+strings.Join(domains, ", "), width)...)
 	}
-	hint := text.WordingOf(m.options.Cluster).HowToMark
-	return style.Fill(append(lines, style.Dim.Wrap(hint, width)...), height)
+	return style.Fill(append(lines, style.Dim.Wrap(m.whatSpaceDoes(), width)...), height)
 }
 
 // viewBar has the arrangements, or the scan's progress, and the counts.
@@ -75,13 +77,13 @@ func (m *Model) viewBar(width int) string {
 		left = " " + m.viewScan()
 	}
 	held, cost, basis := 0, "", ""
-	if m.plan != nil {
-		held = len(m.plan.Held)
+	if p := m.shownPlan().plan; p != nil {
+		held = len(p.Held)
 	}
 	if m.costs.rows != nil && len(m.costs.rows.Total.Amounts) > 0 {
 		cost, basis = style.Plain.Paint(text.Cost(m.costs.rows.Total)+" a month"), style.Dim.Paint(" "+text.Basis(m.costs.rows.Rates))
 	}
-	c, marked := m.catalog.Counts, style.Dotted(style.Accent.Tally(m.marks.Count(), "marked"), style.Warning.Tally(held, "held"))
+	c, marked := m.catalog.Counts, style.Dotted(style.Accent.Tally(m.marks.Count(), "marked"), style.Warning.Tally(held, m.heldWord()))
 	counts := style.Dotted(style.Good.Tally(c[status.Free], "owned"), c.Cautions(), marked)
 	for _, right := range []string{style.Dotted(cost+basis, counts), style.Dotted(cost, counts), counts} {
 		if style.Width(left+right)+3 <= width {
@@ -121,7 +123,7 @@ func (m *Model) viewHeldCluster(width int) []string {
 	if hold == nil {
 		return nil
 	}
-	return style.Hang(style.Warning.Bold().Paint(" ! "), style.Clip(style.Warning.Wrap("Cluster held: "+reason(hold), width-4), mostLines))
+	return style.Hang(style.Warning.Bold().Paint(" ! "), style.Clip(style.Warning.Wrap("Cluster "+m.heldWord()+": "+reason(hold), width-4), mostLines))
 }
 
 func (m *Model) viewEmpty(width int) []string {

@@ -31,7 +31,7 @@ func columns(groups []screen.KeyGroup, width int) []string {
 				shortest = i
 			}
 		}
-		filled[shortest] = slices.Concat(filled[shortest], groupLines(group, each-1), []string{""})
+		filled[shortest] = slices.Concat(filled[shortest], groupLines(group, each-columnGap), []string{""})
 	}
 	lines := make([]string, len(slices.MaxFunc(filled, func(a, b []string) int { return len(a) - len(b) }))-1)
 	for _, column := range filled {

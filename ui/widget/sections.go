@@ -55,14 +55,20 @@ func contentsOf(section text.Section) string {
 }
 
 // gist names a row in few words. A claim or a Service says more than a generated name.
+// A lone row has room for both its Service and its name, which the reasons of other rows use.
 func gist(section text.Section, row text.Row) string {
-	switch r := row.Resource; {
+	r := row.Resource
+	name := cmp.Or(r.Workload, r.Name)
+	if len(section.Rows) == 1 && text.Service(r) != "" {
+		name += " (" + r.Name + ")"
+	}
+	switch {
 	case row.SharesClaim:
 		return row.Name()
 	case section.Targets && section.Tone == text.Neutral:
-		return cmp.Or(r.Workload, r.Name)
+		return name
 	case len(section.Rows) > 1 || row.Remark == "" || r.Workload != "":
-		return r.Kind.Label + " " + cmp.Or(r.Workload, r.Name)
+		return r.Kind.Label + " " + name
 	default:
 		return r.String() + ": " + row.Remark
 	}
