@@ -155,6 +155,11 @@ func (r *Resource) Claim() string {
 	return r.Workload
 }
 
+// Workloads returns the claim or the Services that the resource is for. Several Services can share an address or a load balancer.
+func (r *Resource) Workloads() []string {
+	return strings.FieldsFunc(r.Workload, func(c rune) bool { return c == ',' || c == ' ' })
+}
+
 // AddFact notes a fact, unless its value is empty.
 func (d *Details) AddFact(label, value string) {
 	if value != "" {

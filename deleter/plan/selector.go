@@ -10,7 +10,7 @@ import (
 )
 
 // Selector picks resources for --only and --keep. Its terms must all match: a glob on
-// name, claim or ID, or name=, kind=, pool=, tag= or verdict= with a glob.
+// name, claim, Service or ID, or name=, kind=, pool=, tag= or verdict= with a glob.
 type Selector struct {
 	text    string
 	terms   []term
@@ -25,15 +25,31 @@ func (s Selector) String() string { return s.text }
 // ParseSelector reads a selector as the command line takes it. Its errors are inventory.ErrUsage.
 func ParseSelector(text string) (Selector, error) { return parse(text, test) }
 
-// ParseOnly is ParseSelector for what is to be deleted. A bare pattern then needs the slash of a claim to match one:
-// web* is meant for the resources of that name, and not for every volume in the namespace web.
+// ParseOnly is ParseSelector for what is to be deleted. A bare pattern then needs the slash of a claim or a Service to match one:
+// web* is meant for the resources of that name, and not for everything in the namespace web.
 func ParseOnly(text string) (Selector, error) {
 	return parse(text, func(f field, value string, pattern patternReader) func(*inventory.Resource) bool {
-		if f == anyField && !strings.Contains(value, "/") {
-			return hasNameOrID(value, pattern)
+		named, is := hasNameOrID(value, pattern), pattern(value)
+		switch {
+		case f == nameField:
+			return func(r *inventory.Resource) bool { return is(r.Name) || isOnlyFor(r, is) }
+		case f == anyField && strings.Contains(value, "/"):
+			return func(r *inventory.Resource) bool { return named(r) || isOnlyFor(r, is) }
+		case f == anyField:
+			return named
 		}
 		return test(f, value, pattern)
 	})
+}
+
+// isFor reports whether any claim or Service that a resource is for matches. That is enough to keep it.
+func isFor(r *inventory.Resource, is func(string) bool) bool {
+	return r.Workload != "" && (is(r.Workload) || slices.ContainsFunc(r.Workloads(), is))
+}
+
+// isOnlyFor reports whether all of them match, so that deleting the resource harms no other Service.
+func isOnlyFor(r *inventory.Resource, is func(string) bool) bool {
+	return r.Workload != "" && !slices.ContainsFunc(r.Workloads(), func(workload string) bool { return !is(workload) })
 }
 
 // patternReader makes the test of a text against a pattern.
@@ -76,7 +92,7 @@ func test(f field, value string, pattern patternReader) func(*inventory.Resource
 	is, isLower := pattern(value), pattern(strings.ToLower(value))
 	switch f {
 	case nameField:
-		return func(r *inventory.Resource) bool { return is(r.Name) || r.Workload != "" && is(r.Workload) }
+		return func(r *inventory.Resource) bool { return is(r.Name) || isFor(r, is) }
 	case poolField:
 		return func(r *inventory.Resource) bool { return r.Pool != "" && is(r.Pool) }
 	case kindField, verdictField:
@@ -91,7 +107,7 @@ func test(f field, value string, pattern patternReader) func(*inventory.Resource
 		}
 	}
 	named := hasNameOrID(value, pattern)
-	return func(r *inventory.Resource) bool { return named(r) || is(r.DisplayName()) }
+	return func(r *inventory.Resource) bool { return named(r) || isFor(r, is) }
 }
 
 func hasNameOrID(value string, pattern patternReader) func(*inventory.Resource) bool {

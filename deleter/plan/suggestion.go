@@ -10,7 +10,7 @@ import (
 // Suggestion names the nearest values for the first kind, pool or verdict that nothing has, or says
 // how to name a Service or a claim. It is empty if there is nothing to suggest.
 func (s Selector) Suggestion(snapshots ...*inventory.Snapshot) string {
-	if named, err := ParseSelector("name=" + s.text); err == nil && len(named.resourcesIn(snapshots)) > 0 {
+	if named, err := ParseOnly("name=" + s.text); err == nil && len(named.resourcesIn(snapshots)) > 0 {
 		return "for a Service or a claim, write " + inventory.Command(named.text)
 	}
 	for _, t := range s.terms {

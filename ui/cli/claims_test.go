@@ -47,16 +47,6 @@ func TestEitherNameOfAVolumePicksIt(t *testing.T) {
 	})
 }
 
-func TestABareServiceIsToldHowToBeWritten(t *testing.T) {
-	t.Parallel()
-	inShell(t, func(s *shell) {
-		s.addAged("dev", day).AddService(azuresim.ServiceOptions{Name: "shop/web"})
-		defer s.expectGone()()
-		s.run(2, "delete dev --yes --keep shop/web")
-		s.contains(s.err, "write name=shop/web")
-	})
-}
-
 func TestOnlyTakesAClaimOnlyByAPatternWithItsSlash(t *testing.T) {
 	t.Parallel()
 	inShell(t, func(s *shell) {
