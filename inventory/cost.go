@@ -49,11 +49,14 @@ type Cost struct {
 	Amounts []Money
 	// Partial says that something that is charged has no figure.
 	Partial bool
+	// PastMachines says that it includes machines that are gone, which no plan counts.
+	PastMachines bool
 }
 
 // Plus returns the sum of two totals.
 func (c Cost) Plus(other Cost) Cost {
 	c.Amounts, c.Partial = slices.Clone(c.Amounts), c.Partial || other.Partial
+	c.PastMachines = c.PastMachines || other.PastMachines
 	for _, money := range other.Amounts {
 		c.add(money)
 	}
@@ -89,30 +92,53 @@ func (c *Costs) Of(resources ...*Resource) (total Cost) {
 // OfClusters returns what each cluster costs, with the machines that have come and gone in its own groups.
 // Those do not count for a cluster that has no machine left, since none will come again.
 func (c *Costs) OfClusters(snapshots ...*Snapshot) []Cost {
-	totals, ownerOfGroup := make([]Cost, len(snapshots)), map[ID]int{}
-	counted := map[string]bool{} // the keys of the rates that today's resources account for
+	totals, unclaimed := make([]Cost, len(snapshots)), c.unclaimedMachines(snapshots)
 	for i, s := range snapshots {
 		ours := s.Deletable()
 		totals[i] = c.Of(ours...)
 		if !slices.ContainsFunc(ours, (*Resource).Computes) {
 			continue
 		}
+		unlisted := map[ID]int{} // by group; the bill has an OS disk for each
 		for _, r := range ours {
-			for _, charge := range r.Charges {
-				counted[charge.Key] = true
-			}
-			if r.Kind.Role == RolePlace && r.Verdict == Owned {
-				ownerOfGroup[r.ID] = i
-			}
+			unlisted[r.Parent] += r.UnlistedMachines
 		}
-	}
-	if c == nil || len(ownerOfGroup) == 0 {
-		return totals
-	}
-	for key, rate := range c.Rates {
-		if i, owned := ownerOfGroup[rate.MachineIn]; owned && !counted[key] && snapshots[i].Get(ID(key)) == nil {
-			totals[i].add(rate.Money)
+		for _, group := range s.Resources() {
+			rates := unclaimed[group.ID]
+			if group.Verdict != Owned {
+				// Nothing tells the disks of its unlisted machines from a neighbour's.
+				totals[i].Partial = totals[i].Partial || len(rates) > 0 && unlisted[group.ID] > 0
+				continue
+			}
+			for _, rate := range rates {
+				totals[i].add(rate.Money)
+			}
+			totals[i].PastMachines = totals[i].PastMachines || len(rates) > unlisted[group.ID]
+			delete(unclaimed, group.ID) // two clusters may own one group
 		}
 	}
 	return totals
+}
+
+// unclaimedMachines returns, by group, the rates of the machines and OS disks that none of the clusters' resources accounts for.
+func (c *Costs) unclaimedMachines(snapshots []*Snapshot) map[ID][]Rate {
+	if c == nil {
+		return nil
+	}
+	claimed := map[string]bool{}
+	for _, s := range snapshots {
+		for _, r := range s.Resources() {
+			claimed[string(r.ID)] = true
+			for _, charge := range r.Charges {
+				claimed[charge.Key] = true
+			}
+		}
+	}
+	byGroup := map[ID][]Rate{}
+	for key, rate := range c.Rates {
+		if rate.MachineIn != "" && !claimed[key] {
+			byGroup[rate.MachineIn] = append(byGroup[rate.MachineIn], rate)
+		}
+	}
+	return byGroup
 }

@@ -58,12 +58,23 @@ func (e Expiry) Time() time.Time {
 // Moment gives a time to the minute, in UTC. ParseExpiry can read it.
 func Moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
 
+// Deadline is Moment for when something expires. It words midnight as the end of the day before, which is what a date means.
+func Deadline(t time.Time) string {
+	if t = t.UTC(); t.Truncate(24 * time.Hour).Equal(t) {
+		return "the end of " + t.AddDate(0, 0, -1).Format(time.DateOnly) + " UTC"
+	}
+	return Moment(t)
+}
+
 // String words the expiry as a clause about the cluster.
 func (e Expiry) String() string {
 	tag := "the tag " + e.Tag.String() + " on " + e.On
 	switch e.Status {
 	case Dated:
-		return "it expires at " + Moment(e.At) + ", by " + tag
+		if strings.Contains(e.Tag.Value, e.At.Format(time.DateOnly)) { // name the day that the tag does
+			return "it expires at " + Moment(e.At) + ", by " + tag
+		}
+		return "it expires at " + Deadline(e.At) + ", by " + tag
 	case Predates:
 		return tag + " gives a time before the cluster was made"
 	case Undatable:

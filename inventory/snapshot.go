@@ -50,6 +50,8 @@ type Snapshot struct {
 	MayLive bool
 	// Partial marks an early view of a scan that is still running. No run starts from one.
 	Partial bool
+	// Skimmed says that whatever takes requests for each cluster was not read, so a scan may find more resources.
+	Skimmed bool
 }
 
 // NewSnapshot takes judged resources, which it may change, and keeps those that bear on the

@@ -26,6 +26,9 @@ type Summary struct {
 // Counted reports whether the row's numbers are known.
 func (s Summary) Counted() bool { return s.Snapshot != nil }
 
+// Skimmed reports whether the cluster may have more resources than the row counts.
+func (s Summary) Skimmed() bool { return s.Counted() && s.Snapshot.Skimmed }
+
 // OnlyLeftovers reports whether the cluster is proven to have neither a machine nor a managed control plane left.
 func (s Summary) OnlyLeftovers() bool { return s.State == Leftovers }
 

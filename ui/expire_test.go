@@ -20,7 +20,7 @@ func TestTheOverviewPicksByTermsAndGivesADate(t *testing.T) {
 		u.press("a", "e")
 		u.awaits("in 7 days")
 		u.press("enter")
-		u.awaits("Let 2 clusters expire at 2000-01-08")
+		u.awaits("Let 2 clusters expire at the end of 2000-01-07")
 		u.press("expire 2 clusters", "enter")
 		u.awaits("2 tagged")
 		time.Sleep(time.Minute)

@@ -101,8 +101,19 @@ func (a *app) printClusters(rows []inventory.Summary, prices text.Prices) {
 	case a.output == formatCSV:
 		writeClustersCSV(a.out, described)
 	case len(rows) > 0:
-		a.layout().listing(clusterTable(rows, costs), costFooter(lists.Map(rows, accountOfRow), costs, prices))
+		a.layout().listing(clusterTable(rows, costs), append(caveats(rows, costs), costFooter(lists.Map(rows, accountOfRow), costs, prices)...))
 	}
+}
+
+// caveats says where the table's figures may differ from a plan's.
+func caveats(rows []inventory.Summary, costs []inventory.Cost) (lines []string) {
+	if slices.ContainsFunc(rows, inventory.Summary.Skimmed) {
+		lines = append(lines, "A + means at least that much. To see all of a cluster: unmoor list CLUSTER")
+	}
+	if n := len(lists.Filter(costs, func(c inventory.Cost) bool { return c.PastMachines })); n > 0 {
+		lines = append(lines, "The bill of "+text.Count(n, "cluster")+" includes past machines, which a plan leaves out")
+	}
+	return lines
 }
 
 func clusterTable(summaries []inventory.Summary, costs []inventory.Cost) [][]string {
@@ -111,7 +122,7 @@ func clusterTable(summaries []inventory.Summary, costs []inventory.Cost) [][]str
 	for i, s := range summaries {
 		traits, installer, machines, resources := s.Cluster.Traits(), "-", "-", "-"
 		if s.Counted() {
-			resources = text.Number(s.Resources)
+			resources = text.NumberOrMore(s.Resources, s.Skimmed())
 		}
 		if s.Counted() && traits.Lives {
 			machines = text.Number(s.Machines)

@@ -47,7 +47,7 @@ func TestTheGuidesWeek(t *testing.T) {
 				s.run(0, "clusters --match e2e-* --sort monthly")
 				s.lacks(s.out, "prod")
 				s.run(0, "expire e2e-a e2e-b prod --in 7d --yes -o markdown")
-				s.inOrder(s.out, "### ana", "e2e-a", "2000-01-08", "### bo", "## Clusters that stay", "### cy", "protected")
+				s.inOrder(s.out, "### ana", "e2e-a", "the end of 2000-01-07", "### bo", "## Clusters that stay", "### cy", "protected")
 				s.lacks(s.out, "expire prod")
 				_, objection, _ := strings.Cut(s.out, "### bo")
 				_, objection, _ = strings.Cut(objection, "    unmoor ")
@@ -56,7 +56,7 @@ func TestTheGuidesWeek(t *testing.T) {
 				time.Sleep(3 * day)
 				s.run(0, objection+" --yes")
 				s.run(0, sweep)
-				s.contains(s.row("Expires within 7 days:"), "e2e-a (ana, 2000-01-08")
+				s.contains(s.row("Expires within 7 days:"), "e2e-a (ana, the end of 2000-01-07")
 				untouched()
 
 				time.Sleep(4*day + time.Hour)
@@ -147,7 +147,7 @@ func TestExpireNeedsNoMoreThanItsOwnTag(t *testing.T) {
 		s.run(0, "expire postponed --in 7d --dry-run")
 		s.contains(s.out, "could not be read", "If the rest has a later date")
 		s.run(0, "expire postponed --in 7d --yes -o markdown")
-		s.contains(s.out, "postponed", "2000-01-08")
+		s.contains(s.out, "postponed", "the end of 2000-01-07")
 		s.run(0, "expire forever --never --yes")
 
 		s.azure.Heal()

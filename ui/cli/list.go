@@ -71,7 +71,7 @@ func (a *app) printSnapshot(s *inventory.Snapshot, costs *inventory.Costs) {
 	fmt.Fprintln(a.out, text.Safe(text.Cluster(s.Cluster)+" in "+s.Cluster.Account.String()))
 	facts := [][]string{
 		{"State", string(summary.State)}, {"Owner", summary.Owner}, {"Control plane zones", strings.Join(s.FailureDomains(), ", ")},
-		{"Cost", text.MonthlyOn(costs.OfClusters(s)[0], text.Basis(costs))}, {"Searched", text.Searched(s)},
+		{"Cost", text.ClusterCost(costs.OfClusters(s)[0], text.Basis(costs))}, {"Searched", text.Searched(s)},
 	}
 	if len(s.Orphans) > 0 {
 		facts = append(facts, []string{"Orphans nearby", text.Number(len(s.Orphans)) + "; see: unmoor orphans"})

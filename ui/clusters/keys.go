@@ -30,6 +30,8 @@ var legend = screen.Legend(
 	screen.Bind("leftovers", "no machine is left; the total also counts orphans"),
 	screen.Words.Orphan, screen.Words.Protected, screen.Words.Kept, screen.Words.Likely, screen.Words.Data,
 	screen.Bind("in 6d", "when it expires; a sweep may then delete it"),
+	screen.Bind("at least, 2+", "opening the cluster may find more, such as roles"),
+	screen.Bind("past machines", "on the bill, but gone; a plan leaves them out"),
 	screen.Words.Billed, screen.Words.ListPrices, screen.Words.Partial, screen.Words.Unknown,
 )
 

@@ -16,10 +16,10 @@ func (m *Model) viewPreview(width, height int) []string {
 	if !exists {
 		return nil
 	}
-	title, cost := text.WordingOf(r.Cluster).Title, text.MonthlyOn(r.Cost, m.shown.answers.Prices().Basis(r.Cluster.Account))
+	title, cost := text.WordingOf(r.Cluster).Title, text.ClusterCost(r.Cost, m.shown.answers.Prices().Basis(r.Cluster.Account))
 	if height < tall {
 		lines := []string{
-			style.Spread(style.Strong.Paint(title), r.contents.statuses.Cautions(), width),
+			style.Spread(style.Strong.Paint(title), r.contents.statuses.CautionsOrMore(r.Skimmed()), width),
 			style.Dotted(style.Plain.Paint(r.Location), style.Dim.Paint(r.Cluster.Account.String())),
 			style.Dotted(style.Plain.Paint(cost), style.Plain.Paint(r.ownedBy()), style.Plain.Paint(r.age()), style.Plain.Paint(text.BackupsEnd(r.Snapshot))),
 		}
@@ -34,7 +34,7 @@ func (m *Model) viewPreview(width, height int) []string {
 	}
 	lines := slices.Concat(style.Strong.Wrap(title, width), []string{""}, style.Facts(r.facts(cost), width), []string{""})
 	if r.Counted() {
-		lines = append(lines, style.Spread(style.Strong.Paint(text.Count(r.Resources, "resource")), r.contents.statuses.Cautions(), width))
+		lines = append(lines, style.Spread(style.Strong.Paint(text.Resources(r.Summary)), r.contents.statuses.CautionsOrMore(r.Skimmed()), width))
 	}
 	return append(lines, r.viewKinds(width, height-len(lines))...)
 }

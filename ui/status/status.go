@@ -4,6 +4,7 @@ package status
 import (
 	"unmoor/inventory"
 	"unmoor/ui/style"
+	"unmoor/ui/text"
 )
 
 // Status is that word.
@@ -77,10 +78,15 @@ func (s Status) Counted() Status {
 func (c Counts) Add(s Status) { c[s.Counted()]++ }
 
 // Cautions paints the counts of what is the cluster's, and would be left by default.
-func (c Counts) Cautions() string {
+func (c Counts) Cautions() string { return c.CautionsOrMore(false) }
+
+// CautionsOrMore is Cautions for counts that may be too low.
+func (c Counts) CautionsOrMore(orMore bool) string {
 	var painted []string
 	for _, s := range []Status{Likely, Data, Kept, Protected} {
-		painted = append(painted, s.Style().Tally(c[s], string(s)))
+		if c[s] > 0 {
+			painted = append(painted, s.Style().Paint(text.NumberOrMore(c[s], orMore)+" "+string(s)))
+		}
 	}
 	return style.Dotted(painted...)
 }

@@ -27,6 +27,11 @@ func NewClusterRow(s inventory.Summary, cost inventory.Cost) ClusterRow {
 	return row
 }
 
+// Resources counts a row's resources, as in "at least 33 resources".
+func Resources(s inventory.Summary) string {
+	return when(s.Skimmed(), "at least ") + Count(s.Resources, "resource")
+}
+
 // Expires says when the cluster may go, or why it will not. It is empty if nothing says.
 func (r ClusterRow) Expires(now time.Time) string {
 	switch e := r.Expiry; {
@@ -95,7 +100,7 @@ func Upcoming(clusters []ClusterRow, now time.Time) string {
 	var soon []string
 	for _, r := range slices.SortedStableFunc(slices.Values(clusters), ClusterOrders["expires"]) {
 		if at := r.goesAt(); at.After(now) && at.Sub(now) <= week {
-			soon = append(soon, r.Cluster.FullName()+" ("+join(", ", r.Owner, inventory.Moment(at))+")")
+			soon = append(soon, r.Cluster.FullName()+" ("+join(", ", r.Owner, inventory.Deadline(at))+")")
 		}
 	}
 	return strings.Join(soon, "; ")

@@ -11,7 +11,7 @@ func expiryHeadline(p *plan.Plan, subject string) string {
 	if p.Asked.IsZero() {
 		return "Let " + subject + " never expire"
 	}
-	return "Let " + subject + " expire at " + inventory.Moment(p.Asked)
+	return "Let " + subject + " expire at " + inventory.Deadline(p.Asked)
 }
 
 // ExpiresAfter says when a cluster will expire once its plan has run, or why it will not.
@@ -24,7 +24,7 @@ func ExpiresAfter(p *plan.Plan) string {
 	case at.IsZero():
 		return "never"
 	default:
-		return inventory.Moment(at)
+		return inventory.Deadline(at)
 	}
 }
 

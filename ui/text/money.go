@@ -60,6 +60,11 @@ func MonthlyOn(c inventory.Cost, basis string) string {
 	return when(len(c.Amounts) > 0, join(", ", Monthly(c), basis))
 }
 
+// ClusterCost is MonthlyOn for one cluster. It says if the figure has more in it than a plan would save.
+func ClusterCost(c inventory.Cost, basis string) string {
+	return join(", ", MonthlyOn(c, basis), when(c.PastMachines, "with past machines"))
+}
+
 // Basis says what kind of figures an account's costs are, such as "as billed". It is empty for nil.
 func Basis(costs *inventory.Costs) string {
 	switch {

@@ -11,6 +11,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
+
+	"unmoor/inventory"
 )
 
 // Safe spells out every character that could steer a terminal or break a line, such as \x1b or \n.
@@ -41,6 +43,9 @@ func Unsafe(r rune) bool {
 // Number gives n with thousands separators.
 func Number(n int) string { return humanize.Comma(int64(n)) }
 
+// NumberOrMore is Number, with a plus sign if there may be more.
+func NumberOrMore(n int, orMore bool) string { return Number(n) + when(orMore, "+") }
+
 // Count gives a number with its noun, such as "1 disk" or "1,200 disks".
 func Count(n int, noun string) string {
 	return Number(n) + " " + english.PluralWord(n, noun, "")
@@ -58,7 +63,7 @@ func Bytes(n int64) string {
 }
 
 // Duration gives a wait to the second, such as "1m44s".
-func Duration(d time.Duration) string { return max(d, 0).Round(time.Second).String() }
+func Duration(d time.Duration) string { return inventory.Duration(max(d, 0).Round(time.Second)) }
 
 // Age gives the time from then to now in its largest unit, such as "3d", or "-" if then is unknown.
 func Age(then, now time.Time) string {

@@ -59,7 +59,7 @@ func (c *Scanner) Clusters(ctx context.Context, skip inventory.Skipped, early fu
 		return [][]owner.Ledger{append(clusters, x.JudgeOrphans(clusters, nil))}
 	}})
 	for _, snapshot := range s.snapshots(result.ledgers[0], nil, nil) {
-		snapshot.Partial, snapshot.MayLive = true, snapshot.MayLive || mayBeHiddenBy(snapshot, gaps)
+		snapshot.Partial, snapshot.Skimmed, snapshot.MayLive = true, true, snapshot.MayLive || mayBeHiddenBy(snapshot, gaps)
 		summaries = append(summaries, snapshot.Summary())
 	}
 	return summaries, inventory.FirstFailure(gaps)
