@@ -39,7 +39,7 @@ type PassedOver struct {
 	Tip    inventory.Tip
 	// Keep is the selector for which the cluster is Spared.
 	Keep string
-	// Snapshot is nil if the cluster was not read.
+	// Snapshot is nil if the cluster was not read. It is Partial if only the list of clusters was.
 	Snapshot *inventory.Snapshot
 }
 
@@ -103,6 +103,7 @@ func (e *Engine) PlanSweep(ctx context.Context, scope inventory.Scope, sweep Swe
 	result, err := sweep.choose(e.withoutVanished(ctx, found.Drain()), nearby.Drain(), clusters)
 	backups, unread := e.expiredBackups(reading, scope, sweep)
 	result.Plans, result.Problems = append(result.Plans, backups...), slices.Concat(problems, unread)
+	result.PassedOver = e.explainOptIns(reading, scope, sweep, result.PassedOver)
 	return result, err
 }
 

@@ -159,5 +159,8 @@ func ageInWords(age time.Duration) string {
 	if age >= 2*day {
 		return fmt.Sprintf("%dd", age/day)
 	}
-	return fmt.Sprintf("%dh%dm", max(age, 0)/time.Hour, max(age, 0)%time.Hour/time.Minute)
+	if age < time.Minute {
+		return "seconds"
+	}
+	return inventory.Duration(age.Truncate(time.Minute))
 }

@@ -42,7 +42,7 @@ func TestSweepPastAYoungAProtectedAndAFailingCluster(t *testing.T) {
 		untouched()
 
 		s.run(1, sweep+" --yes --subscription Platform")
-		s.contains(s.out, "e2e-young (Cluster API)", "it is only 1h0m", "its name is ambiguous", "tagged DO-NOT-DELETE")
+		s.contains(s.out, "e2e-young (Cluster API)", "it is only 1h old", "its name is ambiguous", "tagged DO-NOT-DELETE")
 		gone()
 	})
 }
@@ -138,7 +138,29 @@ func TestAWideSweepSeesWhatTheSubscriptionsListsMiss(t *testing.T) {
 			s.azure.SetCreated(time.Now(), service.PublicIP)
 			time.Sleep(2 * time.Minute)
 			s.run(0, sweepE2E+"--limit 30 --dry-run "+flags)
-			s.contains(s.row(growing.Name), "it is only 0h")
+			s.contains(s.row(growing.Name), "it is only seconds old")
 		})
 	}
+}
+
+func TestASweepSaysWhichOptInClustersAreDueAndWhoseTheyAre(t *testing.T) {
+	t.Parallel()
+	inShell(t, func(s *shell) {
+		for name, tags := range map[string]map[string]string{
+			"due": {"owner": "ana", "unmoor-expires": "1d"}, "later": {"owner": "bo", "unmoor-expires": "30d"}, "undated": {"owner": "cy"},
+		} {
+			s.azure.AddAKSWith(azuresim.AKSOptions{Name: name, Tags: tags})
+		}
+		defer s.expectGone()()
+		s.run(0, "sweep --expired --subscription Platform --yes")
+		s.contains(s.row("due"), " ana ", "it is due, but a sweep deletes it only with --installer aks")
+		s.contains(s.row("later"), " bo ", "it expires at ")
+		s.contains(s.row("undated"), " cy ", "it has no unmoor-expires tag")
+		s.run(0, "sweep --expired --match owner=bo --dry-run")
+		s.lacks(s.out, "ana", "undated")
+
+		s.azure.Inject(sim.Fault{Method: http.MethodGet, Path: "/virtualMachines", Status: http.StatusForbidden})
+		s.run(0, "sweep --expired --subscription Platform --yes")
+		s.contains(s.row("due"), "a sweep looks at it only with --installer aks")
+	})
 }

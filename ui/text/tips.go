@@ -88,7 +88,10 @@ func Obstacle(o *inventory.Obstacle) string {
 func PassedOver(p deleter.PassedOver) string {
 	switch p.Cause {
 	case deleter.NeedsOptIn:
-		return "a sweep deletes it only with --installer " + p.Cluster.Installer.Name
+		if p.Snapshot == nil {
+			return "a sweep looks at it only with --installer " + p.Cluster.Installer.Name
+		}
+		return "it is due, but a sweep deletes it only with --installer " + p.Cluster.Installer.Name
 	case deleter.Spared:
 		return inventory.Command("--keep", p.Keep) + " keeps all of it"
 	case deleter.SparedEarlier:
