@@ -51,7 +51,11 @@ var (
 	}
 	inUseCode = regexp.MustCompile(`InUse|CannotBeDeleted|CannotDelete|^OperationNotAllowed$`)
 
-	forSupport   = regexp.MustCompile(`(?s)(Trace ID|Policy identifiers|RequestId):.*`)
+	idOrURL  = regexp.MustCompile(`(?i)(https?://|/subscriptions/)[^\s,'"]+`)
+	armHost  = regexp.MustCompile(`(?i)^https?://[^/]+(/subscriptions/)`)
+	urlQuery = regexp.MustCompile(`\?.*[^.;:)]`) // without the punctuation that follows it
+
+	forSupport   = regexp.MustCompile(`(?s)(Trace ID|Policy identifiers|RequestId|To retrieve status of the operation use uri):.*`)
 	aboutDrain   = regexp.MustCompile(`(?i)DrainFailure|disruption ?budget`)
 	aboutMFA     = regexp.MustCompile(`(?i)multi-?factor|MFAforAzure`)
 	deniedAction = regexp.MustCompile(`perform action '([^']+)'`)
@@ -99,7 +103,7 @@ func (c *Client) classify(status int, header http.Header, body []byte, subject i
 	case code == "SubscriptionNotFound":
 	case status == http.StatusTooManyRequests && costWait(header) > 0:
 		e.Class, e.RetryAfter = inventory.Transient, costWait(header)
-		e.Message = "Cost Management is throttling queries for another " + e.RetryAfter.String()
+		e.Message = "Cost Management is throttling queries for another " + inventory.Duration(e.RetryAfter)
 	case status == http.StatusNotFound && code == "":
 		// A proxy's 404 must not make a full group look empty.
 		e.Message, e.Advice = "the reply is a 404 without an error code, which Azure never sends", "check HTTPS_PROXY"
@@ -136,7 +140,16 @@ func (e apiError) String() string {
 	if e.Message == "" {
 		return e.Code
 	}
-	return e.Code + ": " + tidy(fullID.ReplaceAllStringFunc(e.Message, arm.NameOf))
+	return e.Code + ": " + tidy(idOrURL.ReplaceAllStringFunc(e.Message, shorten))
+}
+
+// shorten gives the name of what an ID, or ARM's address for it, stands for. Any other address stays whole.
+func shorten(ref string) string {
+	path := armHost.ReplaceAllString(ref, "$1")
+	if !strings.HasPrefix(path, "/") {
+		return ref
+	}
+	return arm.NameOf(urlQuery.ReplaceAllString(path, ""))
 }
 
 // tidy puts a message on one line, without what only Microsoft's support can use.

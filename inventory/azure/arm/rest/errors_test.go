@@ -27,3 +27,15 @@ func TestALockdownsRefusalNamesTheCommandThatLiftsIt(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestAMessageShortensIDsAndBreaksNoAddress(t *testing.T) {
+	for message, want := range map[string]string{
+		"use uri: https://management.azure.com/subscriptions/s/providers/Microsoft.Network/locations/eastus/operations/c3f0?api-version=2024-05-01. Then retry": "use uri: c3f0. Then retry",
+		"see https://portal.azure.com/#resource/subscriptions/s/resourceGroups/g for more":                                                                      "see https://portal.azure.com/#resource/subscriptions/s/resourceGroups/g for more",
+		"in use by /subscriptions/s/resourceGroups/g/providers/Microsoft.Network/networkInterfaces/nic, so":                                                     "in use by nic, so",
+	} {
+		if got := (apiError{Code: "Busy", Message: message}).String(); got != "Busy: "+want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
