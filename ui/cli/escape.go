@@ -29,14 +29,24 @@ func escapeMarkdown(s string) string {
 		if plainWord.MatchString(word) && !reference.MatchString(word) {
 			escaped.WriteString(strings.ReplaceAll(word, "$", `\$`)) // two of them would enclose a formula
 		} else {
-			bare := strings.TrimRight(word, ".,;:")
-			if bare == "" {
-				bare = word
-			}
-			escaped.WriteString("`" + bare + "`" + word[len(bare):])
+			escaped.WriteString(codeSpan(word))
 		}
 	}
 	return escaped.String() + entities.Replace(s[end:])
+}
+
+// codeSpan puts a word in backticks, and leaves the sentence's own brackets and punctuation outside them.
+func codeSpan(word string) string {
+	name := strings.TrimLeft(word, `("`)
+	before := word[:len(word)-len(name)]
+	name = strings.TrimRight(name, `.,;:")`)
+	if strings.Count(name, "(") != strings.Count(name, ")") { // the name has brackets of its own
+		before, name = "", strings.TrimRight(word, ".,;:")
+	}
+	if name == "" {
+		return "`" + word + "`"
+	}
+	return before + "`" + name + "`" + word[len(before)+len(name):]
 }
 
 var (

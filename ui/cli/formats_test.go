@@ -114,3 +114,15 @@ func TestCSVHasNumbersForASpreadsheet(t *testing.T) {
 		s.inOrder(s.out, ",monthly_cost,currency,cost_basis,cost_partial,expires,protected,kept\nshop,", ",active,", ",40.00,USD,billed,false,,false,false\nunbilled,", ",,,,,,false,false\n")
 	})
 }
+
+func TestMarkdownLeavesASentencesBracketsOutsideCodeAndRepeatsNoHeading(t *testing.T) {
+	t.Parallel()
+	inShell(t, func(s *shell) {
+		s.azure.Tag(s.addAged("e2e-1", 30*day).Group, "owner", "(a_b) f(x_y) (@ana")
+		s.run(0, sweepE2E+"--yes -o markdown")
+		s.contains(s.out, "(`spec.paused`: true", "(`a_b`) `f(x_y)` (`@ana`", "\n### e2e-1 (Cluster API)\n")
+		if n := strings.Count(s.out, "# Done: "); n != 1 {
+			t.Errorf("%d headings give the outcome:\n%s", n, s.out)
+		}
+	})
+}

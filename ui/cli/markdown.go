@@ -49,6 +49,9 @@ func (m markdownPrinter) event(event run.Event) { m.progress.event(event) }
 
 func (m markdownPrinter) reports(r review, reports []*run.Report) {
 	outlines, overview := r.outcomes(reports)
+	for i, report := range reports { // the overview's table has each outcome
+		outlines[i].Headline = text.Cluster(report.Plan.Snapshot.Cluster)
+	}
 	m.document(overview, nil, outlines)
 }
 
@@ -62,6 +65,9 @@ func (m markdownPrinter) document(overview text.Overview, footer []string, outli
 		m.block("", line)
 	}
 	for _, o := range outlines {
+		if o.Headline != overview.Headline {
+			m.block("### ", o.Headline)
+		}
 		m.outline(o)
 	}
 	if overview.Upcoming != "" {
@@ -70,7 +76,6 @@ func (m markdownPrinter) document(overview text.Overview, footer []string, outli
 }
 
 func (m markdownPrinter) outline(o text.Outline) {
-	m.block("### ", o.Headline)
 	for _, fact := range facts(o.Head) {
 		fmt.Fprintln(m.out, "- "+fact[0]+": "+escapeMarkdown(fact[1]))
 	}
