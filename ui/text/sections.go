@@ -9,6 +9,9 @@ import (
 	"unmoor/inventory"
 )
 
+// mostInFull is how many rows that say little are still listed one by one.
+const mostInFull = 10
+
 func (o *Outline) add(section Section) {
 	if len(section.Rows) > 0 {
 		section.Title += " (" + Number(len(section.Rows)) + ")"
@@ -18,7 +21,6 @@ func (o *Outline) add(section Section) {
 
 // addWithMinor adds the minor rows to the section if they are few. More would bury the others, and get a section of their own.
 func (o *Outline) addWithMinor(section Section, title string, minor []Row) {
-	const mostInFull = 10
 	if len(minor) <= mostInFull {
 		section.Rows, minor = append(section.Rows, minor...), nil
 	}
@@ -65,7 +67,13 @@ func heldByRootCause(p *plan.Plan, n plan.Note) bool {
 	return hold.By == n.Root && p.HoldOf(hold.By.ID) == nil
 }
 
-// addStays puts what stays for a reason before what merely was not selected. A volume whose machine goes is listed apart.
+// staysAsAResult reports whether a resource stays only for what the user keeps: something further off, or all of its cluster.
+func staysAsAResult(p *plan.Plan, n plan.Note) bool {
+	return n.Cause == plan.Kept && !p.Kept[n.Resource.ID] && (p.Spared() || !heldByRootCause(p, n))
+}
+
+// addStays puts what stays for a reason of its own before what follows from that, and what merely was not selected.
+// A volume whose machine goes is listed apart.
 func (o *Outline) addStays(p *plan.Plan, costs *inventory.Costs, attached []plan.Attachment) {
 	if p.Whole() { // it goes without saying that the cluster's own volumes lose their machines
 		attached = lists.Filter(attached, func(a plan.Attachment) bool { return !a.Volume.Verdict.Deletable() })
@@ -74,13 +82,16 @@ func (o *Outline) addStays(p *plan.Plan, costs *inventory.Costs, attached []plan
 	for _, a := range attached {
 		onMachine[a.Volume.ID] = true
 	}
-	var forAReason, unselected []Row
+	var forAReason, asAResult, unselected []Row
 	whyItStays := map[inventory.ID]string{}
 	for _, n := range p.Stays {
 		r := n.Resource
 		// Among orphans nothing is proven, so only the selection says why one stays.
 		if !p.Snapshot.Cluster.Traits().Provable && slices.Contains([]plan.Cause{plan.Data, plan.Unproven, plan.Protected}, n.Cause) {
 			n.Cause, n.Reason = plan.Unselected, "it was not selected"
+		}
+		if n.Cause == plan.Unselected && !onMachine[r.ID] { // the section's title says why
+			n.Reason = r.Account.Where()
 		}
 		bill := cmp.Or(Monthly(costs.Of(r)), when(r.Kind.Billed, "money"))
 		row := Row{Resource: r, Remark: remark(Reason(o.worded(n)), Service(r), Bytes(r.Bytes), when(bill != "", "keeps costing "+bill))}
@@ -89,11 +100,17 @@ func (o *Outline) addStays(p *plan.Plan, costs *inventory.Costs, attached []plan
 			whyItStays[r.ID] = row.Remark
 		case n.Cause == plan.Unselected:
 			unselected = append(unselected, row)
+		case staysAsAResult(p, n):
+			asAResult = append(asAResult, row)
 		default:
 			forAReason = append(forAReason, row)
 		}
 	}
-	o.addWithMinor(Section{Title: "Stays", Rows: forAReason}, "Stays, since you did not pick it", unselected)
+	if len(forAReason) == 0 && len(asAResult) > 0 { // the cause must be given somewhere
+		forAReason, asAResult = asAResult[:1:1], asAResult[1:]
+	}
+	o.addWithMinor(Section{Title: "Stays", Rows: forAReason}, "Stays as a result", asAResult)
+	o.add(Section{Title: "Stays, since you did not pick it", Rows: unselected, Minor: len(unselected) > mostInFull})
 	o.add(Section{Title: "Stays, but its machine is deleted", Tone: Warning, Rows: lists.Map(attached, func(a plan.Attachment) Row {
 		machine := a.Machine.String() + when(a.Machine.Pool != "", " of the pool "+a.Machine.Pool)
 		return Row{Resource: a.Volume, Remark: remark(whyItStays[a.Volume.ID], "attached to "+machine)}
