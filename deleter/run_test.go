@@ -149,7 +149,7 @@ func TestARefusalThatNeverClearsEndsInAFailure(t *testing.T) {
 		f.cloud.RefuseDeletes(f.cluster.APIPublicIP, 1000, azuresim.AnotherOperationInProgress)
 		report := f.finish(f.start(f.plan()), run.OutcomeFailed)
 		f.expectLeft(f.cluster.APIPublicIP, f.cluster.Group)
-		if !strings.Contains(report.Failed[0].Reason, "gave up after 5m0s") {
+		if !strings.Contains(report.Failed[0].Reason, "gave up after 5m:") {
 			t.Errorf("the reason is %q", report.Failed[0].Reason)
 		}
 	})

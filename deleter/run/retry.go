@@ -69,7 +69,7 @@ func (c *coordinator) applyFailure(r finding) {
 		c.end(t, Failed, failure.Error())
 	case failure.RetryAfter > 0 && time.Until(deadline) < failure.RetryAfter:
 		t.mayClear = true
-		c.end(t, Failed, "the cloud asks to wait "+failure.RetryAfter.String()+", which is past the timeout: "+failure.Error())
+		c.end(t, Failed, "the cloud asks to wait "+inventory.Duration(failure.RetryAfter)+", which is past the timeout: "+failure.Error())
 	default:
 		t.troubled = cmp.Or(t.troubled, r.began, time.Now())
 		t.extendPatience(failure.RetryAfter)
@@ -95,7 +95,7 @@ func (c *coordinator) retry(r finding, reason string, pause time.Duration) {
 	t.troubled = cmp.Or(t.troubled, r.began, time.Now())
 	if time.Since(t.troubled)+pause+maxGuardAge > patience {
 		t.mayClear = true
-		c.end(t, Failed, "gave up after "+patience.String()+": "+reason)
+		c.end(t, Failed, "gave up after "+inventory.Duration(patience)+": "+reason)
 		return
 	}
 	// Short waits for one reason would only flood the events.

@@ -12,6 +12,7 @@ import (
 
 	"unmoor/internal/lists"
 	"unmoor/internal/mailbox"
+	"unmoor/inventory"
 )
 
 // The defaults of Options.
@@ -81,7 +82,7 @@ func (o Options) withTimeout(ctx context.Context) (context.Context, context.Canc
 		return context.WithCancel(ctx)
 	}
 	timeout := cmp.Or(o.Timeout, DefaultTimeout)
-	return context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the run timed out after %s", timeout))
+	return context.WithTimeoutCause(ctx, timeout, fmt.Errorf("the run timed out after %s", inventory.Duration(timeout)))
 }
 
 func (r *Run) carryOut(ctx context.Context, jobs []*job, options Options) {

@@ -53,7 +53,7 @@ func (t *throttle) wait(ctx context.Context, req *http.Request) error {
 			return nil
 		case tooLong(req.Context(), until):
 			return &inventory.Error{
-				Message: req.URL.Host + " is throttling requests for another " + time.Until(until).Round(time.Second).String() + ", which is past the time limit",
+				Message: req.URL.Host + " is throttling requests for another " + inventory.Duration(time.Until(until).Round(time.Second)) + ", which is past the time limit",
 				Advice:  "try again after that", RetryAfter: time.Until(until), Cause: context.DeadlineExceeded,
 			}
 		}

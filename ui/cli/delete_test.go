@@ -201,7 +201,7 @@ func TestTimeoutEndsARunThatNeverWould(t *testing.T) {
 		k := s.azure.AddKOps(azuresim.KOpsOptions{Name: dev})
 		s.azure.EndNextDelete(k.ScaleSets["nodes"], azuresim.Never)
 		s.run(1, "delete --yes --timeout 2m", dev)
-		s.contains(s.out, "timed out after 2m0s", "the cloud is still working on it")
+		s.contains(s.out, "timed out after 2m", "the cloud is still working on it")
 		s.run(0, "runs last")
 		s.contains(s.out, "failed", "unfinished  scale-set")
 	})

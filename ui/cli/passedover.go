@@ -2,6 +2,7 @@ package cli
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"unmoor/deleter"
@@ -30,7 +31,7 @@ func (r review) ofSweep(o text.Overview) text.Overview {
 	o.Table = withColumn(withPassedOver(o.Table, listed), slices.Index(o.Table[0], "ACCOUNT")+1, "OWNER", owners)
 	o.Upcoming = text.Upcoming(lists.Map(r.passedOver, passedOverRow), time.Now())
 	if len(r.passedOver) > 0 {
-		o.Totals += " · " + text.Number(len(r.passedOver)) + " passed over"
+		o.Totals = strings.TrimPrefix(o.Totals+" · "+text.Number(len(r.passedOver))+" passed over", " · ")
 	}
 	if len(r.plans) == 0 {
 		o.Headline = "Nothing to delete"

@@ -66,7 +66,10 @@ func (p *plainPrinter) reports(r review, reports []*run.Report) {
 
 func (p *plainPrinter) overview(o text.Overview) {
 	footer, rows := []string{o.Headline}, facts(o.Head)
-	for _, fact := range append(rows[1:], rows[0]) { // the total comes last
+	if o.Totals != "" {
+		rows = append(rows[1:], rows[0]) // the total comes last
+	}
+	for _, fact := range rows {
 		footer = append(footer, fact[0]+": "+fact[1])
 	}
 	if o.Upcoming != "" {

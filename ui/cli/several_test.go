@@ -27,7 +27,7 @@ func TestDeletingSeveralClustersWantsTheirNumberTyped(t *testing.T) {
 
 		s.stdin = "delete 3 clusters\n"
 		s.run(0, "delete a b lab missing --ignore-not-found")
-		s.inOrder(s.out, "Delete all of a ", "Delete all of lab ", "resources of 3 clusters", "3 whole control planes", "gone        lab: ", "OUTCOME", "Total: 3 clusters")
+		s.inOrder(s.out, "Delete all of a ", "Delete all of lab ", "resources of 3 clusters", "3 whole control planes", "gone        lab: ", "OUTCOME", "Total: saves ")
 		gone()
 		s.run(0, "delete a b lab --yes -o json")
 		if lines := s.lines(); len(lines) != 3 || lines[2]["type"] != "absent" {
@@ -60,7 +60,7 @@ func TestASweepEndsWithOneTableAndATotal(t *testing.T) {
 		s.addAged("e2e-young", time.Hour)
 		s.run(0, sweepE2E+"--yes --include data")
 		_, end, _ := strings.Cut(s.out, "\nCLUSTER ")
-		s.inOrder(end, "e2e-young", "it is only", "\ne2e-1 ", " done ", "$40", "\ne2e-2 ", "\nDone: ", "\nTotal: 2 clusters · saves about $80 a month, as billed · 1 passed over\n")
+		s.inOrder(end, "e2e-young", "it is only", "\ne2e-1 ", " done ", "$40", "\ne2e-2 ", "\nDone: ", "\nTotal: saves about $80 a month, as billed · 1 passed over\n")
 		if strings.Count(end, "\n") != 7 {
 			t.Errorf("it ends with:\n%s", end)
 		}
@@ -124,7 +124,7 @@ func TestTheTotalOfSeveralClustersSaysWhatIsStillBilled(t *testing.T) {
 		s.azure.AddOrphans(azuresim.OrphanOptions{Group: "platform"})
 		s.run(0, "clusters") // for the costs
 		s.run(0, "delete a b --yes")
-		s.inOrder(s.out[strings.LastIndex(s.out, "OUTCOME"):], "\nStill billed: about $40 a month\n", "Orphans nearby: ", "\nTotal: 2 clusters")
+		s.inOrder(s.out[strings.LastIndex(s.out, "OUTCOME"):], "\nStill billed: about $40 a month\n", "Orphans nearby: ", "\nTotal: saves ")
 	})
 }
 

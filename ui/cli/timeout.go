@@ -33,7 +33,7 @@ func (a *app) blameTimeout(code exitCode) exitCode {
 // stretches share --timeout, and say what they wait for. The time that a person takes lies between them.
 func (a *app) work(ctx context.Context) (_ context.Context, done func()) {
 	limit, began := a.limit(), time.Now()
-	ctx, cancel := context.WithTimeoutCause(ctx, limit-a.worked, &inventory.Error{Message: "timed out after " + limit.String(), Cause: context.DeadlineExceeded})
+	ctx, cancel := context.WithTimeoutCause(ctx, limit-a.worked, &inventory.Error{Message: "timed out after " + inventory.Duration(limit), Cause: context.DeadlineExceeded})
 	ctx, waits := inventory.WithWaits(a.notingThrottles(ctx))
 	var following sync.WaitGroup
 	following.Go(func() { a.waiting.follow(ctx, waits) })

@@ -17,7 +17,11 @@ func backups(p *plan.Plan, volumes []*inventory.Resource, costs *inventory.Costs
 func backupsCosting(policy inventory.BackupPolicy, volumes []*inventory.Resource, cost inventory.Cost) string {
 	inGroup := slices.ContainsFunc(volumes, (*inventory.Resource).BacksUpIntoGroup)
 	return when(len(volumes) > 0, join(", ",
-		Number(len(volumes))+when(inGroup, " in "+policy.Group), "kept for "+lifetime(policy.Lifetime), when(!cost.Partial, "at most "+amounts(cost)+" a month at list prices")))
+		Number(len(volumes))+when(inGroup, " in "+policy.Group), "kept for "+lifetime(policy.Lifetime), when(!cost.Partial, atMost(cost))))
+}
+
+func atMost(cost inventory.Cost) string {
+	return "at most " + amounts(cost) + " a month at list prices" + when(len(cost.Amounts) > 1, ", which each cloud gives in its own currency")
 }
 
 func lifetime(d time.Duration) string {

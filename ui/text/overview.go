@@ -100,7 +100,7 @@ func Reports(reports []*run.Report, prices Prices) Overview {
 			Number(len(r.Done)), Number(len(r.Held)), Number(len(r.Failed) + len(r.Recreated)), Number(len(r.Plan.Stays)), Cost(saving), r.RunID,
 		})
 	}
-	o.Totals = join(" · ", Count(len(reports), "cluster"), saves(total, prices.Basis(AccountsOf(plans)...)))
+	o.Totals = saves(total, prices.Basis(AccountsOf(plans)...))
 	o.addFact("Snapshots", backupsOfAll(plans, lists.Map(reports, func(r *run.Report) []*inventory.Resource { return r.BackedUp }), prices))
 	o.addBills(remaining, plans, prices)
 	return o

@@ -67,9 +67,9 @@ func reportHeadline(reports ...*run.Report) string {
 		unfinished, skipped = unfinished+len(r.Unfinished), skipped+len(r.Skipped)
 	}
 	intent := intentOf(reports)
-	counts := join(", ", Number(len(done))+" "+intent.Action().Words().Done, tally(relinked, intent.Relink().Words().Done),
+	counts := join(", ", Number(len(done))+" "+intent.Action().Words().Done+" in "+Duration(took), tally(relinked, intent.Relink().Words().Done),
 		tally(failed, "failed"), tally(recreated, "created again"), tally(held, "held"), tally(unfinished, "unfinished"), tally(skipped, "not started"))
-	return outcomeHeadings[outcome] + ": " + counts + " in " + Duration(took)
+	return outcomeHeadings[outcome] + ": " + counts
 }
 
 // intentOf returns what the last of the reports was for.
