@@ -21,7 +21,7 @@ func (a account) recall(query *inventory.Query) (*record.History, error) {
 	slices.SortStableFunc(query.Declared, func(a, b inventory.Declaration) int { return strings.Compare(a.Name, b.Name) })
 	query.Declared = slices.Compact(query.Declared)
 	if cluster.Traits().Remainder {
-		query.Memory = a.records.Claims()
+		query.Memory, query.Made = a.records.Claims(), a.records.LatelyMade()
 	}
 	return history, nil
 }

@@ -66,10 +66,18 @@ func (a account) recordedQueries(rows []inventory.Summary) (queries []inventory.
 		asked[c.Name] = true
 	}
 	// What the records add to a cluster, they take from the remainder.
-	if i := slices.IndexFunc(rows, func(row inventory.Summary) bool { return row.Cluster.Traits().Remainder }); i >= 0 && len(queries) > 0 {
-		queries = append(queries, queryFor(rows[i].Cluster))
+	mayShrink := len(queries) > 0 && slices.ContainsFunc(rows, func(row inventory.Summary) bool { return row.Cluster.Traits().Remainder })
+	if mayShrink || a.missesLatelyMade(rows) {
+		queries = append(queries, queryFor(inventory.OrphansOf(a.Account())))
 	}
 	return queries
+}
+
+// missesLatelyMade reports whether a run has just made a backup or a volume that no row has.
+func (a account) missesLatelyMade(rows []inventory.Summary) bool {
+	return slices.ContainsFunc(a.records.LatelyMade(), func(made inventory.ID) bool {
+		return !slices.ContainsFunc(rows, func(row inventory.Summary) bool { return row.Snapshot != nil && row.Snapshot.Get(made) != nil })
+	})
 }
 
 // showsAllRecorded reports whether the rows of a name are one cluster, to which its records would add nothing.

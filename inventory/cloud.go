@@ -89,7 +89,9 @@ type Query struct {
 	Declared  Declared
 	// Memory is what earlier runs recorded for clusters of this name in this account.
 	// For the orphans it is what they recorded for any cluster there, since that is claimed.
-	Memory  []Remembered
+	Memory []Remembered
+	// Made is set for the orphans. It has the backups and volumes that runs made so lately that a listing may miss them.
+	Made    []ID
 	Purpose Purpose
 }
 

@@ -4,8 +4,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"unmoor/deleter/plan"
+	"unmoor/internal/lists"
 	"unmoor/inventory"
 )
 
@@ -16,12 +18,14 @@ type Account struct {
 	byName  map[inventory.NameKey][]Summary
 	// Claims returns what the records tie to any cluster, which is therefore no orphan.
 	Claims func() []inventory.Remembered
+	// LatelyMade returns the backups and volumes that the last hours' runs have made.
+	LatelyMade func() []inventory.ID
 }
 
 // Account returns the runs that deleted in an account.
 func (x *Index) Account(account inventory.Account) *Account {
 	a := &Account{account: account, index: x, byName: map[inventory.NameKey][]Summary{}}
-	a.Claims = sync.OnceValue(a.readClaims)
+	a.Claims, a.LatelyMade = sync.OnceValue(a.readClaims), sync.OnceValue(a.readLatelyMade)
 	for _, s := range x.Runs {
 		if s.Intent == plan.ToDelete && s.In(account) {
 			key := s.Cluster.Cluster().NameKey()
@@ -63,4 +67,24 @@ func (a *Account) readClaims() (claims []inventory.Remembered) {
 		}
 	}
 	return claims
+}
+
+func (a *Account) readLatelyMade() (made []inventory.ID) {
+	// Azure's listings of a subscription have missed a new resource for 18 minutes. A long run may make one near its end.
+	const longestLag, longRun = time.Hour, 3 * time.Hour
+	for _, s := range a.index.Runs {
+		if !s.In(a.account) || s.Intent == plan.ToExpire || time.Since(s.Started) > longRun+longestLag {
+			continue
+		}
+		run, err := readRun(s.path)
+		if err != nil { // the listings catch up
+			continue
+		}
+		for _, last := range run.states {
+			if last.Result.Made != "" && time.Since(last.At) < longestLag {
+				made = append(made, last.Result.Made)
+			}
+		}
+	}
+	return lists.SortedSet(made)
 }

@@ -32,7 +32,10 @@ func contentsOf(s *inventory.Snapshot, rates *inventory.Costs) (c contents) {
 			i, c.kinds = len(c.kinds), append(c.kinds, kindTotal{label: r.Kind.Label})
 		}
 		c.kinds[i].resources = append(c.kinds[i].resources, r)
-		c.statuses.Add(status.Of(s, r))
+		c.statuses.Add(status.IfUnprotected(s, r)) // protected data is still data, as in the tree
+		if status.Of(s, r) == status.Protected {
+			c.statuses.Add(status.Protected)
+		}
 	}
 	for i := range c.kinds {
 		c.kinds[i].cost = rates.Of(c.kinds[i].resources...)

@@ -60,3 +60,15 @@ func (s *scan) nominate(leads []*model.Resource) {
 	defer s.mu.Unlock()
 	s.nominated = append(s.nominated, lists.Filter(leads, func(lead *model.Resource) bool { return lead.AzureKind.Listed == model.InGroup })...)
 }
+
+// seedMade reads what runs have just made: one by one if that is little, since even a group's list takes a moment to show it.
+func (s *scan) seedMade(made []inventory.ID) {
+	made = lists.Filter(made, func(id inventory.ID) bool { return arm.Within(id, arm.ID(s.Subscription())) })
+	for _, id := range made {
+		if ref := string(id); len(made) <= fewDetails {
+			s.TryConfirm(ref)
+		} else {
+			s.Load(read.In(arm.GroupOf(ref), model.KindOf(ref)), nil)
+		}
+	}
+}

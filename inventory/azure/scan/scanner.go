@@ -108,6 +108,7 @@ func (c *Scanner) scanClusters(ctx context.Context, search inventory.Search, que
 func (c *Scanner) scanOrphans(ctx context.Context, search inventory.Search, query inventory.Query) inventory.Scanned {
 	s := c.newScan(ctx, inventory.Search{Skip: search.Skip})
 	s.LoadLocksAround(s.Subscription())
+	s.seedMade(query.Made)
 	s.seedAccount(func([]*model.Resource) {})
 	result := s.run(ctx, search.Progress, goal{wholeAccount: true, follows: true, judge: func(x *owner.Index) [][]owner.Ledger {
 		return [][]owner.Ledger{{x.JudgeOrphans(x.JudgeEveryCluster(), query.Memory)}}
