@@ -35,6 +35,8 @@ type PastRow struct {
 	Reason   string
 	Tip      inventory.Tip
 	Result   inventory.Result
+	// Place is that of what the step made, or else the resource's.
+	Place string
 	// Restorable says that the run may have removed the resource or its associations, and that a restore can undo that.
 	Restorable bool
 }
@@ -53,11 +55,20 @@ func (e *Engine) PastRun(id string) (*PastRun, error) {
 			restorable := stored.MayHaveSent(step) && step.Action.UndoableOn(r)
 			past.Rows = append(past.Rows, PastRow{
 				Resource: r, Action: step.Action, State: cmp.Or(run.State(last.State), run.Waiting), Reason: last.Reason, Result: last.Result, Restorable: restorable,
+				Place: placeOf(stored, step, r),
 			})
 		}
 	}
 	for _, held := range stored.Held {
-		past.Rows = append(past.Rows, PastRow{Resource: resource(held.ID), State: run.Held, Reason: held.Reason, Tip: held.Tip})
+		r := resource(held.ID)
+		past.Rows = append(past.Rows, PastRow{Resource: r, Place: r.Place, State: run.Held, Reason: held.Reason, Tip: held.Tip})
 	}
 	return past, nil
+}
+
+func placeOf(stored *record.Run, step record.Step, r *inventory.Resource) string {
+	if step.Action == inventory.TakeBackup && r.BacksUpIntoGroup() && stored.Backups != nil {
+		return stored.Backups.Group
+	}
+	return cmp.Or(stored.State(step).Result.Place, r.Place)
 }

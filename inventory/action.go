@@ -102,4 +102,6 @@ func (a Action) UndoableOn(r *Resource) bool {
 type Result struct {
 	// Made is a new resource that the change has made.
 	Made ID `json:"made,omitempty"`
+	// Place is where a restored volume lies, which need not be where the deleted one did.
+	Place string `json:"place,omitempty"`
 }

@@ -6,7 +6,7 @@ import "errors"
 type Comparison struct {
 	// InPlace says that the cloud already matches.
 	InPlace bool
-	// Result is that of the change, if it is in place.
+	// Result is that of the change, if it is in place. For a volume that is yet to be made, it has only the Place.
 	Result Result
 	// Mount is set for a volume that has been made from its backup, if Kubernetes can use it.
 	Mount *Mount

@@ -7,7 +7,6 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 	tea "github.com/charmbracelet/bubbletea"
 
-	"unmoor/deleter/run"
 	"unmoor/ui/progress"
 	"unmoor/ui/screen"
 	"unmoor/ui/style"
@@ -46,7 +45,7 @@ func newApp(ctx context.Context, o Options, d screen.Desktop) *app {
 }
 
 // close ends all work, and returns the reports once every run has made its own.
-func (a *app) close() []*run.Report {
+func (a *app) close() Reports {
 	a.end()
 	return a.runs.close()
 }

@@ -32,10 +32,16 @@ type Options struct {
 	Output   io.Writer
 }
 
-// Run shows the screens until the user leaves. It returns the reports of the runs made, without
-// those that a retry superseded, and does so along with any error. Ending ctx or pressing Ctrl-C
-// stops a run and waits for its report; outside a run the error is context.Canceled.
-func Run(ctx context.Context, o Options) ([]*run.Report, error) {
+// Reports are those of the runs that the user made, oldest first.
+type Reports struct {
+	All []*run.Report
+	// Standing leaves out those that a retry superseded.
+	Standing []*run.Report
+}
+
+// Run shows the screens until the user leaves. It returns the reports along with any error.
+// Ending ctx or pressing Ctrl-C stops a run and waits for its report; outside a run the error is context.Canceled.
+func Run(ctx context.Context, o Options) (Reports, error) {
 	output := cmp.Or[io.Writer](o.Output, os.Stdout)
 	a := newApp(ctx, o, screen.NewDesktop(output))
 	settings := []tea.ProgramOption{tea.WithAltScreen(), tea.WithoutSignalHandler(), tea.WithOutput(output), tea.WithFPS(120)}

@@ -68,7 +68,7 @@ func TestRunRestoresTheTerminalAndReturnsTheReports(t *testing.T) {
 				keyboard.Close()
 				time.Sleep(time.Minute)
 
-				if wantOutcomes(t, reports, c.outcomes...); !errors.Is(err, c.err) {
+				if wantOutcomes(t, reports.Standing, c.outcomes...); !errors.Is(err, c.err) {
 					t.Errorf("got the error %v, want %v", err, c.err)
 				}
 				if finished := c.wait > 0; f.azure.Has(f.dev.Vnet) == finished {

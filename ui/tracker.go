@@ -8,6 +8,7 @@ import (
 	"unmoor/deleter"
 	"unmoor/deleter/plan"
 	"unmoor/deleter/run"
+	"unmoor/internal/lists"
 )
 
 // runTracker keeps every run from its start, so that no report is lost however the program ends.
@@ -30,13 +31,13 @@ func (t *runTracker) start(ctx context.Context, engine *deleter.Engine, plans []
 	return ongoing, err
 }
 
-// close waits for the runs, whose contexts must have ended, and returns the reports that stand.
-func (t *runTracker) close() []*run.Report {
+// close waits for the runs, whose contexts must have ended.
+func (t *runTracker) close() Reports {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	var reports []*run.Report
 	for _, ongoing := range t.runs {
 		reports = append(reports, ongoing.Wait()...)
 	}
-	return slices.DeleteFunc(reports, func(r *run.Report) bool { return slices.Contains(t.superseded, r) })
+	return Reports{All: reports, Standing: lists.Filter(reports, func(r *run.Report) bool { return !slices.Contains(t.superseded, r) })}
 }

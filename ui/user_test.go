@@ -211,5 +211,5 @@ func (u *user) hasQuit() bool {
 // leave ends the program as Run does.
 func (u *user) leave() []*run.Report {
 	u.do(tea.QuitMsg{})
-	return u.app.close()
+	return u.app.close().Standing
 }

@@ -53,6 +53,7 @@ const (
 	PauseController  // something has added to the cluster during the run
 	RunAgain         // another attempt can get further
 	CanRestore       // Run can be undone in part, and Count volumes are part of that
+	CanMount         // Count volumes that Run deleted come back, and can be given to a cluster
 	RestoreLaterRun  // Run deleted more, and should be undone first
 	RestoreFormerRun // Run deleted more, and should be undone next
 )
@@ -79,7 +80,15 @@ func (p *Plan) restoreWarnings() []Advice {
 	if cluster := managedCluster(p.Snapshot.Graph); slices.Contains(p.Lost, cluster) {
 		warnings = append(warnings, Advice{Kind: ServiceLost, Subject: cluster.String()})
 	}
-	return append(warnings, p.OtherRuns()...)
+	return slices.Concat(warnings, p.HowToMount(len(p.VolumePlaces())), p.OtherRuns())
+}
+
+// HowToMount says how a cluster gets the volumes of a restore, if there are any.
+func (p *Plan) HowToMount(volumes int) []Advice {
+	if volumes == 0 {
+		return nil
+	}
+	return []Advice{{Kind: CanMount, Count: volumes, Run: p.Undoes}}
 }
 
 // caveats returns what each of the resources' kinds has to say, once.

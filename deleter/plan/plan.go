@@ -19,6 +19,8 @@ type Step struct {
 	Associations []inventory.Association
 	// Tag is what a Retag does.
 	Tag inventory.TagEdit
+	// Into is the place in which a Create is expected to make a volume.
+	Into string
 	// Waits are the steps that must end first.
 	Waits []*Step
 	// After is what another plan of the same run must have deleted first.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"unmoor/inventory"
@@ -163,6 +164,7 @@ func (r Restore) Plan(answers map[inventory.ID]inventory.Comparison) *Plan {
 			p.InPlace = append(p.InPlace, step.Resource)
 		default:
 			step.Waits = slices.DeleteFunc(slices.Clone(step.Waits), func(first *Step) bool { return p.stepOf[first.Resource] == nil })
+			step.Into = destination(step, answers[step.Resource.ID])
 			return false
 		}
 		delete(p.stepOf, step.Resource)
@@ -170,6 +172,28 @@ func (r Restore) Plan(answers map[inventory.ID]inventory.Comparison) *Plan {
 	})
 	p.order()
 	return p
+}
+
+// destination returns where a step will make its volume. The cloud's answer does not reckon with a group that the restore brings back first.
+func destination(step *Step, answer inventory.Comparison) string {
+	switch volume := step.Resource; {
+	case volume.SavedAs == "":
+		return ""
+	case len(step.Waits) > 0:
+		return volume.Place
+	default:
+		return cmp.Or(answer.Result.Place, volume.Place)
+	}
+}
+
+// VolumePlaces returns the place of each volume that a restore makes.
+func (p *Plan) VolumePlaces() (places []string) {
+	for _, step := range p.Steps {
+		if step.Into != "" {
+			places = append(places, step.Into)
+		}
+	}
+	return places
 }
 
 // hold returns why a step must not be sent, or nil.

@@ -17,7 +17,7 @@ func (r *Report) Next() (next []plan.Advice) {
 		next = append(next, plan.Advice{Kind: plan.RunAgain})
 	}
 	if r.Plan.Intent != plan.ToDelete {
-		return append(next, r.Plan.OtherRuns()...)
+		return slices.Concat(next, r.Plan.HowToMount(len(r.VolumePlaces())), r.Plan.OtherRuns())
 	}
 	next = append(next, r.Plan.Hints()...)
 	if slices.ContainsFunc(r.Held, func(n plan.Note) bool { return n.Resource.Kind.Service }) {

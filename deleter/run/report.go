@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
@@ -33,8 +34,10 @@ type Report struct {
 	Done     []*inventory.Resource // by the action of the plan's intent
 	Relinked []*inventory.Resource // by the intent's Relink
 	BackedUp []*inventory.Resource // the volumes that have a whole backup
-	Held     []plan.Note
-	Failed   []plan.Note
+	// Results has what was made for a volume: its backup, or the volume anew.
+	Results map[inventory.ID]inventory.Result
+	Held    []plan.Note
+	Failed  []plan.Note
 	// Unfinished is what the cloud may still be working on, and Skipped what never began.
 	Unfinished, Skipped []plan.Note
 	// Recreated was deleted or about to be, and has been made anew.
@@ -54,7 +57,7 @@ type Report struct {
 
 // newReport sums up a job's tasks. ended says why any of them was skipped or left unfinished.
 func newReport(j *job, ended error) *Report {
-	r := &Report{Plan: j.Plan, Recreated: slices.Clone(j.Plan.Replaced)}
+	r := &Report{Plan: j.Plan, Results: map[inventory.ID]inventory.Result{}, Recreated: slices.Clone(j.Plan.Replaced)}
 	r.sortTasks(j.tasks)
 	r.Held = append(r.Held, j.Plan.HeldNotes()...)
 	r.addProblem(j.Err)
@@ -87,6 +90,9 @@ func (r *Report) addProblem(err error) {
 func (r *Report) sortTasks(tasks []*task) {
 	for _, t := range tasks {
 		note := plan.Note{Resource: t.step.Resource, Reason: t.reason, Cause: t.cause, Root: t.root}
+		if t.result.Made != "" {
+			r.Results[t.step.Resource.ID] = t.result
+		}
 		switch {
 		case t.state == Done && t.step.Action == inventory.TakeBackup && t.result.Made != "":
 			r.BackedUp = append(r.BackedUp, t.step.Resource)
@@ -128,6 +134,16 @@ func (r *Report) outcome(stopped bool) Outcome {
 func (r *Report) Regrown() bool {
 	wouldGo := func(now *inventory.Resource) bool { return plan.Criteria{}.Admits(now) && r.Plan.Snapshot.InReach(now) }
 	return r.Plan.Whole() && slices.ContainsFunc(r.Appeared, wouldGo) && r.Plan.StartedIn(r.After) == nil
+}
+
+// VolumePlaces returns the place of each volume that a restore has made.
+func (r *Report) VolumePlaces() (places []string) {
+	for _, back := range r.Done {
+		if r.Plan.Intent == plan.ToRestore && back.SavedAs != "" {
+			places = append(places, cmp.Or(r.Results[back.ID].Place, back.Place))
+		}
+	}
+	return places
 }
 
 // Restorable reports whether the run removed something that a restore can bring back.

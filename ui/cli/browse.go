@@ -51,11 +51,11 @@ func (a *app) browseFlags(c *cobra.Command) {
 		options.Scope, options.Installers = a.scope, a.installers
 
 		reports, err := ui.Run(c.Context(), options)
-		if len(reports) > 0 && errors.Is(err, context.Canceled) {
+		if len(reports.All) > 0 && errors.Is(err, context.Canceled) {
 			err = nil // the reports say whether a run was cut short
 		}
-		r := review{plans: text.PlansOf(reports)}
+		r := review{plans: text.PlansOf(reports.All), history: reports.All}
 		r.prices = text.CachedPrices(options.Engine, text.AccountsOf(r.plans)...)
-		return cmp.Or(err, a.conclude(a.printer(), r, reports))
+		return cmp.Or(err, a.conclude(a.printer(), r, reports.Standing))
 	}
 }

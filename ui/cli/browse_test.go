@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"regexp"
 	"testing"
 	"time"
 
@@ -37,5 +38,19 @@ func TestBrowsingAClusterScansOnceAndSaysThatAnAccountFailed(t *testing.T) {
 		if again := len(s.azure.Requests()) - s.costQueries() - oneScan; again > oneScan {
 			t.Errorf("browse took %d requests, and list %d", again, oneScan)
 		}
+	})
+}
+
+func TestQuittingTellsWhatWentFromWhatReturned(t *testing.T) {
+	t.Parallel()
+	inShell(t, func(s *shell) {
+		s.azure.AddKOps(azuresim.KOpsOptions{Name: dev})
+		s.run(0, "delete "+dev+" --dry-run")
+		going := regexp.MustCompile(`(\d+) go\b`).FindStringSubmatch(s.out)[1]
+
+		s.keys = []string{"d", dev + "\r", "\rR", "\r", "/route table\ra", "r", dev + "\r"}
+		s.browse("browse")
+		s.inOrder(s.out, "RESOURCES", "done", going+" gone", "done", "2 restored", "In all: "+going+" gone, 2 restored\n", "Total: 2 runs · 1 cluster")
+		s.lacks(s.out, "RESTORED", going+" restored")
 	})
 }

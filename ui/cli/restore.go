@@ -24,7 +24,9 @@ func (a *app) restoreCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		a.noteDemoHasNoRuns()
+		if a.demo {
+			return errDemoHasNoRuns
+		}
 		ctx, done := a.work(c.Context())
 		p, err := engine.PlanRestore(ctx, a.scope, args[0], a.criteria.Only)
 		done()

@@ -8,6 +8,9 @@ import (
 
 	"unmoor/internal/sim"
 	"unmoor/internal/sim/azuresim"
+	"unmoor/inventory"
+	"unmoor/inventory/transport"
+	"unmoor/ui/cli"
 )
 
 func TestRestoringAnAKSClusterSucceedsOnceItsVolumeIsBack(t *testing.T) {
@@ -45,4 +48,57 @@ func TestWhatFailedToGoAheadOfAClusterKeepsItsOwnError(t *testing.T) {
 		s.run(1, "delete shop --installer aks --include likely --yes")
 		s.lacks(s.out, "put back")
 	})
+}
+
+func TestWhatARunHasJustMadeIsAmongTheOrphansAtOnce(t *testing.T) {
+	t.Parallel()
+	// Beyond some number, their group is listed instead of each being read.
+	for _, volumes := range []int{1, 21} {
+		inShell(t, func(s *shell) {
+			k := s.azure.AddAKS("", "shop")
+			for i := range volumes {
+				k.AddVolume(azuresim.VolumeOptions{Claim: fmt.Sprintf("shop/db-%d", i)})
+			}
+			orphansAre := func(want int) {
+				s.Helper()
+				s.run(0, "orphans")
+				if got := strings.Count(s.out, "shop/db-"); got < want {
+					s.Errorf("%d orphans are listed, want %d:\n%s", got, want, s.out)
+				}
+				s.run(0, "clusters")
+				s.contains(s.row("orphans"), fmt.Sprintf(" - %d ", want))
+			}
+			s.run(0, "delete shop --installer aks --snapshot --yes")
+			orphansAre(volumes)
+			s.run(0, "restore shop --yes")
+			orphansAre(2 * volumes)
+		})
+	}
+}
+
+func TestARestoreSaysWhereItsVolumeGoes(t *testing.T) {
+	t.Parallel()
+	for flags, group := range map[string]string{"": dev, "--only verdict=data": "unmoor-snapshots"} {
+		inShell(t, func(s *shell) {
+			s.azure.AddKOps(azuresim.KOpsOptions{Name: dev}).AddVolume(azuresim.VolumeOptions{Claim: "shop/db-0"})
+			s.run(0, "delete "+dev+" --snapshot --yes")
+			s.run(0, "restore last --yes "+flags)
+			s.inOrder(s.out, "1 will be restored into "+group, "-o kubernetes", "Done:", "1 restored into "+group, "-o kubernetes")
+			s.contains(strings.ToLower(strings.Join(s.ids(), " ")), "/"+group+"/providers/microsoft.compute/disks/pvc-")
+			s.run(0, "runs last")
+			s.contains(s.out, "in "+group)
+		})
+	}
+}
+
+func TestTheDemoSaysHowToTryARestore(t *testing.T) {
+	t.Parallel()
+	for line, want := range map[string]int{"restore payments-aks": 2, "restore last": 2, "runs last -o kubernetes": 2, "runs": 0} {
+		var out strings.Builder
+		env := cli.Env{Out: &out, Err: &out, Demo: func(transport.Options) []inventory.Source { return nil }}
+		code := cli.Main(t.Context(), env, strings.Fields("--demo "+line))
+		if said := out.String(); code != want || !strings.Contains(said, "starts afresh") || !strings.Contains(said, "press u") || strings.Contains(said, "unmoor-demo-") {
+			t.Errorf("%s: exit %d\n%s", line, code, said)
+		}
+	}
 }

@@ -25,6 +25,8 @@ type review struct {
 	saved *record.SavedPlan
 	// pending says that no run follows at once, so the plans have the last word.
 	pending bool
+	// history is set when the plans ran one after another, in the screens.
+	history []*run.Report
 }
 
 // savings returns what each plan saves, and the rates that give those figures their basis. A file has its own.
@@ -62,11 +64,15 @@ func (r review) outlines() ([]text.Outline, text.Overview) {
 
 // outcomes returns each report's outline, and their overview.
 func (r review) outcomes(reports []*run.Report) ([]text.Outline, text.Overview) {
-	return withoutRepeats(lists.Map(reports, func(report *run.Report) text.Outline {
+	outlines := withoutRepeats(lists.Map(reports, func(report *run.Report) text.Outline {
 		o := text.Report(report, r.prices.For(report.Plan))
 		o.Advice = r.suggestions(report.Plan, report.Next())
 		return o
-	})), r.ofSweep(text.Reports(reports, r.prices))
+	}))
+	if r.history != nil {
+		return outlines, text.History(r.history, r.prices)
+	}
+	return outlines, r.ofSweep(text.Reports(reports, r.prices))
 }
 
 // suggestions words the advice. It leaves out an --include that would change nothing, since --only picks none of that.

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -10,6 +11,7 @@ import (
 	"unmoor/deleter"
 	"unmoor/deleter/record"
 	"unmoor/internal/lists"
+	"unmoor/inventory"
 	"unmoor/ui/text"
 )
 
@@ -28,7 +30,9 @@ func (a *app) runsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		a.noteDemoHasNoRuns()
+		if a.demo && len(args) > 0 {
+			return errDemoHasNoRuns
+		}
 		ctx, done := a.work(c.Context())
 		defer done()
 		if a.output == formatKubernetes {
@@ -50,11 +54,8 @@ func (a *app) runsCommand() *cobra.Command {
 	return c
 }
 
-func (a *app) noteDemoHasNoRuns() {
-	if a.demo {
-		a.note("each demo starts afresh; to try a restore, delete a cluster in the screens of `unmoor --demo`, and press u")
-	}
-}
+var errDemoHasNoRuns = inventory.Usage("no run is recorded, since each demo starts afresh",
+	"to try a restore, open `unmoor --demo`, delete a cluster, and press u on its summary; R lists the runs there")
 
 func describeRun(run record.Summary) runJSON {
 	return runJSON{run.ID, run.Started, run.Cluster, run.Intent, run.Undoes, cmp.Or(run.Outcome, "unfinished"), run.Planned, run.Done, nil}
@@ -65,6 +66,8 @@ func (a *app) printRuns(runs []record.Summary) {
 	switch {
 	case a.output == formatJSON:
 		writeJSON(a.out, described, true)
+	case len(runs) == 0 && a.demo:
+		a.note(text.Error(errDemoHasNoRuns))
 	case len(runs) == 0:
 		a.note("no run is recorded")
 	default:
@@ -92,7 +95,11 @@ func (a *app) printRun(run *deleter.PastRun) {
 	rows := [][]string{{"STATE", "KIND", "NAME", "NOTE"}}
 	for _, row := range run.Rows {
 		r := row.Resource
-		rows = append(rows, []string{text.StateWord(row.Action, row.State), r.Kind.Name, r.DisplayName(), withCloudName(text.WithTip(row.Reason, row.Tip), r)})
+		note := text.WithTip(row.Reason, row.Tip)
+		if note == "" && row.Result.Made != "" {
+			note = "in " + strings.ToLower(row.Place)
+		}
+		rows = append(rows, []string{text.StateWord(row.Action, row.State), r.Kind.Name, r.DisplayName(), withCloudName(note, r)})
 	}
 	fmt.Fprintln(a.out)
 	writeColumns(a.out, "", rows)

@@ -36,6 +36,8 @@ type shell struct {
 	terminal bool
 	// typing, if set, is what happens before stdin gives anything.
 	typing func()
+	// keys are typed before stdin, each after a pause.
+	keys []string
 	// screen says that stdout and stderr are one terminal, which out then holds.
 	screen bool
 	// stdout, if set, stands before what the commands print.
@@ -73,7 +75,7 @@ func (s *shell) run(want int, line string, more ...string) {
 	}
 	began := time.Now()
 	code := cli.Main(s.Context(), cli.Env{
-		In: io.MultiReader(pause(s.typing), strings.NewReader(s.stdin)), Out: stdout, Err: stderr,
+		In: io.MultiReader(slowly(s.keys), pause(s.typing), strings.NewReader(s.stdin)), Out: stdout, Err: stderr,
 		InIsTerminal: s.terminal, OutIsTerminal: s.screen, ErrIsTerminal: s.screen,
 		StateDir: s.path("unmoor"), ConfigDir: s.path("config"), ConfigFile: s.configFile,
 		Sources: func(options transport.Options) []inventory.Source {
@@ -136,6 +138,15 @@ func (p pause) Read([]byte) (int, error) {
 		p()
 	}
 	return 0, io.EOF
+}
+
+// slowly leaves time for a small run to end before each of the keys.
+func slowly(keys []string) io.Reader {
+	var parts []io.Reader
+	for _, key := range keys {
+		parts = append(parts, pause(func() { time.Sleep(90 * time.Second) }), strings.NewReader(key))
+	}
+	return io.MultiReader(parts...)
 }
 
 func (s *shell) ids() []string { return append(s.azure.IDs(), s.scaleway.IDs()...) }

@@ -2,12 +2,15 @@ package runs
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
 	"unmoor/deleter"
+	"unmoor/deleter/plan"
 	"unmoor/deleter/record"
 	"unmoor/deleter/run"
+	"unmoor/internal/lists"
 	"unmoor/ui/style"
 	"unmoor/ui/text"
 	"unmoor/ui/widget"
@@ -33,6 +36,18 @@ func countOf(past record.Summary) string {
 	return count + " " + text.StateWord(action, run.Done)
 }
 
+// countRows counts a run's rows by their state, as in "40 gone" and "1 saved". What the run was for comes first.
+func countRows(intent plan.Intent, rows []deleter.PastRow) []string {
+	words, counts := []string{text.StateWord(intent.Action(), run.Done)}, map[string]int{}
+	for _, r := range rows {
+		word := text.StateWord(r.Action, r.State)
+		if counts[word]++; !slices.Contains(words, word) {
+			words = append(words, word)
+		}
+	}
+	return lists.Map(words, func(word string) string { return text.Number(counts[word]) + " " + word })
+}
+
 func styleOf(state run.State) style.Style {
 	switch state {
 	case run.Done:
@@ -46,6 +61,6 @@ func styleOf(state run.State) style.Style {
 var resourceColumns = []widget.Column[deleter.PastRow]{
 	{Title: "KIND", Text: func(r deleter.PastRow) string { return text.StepKind(r.Action, r.Resource) }, Style: widget.Dimmed[deleter.PastRow]},
 	{Title: "NAME", Wide: true, Text: func(r deleter.PastRow) string { return r.Resource.DisplayName() }},
-	{Title: "PLACE", Spare: 1, Text: func(r deleter.PastRow) string { return strings.ToLower(r.Resource.Place) }, Style: widget.Dimmed[deleter.PastRow]},
+	{Title: "PLACE", Spare: 1, Text: func(r deleter.PastRow) string { return strings.ToLower(r.Place) }, Style: widget.Dimmed[deleter.PastRow]},
 	{Title: "STATE", Text: func(r deleter.PastRow) string { return text.StateWord(r.Action, r.State) }, Style: func(r deleter.PastRow) style.Style { return styleOf(r.State) }},
 }

@@ -28,6 +28,7 @@ type runScreen struct {
 	cluster inventory.Cluster
 
 	table      widget.Table[deleter.PastRow]
+	counts     []string
 	restorable int
 	loaded     bool
 	err        error
@@ -45,6 +46,7 @@ func newRunScreen(host screen.Host, options Options, past record.Summary) *runSc
 func (m *runScreen) Init(ctx context.Context) tea.Cmd {
 	type read struct {
 		grid       widget.Grid[deleter.PastRow]
+		counts     []string
 		restorable int
 	}
 	return screen.Try(ctx, func() (read, error) {
@@ -55,9 +57,9 @@ func (m *runScreen) Init(ctx context.Context) tea.Cmd {
 		slices.SortStableFunc(past.Rows, func(a, b deleter.PastRow) int { return cmp.Compare(a.Resource.Kind.Label, b.Resource.Kind.Label) })
 		can := lists.Filter(past.Rows, func(r deleter.PastRow) bool { return r.Restorable })
 		cannot := lists.Filter(past.Rows, func(r deleter.PastRow) bool { return !r.Restorable })
-		return read{widget.NewGrid(resourceColumns, slices.Concat(can, cannot), func(r deleter.PastRow) string { return r.Resource.Kind.Name }), len(can)}, nil
+		return read{widget.NewGrid(resourceColumns, slices.Concat(can, cannot), func(r deleter.PastRow) string { return r.Resource.Kind.Name }), countRows(past.Intent, past.Rows), len(can)}, nil
 	}, func(r read, err error) tea.Cmd {
-		m.loaded, m.err, m.restorable = true, err, r.restorable
+		m.loaded, m.err, m.counts, m.restorable = true, err, r.counts, r.restorable
 		m.table.Show(r.grid)
 		return nil
 	})
@@ -102,10 +104,10 @@ func (m *runScreen) whatRestoreCanDo(r deleter.PastRow) string {
 		return "it can be made again, with what it needs"
 	case m.run.Intent == plan.ToExpire:
 		return "this run only changed a date; to take it back, set another"
-	case m.run.Intent == plan.ToRestore:
-		return "this run was a restore; to take it back, delete the cluster again"
 	case r.State == run.Held || r.State == run.Skipped:
 		return "the run left it alone"
+	case m.run.Intent == plan.ToRestore:
+		return "this run was a restore; to take it back, delete what it made"
 	case r.Resource.Data:
 		return "it was data without a snapshot, which cannot return"
 	}
@@ -120,12 +122,19 @@ func (m *runScreen) View(width, height int) []string {
 	case m.err != nil:
 		return style.Inset(style.Failure(text.Error(m.err), width-2))
 	}
-	marked, _ := m.table.Marks()
-	bar := style.Spread(
-		" "+style.Dotted(style.Plain.Paint("run "+m.run.ID), styleOf(run.State(m.run.Outcome)).Paint(outcomeOf(m.run))),
-		style.Dotted(style.Plain.Paint(countOf(m.run)), style.Good.Tally(m.restorable, "can return"), style.Accent.Tally(marked, "marked")), width-1)
-	top := append([]string{bar}, m.table.FilterLine(width)...)
+	top := append([]string{m.viewBar(width - 1)}, m.table.FilterLine(width)...)
 	return widget.Split{List: m.table.View, Position: m.table.Position, Pane: m.viewPane, PaneLines: 4}.View(top, width, height)
+}
+
+// viewBar gives up the run's ID before its outcome or a count.
+func (m *runScreen) viewBar(width int) string {
+	marked, _ := m.table.Marks()
+	counts := style.Dotted(append(lists.Map(m.counts, style.Plain.Paint), style.Good.Tally(m.restorable, "can return"), style.Accent.Tally(marked, "marked"))...)
+	outcome := styleOf(run.State(m.run.Outcome)).Paint(outcomeOf(m.run))
+	if withID := style.Dotted(style.Plain.Paint("run "+m.run.ID), outcome); style.Width(withID)+style.Width(counts)+2 <= width {
+		outcome = withID
+	}
+	return style.Spread(" "+outcome, counts, width)
 }
 
 func (m *runScreen) viewPane(width, _ int) []string {
@@ -134,9 +143,18 @@ func (m *runScreen) viewPane(width, _ int) []string {
 		return nil
 	}
 	return append(style.Strong.Wrap(r.Resource.String(), width), style.Facts([]inventory.Fact{
-		{Label: "Restore", Value: m.whatRestoreCanDo(r)}, {Label: "Reason", Value: text.WithTip(r.Reason, r.Tip)}, {Label: "Made", Value: string(r.Result.Made)},
+		{Label: "Restore", Value: m.whatRestoreCanDo(r)}, {Label: "Reason", Value: text.WithTip(r.Reason, r.Tip)}, {Label: "To use it", Value: m.mountCommand(r)},
+		{Label: "Made", Value: string(r.Result.Made)},
 		{Label: "Evidence", Value: r.Resource.Evidence.String()}, {Label: "ID", Value: r.Resource.Ref},
 	}, width)...)
+}
+
+// mountCommand is empty unless the row is a volume that the run restored.
+func (m *runScreen) mountCommand(r deleter.PastRow) string {
+	if r.Action != inventory.Create || r.State != run.Done || r.Result.Made == "" {
+		return ""
+	}
+	return text.MountCommand(m.run.ID)
 }
 
 // Status implements screen.Screen.

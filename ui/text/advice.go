@@ -42,7 +42,7 @@ func Advise(a plan.Advice) Suggestion {
 	case plan.DateMayBeUnseen:
 		return Suggestion{Text: "Not all of the cluster was read. If the rest has a later date, that one counts"}
 	case plan.ServiceLost:
-		return Suggestion{Text: "No restore can bring back " + a.Subject + ", what it ran, or what served only it. A new cluster makes its own"}
+		return Suggestion{Text: "No restore can bring back " + a.Subject + ", or the nodes, network and monitoring that went with it. A new cluster makes its own"}
 	case plan.NameSpared:
 		return Suggestion{Text: "The whole cluster is kept, so sweeps and older saved plans leave it alone. It goes only if you delete it by name"}
 	case plan.OverrulesKeep:
@@ -58,6 +58,8 @@ func Advise(a plan.Advice) Suggestion {
 			return Suggestion{"To bring back the saved volumes, and whatever else can be restored", restore}
 		}
 		return Suggestion{"To bring back what can be restored (not machines or data)", restore}
+	case plan.CanMount:
+		return Suggestion{"To use a restored volume in a cluster, print its PersistentVolume and claim", MountCommand(a.Run)}
 	case plan.RestoreLaterRun:
 		return Suggestion{"This may need something that a later run deleted. Undo that run first", restore}
 	case plan.RestoreFormerRun:

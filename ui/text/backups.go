@@ -1,7 +1,9 @@
 package text
 
 import (
+	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"unmoor/deleter/plan"
@@ -22,6 +24,20 @@ func backupsCosting(policy inventory.BackupPolicy, volumes []*inventory.Resource
 
 func atMost(cost inventory.Cost) string {
 	return "at most " + amounts(cost) + " a month at list prices" + when(len(cost.Amounts) > 1, ", which each cloud gives in its own currency")
+}
+
+// volumePlaces counts volumes by their place, as in "2 restored into unmoor-snapshots".
+func volumePlaces(verb string, places []string) string {
+	counts := map[string]int{}
+	for _, place := range places {
+		counts[strings.ToLower(place)]++
+	}
+	return join(", ", lists.Map(slices.Sorted(maps.Keys(counts)), func(place string) string { return Number(counts[place]) + " " + verb + " " + place })...)
+}
+
+// MountCommand prints what Kubernetes needs for the restored volumes of a run.
+func MountCommand(runID string) string {
+	return inventory.Command("unmoor", "runs", runID, "-o", "kubernetes")
 }
 
 func lifetime(d time.Duration) string {

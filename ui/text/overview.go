@@ -85,7 +85,7 @@ func PlansSaving(plans []*plan.Plan, savings []inventory.Cost, basis string) Ove
 	return o
 }
 
-// Reports sums up what became of several plans.
+// Reports sums up what became of the plans of one command.
 func Reports(reports []*run.Report, prices Prices) Overview {
 	done := strings.ToUpper(DoneHeading(intentOf(reports)))
 	o := Overview{Head: Head{Headline: reportHeadline(reports...)}, Table: [][]string{{"CLUSTER", "ACCOUNT", "OUTCOME", done, "HELD", "FAILED", "STAY", "SAVES MONTHLY", "RUN"}}}

@@ -2,6 +2,7 @@ package text
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
@@ -34,6 +35,7 @@ func outlinePlan(p *plan.Plan, costs *inventory.Costs, besideChoices bool) Outli
 	}
 	o.addFact("Expected", expected(p))
 	o.addFact("Snapshots", backups(p, d.BackedUp, costs))
+	o.addFact("Volumes", volumePlaces("will be restored into", p.VolumePlaces()))
 	o.addAside("Net saving", netSaving(p.Saving(costs), costs.OfBackups(d.BackedUp...)))
 	o.addFact("Still billed", when(p.Intent == plan.ToDelete, Monthly(p.CostOfStaying(costs))))
 	if search := p.Snapshot.SearchedWith; search != nil && p.Intent == plan.ToDelete && slices.ContainsFunc(p.Targets(), isPlace) {
@@ -135,7 +137,7 @@ func targetRemark(p *plan.Plan, step *plan.Step, r *inventory.Resource) string {
 		unproven := r.Verdict == inventory.Likely && p.Snapshot.Cluster.Traits().Provable
 		parts = append(parts, Size(r), when(r.Data, "data"+when(p.BacksUp(r), ", after its snapshot")), when(unproven, "not proven to be the cluster's"))
 	}
-	return remark(append(parts, when(r.SavedAs != "", "from its snapshot"))...)
+	return remark(append(parts, when(r.SavedAs != "", "from its snapshot"+when(step.Into != "", ", into "+strings.ToLower(step.Into))))...)
 }
 
 func associations(p *plan.Plan, step *plan.Step) string {

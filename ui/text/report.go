@@ -25,6 +25,7 @@ func outlineReport(r *run.Report, costs *inventory.Costs, besideChoices bool) Ou
 	o.addAside("Account", s.Cluster.Account.String())
 	o.addFact("Run", r.RunID)
 	o.addFact("Snapshots", backups(r.Plan, r.BackedUp, costs))
+	o.addFact("Volumes", volumePlaces("restored into", r.VolumePlaces()))
 	o.addFact("Still billed", Monthly(Remaining(r, costs)))
 	o.advise(r.Next())
 	for _, problem := range r.Problems {
@@ -55,29 +56,20 @@ var outcomeHeadings = map[run.Outcome]string{
 func reportHeadline(reports ...*run.Report) string {
 	var outcome run.Outcome
 	var took time.Duration
-	done := plan.Set{} // two clusters can share a resource
-	var relinked, failed, recreated, held, unfinished, skipped int
 	for _, r := range reports {
 		outcome, took = max(outcome, r.Outcome), max(took, r.Took)
-		relinked, held = relinked+len(r.Relinked), held+len(r.Held)
-		for _, resource := range r.Done {
-			done[resource.ID] = true
-		}
-		failed, recreated = failed+len(r.Failed), recreated+len(r.Recreated)
-		unfinished, skipped = unfinished+len(r.Unfinished), skipped+len(r.Skipped)
 	}
-	intent := intentOf(reports)
-	counts := join(", ", Number(len(done))+" "+intent.Action().Words().Done+" in "+Duration(took), tally(relinked, intent.Relink().Words().Done),
-		tally(failed, "failed"), tally(recreated, "created again"), tally(held, "held"), tally(unfinished, "unfinished"), tally(skipped, "not started"))
-	return outcomeHeadings[outcome] + ": " + counts
+	counts := reportCounts(reports...)
+	counts[0] += " in " + Duration(took)
+	return outcomeHeadings[outcome] + ": " + join(", ", counts...)
 }
 
-// intentOf returns what the last of the reports was for.
+// intentOf returns what the reports of one command were for.
 func intentOf(reports []*run.Report) plan.Intent {
 	if len(reports) == 0 {
 		return plan.ToDelete
 	}
-	return reports[len(reports)-1].Plan.Intent
+	return reports[0].Plan.Intent
 }
 
 // Saved returns what the resources that a run deleted had cost.

@@ -36,8 +36,9 @@ func (c *Changer) placeDisk(ctx context.Context, disk *inventory.Resource) (ref 
 		case live.CopiedFrom() != disk.SavedAs:
 			taken[place] = true
 		case live.State == model.StateSucceeded:
-			return place, false, inventory.Comparison{InPlace: true, Result: inventory.Result{Made: live.ID}, Mount: mountOf(live)}, nil
+			return place, false, inventory.Comparison{InPlace: true, Result: madeAt(place), Mount: mountOf(live)}, nil
 		default:
+			comparison.Result.Place = madeAt(place).Place
 			return place, live.Provisioning(), comparison, nil
 		}
 	}
@@ -58,6 +59,7 @@ func (c *Changer) placeDisk(ctx context.Context, disk *inventory.Resource) (ref 
 		}
 		if from, _ := c.restoredFrom.LoadOrStore(arm.ID(place), disk.SavedAs); from == disk.SavedAs {
 			comparison, err = c.checkZones(ctx, disk)
+			comparison.Result.Place = madeAt(place).Place
 			return place, false, comparison, err
 		}
 	}
@@ -102,8 +104,12 @@ type newDisk struct{ earlierCreate }
 
 func (op newDisk) Poll(ctx context.Context) (inventory.OperationStatus, error) {
 	status, err := op.earlierCreate.Poll(ctx)
-	status.Result.Made = arm.ID(op.ref)
+	status.Result = madeAt(op.ref)
 	return status, err
+}
+
+func madeAt(ref string) inventory.Result {
+	return inventory.Result{Made: arm.ID(ref), Place: arm.NameOf(arm.GroupOf(ref))}
 }
 
 // hasOwnSpeed reports whether a disk is of a type whose speed is chosen apart from its size. Those take no host cache.
