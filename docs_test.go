@@ -125,3 +125,16 @@ func TestLinksBetweenPagesLeadSomewhere(t *testing.T) {
 		}
 	}
 }
+
+func TestTheGuideAimsNoCommandAtARealAccountUnannounced(t *testing.T) {
+	parts := strings.Split(readFile(t, "docs/guide.md"), "```")
+	for i := 1; i < len(parts); i += 2 {
+		paragraphs := strings.Split(strings.TrimSpace(parts[i-1]), "\n\n")
+		announced := strings.HasPrefix(paragraphs[len(paragraphs)-1], "**On a real account**")
+		for _, line := range examples("```" + parts[i]) {
+			if !announced && !strings.Contains(line, "--demo") {
+				t.Errorf("unmoor %s lacks --demo", line)
+			}
+		}
+	}
+}
