@@ -3,6 +3,7 @@ package ui
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"testing"
 	"time"
 
@@ -154,6 +155,10 @@ func TestDetachIsOfferedButNeverTheDefault(t *testing.T) {
 		u.misses("detach from")
 		u.press("ctrl+t", guest.Name, "enter")
 		u.awaits("1 detached")
+		gone := regexp.MustCompile(`\d+ gone`).FindString(u.screen())
+		u.press("enter", "esc", "R")
+		u.awaits("1 recorded")
+		u.sees("done " + gone)
 		f.lost(sim.Without(guest.Made, guest.Unproven)...)
 	})
 }

@@ -16,6 +16,8 @@ type Tally struct {
 	// Planned and Done count resources.
 	Planned int `json:"planned"`
 	Done    int `json:"done"`
+	// Relinked counts those of Done that stay, and were only detached from or attached to.
+	Relinked int `json:"relinked,omitempty"`
 	// Left counts the cluster's resources that the run is not sure to have deleted.
 	Left int `json:"left"`
 	// Borrows and Keeps are set in the records of earlier versions that have keeps to migrate.
@@ -45,6 +47,9 @@ func (r *Run) Summary() Summary {
 		for _, id := range step.Members() {
 			if s.Planned++; r.StateOf(step, id).State == StateDone {
 				s.Done++
+				if step.Action.Relinks() {
+					s.Relinked++
+				}
 			}
 		}
 	}

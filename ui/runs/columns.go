@@ -29,11 +29,11 @@ var runColumns = []widget.Column[record.Summary]{
 func outcomeOf(past record.Summary) string { return cmp.Or(past.Outcome, string(run.Unfinished)) }
 
 func countOf(past record.Summary) string {
-	action, count := past.Intent.Action(), text.Number(past.Done)
+	count := text.Number(past.Done - past.Relinked)
 	if past.Done != past.Planned {
-		count += " of " + text.Number(past.Planned)
+		count += " of " + text.Number(past.Planned-past.Relinked)
 	}
-	return count + " " + text.StateWord(action, run.Done)
+	return count + " " + text.StateWord(past.Intent.Action(), run.Done)
 }
 
 // countRows counts a run's rows by their state, as in "40 gone" and "1 saved". What the run was for comes first.
