@@ -45,6 +45,9 @@ func TestWhatIsRestoredNoLongerCountsAsSaved(t *testing.T) {
 		if got, want := o.Table[1][slices.Index(o.Table[0], "SAVES MONTHLY")], price(stillGone); got != want || want == price(gone) {
 			t.Errorf("the delete saves %s, want %s of the %s that went", got, want, price(gone))
 		}
+		if !slices.ContainsFunc(o.Facts, func(fact inventory.Fact) bool { return fact.Label == "Still billed" }) {
+			t.Errorf("what is back is not billed: %v", o.Facts)
+		}
 	})
 }
 

@@ -71,3 +71,18 @@ func TestDataInTheNodeGroupHoldsTheClusterUntilItIsMarked(t *testing.T) {
 		}
 	})
 }
+
+func TestAVolumeOnANodeIsNotSaidToNeedOnlyItsNode(t *testing.T) {
+	t.Parallel()
+	inBubble(t, func(t *testing.T) {
+		f := newFixture(t)
+		f.azure.AddAKS("shop", "payments").AddVolume(azuresim.VolumeOptions{Claim: "payments/ledger-0"})
+		u := f.open("payments")
+		u.goesTo("ledger-0")
+		u.press(" ")
+		u.sees("to do: mark the whole cluster")
+		u.misses("ress b")
+		u.press("d")
+		u.sees("Go back, and mark the whole cluster")
+	})
+}

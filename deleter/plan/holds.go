@@ -55,7 +55,7 @@ func (f *holdFinder) examine(r *inventory.Resource) {
 	case !f.inReach(r):
 		f.add(outOfReach(r))
 	case r.Protection != nil:
-		f.add(&Hold{newNote(r, "protected: "+r.Protection.String(), Protected, r), nil, clause{r, "is protected: " + r.Protection.String()}})
+		f.add(&Hold{Note: newNote(r, "protected: "+r.Protection.String(), Protected, r), clause: clause{r, "is protected: " + r.Protection.String()}})
 	case r.Obstacle != nil && r.Obstacle.Cause == inventory.Unreadable:
 		f.add(obstructed(r, Unreadable))
 	case r.Obstacle != nil && !f.goesWithStoppedService(r):
@@ -103,7 +103,7 @@ func blockedBy(r, blocker *inventory.Resource) string {
 }
 
 func obstructed(r *inventory.Resource, cause Cause) *Hold {
-	return &Hold{newNote(r, r.Obstacle.String(), cause, r).withTip(r.Obstacle.Tip), nil, clause{predicate: r.Obstacle.String()}}
+	return &Hold{Note: newNote(r, r.Obstacle.String(), cause, r).withTip(r.Obstacle.Tip), clause: clause{predicate: r.Obstacle.String()}}
 }
 
 func (f *holdFinder) goesWithStoppedService(r *inventory.Resource) bool {
@@ -130,7 +130,7 @@ func (f *holdFinder) goesOnlyWith(r, leader *inventory.Resource) {
 
 // holdBecause makes a hold whose reason is a predicate of r, such as "would also delete …".
 func holdBecause(r *inventory.Resource, predicate string, cause Cause, root, by *inventory.Resource) *Hold {
-	return &Hold{newNote(r, "it "+predicate, cause, root), by, clause{r, predicate}}
+	return &Hold{Note: newNote(r, "it "+predicate, cause, root), By: by, clause: clause{r, predicate}}
 }
 
 // spread goes breadth first, so that each hold names its nearest root cause.
@@ -155,7 +155,7 @@ func (f *holdFinder) spread() {
 func (f *holdFinder) follow(r *inventory.Resource, held *Hold, link string) {
 	if f.holds[r] == nil && (f.asked[r] || f.detaching[r]) {
 		reason := "it " + link + ", which stays because " + held.clause.after(held.Resource)
-		f.add(&Hold{newNote(r, reason, held.Cause, held.Root).withTip(held.Tip), held.Resource, held.clause})
+		f.add(&Hold{Note: newNote(r, reason, held.Cause, held.Root).withTip(held.Tip), By: held.Resource, InPool: held.InPool, clause: held.clause})
 	}
 }
 

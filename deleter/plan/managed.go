@@ -29,13 +29,24 @@ func (f *holdFinder) examineManaged() {
 		case f.kept[service.ID]:
 			f.goesOnlyWith(r, service)
 		default:
-			goesWith := ", and goes only with that cluster"
-			if poolOf[r] != nil {
-				goesWith += " or with its pool"
-			}
-			f.add(holdBecause(r, "is run by "+service.String()+goesWith, Managed, service, service))
+			f.holdForService(r, service, poolOf[r] != nil)
 		}
 	}
+}
+
+// holdForService holds what was asked for without its managed cluster. That outranks a blocker which was merely
+// not selected, since selecting it would delete more and still free nothing.
+func (f *holdFinder) holdForService(r, service *inventory.Resource, inPool bool) {
+	goesWith := ", and goes only with that cluster"
+	if inPool {
+		goesWith += " or with its pool"
+	}
+	hold := holdBecause(r, "is run by "+service.String()+goesWith, Managed, service, service)
+	hold.InPool = inPool
+	if earlier := f.holds[r]; earlier != nil && earlier.Cause == Unselected {
+		*earlier = *hold
+	}
+	f.add(hold)
 }
 
 // holdLastEssentials leaves each managed cluster that stays one of the resources that it cannot do without.

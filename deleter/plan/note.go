@@ -28,6 +28,8 @@ type Hold struct {
 	Note
 	// By is the next link towards the root cause, or nil if the cause lies in the resource itself.
 	By *inventory.Resource
+	// InPool says that a resource which its managed cluster holds could also go with its pool.
+	InPool bool
 	// clause is the root cause in words of its own, for the holds that follow from this one.
 	clause clause
 }

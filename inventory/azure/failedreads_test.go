@@ -76,7 +76,7 @@ func TestResourceGraphAnswersOrIsSkipped(t *testing.T) {
 		},
 		"the plan says that it answered": func(a *account) {
 			a.aks(azuresim.AKSOptions{})
-			wantText(a, says(a.plan(everything)), "Groups searched for anything else in them, with Resource Graph")
+			wantText(a, says(a.plan(everything)), "Checked the groups for other resources, with Resource Graph")
 		},
 		"or that it was skipped, and then nothing asks it": func(a *account) {
 			k := a.aks(azuresim.AKSOptions{})
@@ -104,7 +104,7 @@ func TestResourceGraphAnswersOrIsSkipped(t *testing.T) {
 			k := a.kops(azuresim.KOpsOptions{})
 			a.LimitRoleTo(k.Group)
 			p := a.plan(byDefault)
-			wantText(a, says(p), "Groups searched for anything else in them, with Resource Graph")
+			wantText(a, says(p), "Checked the groups for other resources, with Resource Graph")
 			a.carryOut(a.Context(), p)
 			wantSame(a, "the group exists", a.Has(k.Group), false)
 		},

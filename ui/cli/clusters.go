@@ -111,7 +111,7 @@ func caveats(rows []inventory.Summary, costs []inventory.Cost) (lines []string) 
 		lines = append(lines, "A + means at least that much. To see all of a cluster: unmoor list CLUSTER")
 	}
 	if n := len(lists.Filter(costs, func(c inventory.Cost) bool { return c.PastMachines })); n > 0 {
-		lines = append(lines, "The bill of "+text.Count(n, "cluster")+" includes past machines, which a plan leaves out")
+		lines = append(lines, "The cost of "+text.Count(n, "cluster")+" includes past machines, which are already gone, so a delete saves less")
 	}
 	return lines
 }

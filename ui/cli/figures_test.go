@@ -19,7 +19,7 @@ func TestTheListOfClustersSaysWhereAPlansFiguresDiffer(t *testing.T) {
 		s.scaleway.AddKOps(scwsim.KOpsOptions{Name: "lab"})
 
 		s.run(0, "clusters")
-		s.contains(s.out, "A + means at least", "The bill of 1 cluster includes past machines")
+		s.contains(s.out, "A + means at least", "The cost of 1 cluster includes past machines")
 		// Azure's counts are lower bounds, and so is a cost without the instances' disks.
 		for name, want := range map[string]int{"lodger": 2, "steady": 1, "scaling": 1, "lab": 0} {
 			if row := s.row(name); strings.Count(row, "+") != want {

@@ -56,7 +56,7 @@ func (r *review) waysOn(p *plan.Plan) (ways []string) {
 func wayPast(p *plan.Plan, hold *plan.Hold) string {
 	switch {
 	case hold.Cause == plan.Managed:
-		return "Go back, and mark its pool or the whole cluster"
+		return "Go back, and mark " + screen.WhatFrees(hold)
 	case hold.By == nil || hold.By != hold.Root:
 		return ""
 	case hold.Cause == plan.Unselected && slices.Contains(p.Snapshot.Blockers(hold.Resource.ID), hold.Root):

@@ -43,6 +43,14 @@ func AdviseWithKey(a plan.Advice) text.Suggestion {
 	return worded
 }
 
+// WhatFrees names what has to be marked along with a resource that its managed cluster holds.
+func WhatFrees(hold *plan.Hold) string {
+	if hold.InPool {
+		return "its pool, or the whole cluster"
+	}
+	return "the whole cluster"
+}
+
 // Commands are those that a plan or a report suggests, each once.
 type Commands []string
 

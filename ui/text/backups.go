@@ -17,13 +17,22 @@ func backups(p *plan.Plan, volumes []*inventory.Resource, costs *inventory.Costs
 }
 
 func backupsCosting(policy inventory.BackupPolicy, volumes []*inventory.Resource, cost inventory.Cost) string {
-	inGroup := slices.ContainsFunc(volumes, (*inventory.Resource).BacksUpIntoGroup)
-	return when(len(volumes) > 0, join(", ",
-		Number(len(volumes))+when(inGroup, " in "+policy.Group), "kept for "+lifetime(policy.Lifetime), when(!cost.Partial, atMost(cost))))
+	count := Number(len(volumes))
+	switch inGroup := len(lists.Filter(volumes, (*inventory.Resource).BacksUpIntoGroup)); inGroup {
+	case 0:
+	case len(volumes):
+		count += " in " + policy.Group
+	default:
+		count += " (" + Number(inGroup) + " in " + policy.Group + ")"
+	}
+	return when(len(volumes) > 0, join(", ", count, "kept for "+lifetime(policy.Lifetime), when(!cost.Partial, atMost(cost))))
 }
 
 func atMost(cost inventory.Cost) string {
-	return "at most " + amounts(cost) + " a month at list prices" + when(len(cost.Amounts) > 1, ", which each cloud gives in its own currency")
+	if len(cost.Amounts) > 1 {
+		return "at most " + amounts(cost) + " a month, at each cloud's list prices"
+	}
+	return "at most " + amounts(cost) + " a month at list prices"
 }
 
 // volumePlaces counts volumes by their place, as in "2 restored into unmoor-snapshots".

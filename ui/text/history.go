@@ -2,6 +2,7 @@ package text
 
 import (
 	"cmp"
+	"slices"
 
 	"unmoor/deleter/plan"
 	"unmoor/deleter/run"
@@ -37,6 +38,8 @@ func History(reports []*run.Report, prices Prices) Overview {
 	o.Totals = join(" · ", Count(len(reports), "run"), some(len(clusters), "cluster"), saves(total, prices.Basis(AccountsOf(plans)...)))
 	o.addFact("Snapshots", backupsOfAll(plans, firstBackups(reports), prices))
 	o.addFact("Still billed", Monthly(remaining))
+	restored := slices.ContainsFunc(reports, func(r *run.Report) bool { return r.Plan.Intent == plan.ToRestore && len(r.Done) > 0 })
+	o.addFact("Note", when(restored, "what you restored is billed again, so it does not count as saved"))
 	return o
 }
 
@@ -65,8 +68,9 @@ func fatesOf(reports []*run.Report) map[inventory.ID]fate {
 			}
 		case plan.ToRestore:
 			for _, back := range r.Done {
+				priced := cmp.Or(fates[back.ID].resource, back) // a run's record has no charges
 				delete(fates, back.ID)
-				fates[cmp.Or(r.Results[back.ID].Made, back.ID)] = fate{back, false, r}
+				fates[cmp.Or(r.Results[back.ID].Made, back.ID)] = fate{priced, false, r}
 			}
 		}
 	}

@@ -39,7 +39,7 @@ func outlinePlan(p *plan.Plan, costs *inventory.Costs, besideChoices bool) Outli
 	o.addAside("Net saving", netSaving(p.Saving(costs), costs.OfBackups(d.BackedUp...)))
 	o.addFact("Still billed", when(p.Intent == plan.ToDelete, Monthly(p.CostOfStaying(costs))))
 	if search := p.Snapshot.SearchedWith; search != nil && p.Intent == plan.ToDelete && slices.ContainsFunc(p.Targets(), isPlace) {
-		o.addAside("Groups", "searched for anything else in them, with "+search.Label)
+		o.addAside("Checked", "the groups for other resources, with "+search.Label)
 	}
 	o.advise(p.Warnings())
 	o.Problems = Gaps(p.Snapshot)

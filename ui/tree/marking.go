@@ -46,7 +46,7 @@ func (m *Model) unmarkKept(volumes []*inventory.Resource) tea.Cmd {
 			m.marks.Unmark(entry)
 		}
 	}
-	m.host.Say(style.Plain, "Unmarked "+text.Count(len(volumes), "volume")+" that you chose to keep")
+	m.host.Say(style.Plain, "Unmarked "+text.Count(len(volumes), "volume")+", as you chose")
 	return m.marksChanged()
 }
 
@@ -79,7 +79,8 @@ func (m *Model) markByHand(entry int) {
 	default:
 		textStyle = style.Plain
 	}
-	if blockers := len(m.marks.Blockers(entry)); blockers > 0 {
+	goesAlone := e.RunBy == "" || e.Separable || e.Kind.IsServiceOrPool()
+	if blockers := len(m.marks.Blockers(entry)); blockers > 0 && goesAlone {
 		notice, textStyle = notice+". Press b to also mark what blocks it: "+text.Count(blockers, "owned resource"), style.Accent
 	}
 	m.host.Say(textStyle, notice)

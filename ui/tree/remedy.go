@@ -5,6 +5,7 @@ import (
 
 	"unmoor/deleter/plan"
 	"unmoor/inventory"
+	"unmoor/ui/screen"
 	"unmoor/ui/status"
 	"unmoor/ui/style"
 	"unmoor/ui/text"
@@ -50,7 +51,7 @@ func (m details) remedy(entry int, hold *plan.Hold) string {
 	case plan.Unreadable:
 		return "press ! to see what could not be read, and r to scan again"
 	case plan.Managed:
-		return "mark its pool, or the whole cluster"
+		return "mark " + screen.WhatFrees(hold)
 	}
 	return text.Remedy(hold.Note)
 }
