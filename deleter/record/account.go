@@ -73,7 +73,7 @@ func (a *Account) readLatelyMade() (made []inventory.ID) {
 	// Azure's listings of a subscription have missed a new resource for 18 minutes. A long run may make one near its end.
 	const longestLag, longRun = time.Hour, 3 * time.Hour
 	for _, s := range a.index.Runs {
-		if !s.In(a.account) || s.Intent == plan.ToExpire || time.Since(s.Started) > longRun+longestLag {
+		if s.Made == 0 || !s.In(a.account) || time.Since(s.Started) > longRun+longestLag {
 			continue
 		}
 		run, err := readRun(s.path)

@@ -18,6 +18,8 @@ type Tally struct {
 	Done    int `json:"done"`
 	// Relinked counts those of Done that stay, and were only detached from or attached to.
 	Relinked int `json:"relinked,omitempty"`
+	// Made counts the backups and volumes that the run has made.
+	Made int `json:"made,omitempty"`
 	// Left counts the cluster's resources that the run is not sure to have deleted.
 	Left int `json:"left"`
 	// Borrows and Keeps are set in the records of earlier versions that have keeps to migrate.
@@ -51,6 +53,11 @@ func (r *Run) Summary() Summary {
 					s.Relinked++
 				}
 			}
+		}
+	}
+	for _, last := range r.states {
+		if last.Result.Made != "" {
+			s.Made++
 		}
 	}
 	for _, stored := range r.Resources {
