@@ -25,14 +25,7 @@ func backupsCosting(policy inventory.BackupPolicy, volumes []*inventory.Resource
 	default:
 		count += " (" + Number(inGroup) + " in " + policy.Group + ")"
 	}
-	return when(len(volumes) > 0, join(", ", count, "kept for "+lifetime(policy.Lifetime), when(!cost.Partial, atMost(cost))))
-}
-
-func atMost(cost inventory.Cost) string {
-	if len(cost.Amounts) > 1 {
-		return "at most " + amounts(cost) + " a month, at each cloud's list prices"
-	}
-	return "at most " + amounts(cost) + " a month at list prices"
+	return when(len(volumes) > 0, join(", ", count, "kept for "+lifetime(policy.Lifetime), when(!cost.Partial, "at most "+amounts(cost)+" a month at list prices")))
 }
 
 // volumePlaces counts volumes by their place, as in "2 restored into unmoor-snapshots".
