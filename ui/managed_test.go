@@ -79,6 +79,7 @@ func TestAVolumeOnANodeIsNotSaidToNeedOnlyItsNode(t *testing.T) {
 		f.azure.AddAKS("shop", "payments").AddVolume(azuresim.VolumeOptions{Claim: "payments/ledger-0"})
 		u := f.open("payments")
 		u.goesTo("ledger-0")
+		u.misses("pool, or")
 		u.press(" ")
 		u.sees("to do: mark the whole cluster")
 		u.misses("ress b")

@@ -120,7 +120,7 @@ func (d *Digest) addLosses(p *Plan, targets []*inventory.Resource) {
 		for _, effect := range r.SideEffects {
 			d.SideEffects = append(d.SideEffects, Note{Resource: r, Reason: effect})
 		}
-		if !r.Kind.Machine && r.UnlistedMachines == 0 {
+		if !r.HasMachines() {
 			continue
 		}
 		for _, used := range p.Snapshot.Blocks(r.ID) {

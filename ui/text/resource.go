@@ -19,7 +19,7 @@ func Size(r *inventory.Resource) string { return cmp.Or(Bytes(r.Bytes), r.Gist()
 
 // Detached returns since when a volume has been on no machine. It is zero if that is unknown, or if it is on one again.
 func Detached(s *inventory.Snapshot, r *inventory.Resource) time.Time {
-	if slices.ContainsFunc(s.Blockers(r.ID), func(user *inventory.Resource) bool { return user.Kind.Machine || user.UnlistedMachines > 0 }) {
+	if slices.ContainsFunc(s.Blockers(r.ID), (*inventory.Resource).HasMachines) {
 		return time.Time{}
 	}
 	return r.Detached

@@ -83,11 +83,7 @@ func (m details) summary(entry int) (blocks widget.Blocks) {
 		blocks.Hanging(warning.Paint("kept: "), style.Plain, "you told an earlier run to keep it, so it goes only if you mark its own row")
 	}
 	if service := m.catalog.Snapshot.Get(e.RunBy); service != nil && service != e.Resource && hold == nil {
-		how := ". It goes only with its pool, or with the whole cluster"
-		if e.Kind.ViaService {
-			how = ", and deletes it when unmoor asks"
-		}
-		blocks.Hanging(style.Strong.Paint("managed: "), style.Plain, service.String()+" runs it"+how)
+		blocks.Hanging(style.Strong.Paint("managed: "), style.Plain, service.String()+" runs it"+howItGoes(e.Resource))
 	}
 	if e.Data && e.Verdict.Deletable() {
 		blocks.Hanging(style.Danger.Bold().Paint("data: "), style.Plain, "it goes only if you say so, and cannot return without a snapshot")
@@ -135,6 +131,19 @@ func (m details) addBrief(blocks *widget.Blocks, entry int) {
 	if len(parts) > 0 {
 		*blocks = append(*blocks, func(width int) []string { return []string{style.Cut(style.Dotted(parts...), width)} })
 	}
+}
+
+// howItGoes ends the sentence that says which managed cluster runs r.
+func howItGoes(r *inventory.Resource) string {
+	switch {
+	case r.Kind.ViaService:
+		return ", and deletes it when unmoor asks"
+	case r.Separable:
+		return ", but does not use it, so it can go by itself"
+	case r.Pool != "" && !r.Data:
+		return ". It goes only with its pool, or with the whole cluster"
+	}
+	return ". It goes only with the whole cluster"
 }
 
 func addTitle(blocks *widget.Blocks, title string) {
