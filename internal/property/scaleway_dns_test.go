@@ -18,9 +18,12 @@ func (p *project) publish(k *scwsim.Cluster, service scwsim.LoadBalancer, networ
 		in, record.Data = p.sim.PrivateZone(network), p.sim.PrivateAddress(service.ID)
 	case where == "private, in the public zone" && network != "" && ownerID == k.Name:
 		record.Data = p.sim.PrivateAddress(service.ID)
-		if first := len(k.Made); network != k.Network {
-			defer func() { p.tiedByNodes = append(p.tiedByNodes, k.Made[first:]...) }()
-		}
+		defer func(first int) {
+			p.tiedByName = append(p.tiedByName, k.Made[first:]...)
+			if network != k.Network {
+				p.tiedByNodes = append(p.tiedByNodes, k.Made[first:]...)
+			}
+		}(len(k.Made))
 	}
 	k.Made = append(k.Made, p.sim.AddRecord(scwsim.Place{}, in, record), p.sim.AddOwnerRecord(in, registry.OwnerName(record.Name, record.Type), ownerID))
 	if record.Type == "A" && p.seldom("two owner records") {

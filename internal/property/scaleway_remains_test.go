@@ -31,6 +31,8 @@ func (p *project) deleteKapsule(k *scwsim.Cluster, installed []string) []*cluste
 	p.Remove(k.KapsuleID)
 	time.Sleep(time.Minute)
 	k.Name, k.Pools, k.Made = k.KapsuleID, nil, lists.Filter(k.Made, p.Has)
+	untied := lists.Filter(k.Made, among(p.tiedByName...))
+	p.untraceable, k.Unproven = append(p.untraceable, untied...), append(k.Unproven, untied...)
 	left := []*cluster{{Cluster: &k.Cluster, blueprint: blueprint{installer: "kapsule"}}}
 
 	networking := lists.Filter(installed, among(k.Network, k.Gateway.ID, k.Gateway.Attachment, k.Gateway.IP))

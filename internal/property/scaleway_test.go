@@ -27,8 +27,8 @@ type project struct {
 	mounts map[*scwsim.Cluster]bool
 	// objectName has the name in Cluster API of each Kapsule cluster that it made.
 	objectName map[*scwsim.Cluster]string
-	// tiedByNodes are the records that, once its nodes have gone, a plan can name but not tie to their cluster.
-	tiedByNodes []string
+	// These are the records that a plan can name, but not tie to their cluster, once that has lost its nodes or its name.
+	tiedByNodes, tiedByName []string
 	// zoneElsewhere says that another project has the DNS zone.
 	zoneElsewhere bool
 }

@@ -120,6 +120,7 @@ func (d *DNS) Rule(ownerIDs ...string) Rule {
 				}
 			}
 			d.judgeOwnerRecords(l, r, namesCluster)
+			d.mentionByPrivateAddress(l, r)
 		}
 		for _, id := range ownerIDs {
 			d.mention(l, id)

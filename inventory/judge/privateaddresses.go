@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"slices"
 
+	"unmoor/internal/lists"
 	"unmoor/inventory"
 )
 
@@ -23,6 +24,26 @@ func (d *DNS) judgeByPrivateAddress(l *Ledger, record *inventory.Resource, holde
 	holder := holders()[record.DNS.Values[0]]
 	l.Raise(record, inventory.Likely, "external-dns names the cluster as its owner, and it has the private address of "+holder.String()+", but another network may use that address too")
 	l.Describe(record, Description{Follows: holder.ID})
+}
+
+// mentionByPrivateAddress names the owner records of such records that have an address of holder's, whoever they give as the owner.
+// Private addresses repeat, so that proves nothing. If several installations publish one, it does not even suggest anything.
+func (d *DNS) mentionByPrivateAddress(l *Ledger, holder *inventory.Resource) {
+	for _, address := range holder.Addresses {
+		if holder.DNS != nil || len(d.byValue[address]) == 0 {
+			continue
+		}
+		var ownerRecords []*inventory.Resource
+		for _, record := range lists.Filter(d.byValue[address], d.isPrivateOutOfPlace) {
+			ownerRecords = append(ownerRecords, d.ownerRecords[record]...)
+		}
+		if len(lists.SortedSet(lists.Map(ownerRecords, ownerIDOf))) != 1 {
+			continue
+		}
+		for _, r := range ownerRecords {
+			l.Raise(r, inventory.Shared, "it is for "+d.claimed[r][0].DNS.Name+", which has the private address of "+holder.String()+", but another network may use that address too")
+		}
+	}
 }
 
 // privateHolders returns what the cluster has at each private address.

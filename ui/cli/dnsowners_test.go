@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -59,4 +60,23 @@ func TestAPrivateAddressInAPublicZoneGoesIfItsOwnerNamesTheCluster(t *testing.T)
 		s.checkStays(record, owner)
 		s.run(0, "delete dev --yes --include likely")
 	})
+}
+
+func TestAPrivateAddressUnderAnotherOwnerStaysAndIsNamed(t *testing.T) {
+	t.Parallel()
+	for _, owners := range [][]string{{"default"}, {"its-lost-name"}, {"default", "next-door"}} {
+		inShell(t, func(s *shell) {
+			k := s.scaleway.AddKapsule(scwsim.KapsuleOptions{Name: "shop"})
+			address := s.scaleway.PrivateAddress(s.scaleway.AddServiceLB(k, "shop/web").ID)
+			for _, owner := range owners {
+				s.scaleway.AddExternalDNS(publicZone, "grafana-"+owner, address, owner, true)
+			}
+			defer s.expectGone(k.Made)()
+			s.run(0, "delete shop "+allOfIt)
+			named, saysAll := strings.Contains(s.out, "has the private address of"), strings.Contains(s.out, "Delete all")
+			if named != (len(owners) == 1) || named == saysAll {
+				s.Errorf("with the owners %v:\n%s", owners, s.out)
+			}
+		})
+	}
 }
